@@ -1,0 +1,24 @@
+# Settings that all of vorhalt's own targets share.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(VORHALT_SANITIZERS)
+  add_compile_options(-fsanitize=${VORHALT_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${VORHALT_SANITIZERS})
+endif()
+
+# For targets of our own code, as opposed to generated code.
+function(vorhalt_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+                                           $<$<BOOL:${VORHALT_WERROR}>:-Werror>)
+endfunction()

@@ -1,0 +1,86 @@
+// Many intercepts at once, in columns. A row gets the same bits as SolveIntercept gives.
+#ifndef VORHALT_BATCH_H_
+#define VORHALT_BATCH_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "vorhalt/aim.h"
+#include "vorhalt/result.h"
+#include "vorhalt/shot.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt {
+
+namespace internal {
+class Level;
+}  // namespace internal
+
+// A world that has been checked and indexed, for any number of groups and threads. It keeps no
+// reference to the World that it was made from, and copies share their data.
+class PreparedWorld {
+ public:
+  static Result<PreparedWorld> Create(const World& world);
+
+  // For the core's own use.
+  const internal::Level& level() const { return *level_; }
+
+ private:
+  explicit PreparedWorld(std::shared_ptr<const internal::Level> level) : level_(std::move(level)) {}
+
+  std::shared_ptr<const internal::Level> level_;
+};
+
+// In a column of own obstacles: this row has none.
+inline constexpr std::int32_t kNoObstacle = -1;
+
+// Shots that share a world and a weapon. A vector column holds x, y, z for each shot in turn.
+// target_positions sets the number of rows, and every other column may be empty.
+struct ShotGroup {
+  Weapon weapon = {};
+  Selection selection = Selection::kEarliest;
+  // Empty: zeros.
+  std::span<const double> shooter_positions = {};
+  std::span<const double> shooter_velocities = {};
+  std::span<const double> target_positions = {};
+  std::span<const double> target_velocities = {};
+  std::span<const double> target_accelerations = {};
+  // One a shot. Empty: the weapon's.
+  std::span<const double> charges = {};
+  std::span<const double> fire_delays = {};
+  double target_radius = 0;
+  // One a shot: an index into World::obstacles, or kNoObstacle. Empty: none.
+  std::span<const std::int32_t> shooter_own_obstacles = {};
+  std::span<const std::int32_t> target_own_obstacles = {};
+  // x, y, z, w for each shot. Empty: level.
+  std::span<const double> hull_orientations = {};
+  // Elevation and yaw in degrees for each shot. Empty: forward.
+  std::span<const double> present_aims = {};
+
+  std::size_t rows() const { return target_positions.size() / 3; }
+};
+
+// The caller's memory for the answers, sized to the group. A row without an aim gets zeros.
+struct AimColumns {
+  std::span<Outcome> outcomes = {};
+  std::span<double> directions = {};
+  std::span<double> flight_times = {};
+  // Each of these may be empty, and is then left out.
+  std::span<double> launch_positions = {};
+  std::span<double> launch_velocities = {};
+  std::span<double> launch_times = {};
+};
+
+// Solves every row. An error with a `row` is that of the first kInvalid row, and all other rows
+// have their answers. An error without one refuses the whole group, and nothing was written.
+// Error::field is relative to the group: "target_positions[7]", "weapon.charge".
+[[nodiscard]] std::optional<Error> SolveShotGroup(const PreparedWorld& world,
+                                                  const ShotGroup& group, const AimColumns& aims);
+
+}  // namespace vorhalt
+
+#endif  // VORHALT_BATCH_H_

@@ -1,0 +1,51 @@
+// The limits on a request. Lengths are in the request's own unit and times in seconds.
+#ifndef VORHALT_LIMITS_H_
+#define VORHALT_LIMITS_H_
+
+namespace vorhalt {
+
+// On each component of a vector, in magnitude, and on sizes and speeds.
+inline constexpr double kMaxLength = 1e12;
+inline constexpr double kMaxSpeed = 1e9;
+inline constexpr double kMaxAcceleration = 1e9;
+
+// On muzzle_speed, and on muzzle_speed * charge.
+inline constexpr double kMinMuzzleSpeed = 1e-9;
+inline constexpr double kMaxCharge = 10;
+
+// On flight times and fire delays. A delay may also be 0.
+inline constexpr double kMinTime = 1e-6;
+inline constexpr double kMaxTime = 86'400;
+inline constexpr double kDefaultMaxFlightTime = 300;
+
+inline constexpr double kMaxMass = 1e12;
+// On drag_factor / mass, per unit of length.
+inline constexpr double kMaxDragPerMass = 1e6;
+// Per second.
+inline constexpr double kMaxDamping = 1e3;
+
+inline constexpr double kMaxFrameTime = 10;
+inline constexpr int kMaxStepsPerFrame = 64;
+// On the steps of one flight that lasts for all of max_flight_time.
+inline constexpr int kMaxSteps = 2'000'000;
+
+// Degrees per second.
+inline constexpr double kMinTurnRate = 1e-2;
+inline constexpr double kMaxTurnRate = 1e6;
+// How far a quaternion's length may be from 1. It admits four typed decimals.
+inline constexpr double kRotationSlack = 1e-3;
+
+inline constexpr int kMaxObstacles = 16'384;
+// On all height fields of a world together.
+inline constexpr int kMaxHeights = 1025 * 1025;
+
+// Replies of these sizes fit into gRPC's default limit of 4 MiB.
+inline constexpr int kMaxSamples = 50'000;
+inline constexpr int kDefaultSamples = 33;
+// On the rows of a group, and of all groups of a batch together.
+inline constexpr int kMaxRows = 32'768;
+inline constexpr int kMaxGroups = 4'096;
+
+}  // namespace vorhalt
+
+#endif  // VORHALT_LIMITS_H_

@@ -1,0 +1,67 @@
+// Direction and speed for a throw whose shape is given instead of its speed.
+#ifndef VORHALT_LOB_H_
+#define VORHALT_LOB_H_
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "vorhalt/aim.h"
+#include "vorhalt/result.h"
+#include "vorhalt/shot.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt {
+
+struct LobFlightTime {
+  double seconds = 0;
+};
+
+// Along `up`, above the pivot at launch. The hit comes at or after the apex. Needs gravity.
+struct LobApexHeight {
+  double height = 0;
+};
+
+// In world space, whatever the hull's orientation.
+struct LobElevation {
+  double degrees = 0;
+};
+
+// The part of the muzzle velocity that lies across `up`.
+struct LobHorizontalSpeed {
+  double speed = 0;
+};
+
+// The gentlest throw that is clear and permitted.
+struct LobLeastSpeed {};
+
+using LobShape = std::variant<std::monostate, LobFlightTime, LobApexHeight, LobElevation,
+                              LobHorizontalSpeed, LobLeastSpeed>;
+
+struct LobRequest {
+  World world = {};
+  Shooter shooter = {};
+  // muzzle_speed * charge is the most that the weapon can give. A muzzle_speed of 0: no limit.
+  Weapon weapon = {};
+  Target target = {};
+  // Required. Where a whole range of speeds has the shape, as for an elevation of 90 degrees at a
+  // target straight above, the answer is the gentlest.
+  LobShape shape = {};
+  // Where several throws have the shape. Not kAll.
+  Selection selection = Selection::kEarliest;
+};
+
+struct LobAnswer {
+  // kOutOfReach: no throw of this shape and within the weapon's speed meets the target.
+  Outcome outcome = Outcome::kUnspecified;
+  // For kHit and kPointBlank.
+  std::optional<Aim> aim = {};
+  // As in InterceptAnswer. For LobLeastSpeed: the gentlest throw, if that cannot be used.
+  std::vector<RuledOutAim> ruled_out = {};
+};
+
+Result<LobAnswer> SolveLob(const LobRequest& request);
+
+}  // namespace vorhalt
+
+#endif  // VORHALT_LOB_H_

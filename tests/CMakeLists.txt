@@ -1,0 +1,17 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+if(VORHALT_BUILD_TESTS)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+
+  # vorhalt_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program whose cases CTest runs.
+  function(vorhalt_test name)
+    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(${name} ${ARG_SOURCES})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
+    vorhalt_warnings(${name})
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 300)
+  endfunction()
+endif()
