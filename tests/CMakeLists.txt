@@ -1,5 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+add_subdirectory(support)
+
 if(VORHALT_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)

@@ -1,0 +1,215 @@
+#include "tests/support/reference_flight.h"
+
+#include <algorithm>
+#include <boost/numeric/odeint/stepper/runge_kutta_cash_karp54.hpp>
+#include <cmath>
+#include <cstddef>
+
+#include "tests/support/vectors.h"
+
+namespace vorhalt::test {
+namespace {
+
+// Offset, velocity and path length.
+using OdeState = std::array<double, 7>;
+
+Vec3 VectorAt(const OdeState& state, std::size_t first) {
+  return {state[first], state[first + 1], state[first + 2]};
+}
+
+OdeState Pack(const Vec3& x, const Vec3& v, double length) {
+  return {x.x, x.y, x.z, v.x, v.y, v.z, length};
+}
+
+// Advances x'' = a(v) - c v by `step`, and returns the estimate of the error.
+OdeState OdeStep(const FlightRules& rules, double step, OdeState& state) {
+  const auto motion = [&rules](const OdeState& now, OdeState& slope, double /*time*/) {
+    const Vec3 v = VectorAt(now, 3);
+    slope = Pack(v, rules.Acceleration(v) - rules.damping * v, Length(v));
+  };
+  OdeState error = {};
+  boost::numeric::odeint::runge_kutta_cash_karp54<OdeState>().do_step(motion, state, 0.0, step,
+                                                                      error);
+  return error;
+}
+
+bool HasSubSteps(Integrator integrator) {
+  return integrator == Integrator::kJolt || integrator == Integrator::kBullet ||
+         integrator == Integrator::kBox2dV3 || integrator == Integrator::kRapier;
+}
+
+void EngineStep(const FlightRules& rules, const Vec3& a, bool ends_frame, Vec3& x, Vec3& v) {
+  const double h = rules.step();
+  const double c = rules.damping;
+  const auto capped = [cap = rules.max_speed](const Vec3& velocity) {
+    return cap > 0 && Length(velocity) > cap ? Unit(velocity) * cap : velocity;
+  };
+  const Vec3 before = v;
+  switch (rules.integrator.value_or(Integrator::kUnspecified)) {
+    case Integrator::kUnspecified:
+    case Integrator::kSemiImplicitEuler:
+      v = capped(v + (a - c * v) * h);
+      break;
+    case Integrator::kExplicitEuler:
+      x = x + v * h;
+      v = capped(v + (a - c * v) * h);
+      return;
+    case Integrator::kUnreal:
+      v = capped(v + (a - c * v) * h);
+      x = x + (before + v) * h / 2;
+      return;
+    case Integrator::kPhysx:
+    case Integrator::kJolt:
+      v = capped((v + a * h) * std::max(0.0, 1 - c * h));
+      break;
+    case Integrator::kBullet:
+      v = capped(v * std::pow(1 - c, h) + a * h);
+      break;
+    case Integrator::kGodot:
+      v = capped(v * std::max(0.0, 1 - c * h) + a * h);
+      break;
+    case Integrator::kBox2dV2:
+      v = capped((v + a * h) / (1 + c * h));
+      break;
+    case Integrator::kBox2dV3:
+      v = capped(v / (1 + c * h) + a * h);
+      break;
+    case Integrator::kRapier:
+      v = capped(v + a * h);
+      x = x + v * h;
+      if (ends_frame) v = v / (1 + c * rules.frame_time);
+      return;
+  }
+  x = x + v * h;
+}
+
+}  // namespace
+
+std::string_view IntegratorName(Integrator integrator) {
+  constexpr std::array<std::string_view, 11> kNames = {
+      "Unspecified", "SemiImplicitEuler", "ExplicitEuler", "Unreal", "Physx", "Jolt", "Bullet",
+      "Godot",       "Box2dV2",           "Box2dV3",       "Rapier"};
+  return kNames.at(static_cast<std::size_t>(integrator));
+}
+
+FlightRules::FlightRules(const World& world, const Projectile& projectile)
+    : gravity(world.gravity.value_or(Vec3{})),
+      wind(world.wind),
+      drag_per_mass(projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0) {
+  if (world.stepping) {
+    const Integrator engine = world.stepping->integrator;
+    const bool four_steps = engine == Integrator::kBox2dV3 || engine == Integrator::kRapier;
+    integrator = engine;
+    frame_time =
+        world.stepping->frame_time.value_or(engine == Integrator::kPhysx ? 0.02 : 1.0 / 60);
+    steps_per_frame = world.stepping->steps_per_frame.value_or(four_steps ? 4 : 1);
+    if (engine == Integrator::kJolt) damping = 0.05;
+    if (engine == Integrator::kGodot) damping = 0.1;
+    if (engine == Integrator::kJolt) max_speed = 500;
+    if (engine == Integrator::kBox2dV2) max_speed = 2 / step();
+    if (four_steps) max_speed = 400;
+  }
+  damping = projectile.linear_damping.value_or(damping);
+  max_speed = projectile.max_speed.value_or(max_speed);
+}
+
+Vec3 FlightRules::Acceleration(const Vec3& velocity) const {
+  const Vec3 air = wind - velocity;
+  return gravity + drag_per_mass * Length(air) * air;
+}
+
+Launch LaunchOf(const Shooter& shooter, const Weapon& weapon, const Vec3& direction) {
+  return {.position = shooter.position + shooter.velocity * weapon.fire_delay +
+                      weapon.barrel_length * direction,
+          .velocity = weapon.muzzle_speed * weapon.charge * direction +
+                      weapon.velocity_inheritance * shooter.velocity};
+}
+
+Vec3 TargetAt(const Target& target, double time) {
+  return target.position + target.velocity * time + target.acceleration * (time * time / 2);
+}
+
+ReferenceFlight::ReferenceFlight(const World& world, const Projectile& projectile,
+                                 const Launch& launch, double duration)
+    : rules_(world, projectile),
+      origin_(launch.position),
+      duration_(duration),
+      nodes_{Node{.velocity = launch.velocity}} {
+  if (rules_.integrator) {
+    FlySteps();
+  } else {
+    FlyContinuously();
+  }
+}
+
+void ReferenceFlight::FlySteps() {
+  const bool once_a_frame = HasSubSteps(rules_.integrator.value_or(Integrator::kUnspecified));
+  Vec3 acceleration;
+  for (int step = 0; nodes_.back().time <= duration_; ++step) {
+    Node node = nodes_.back();
+    const int in_frame = step % rules_.steps_per_frame;
+    if (in_frame == 0 || !once_a_frame) acceleration = rules_.Acceleration(node.velocity);
+    EngineStep(rules_, acceleration, in_frame + 1 == rules_.steps_per_frame, node.offset,
+               node.velocity);
+    node.time = (step + 1) * rules_.step();
+    node.length += Distance(node.offset, nodes_.back().offset);
+    nodes_.push_back(node);
+  }
+}
+
+void ReferenceFlight::FlyContinuously() {
+  // On the velocity, for each step. The offset is its integral and so no worse.
+  constexpr double kTolerance = 1e-12;
+  const double launch_speed = Length(nodes_.front().velocity);
+  // Short enough for the path's length, which the error control leaves out.
+  const double longest = duration_ / 32;
+  double step = longest;
+  while (nodes_.back().time < duration_) {
+    const Node& from = nodes_.back();
+    OdeState state = Pack(from.offset, from.velocity, from.length);
+    const double error = Length(VectorAt(OdeStep(rules_, step, state), 3));
+    const double allowed = kTolerance * (Length(from.velocity) + 1e-3 * launch_speed +
+                                         (Length(rules_.gravity) * step + Length(rules_.wind)));
+    if (error <= allowed) {
+      nodes_.push_back({from.time + step, VectorAt(state, 0), VectorAt(state, 3), state[6]});
+    }
+    const double growth = error == 0 ? 4 : 0.8 * std::pow(allowed / error, 0.2);
+    step = std::min(longest, step * (growth > 0.1 ? std::min(growth, 4.0) : 0.1));
+  }
+}
+
+ReferenceFlight::Node ReferenceFlight::NodeAt(double time) const {
+  const auto next = std::upper_bound(nodes_.begin() + 1, nodes_.end(), time,
+                                     [](double t, const Node& node) { return t < node.time; });
+  const Node& from = *(next - 1);
+  if (time == from.time) return from;
+  if (!rules_.integrator) {
+    OdeState state = Pack(from.offset, from.velocity, from.length);
+    OdeStep(rules_, time - from.time, state);
+    return {time, VectorAt(state, 0), VectorAt(state, 3), state[6]};
+  }
+  const Node& to = nodes_.at(static_cast<std::size_t>(next - nodes_.begin()));
+  const double share = (time - from.time) / rules_.step();
+  return {time, from.offset + (to.offset - from.offset) * share, from.velocity,
+          from.length + (to.length - from.length) * share};
+}
+
+FlightState ReferenceFlight::At(double time) const {
+  const Node node = NodeAt(time);
+  return {.time = time, .position = origin_ + node.offset, .velocity = node.velocity};
+}
+
+std::vector<FlightState> ReferenceFlight::Polyline(int segments) const {
+  std::vector<FlightState> line;
+  if (rules_.integrator) {
+    for (const Node& node : nodes_) {
+      if (node.time < duration_) line.push_back(At(node.time));
+    }
+  } else {
+    for (int i = 0; i < segments; ++i) line.push_back(At(duration_ * i / segments));
+  }
+  line.push_back(At(duration_));
+  return line;
+}
+
+}  // namespace vorhalt::test
