@@ -10,6 +10,10 @@ set(VORHALT_SANITIZERS "" CACHE STRING "A list for -fsanitize, such as address,u
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(core)
+if(VORHALT_BUILD_SERVICE)
+  include(cmake/Protos.cmake)
+  add_subdirectory(proto)
+endif()
 if(VORHALT_BUILD_TESTS OR VORHALT_BUILD_BENCHMARKS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,273 @@
+#include "proto/wire/message_reader.h"
+
+#include <absl/strings/str_cat.h>
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/unknown_field_set.h>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "vorhalt/version.h"
+
+namespace vorhalt::wire {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// The first unknown field in or under `message`, whose own path is `prefix`.
+std::optional<Error> FindUnknownField(const Message& message, const std::string& prefix) {
+  if (std::optional<Error> error = CheckOwnFields(message)) {
+    error->field.insert(0, prefix);
+    return error;
+  }
+  const auto& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    if (field->message_type() == nullptr) continue;
+    const bool repeated = field->is_repeated();
+    const int count = repeated ? reflection.FieldSize(message, field) : 1;
+    for (int i = 0; i < count; ++i) {
+      const Message& child = repeated ? reflection.GetRepeatedMessage(message, field, i)
+                                      : reflection.GetMessage(message, field);
+      const std::string index = repeated ? absl::StrCat("[", i, "]") : "";
+      if (auto error = FindUnknownField(child, absl::StrCat(prefix, field->name(), index, "."))) {
+        return error;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+template <typename T>
+std::optional<T> If(bool present, T value) {
+  return present ? std::optional<T>(std::move(value)) : std::nullopt;
+}
+
+template <typename T>
+std::span<const T> Column(const google::protobuf::RepeatedField<T>& field) {
+  return {field.data(), static_cast<std::size_t>(field.size())};
+}
+
+// Converts a message and notes on the way whether any part of it has unknown fields. That costs a
+// few nanoseconds a part; the walk by reflection that names the field runs only for a refusal.
+class Reader {
+ public:
+  template <typename M>
+  static auto ReadWhole(const M& message, const char* prefix = "") {
+    Reader reader;
+    auto value = reader.Read(message);
+    using Converted = Result<decltype(value)>;
+    if (reader.met_unknown_field_) {
+      if (auto error = FindUnknownField(message, prefix)) return Converted(*std::move(error));
+    }
+    return Converted(std::move(value));
+  }
+
+ private:
+  template <typename M>
+  auto Read(const M& message) {
+    static const google::protobuf::Reflection* const kReflection = M::GetReflection();
+    met_unknown_field_ |= !kReflection->GetUnknownFields(message).empty();
+    return Convert(message);
+  }
+
+  static Vec3 Convert(const v1::Vec3& m) { return {m.x(), m.y(), m.z()}; }
+  static Quaternion Convert(const v1::Quaternion& m) { return {m.x(), m.y(), m.z(), m.w()}; }
+  static Angles Convert(const v1::Angles& m) { return {m.elevation_degrees(), m.yaw_degrees()}; }
+  static LobLeastSpeed Convert(const v1::SolveLobRequest::LeastSpeed&) { return {}; }
+
+  static Stepping Convert(const v1::Stepping& m) {
+    return {.integrator = static_cast<Integrator>(m.integrator()),
+            .frame_time = If(m.has_frame_time(), m.frame_time()),
+            .steps_per_frame = If(m.has_steps_per_frame(), m.steps_per_frame())};
+  }
+
+  Sphere Convert(const v1::Obstacle::Sphere& m) {
+    return {.center = Read(m.center()), .radius = m.radius()};
+  }
+
+  Box Convert(const v1::Obstacle::Box& m) {
+    return {.center = Read(m.center()),
+            .half_extents = Read(m.half_extents()),
+            .rotation = m.has_rotation() ? Read(m.rotation()) : Quaternion{}};
+  }
+
+  Capsule Convert(const v1::Obstacle::Capsule& m) {
+    return {.start = Read(m.start()), .end = Read(m.end()), .radius = m.radius()};
+  }
+
+  HeightField Convert(const v1::Obstacle::HeightField& m) {
+    return {.origin = Read(m.origin()),
+            .column_step = Read(m.column_step()),
+            .row_step = Read(m.row_step()),
+            .columns = m.columns(),
+            .heights = {m.heights().begin(), m.heights().end()},
+            .flip_diagonals = m.flip_diagonals()};
+  }
+
+  Obstacle Convert(const v1::Obstacle& m) {
+    Obstacle obstacle = {.velocity = Read(m.velocity())};
+    if (m.has_sphere()) obstacle.shape = Read(m.sphere());
+    if (m.has_box()) obstacle.shape = Read(m.box());
+    if (m.has_capsule()) obstacle.shape = Read(m.capsule());
+    if (m.has_height_field()) obstacle.shape = Read(m.height_field());
+    return obstacle;
+  }
+
+  World Convert(const v1::World& m) {
+    World world = {.gravity = If(m.has_gravity(), Read(m.gravity())),
+                   .wind = Read(m.wind()),
+                   .up = If(m.has_up(), Read(m.up())),
+                   .stepping = If(m.has_stepping(), Read(m.stepping())),
+                   .ground_height = If(m.has_ground_height(), m.ground_height()),
+                   .planar = m.planar()};
+    world.obstacles.reserve(m.obstacles_size());
+    for (const v1::Obstacle& obstacle : m.obstacles()) world.obstacles.push_back(Read(obstacle));
+    return world;
+  }
+
+  Shooter Convert(const v1::Shooter& m) {
+    return {
+        .position = Read(m.position()),
+        .velocity = Read(m.velocity()),
+        .own_obstacle = If(m.has_own_obstacle(), m.own_obstacle()),
+        .hull_orientation = m.has_hull_orientation() ? Read(m.hull_orientation()) : Quaternion{},
+        .present_aim = Read(m.present_aim())};
+  }
+
+  Target Convert(const v1::Target& m) {
+    return {.position = Read(m.position()),
+            .velocity = Read(m.velocity()),
+            .acceleration = Read(m.acceleration()),
+            .radius = m.radius(),
+            .own_obstacle = If(m.has_own_obstacle(), m.own_obstacle())};
+  }
+
+  static Projectile Convert(const v1::Projectile& m) {
+    Projectile projectile = {.mass = m.mass(),
+                             .drag_factor = m.drag_factor(),
+                             .linear_damping = If(m.has_linear_damping(), m.linear_damping()),
+                             .max_speed = If(m.has_max_speed(), m.max_speed()),
+                             .radius = m.radius()};
+    if (m.has_max_flight_time()) projectile.max_flight_time = m.max_flight_time();
+    return projectile;
+  }
+
+  Weapon Convert(const v1::Weapon& m) {
+    Weapon weapon = {
+        .muzzle_speed = m.muzzle_speed(),
+        .projectile = Read(m.projectile()),
+        .barrel_length = m.barrel_length(),
+        .fire_delay = m.fire_delay(),
+        .min_elevation_degrees = If(m.has_min_elevation_degrees(), m.min_elevation_degrees()),
+        .max_elevation_degrees = If(m.has_max_elevation_degrees(), m.max_elevation_degrees()),
+        .min_yaw_degrees = If(m.has_min_yaw_degrees(), m.min_yaw_degrees()),
+        .max_yaw_degrees = If(m.has_max_yaw_degrees(), m.max_yaw_degrees()),
+        .elevation_degrees_per_second =
+            If(m.has_elevation_degrees_per_second(), m.elevation_degrees_per_second()),
+        .yaw_degrees_per_second = If(m.has_yaw_degrees_per_second(), m.yaw_degrees_per_second())};
+    if (m.has_charge()) weapon.charge = m.charge();
+    if (m.has_velocity_inheritance()) weapon.velocity_inheritance = m.velocity_inheritance();
+    return weapon;
+  }
+
+  // The part that all single calls share.
+  template <typename Request, typename M>
+  Request ReadScene(const M& m) {
+    Request request = {
+        .world = Read(m.world()), .shooter = Read(m.shooter()), .weapon = Read(m.weapon())};
+    if (m.has_target()) request.target = Read(m.target());
+    return request;
+  }
+
+  InterceptRequest Convert(const v1::SolveInterceptRequest& m) {
+    auto request = ReadScene<InterceptRequest>(m);
+    request.selection = static_cast<Selection>(m.selection());
+    request.skip_near_miss = m.skip_near_miss();
+    return request;
+  }
+
+  TrajectoryRequest Convert(const v1::SimulateTrajectoryRequest& m) {
+    auto request = ReadScene<TrajectoryRequest>(m);
+    if (m.has_direction()) request.launch = LaunchDirection{Read(m.direction())};
+    if (m.has_angles()) request.launch = Read(m.angles());
+    if (m.has_launch_velocity()) request.launch = LaunchVelocity{Read(m.launch_velocity())};
+    if (m.has_sample_count()) request.sampling = SampleCount{m.sample_count()};
+    if (m.has_sample_interval()) request.sampling = SampleInterval{m.sample_interval()};
+    return request;
+  }
+
+  LobRequest Convert(const v1::SolveLobRequest& m) {
+    auto request = ReadScene<LobRequest>(m);
+    if (m.has_flight_time()) request.shape = LobFlightTime{m.flight_time()};
+    if (m.has_apex_height()) request.shape = LobApexHeight{m.apex_height()};
+    if (m.has_elevation_degrees()) request.shape = LobElevation{m.elevation_degrees()};
+    if (m.has_horizontal_speed()) request.shape = LobHorizontalSpeed{m.horizontal_speed()};
+    if (m.has_least_speed()) request.shape = Read(m.least_speed());
+    request.selection = static_cast<Selection>(m.selection());
+    return request;
+  }
+
+  ShotGroup Convert(const v1::ShotGroup& m) {
+    return {.weapon = Read(m.weapon()),
+            .selection = static_cast<Selection>(m.selection()),
+            .shooter_positions = Column(m.shooter_positions()),
+            .shooter_velocities = Column(m.shooter_velocities()),
+            .target_positions = Column(m.target_positions()),
+            .target_velocities = Column(m.target_velocities()),
+            .target_accelerations = Column(m.target_accelerations()),
+            .charges = Column(m.charges()),
+            .fire_delays = Column(m.fire_delays()),
+            .target_radius = m.target_radius(),
+            .shooter_own_obstacles = Column(m.shooter_own_obstacles()),
+            .target_own_obstacles = Column(m.target_own_obstacles()),
+            .hull_orientations = Column(m.hull_orientations()),
+            .present_aims = Column(m.present_aims())};
+  }
+
+  bool met_unknown_field_ = false;
+};
+
+template <typename M>
+auto ReadWithTarget(const M& message) {
+  auto request = Reader::ReadWhole(message);
+  if (request.ok() && !message.has_target()) request = Error{"target", "is required"};
+  return request;
+}
+
+}  // namespace
+
+Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message) {
+  return ReadWithTarget(message);
+}
+
+Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message) {
+  return Reader::ReadWhole(message);
+}
+
+Result<LobRequest> Read(const v1::SolveLobRequest& message) { return ReadWithTarget(message); }
+
+Result<World> Read(const v1::World& message) { return Reader::ReadWhole(message, "world."); }
+
+Result<ShotGroup> Read(const v1::ShotGroup& message) { return Reader::ReadWhole(message); }
+
+std::optional<Error> CheckOwnFields(const Message& message) {
+  const auto& unknown = message.GetReflection()->GetUnknownFields(message);
+  if (unknown.empty()) return std::nullopt;
+  const int number = unknown.field(0).number();
+  // Protobuf also files a known number under the unknown ones when it comes as another type.
+  if (const FieldDescriptor* field = message.GetDescriptor()->FindFieldByNumber(number)) {
+    return Error{std::string(field->name()),
+                 absl::StrCat("was sent as another type; it must be a ", field->type_name())};
+  }
+  return Error{absl::StrCat("#", number),
+               absl::StrCat("is not a field of ", message.GetDescriptor()->full_name(),
+                            " in vorhalt ", Version(), "; leave it out or use a newer server")};
+}
+
+}  // namespace vorhalt::wire

@@ -1,0 +1,34 @@
+// From request messages to the core's types.
+#ifndef VORHALT_PROTO_WIRE_MESSAGE_READER_H_
+#define VORHALT_PROTO_WIRE_MESSAGE_READER_H_
+
+#include <optional>
+
+#include "vorhalt/batch.h"
+#include "vorhalt/intercept.h"
+#include "vorhalt/lob.h"
+#include "vorhalt/result.h"
+#include "vorhalt/trajectory.h"
+#include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/intercept.pb.h"
+#include "vorhalt/v1/lob.pb.h"
+#include "vorhalt/v1/trajectory.pb.h"
+
+namespace vorhalt::wire {
+
+// These refuse only what the core cannot see: an unknown field at any depth, or a missing target.
+// The values are the core's to check.
+Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message);
+Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message);
+Result<LobRequest> Read(const v1::SolveLobRequest& message);
+// Error::field starts with "world", which is its name in every message that has one.
+Result<World> Read(const v1::World& message);
+// The columns point into `message`. The group's world is left to the overload above.
+Result<ShotGroup> Read(const v1::ShotGroup& message);
+
+// Refuses an unknown field in `message` itself, and does not look into the messages that it holds.
+std::optional<Error> CheckOwnFields(const google::protobuf::Message& message);
+
+}  // namespace vorhalt::wire
+
+#endif  // VORHALT_PROTO_WIRE_MESSAGE_READER_H_

@@ -1,0 +1,21 @@
+// From the core's answers to response messages.
+#ifndef VORHALT_PROTO_WIRE_MESSAGE_WRITER_H_
+#define VORHALT_PROTO_WIRE_MESSAGE_WRITER_H_
+
+#include "vorhalt/intercept.h"
+#include "vorhalt/lob.h"
+#include "vorhalt/trajectory.h"
+#include "vorhalt/v1/intercept.pb.h"
+#include "vorhalt/v1/lob.pb.h"
+#include "vorhalt/v1/trajectory.pb.h"
+
+namespace vorhalt::wire {
+
+// Each fills an empty message.
+void Write(const InterceptAnswer& answer, v1::SolveInterceptResponse* message);
+void Write(const Trajectory& trajectory, v1::SimulateTrajectoryResponse* message);
+void Write(const LobAnswer& answer, v1::SolveLobResponse* message);
+
+}  // namespace vorhalt::wire
+
+#endif  // VORHALT_PROTO_WIRE_MESSAGE_WRITER_H_
