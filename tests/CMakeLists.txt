@@ -5,6 +5,7 @@ add_subdirectory(support)
 if(VORHALT_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
+  set(VORHALT_TEST_TIMEOUT 300 CACHE STRING "Seconds that one test may take; 0 for no limit")
 
   # vorhalt_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program whose cases CTest runs.
   function(vorhalt_test name)
@@ -14,6 +15,6 @@ if(VORHALT_BUILD_TESTS)
     target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
     vorhalt_warnings(${name})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES TIMEOUT 300)
+                         PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()
 endif()

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Configures, builds and tests. Sourced from the top of the checkout, after install.sh.
+
+JOBS=${JOBS:-$(nproc)}
+
+# configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize or lint.
+configure() {
+  local kind=$1 dir=build/$1
+  shift
+  local options=(--log-level=WARNING -DVORHALT_BUILD_TESTS=OFF -DVORHALT_BUILD_BENCHMARKS=OFF)
+  [[ -f $dir/CMakeCache.txt ]] || options+=(-G Ninja)
+  if have ccache; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  if in_ci; then options+=(-DVORHALT_WERROR=ON); fi
+  case $kind in
+    release) options+=(-DCMAKE_BUILD_TYPE=Release) ;;
+    # Line tables are all that a report needs. Debian's Abseil and gRPC are built with NDEBUG.
+    sanitize) options+=(-DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-Og -g1 -DNDEBUG"
+      "-DVORHALT_SANITIZERS=address,undefined,float-cast-overflow") ;;
+    # clang-tidy needs each file's own command, and cannot read GCC's precompiled headers.
+    lint) options+=(-DVORHALT_UNITY_BUILD=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON) ;;
+  esac
+  cmake -S . -B "$dir" "${options[@]}" "$@" >/dev/null
+}
+
+build_programs() {
+  need_lists build
+  configure release
+  cmake --build build/release -j "$JOBS"
+}
+
+# run_tests KIND CTEST_FLAG...
+run_tests() {
+  local kind=$1 timeout=300
+  shift
+  [[ ${VORHALT_FULL:-} != 1 ]] || timeout=0
+  need_lists build test
+  want_tool grpcurl "the tests that call the server with grpcurl" || true
+  configure "$kind" -DVORHALT_BUILD_TESTS=ON -DVORHALT_TEST_TIMEOUT=$timeout
+  cmake --build "build/$kind" -j "$JOBS"
+  UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} \
+    ctest --test-dir "build/$kind" -j "$JOBS" --output-on-failure --no-tests=error --progress "$@"
+}
+
+# run_benchmarks FLAG...
+run_benchmarks() {
+  need_lists build bench
+  configure release -DVORHALT_BUILD_BENCHMARKS=ON
+  cmake --build build/release -j "$JOBS"
+  local program
+  for program in build/release/tests/bin/*_bench; do
+    [[ -x $program ]] || die "no benchmark was built"
+    "$program" "$@"
+  done
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Formats and checks the sources. Sourced from the top of the checkout, after build.sh.
+
+# sources PATTERN...: the project's files whose names match, each ended by a NUL.
+sources() {
+  local pattern
+  for pattern; do
+    find . \( -name build -o -name '.?*' \) -prune -o -type f -name "$pattern" -print0
+  done
+}
+
+# The release is named because each one formats a little differently.
+clang_format() {
+  need_packages clang-format-14
+  sources '*.cc' '*.h' | xargs -0 clang-format-14 "$@"
+}
+
+format() {
+  clang_format -i
+  if want_tool buf "formatting the protos"; then buf format --write; fi
+}
+
+# tidy FILE...: with no file, every one.
+tidy() {
+  need_lists build test bench
+  need_packages clang-tidy-22
+  configure lint -DVORHALT_BUILD_TESTS=ON -DVORHALT_BUILD_BENCHMARKS=ON
+  cmake --build build/lint --target vorhalt_generated >/dev/null
+  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.cc'; fi |
+    xargs -0 -n 1 -P "$JOBS" clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-error ||
+    die "clang-tidy found faults"
+}
+
+lint() {
+  echo "clang-format"
+  clang_format --dry-run --Werror
+  if want_tool buf "the proto checks"; then
+    echo "buf"
+    buf lint
+    buf format --diff --exit-code
+  fi
+  echo "shellcheck"
+  need_packages shellcheck
+  sources '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run
+  echo "promtool"
+  need_prometheus
+  promtool check config deploy/prometheus.yml
+  echo "clang-tidy"
+  ./dev tidy
+}
