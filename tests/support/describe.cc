@@ -1,0 +1,60 @@
+#include "tests/support/describe.h"
+
+#include <array>
+#include <charconv>
+#include <optional>
+#include <sstream>
+
+#include "tests/support/reference_flight.h"
+
+namespace vorhalt::test {
+namespace {
+
+template <typename T>
+std::string Describe(const std::optional<T>& value) {
+  return value ? test::Describe(*value) : "{}";
+}
+
+}  // namespace
+
+std::string Describe(double value) {
+  std::array<char, 32> text = {};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string Describe(const Vec3& vector) {
+  return "Vec3{" + Describe(vector.x) + ", " + Describe(vector.y) + ", " + Describe(vector.z) + "}";
+}
+
+std::string Describe(const InterceptRequest& request) {
+  const World& world = request.world;
+  const Weapon& weapon = request.weapon;
+  const Projectile& projectile = weapon.projectile;
+  std::ostringstream out;
+  out << "{.world = {.gravity = " << Describe(world.gravity)
+      << ", .wind = " << Describe(world.wind);
+  if (world.up) out << ", .up = " << Describe(world.up);
+  if (world.stepping) {
+    out << ", .stepping = Stepping{Integrator::k" << IntegratorName(world.stepping->integrator)
+        << ", " << Describe(world.stepping->frame_time) << ", "
+        << Describe(world.stepping->steps_per_frame) << "}";
+  }
+  if (world.planar) out << ", .planar = true";
+  out << "}, .shooter = {" << Describe(request.shooter.position) << ", "
+      << Describe(request.shooter.velocity)
+      << "}, .weapon = {.muzzle_speed = " << Describe(weapon.muzzle_speed)
+      << ", .projectile = {.mass = " << Describe(projectile.mass)
+      << ", .drag_factor = " << Describe(projectile.drag_factor)
+      << ", .linear_damping = " << Describe(projectile.linear_damping)
+      << ", .max_speed = " << Describe(projectile.max_speed)
+      << ", .max_flight_time = " << Describe(projectile.max_flight_time)
+      << "}, .charge = " << Describe(weapon.charge)
+      << ", .velocity_inheritance = " << Describe(weapon.velocity_inheritance)
+      << ", .barrel_length = " << Describe(weapon.barrel_length)
+      << ", .fire_delay = " << Describe(weapon.fire_delay) << "}, .target = {"
+      << Describe(request.target.position) << ", " << Describe(request.target.velocity) << ", "
+      << Describe(request.target.acceleration) << "}}";
+  return out.str();
+}
+
+}  // namespace vorhalt::test
