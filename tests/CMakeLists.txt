@@ -17,4 +17,11 @@ if(VORHALT_BUILD_TESTS)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()
+
+  add_subdirectory(core)
+  add_subdirectory(engines)
+endif()
+
+if(VORHALT_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
 endif()

@@ -1,0 +1,6 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(GSL REQUIRED)
+
+add_executable(solver_bench gsl_intercept.cc solver_bench.cc)
+target_link_libraries(solver_bench PRIVATE vorhalt_test_support benchmark::benchmark GSL::gsl)
+vorhalt_warnings(solver_bench)

@@ -1,0 +1,155 @@
+// The search is complete and its aims are right: planted shots are found.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/core/planted_shots.h"
+#include "tests/support/aim_judge.h"
+#include "tests/support/describe.h"
+#include "tests/support/shot_batch.h"
+#include "tests/support/vectors.h"
+
+namespace vorhalt::test {
+namespace {
+
+constexpr int kRows = 10;
+
+// Near a graze the time is ill-conditioned and two roots may be merged, so a time also stands for
+// the planted one if the target stays within tolerance of some shot all the way between them.
+bool IsPlantedRoot(const PlantedShot& planted, const Vec3& direction, double flight_time) {
+  const double gap = flight_time - planted.flight_time;
+  if (std::abs(gap) <= kAimTolerance * planted.flight_time) return true;
+  return std::ranges::all_of(std::array{0.25, 0.5, 0.75}, [&](double share) {
+    const Vec3 between = Unit(planted.direction * (1 - share) + direction * share);
+    return LeastRelativeMiss(planted.request, between, planted.flight_time + share * gap) <=
+           kAimTolerance;
+  });
+}
+
+class PlantedTest : public testing::TestWithParam<PlantedFamily> {
+ protected:
+  // Every fault is counted and the first few are shown.
+  void Fault(const PlantedShot& planted, Selection selection, const std::string& what) {
+    if (++faults_ > 3) return;
+    ADD_FAILURE() << "Selection " << static_cast<int>(selection) << ": " << what << ". Planted at "
+                  << Describe(planted.flight_time) << " along " << Describe(planted.direction)
+                  << " in " << Describe(planted.request);
+  }
+
+  void CheckAim(const PlantedShot& planted, Selection selection, const Vec3& direction,
+                double flight_time) {
+    const auto fault = [&](const std::string& what) {
+      Fault(planted, selection, "the aim at " + Describe(flight_time) + " " + what);
+    };
+    if (!(flight_time > 0 && flight_time <= planted.request.weapon.projectile.max_flight_time &&
+          std::abs(Length(direction) - 1) < 1e-12)) {
+      fault("is malformed");
+      return;
+    }
+    const double miss = RelativeMiss(planted.request, direction, flight_time);
+    worst_miss_ = std::max(worst_miss_, miss);
+    if (!(miss <= kAimTolerance)) fault("misses by " + Describe(miss));
+
+    TrajectoryRequest replay = Replay(planted.request, direction);
+    replay.sampling = SampleCount{2};
+    const Result<Trajectory> flown = SimulateTrajectory(replay);
+    if (!flown.ok() || flown->ended_by != FlightEnd::kTarget) fault("misses in the simulation");
+  }
+
+  // These two return whether the search was finished.
+  bool CheckRow(const PlantedShot& planted, Selection selection, const RowAnswer& row) {
+    if (row.outcome == Outcome::kUndecided) return false;
+    if (row.outcome != Outcome::kHit) {
+      Fault(planted, selection, "outcome " + std::to_string(static_cast<int>(row.outcome)));
+      return true;
+    }
+    CheckAim(planted, selection, row.direction, row.flight_time);
+    const bool preferred =
+        (row.flight_time < planted.flight_time) == (selection == Selection::kEarliest);
+    if (!preferred && !IsPlantedRoot(planted, row.direction, row.flight_time)) {
+      Fault(planted, selection, "passed over for the aim at " + Describe(row.flight_time));
+    }
+    return true;
+  }
+
+  bool CheckAllAims(const PlantedShot& planted) {
+    InterceptRequest request = planted.request;
+    request.selection = Selection::kAll;
+    const InterceptAnswer answer = *SolveIntercept(request);
+    bool found = false;
+    std::string times;
+    for (const Aim& aim : answer.aims) {
+      CheckAim(planted, Selection::kAll, aim.direction, aim.flight_time);
+      found = found || IsPlantedRoot(planted, aim.direction, aim.flight_time);
+      times.append(" ").append(Describe(aim.flight_time));
+    }
+    if (std::ranges::adjacent_find(answer.aims, std::greater_equal(), &Aim::flight_time) !=
+        answer.aims.end()) {
+      Fault(planted, Selection::kAll, "out of order:" + times);
+    }
+    if (found) return true;
+    if (answer.incomplete || answer.outcome == Outcome::kUndecided) return false;
+    Fault(planted, Selection::kAll, "not among the aims at" + times);
+    return true;
+  }
+
+  // Each shot as a row for both ends, and the first also alone for all its aims.
+  void CheckGroup(const std::vector<PlantedShot>& shots) {
+    std::vector<InterceptRequest> requests(shots.size());
+    std::ranges::transform(shots, requests.begin(), &PlantedShot::request);
+    ShotBatch earliest(requests);
+    ShotBatch latest(requests);
+    const std::optional<Error> error = earliest.Solve(Selection::kEarliest);
+    ASSERT_FALSE(error) << error.value_or(Error{}).Message() << " in " << Describe(requests[0]);
+    ASSERT_FALSE(latest.Solve(Selection::kLatest));
+    for (std::size_t i = 0; i < shots.size(); ++i) {
+      const int faults_before = faults_;
+      const std::array finished = {CheckRow(shots[i], Selection::kEarliest, earliest.Row(i)),
+                                   CheckRow(shots[i], Selection::kLatest, latest.Row(i)),
+                                   i > 0 || CheckAllAims(shots[i])};
+      if (faults_ > faults_before) continue;
+      if (finished == std::array{true, true, true}) {
+        ++found_;
+      } else if (++undecided_ <= 3) {
+        std::cout << "Finished earliest, latest, all: " << finished[0] << finished[1] << finished[2]
+                  << " in " << Describe(requests[i]) << '\n';
+      }
+    }
+  }
+
+  void Conclude(int count) const {
+    std::cout << GetParam() << ": " << found_ << " of " << count << " found, " << undecided_
+              << " undecided, " << count - found_ - undecided_ << " wrong, worst miss "
+              << worst_miss_ << " of the path\n";
+    EXPECT_GE(found_, count - count / 10'000);
+  }
+
+ private:
+  int found_ = 0;
+  int undecided_ = 0;
+  int faults_ = 0;
+  double worst_miss_ = 0;
+};
+
+TEST_P(PlantedTest, IsFoundAndEveryAimHits) {
+  Random random(GetParam().name);
+  const int count = ShotCount(300, 100'000);
+  for (int done = 0; done < count; done += kRows) {
+    ASSERT_NO_FATAL_FAILURE(CheckGroup(GetParam().DrawGroup(random, kRows)));
+  }
+  Conclude(count);
+}
+
+INSTANTIATE_TEST_SUITE_P(Families, PlantedTest, testing::ValuesIn(PlantedFamilies()),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace vorhalt::test
