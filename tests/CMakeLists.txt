@@ -22,6 +22,9 @@ if(VORHALT_BUILD_TESTS)
   add_subdirectory(engines)
 endif()
 
+# The benchmarks use its references too.
+add_subdirectory(level)
+
 if(VORHALT_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,308 @@
+// The rules of contact, in scenes whose answers can be worked out on paper.
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "tests/level/level_test.h"
+#include "tests/level/reference_turret.h"
+
+namespace vorhalt::test {
+namespace {
+
+constexpr double kRootHalf = std::numbers::sqrt2 / 2;
+
+// A straight shot along +X at 10 m/s. The target is out of the way, far behind the shooter.
+Scene Lane(const Obstacle& obstacle, double radius = 0) {
+  Scene scene = SceneInSpace(10, {-1000, 0, 0});
+  scene.weapon.projectile = {.radius = radius, .max_flight_time = 10};
+  scene.world.obstacles = {obstacle};
+  return scene;
+}
+
+Aim Along(const Scene& scene, const Vec3& direction) {
+  return {.direction = Unit(direction),
+          .flight_time = scene.weapon.projectile.max_flight_time,
+          .muzzle_speed = scene.weapon.muzzle_speed,
+          .launch_time = scene.weapon.fire_delay};
+}
+
+Trajectory Fired(const Scene& scene, const Vec3& direction = {1, 0, 0}) {
+  return Simulated(ReplayOf(scene, Along(scene, direction)));
+}
+
+// Also proves the reference, which the random tests rely on, against the figure from paper.
+void ExpectImpact(const Scene& scene, const Impact& expected, const Vec3& direction = {1, 0, 0}) {
+  const FlownShot shot(scene, Along(scene, direction));
+  EXPECT_NEAR(shot.FirstContact(10, 0).value().time, expected.time, 1e-8);
+  EXPECT_EQ(FaultOfImpact(scene, shot, expected, 1e-6), "");
+
+  const Trajectory flight = Fired(scene, direction);
+  ASSERT_TRUE(flight.impact);
+  EXPECT_EQ(flight.impact->obstacle, expected.obstacle);
+  EXPECT_NEAR(flight.impact->time, expected.time, 1e-6);
+  EXPECT_TRUE(IsNear(flight.impact->point, expected.point, 1e-5));
+  EXPECT_TRUE(IsNear(flight.impact->normal, expected.normal, 1e-5));
+}
+
+// One cell of 10 by 10 from x = 10, whose far corner alone is raised, by 10.
+HeightField RaisedCorner(bool flip_diagonals) {
+  return {{10, -1, -5}, {10, 0, 0}, {0, 0, 10}, 2, {0, 0, 0, 10}, flip_diagonals};
+}
+
+TEST(Contact, SolidsMeetTheProjectilesSurface) {
+  ExpectImpact(Lane({Sphere{{20, 3, 0}, 4}}, 1), {1.6, {16.8, 0.6, 0}, {-0.8, -0.6, 0}, 0});
+  ExpectImpact(Lane({Capsule{{20, -9, 3}, {20, 9, 3}, 4}}, 1),
+               {1.6, {16.8, 0, 0.6}, {-0.8, 0, -0.6}, 0});
+  ExpectImpact(Lane({Capsule{{20, 0, 0}, {30, 0, 0}, 2}}, 1), {1.7, {18, 0, 0}, {-1, 0, 0}, 0});
+  ExpectImpact(Lane({Capsule{{20, 0, 0}, {20, 0, 0}, 2}}), {1.8, {18, 0, 0}, {-1, 0, 0}, 0});
+  ExpectImpact(Lane({Box{{20, 0, 0}, {2, 2, 2}}}, 0.5), {1.75, {18, 0, 0}, {-1, 0, 0}, 0});
+}
+
+TEST(Contact, ARoundShotMeetsABoxsEdgesAndCornersRoundly) {
+  ExpectImpact(Lane({Box{{20, 5, 0}, {2, 2, 2}}}, 5), {1.4, {18, 3, 0}, {-0.8, -0.6, 0}, 0});
+  ExpectImpact(Lane({Box{{20, 4, 4}, {2, 2, 2}}}, 3), {1.7, {18, 2, 2}, Vec3{-1, -2, -2} / 3, 0});
+  // A box that was merely made larger by the radius would stop this one.
+  EXPECT_EQ(Fired(Lane({Box{{20, 4, 4}, {2, 2, 2}}}, 2.8)).ended_by, FlightEnd::kTime);
+}
+
+TEST(Contact, ABoxTurnsRightHandedly) {
+  ExpectImpact(Lane({Box{{20, 1, 0}, {0, 5, 5}, Turn({0, 0, 1}, 45)}}),
+               {2.1, {21, 0, 0}, {-kRootHalf, -kRootHalf, 0}, 0});
+}
+
+TEST(Contact, ObstaclesMoveDuringTheFireDelay) {
+  Scene scene = Lane({Sphere{{51, 0, 0}, 1}, {-10, 0, 0}});
+  scene.weapon.fire_delay = 1;
+  ExpectImpact(scene, {2, {20, 0, 0}, {-1, 0, 0}, 0});
+}
+
+TEST(Contact, AFasterSolidCatchesTheShotFromBehind) {
+  ExpectImpact(Lane({Box{{-20, 0, 0}, {0, 1, 1}}, {30, 0, 0}}), {1, {10, 0, 0}, {1, 0, 0}, 0});
+}
+
+TEST(Contact, TheDiagonalShapesTheCell) {
+  ExpectImpact(Lane({RaisedCorner(false)}, 0.5), {1.1, {11, 0, 0}, {-kRootHalf, kRootHalf, 0}, 0});
+  ExpectImpact(Lane({RaisedCorner(true)}, 0.5), {1.6, {16, 0, 0}, Unit({-1, 1, -1}), 0});
+}
+
+TEST(Contact, TerrainIsSolidBelowAndAbsentBeyondItsEdges) {
+  Scene scene = Lane({RaisedCorner(false)});
+  scene.shooter.position = {0, -50, 0};
+  ExpectImpact(scene, {1, {10, -50, 0}, {-1, 0, 0}, 0});
+  scene.shooter.position.z = 5.001;
+  EXPECT_EQ(Fired(scene).ended_by, FlightEnd::kTime);
+}
+
+TEST(Contact, APlanarWorldHasTerrainOfOneRow) {
+  Scene scene = Lane({HeightField{{10, -1, 0}, {4, 0, 0}, {}, 3, {0, 0, 4}}});
+  scene.world.planar = true;
+  ExpectImpact(scene, {1.5, {15, 0, 0}, {-kRootHalf, kRootHalf, 0}, 0});
+}
+
+TEST(Contact, TheGroundMeetsTheProjectilesCentre) {
+  Scene scene = Lane({Sphere{{0, 50, 0}, 1}}, 0.5);
+  scene.world.ground_height = -6;
+  ExpectImpact(scene, {1, {8, -6, 0}, {0, 1, 0}}, {4, -3, 0});
+}
+
+TEST(Contact, TheNearerObstacleIsStruckWhateverItsIndex) {
+  Scene scene = Lane(Wall(30, 5));
+  scene.world.obstacles.push_back(Wall(29.999, 5));
+  scene.world.obstacles.push_back(Wall(31, 5));
+  ExpectImpact(scene, {2.9999, {29.999, 0, 0}, {-1, 0, 0}, 1});
+}
+
+using ContactRules = ModelTest;
+VORHALT_UNDER_EVERY_MODEL(ContactRules);
+
+// The solver's verdict on the direct shot, and a simulation of that shot, which must agree.
+void ExpectDirectShot(bool clear, const Scene& scene) {
+  const InterceptAnswer answer = Solved(scene);
+  ASSERT_FALSE(answer.aims.empty() && answer.ruled_out.empty());
+  EXPECT_EQ(answer.ruled_out.empty(), clear);
+  const Aim& direct = answer.ruled_out.empty() ? answer.aims[0] : answer.ruled_out[0].aim;
+  EXPECT_EQ(Simulated(ReplayOf(scene, direct)).ended_by == FlightEnd::kTarget, clear);
+}
+
+// Each has the origin on its surface and lies behind or below it, for a shot toward +X and up.
+std::vector<Obstacle> TouchingTheOrigin() {
+  return {{Sphere{{-2, 0, 0}, 2}},
+          {Box{{0, -1, 0}, {3, 1, 3}}},
+          {Box{{0, 0, 0}, {0, 3, 3}}},
+          {Capsule{{-5, -1, 0}, {5, -1, 0}, 1}},
+          {HeightField{{-5, 0, -5}, {10, 0, 0}, {0, 0, 10}, 2, {0, 0, 0, 0}}}};
+}
+
+TEST_P(ContactRules, ALaunchThatTouchesASurfaceAndLeavesItIsClear) {
+  for (const Obstacle& obstacle : TouchingTheOrigin()) {
+    SCOPED_TRACE(obstacle.shape.index());
+    Scene scene = Under(GetParam(), SceneOnEarth(30, {40, 2, 0}));
+    scene.world.ground_height = 0;
+    scene.world.obstacles = {obstacle};
+    ExpectDirectShot(true, scene);
+  }
+  Scene ball = Under(GetParam(), SceneOnEarth(30, {40, 2, 0}));
+  ball.weapon.projectile.radius = 0.25;
+  ball.world.obstacles = {{Box{{0, -1.25, 0}, {3, 1, 3}}}};
+  ExpectDirectShot(true, ball);
+}
+
+TEST_P(ContactRules, ALaunchThatTouchesASurfaceAndEntersItIsBlocked) {
+  for (const Obstacle& obstacle : TouchingTheOrigin()) {
+    const auto* box = std::get_if<Box>(&obstacle.shape);
+    // A sheet is left on either side.
+    if (box != nullptr && box->half_extents.x == 0) continue;
+    SCOPED_TRACE(obstacle.shape.index());
+    Scene scene = Under(GetParam(), SceneOnEarth(30, {-20, -20, 0}));
+    scene.world.obstacles = {obstacle};
+    ExpectDirectShot(false, scene);
+  }
+}
+
+TEST_P(ContactRules, ALaunchFromInsideIsBlockedUnlessTheSolidIsTheShootersOwn) {
+  for (const Obstacle& body : {Obstacle{Sphere{{}, 1}}, Obstacle{Box{{}, {1, 1, 1}}},
+                               Obstacle{Capsule{{0, -1, 0}, {0, 1, 0}, 1}}}) {
+    SCOPED_TRACE(body.shape.index());
+    Scene scene = Under(GetParam(), SceneOnEarth(30, {40, 0, 0}));
+    scene.world.obstacles = {body};
+    const InterceptAnswer answer = Judged(scene);
+    EXPECT_EQ(answer.outcome, Outcome::kBlocked);
+    EXPECT_EQ(answer.ruled_out.at(0).impact.value().time, 0);
+    scene.weapon.barrel_length = 2.5;
+    ExpectDirectShot(true, scene);
+    scene.weapon.barrel_length = 0;
+    scene.shooter.own_obstacle = 0;
+    ExpectDirectShot(true, scene);
+  }
+}
+
+TEST_P(ContactRules, ALaunchFromUnderTheGroundIsBlocked) {
+  Scene scene = Under(GetParam(), SceneOnEarth(30, {40, 5, 0}));
+  scene.world.ground_height = 0.1;
+  EXPECT_EQ(Judged(scene).outcome, Outcome::kBlocked);
+}
+
+TEST_P(ContactRules, TheTargetsOwnBodyBlocksNoShotAtIt) {
+  Scene scene = Under(GetParam(), SceneOnEarth(30, {40, 0, 0}));
+  scene.world.obstacles = {{Capsule{{40, -1, 0}, {40, 1, 0}, 0.5}}};
+  EXPECT_EQ(Judged(scene).outcome, Outcome::kBlocked);
+  scene.target.own_obstacle = 0;
+  ExpectDirectShot(true, scene);
+}
+
+TEST_P(ContactRules, NothingBlocksOnceTheTargetIsTouchedAndTheTargetWinsATie) {
+  Scene scene = Under(GetParam(), SceneInSpace(30, {40, 0, 0}));
+  scene.world.obstacles = {Wall(40, 9)};
+  ExpectDirectShot(true, scene);
+
+  scene.target.radius = 1;
+  scene.weapon.projectile.radius = 0.25;
+  for (const double wall : {39.5, 39.0, 38.99}) {
+    SCOPED_TRACE(wall);
+    scene.world.obstacles = {Wall(wall, 9)};
+    ExpectDirectShot(wall >= 39, scene);
+  }
+  scene.world.obstacles = {{Sphere{{40, 0, 0}, 1}}};
+  ExpectDirectShot(true, scene);
+}
+
+Scene Rifle(const FlightModel& model, double muzzle_speed, const Vec3& target) {
+  Scene scene = Under(model, SceneOnEarth(muzzle_speed, target));
+  if (scene.world.stepping) scene.weapon.projectile.max_speed = 0;
+  scene.weapon.projectile.max_flight_time = 5;
+  return scene;
+}
+
+TEST_P(ContactRules, NoBulletIsTooFastForAThinWall) {
+  Scene scene = Rifle(GetParam(), 5000, {100, 0, 0});
+  scene.world.obstacles = {Wall(37, 1)};
+  ExpectDirectShot(false, scene);
+}
+
+// At the shallowest of these angles, an aim that is a hair too low meets the ground metres short.
+TEST_P(ContactRules, AShotAtAPointOnTheGroundIsClear) {
+  for (int shot = 0; shot < ShotCount(40, 1000); ++shot) {
+    SCOPED_TRACE(shot);
+    const double speed = random_.LogUniform(40, 1200);
+    const Vec3 point = CannonDirection(0, random_.Uniform(-180, 180)) * random_.Uniform(20, 80);
+    Scene scene = Rifle(GetParam(), speed, point);
+    scene.shooter.position.y = random_.LogUniform(0.05, 2);
+    scene.weapon.projectile.radius = random_.OneOf({0.0, 0.0, 0.1});
+    scene.world.ground_height = 0;
+    ExpectDirectShot(true, scene);
+  }
+}
+
+TEST_P(ContactRules, AShotAtAPointOnTerrainIsClear) {
+  // A bowl, so that every point of it can be seen from every other.
+  HeightField bowl = {{-100, 0, -100}, {10, 0, 0}, {0, 0, 10}, 21};
+  for (int row = -10; row <= 10; ++row) {
+    for (int column = -10; column <= 10; ++column) {
+      bowl.heights.push_back(0.002 * (row * row + column * column));
+    }
+  }
+  for (int shot = 0; shot < ShotCount(40, 1000); ++shot) {
+    SCOPED_TRACE(shot);
+    bowl.flip_diagonals = random_.Chance(0.5);
+    Vec3 point = {random_.Uniform(20, 60), 0, random_.Uniform(-50, 50)};
+    // Some points lie on an edge or on a sample.
+    if (shot % 2 == 0) point.x = 10 * std::round(point.x / 10);
+    if (shot % 4 == 0) point.z = 10 * std::round(point.z / 10);
+    point.y = TerrainHeight(bowl, {0, 1, 0}, point);
+    Scene scene = Rifle(GetParam(), random_.LogUniform(40, 1200), point);
+    scene.shooter.position.y = random_.LogUniform(0.05, 2);
+    scene.world.obstacles = {{bowl}};
+    ExpectDirectShot(true, scene);
+  }
+}
+
+TEST_P(ContactRules, ATargetJustUnderTheGroundIsBlocked) {
+  Scene scene = Rifle(GetParam(), 900, {100, -0.01, 0});
+  scene.shooter.position.y = 1.5;
+  scene.world.ground_height = 0;
+  ExpectDirectShot(false, scene);
+}
+
+// A sweep along the chord, or along too few chords, passes under the roof or through the wall.
+TEST_P(ContactRules, TheRealPathIsSweptToTheMillimetre) {
+  Scene scene = Under(GetParam(), SceneOnEarth(30, {50, 0, 0}));
+  const Aim aim = Judged(scene).aims.at(0);
+  const FlownShot shot(scene, aim);
+  Vec3 apex;
+  for (const FlightState& state : shot.flight().Polyline()) {
+    if (state.position.y > apex.y) apex = state.position;
+  }
+  const Vec3 rising = shot.flight().PositionAt(0.31 * aim.flight_time);
+  for (const double gap : {-0.001, 0.001}) {
+    SCOPED_TRACE(gap);
+    scene.world.obstacles = {{Box{{25, apex.y + gap, 0}, {20, 0, 5}}}};
+    ExpectDirectShot(gap > 0, scene);
+    scene.world.obstacles = {Wall(rising.x, rising.y - gap)};
+    ExpectDirectShot(gap > 0, scene);
+  }
+}
+
+TEST_P(ContactRules, ATeamMateBlocksOnlyWhileInTheLineOfFire) {
+  Scene scene = Under(GetParam(), SceneInSpace(100, {40, 0, 0}));
+  // In the line from 0.95 s to 1.45 s. The shot gets there about 0.2 s after its launch.
+  scene.world.obstacles = {{Capsule{{20, -1, -2.4}, {20, 1, -2.4}, 0.5}, {0, 0, 2}}};
+  for (const double delay : {0.0, 1.0, 2.0}) {
+    SCOPED_TRACE(delay);
+    scene.weapon.fire_delay = delay;
+    ExpectDirectShot(delay != 1, scene);
+  }
+}
+
+TEST_P(ContactRules, ALevelFarFromTheOriginLosesNothing) {
+  const Vec3 far = {3e8, -2e8, 1e8};
+  Scene scene = Under(GetParam(), SceneInSpace(30, far + Vec3{40, 0, 0}));
+  scene.shooter.position = far;
+  for (const double gap : {-0.001, 0.001}) {
+    SCOPED_TRACE(gap);
+    scene.world.obstacles = {{Sphere{far + Vec3{20, 1 + gap, 0}, 1}}};
+    ExpectDirectShot(gap > 0, scene);
+  }
+}
+
+}  // namespace
+}  // namespace vorhalt::test

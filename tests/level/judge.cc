@@ -1,0 +1,237 @@
+#include "tests/level/judge.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <sstream>
+#include <variant>
+
+#include "tests/level/reference_turret.h"
+#include "tests/support/vectors.h"
+
+namespace vorhalt::test {
+namespace {
+
+constexpr double kRounding = 1e-9;
+constexpr double kLimitSlackDegrees = 1e-6;
+// An aim is good to a few millionths of a radian, and a turret's arrival can be no better.
+constexpr double kTurnSlackDegrees = 1e-3;
+
+// Collects what does not hold. A NaN never holds.
+class Faults {
+ public:
+  void Require(bool holds, const char* what) {
+    if (!holds) text_ << what << "; ";
+  }
+  void AtMost(double value, double bound, const char* what) {
+    if (!(value <= bound)) text_ << what << " is " << value << ", above " << bound << "; ";
+  }
+  void Add(const std::string& more) { text_ << more; }
+  void NoContact(const std::optional<Contact>& contact) {
+    if (!contact) return;
+    text_ << "strikes obstacle " << contact->obstacle.value_or(-1) << " (-1: the ground) at "
+          << contact->time << " s; ";
+  }
+  std::string text() const { return text_.str(); }
+
+ private:
+  std::ostringstream text_;
+};
+
+Angles HullAngles(const Scene& scene, const Aim& aim) {
+  return Compass(scene.world).AnglesOf(RotateBack(scene.shooter.hull_orientation, aim.direction));
+}
+
+bool Turns(const Weapon& weapon) {
+  return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
+}
+
+void CheckFields(const Scene& scene, const Aim& aim, const FlownShot& shot, Faults& faults) {
+  const Compass compass(scene.world);
+  const Vec3 on_hull = compass.DirectionOf(aim.hull_angles);
+  faults.AtMost(std::abs(Length(aim.direction) - 1), kRounding, "the direction's length less 1");
+  faults.AtMost(Distance(compass.DirectionOf(aim.angles), aim.direction), kRounding,
+                "the error of angles");
+  faults.AtMost(Distance(Rotate(scene.shooter.hull_orientation, on_hull), aim.direction), kRounding,
+                "the error of hull_angles");
+  faults.AtMost(Distance(aim.launch_position, shot.launch().position), kRounding,
+                "the error of launch_position");
+  faults.AtMost(Distance(aim.launch_velocity, shot.launch().velocity),
+                kRounding * (1 + aim.muzzle_speed), "the error of launch_velocity");
+  faults.AtMost(Distance(aim.hit_position, shot.flight().PositionAt(aim.flight_time)),
+                kAimTolerance * shot.path_length() + kRounding, "the error of hit_position");
+  faults.AtMost(aim.flight_time, scene.weapon.projectile.max_flight_time, "flight_time");
+  faults.AtMost(scene.weapon.fire_delay, aim.launch_time, "fire_delay against launch_time");
+  faults.Require(Turns(scene.weapon) || aim.launch_time == scene.weapon.fire_delay,
+                 "waits without a turn rate");
+  faults.Require(!scene.world.planar || aim.direction.z == 0, "leaves the plane");
+}
+
+void CheckHit(const Scene& scene, const Aim& aim, const FlownShot& shot, Faults& faults) {
+  CheckFields(scene, aim, shot, faults);
+  faults.Require(aim.flight_time > 0, "has no flight time");
+  faults.AtMost(shot.DistanceToTarget(aim.flight_time), kAimTolerance * shot.path_length(),
+                "the miss");
+}
+
+// Returns the seconds by which the turret is early, less the slack.
+double CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
+  const Weapon& weapon = scene.weapon;
+  const Angles angles = HullAngles(scene, aim);
+  faults.AtMost(DegreesBeyondLimits(weapon, angles), kLimitSlackDegrees, "degrees beyond limits");
+  const double slack =
+      kTurnSlackDegrees / std::min(weapon.elevation_degrees_per_second.value_or(kMaxTurnRate),
+                                   weapon.yaw_degrees_per_second.value_or(kMaxTurnRate));
+  const double turn_time = TurnTime(weapon, scene.shooter.present_aim, angles);
+  faults.AtMost(turn_time, aim.launch_time + slack, "the turn's time against launch_time");
+  // Through the vertical the yaw jumps, and the turn's time with it.
+  if (std::abs(angles.elevation_degrees) > 89) return 0;
+  return aim.launch_time - std::max(turn_time, weapon.fire_delay) - 10 * slack;
+}
+
+Vec3 GapGradient(const FlownShot& shot, const Impact& impact) {
+  const auto slope = [&](const Vec3& step) {
+    return shot.Gap(impact.obstacle, impact.point + step, impact.time) -
+           shot.Gap(impact.obstacle, impact.point - step, impact.time);
+  };
+  return Unit({slope({1e-7, 0, 0}), slope({0, 1e-7, 0}), slope({0, 0, 1e-7})});
+}
+
+bool IsCover(const RuledOutAim& ruled_out) {
+  return ruled_out.hindrance == Hindrance::kGround || ruled_out.hindrance == Hindrance::kObstacle;
+}
+
+}  // namespace
+
+std::string FaultOfAim(const Scene& scene, const Aim& aim) {
+  Faults faults;
+  const FlownShot shot(scene, aim);
+  CheckHit(scene, aim, shot, faults);
+  faults.AtMost(CheckPermitted(scene, aim, faults), 0, "the needless wait");
+  const double margin = kContactTolerance * shot.path_length();
+  faults.NoContact(shot.FirstContact(shot.ArrivalTime(margin), -margin));
+  return faults.text();
+}
+
+std::string FaultOfImpact(const Scene& scene, const FlownShot& shot, const Impact& impact,
+                          double margin) {
+  const std::optional<int> index = impact.obstacle;
+  if (index ? *index < 0 || *index >= static_cast<int>(scene.world.obstacles.size())
+            : !scene.world.ground_height) {
+    return "strikes something that is not there; ";
+  }
+  Faults faults;
+  faults.Require(
+      !index || (index != scene.shooter.own_obstacle && index != scene.target.own_obstacle),
+      "strikes an own obstacle");
+  faults.AtMost(std::abs(Length(impact.normal) - 1), kRounding, "the normal's length less 1");
+  faults.Require(!scene.world.planar || (impact.normal.z == 0 && impact.point.z == 0),
+                 "the impact leaves the plane");
+  const bool solid =
+      index && !std::holds_alternative<HeightField>(scene.world.obstacles[*index].shape);
+  const double radius = solid ? scene.weapon.projectile.radius : 0;
+  const Vec3 centre = shot.flight().PositionAt(impact.time);
+  faults.AtMost(shot.Gap(index, centre, impact.time) - radius, margin, "the gap at the impact");
+  // A launch from inside has crossed no surface.
+  if (impact.time == 0) return faults.text();
+
+  // A sheet cannot shrink, so the margin also has to be allowed along the path.
+  const double earlier = std::max(0.0, impact.time - 1e-6);
+  const Vec3 velocity = (centre - shot.flight().PositionAt(earlier)) / (impact.time - earlier) -
+                        (index ? scene.world.obstacles[*index].velocity : Vec3{});
+  const double closing = -Dot(velocity, impact.normal);
+  faults.NoContact(shot.FirstContact(impact.time - margin / std::abs(closing), -margin));
+  faults.AtMost(-closing, 0.02 * Length(velocity), "the speed away from the surface");
+  faults.AtMost(std::abs(shot.Gap(index, impact.point, impact.time)), margin,
+                "the point's distance from the surface");
+  faults.AtMost(Distance(impact.point + radius * impact.normal, centre), 2 * margin,
+                "the point's distance from the projectile");
+  if (solid) {
+    // Only along a normal does one leave a convex shape at full speed. This holds at edges too.
+    faults.AtMost(1 - shot.Gap(index, impact.point + impact.normal, impact.time), 2 * margin,
+                  "the normal's shortfall");
+  } else {
+    faults.AtMost(Distance(impact.normal, GapGradient(shot, impact)), 1e-4, "the normal's error");
+  }
+  return faults.text();
+}
+
+std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out) {
+  Faults faults;
+  const FlownShot shot(scene, ruled_out.aim);
+  CheckHit(scene, ruled_out.aim, shot, faults);
+  faults.Require(ruled_out.impact.has_value() == IsCover(ruled_out), "an impact is for cover");
+  if (ruled_out.impact) {
+    const Impact& impact = *ruled_out.impact;
+    CheckPermitted(scene, ruled_out.aim, faults);
+    faults.Require(impact.obstacle.has_value() == (ruled_out.hindrance == Hindrance::kObstacle),
+                   "the hindrance and the impact disagree");
+    const double margin = kContactTolerance * shot.path_length();
+    faults.AtMost(impact.time, shot.ArrivalTime(-margin), "the impact's time against arrival");
+    faults.Add(FaultOfImpact(scene, shot, impact, margin));
+  } else if (ruled_out.hindrance == Hindrance::kTurnRate) {
+    faults.Require(Turns(scene.weapon), "too slow without a turn rate");
+  } else {
+    faults.AtMost(
+        -DegreesBeyond(scene.weapon, HullAngles(scene, ruled_out.aim), ruled_out.hindrance),
+        kLimitSlackDegrees, "degrees within the limit that is named");
+  }
+  return faults.text();
+}
+
+std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss) {
+  Faults faults;
+  const Aim& aim = near_miss.aim;
+  const FlownShot shot(scene, aim);
+  const double margin = kContactTolerance * shot.path_length() + kRounding;
+  CheckFields(scene, aim, shot, faults);
+  CheckPermitted(scene, aim, faults);
+  faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
+                 "has another speed than the weapon");
+  faults.AtMost(std::abs(shot.DistanceToTarget(aim.flight_time) - near_miss.distance), margin,
+                "the error of distance");
+  // The closest approach is often the impact itself.
+  if (aim.flight_time > 0) {
+    faults.NoContact(shot.FirstContact(aim.flight_time * (1 - 1e-4), -margin));
+  }
+  return faults.text();
+}
+
+std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
+  Faults faults;
+  if (answer.outcome == Outcome::kPointBlank) {
+    const double delay = scene.weapon.fire_delay;
+    faults.AtMost(Distance(TargetAt(scene.target, delay),
+                           scene.shooter.position + scene.shooter.velocity * delay),
+                  scene.weapon.barrel_length + kRounding, "the distance at point blank");
+    return faults.text();
+  }
+  for (const Aim& aim : answer.aims) {
+    faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
+                   "has another speed than the weapon");
+    faults.Add(FaultOfAim(scene, aim));
+  }
+  for (const RuledOutAim& ruled_out : answer.ruled_out) {
+    const std::string fault = FaultOfRuledOut(scene, ruled_out);
+    if (!fault.empty()) faults.Add("ruled out: " + fault);
+  }
+  if (answer.near_miss) faults.Add(FaultOfNearMiss(scene, *answer.near_miss));
+
+  Outcome expected = Outcome::kOutOfReach;
+  if (!answer.aims.empty()) {
+    expected = Outcome::kHit;
+  } else if (std::any_of(answer.ruled_out.begin(), answer.ruled_out.end(), IsCover)) {
+    expected = Outcome::kBlocked;
+  } else if (!answer.ruled_out.empty()) {
+    expected = Outcome::kOutsideLimits;
+  }
+  faults.Require(answer.outcome == expected, "the outcome does not follow from the lists");
+  faults.Require(
+      answer.near_miss.has_value() == (expected == Outcome::kOutOfReach && !scene.skip_near_miss),
+      "a near miss is for a target out of reach");
+  faults.Require(scene.selection == Selection::kAll || answer.aims.size() <= 1, "too many aims");
+  faults.Require(!answer.incomplete, "is incomplete");
+  return faults.text();
+}
+
+}  // namespace vorhalt::test

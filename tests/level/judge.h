@@ -1,0 +1,36 @@
+// Holds answers against the references. Each function says what is wrong, or returns "".
+#ifndef VORHALT_TESTS_LEVEL_JUDGE_H_
+#define VORHALT_TESTS_LEVEL_JUDGE_H_
+
+#include <string>
+
+#include "tests/level/reference_cover.h"
+#include "tests/support/aim_judge.h"
+#include "vorhalt/aim.h"
+#include "vorhalt/intercept.h"
+
+namespace vorhalt::test {
+
+// As a share of the path's length: a contact may be off by the aim's error and the sweep's.
+inline constexpr double kContactTolerance = 2 * kAimTolerance;
+
+// The aim's fields agree, it hits, it is within limits, the turret has just got there or was
+// waiting for the fire delay, and nothing is in the way.
+std::string FaultOfAim(const Scene& scene, const Aim& aim);
+
+// The aim would hit, and what is said to rule it out does.
+std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out);
+
+// The shot is permitted, gets as far as it says and is then as near as it says.
+std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss);
+
+// Nothing is struck earlier, and the point and the normal belong to what is named.
+std::string FaultOfImpact(const Scene& scene, const FlownShot& shot, const Impact& impact,
+                          double margin);
+
+// All of the above for every part of an answer, and the outcome follows from those parts.
+std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer);
+
+}  // namespace vorhalt::test
+
+#endif  // VORHALT_TESTS_LEVEL_JUDGE_H_

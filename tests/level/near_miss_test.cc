@@ -1,0 +1,199 @@
+// The closest shot at a target out of reach, against closed forms and a search by brute force.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+#include "tests/level/level_test.h"
+#include "tests/level/reference_turret.h"
+
+namespace vorhalt::test {
+namespace {
+
+NearMiss NearMissIn(const Scene& scene) { return Judged(scene).near_miss.value(); }
+
+TEST(NearMiss, OnTheLevel) {
+  const NearMiss miss = NearMissIn(SceneOnEarth(30, {100, 0, 0}));
+  EXPECT_NEAR(miss.distance, 5.90, 0.005);
+  EXPECT_NEAR(miss.required_muzzle_speed.value(), std::sqrt(100 * kGravity), 1e-6);
+}
+
+TEST(NearMiss, StraightAbove) {
+  const NearMiss miss = NearMissIn(SceneOnEarth(30, {0, 100, 0}));
+  EXPECT_NEAR(miss.distance, 100 - 450 / kGravity, 1e-6);
+  EXPECT_TRUE(IsNear(miss.aim.direction, {0, 1, 0}));
+  EXPECT_NEAR(miss.required_muzzle_speed.value(), std::sqrt(200 * kGravity), 1e-6);
+}
+
+TEST(NearMiss, EndsWithTheProjectilesLifeAndCountsTheChargeAndTheBarrel) {
+  Scene scene = SceneInSpace(20, {100, 0, 0});
+  scene.weapon.charge = 0.5;
+  scene.weapon.barrel_length = 5;
+  scene.weapon.projectile.max_flight_time = 5;
+  const NearMiss miss = NearMissIn(scene);
+  EXPECT_NEAR(miss.distance, 45, 1e-6);
+  EXPECT_NEAR(miss.required_muzzle_speed.value(), 19, 1e-6);
+}
+
+TEST(NearMiss, ATargetThatOutrunsTheShotIsNearestAtTheLaunch) {
+  Scene scene = SceneInSpace(10, {100, 0, 0});
+  scene.target.velocity = {20, 0, 0};
+  const NearMiss miss = NearMissIn(scene);
+  EXPECT_NEAR(miss.distance, 100, 1e-4);
+  EXPECT_NEAR(miss.required_muzzle_speed.value(), 20 + 100 / kDefaultMaxFlightTime, 1e-6);
+}
+
+TEST(NearMiss, KeepsToTheLimits) {
+  Scene scene = SceneOnEarth(30, {100, 0, 0});
+  scene.weapon.max_elevation_degrees = 15;
+  const NearMiss miss = NearMissIn(scene);
+  EXPECT_NEAR(miss.aim.angles.elevation_degrees, 15, 0.01);
+  EXPECT_NEAR(miss.required_muzzle_speed.value(), std::sqrt(200 * kGravity), 0.01);
+}
+
+TEST(NearMiss, EndsAtAWallThatNoSpeedGetsPast) {
+  Scene scene = SceneInSpace(10, {100, 0, 0});
+  scene.weapon.projectile.max_flight_time = 5;
+  scene.world.obstacles = {Wall(30, 1000)};
+  const NearMiss miss = NearMissIn(scene);
+  EXPECT_NEAR(miss.distance, 70, 0.01);
+  EXPECT_FALSE(miss.required_muzzle_speed);
+}
+
+TEST(NearMiss, CanBeSkipped) {
+  Scene scene = SceneOnEarth(30, {100, 0, 0});
+  scene.skip_near_miss = true;
+  EXPECT_EQ(Judged(scene).outcome, Outcome::kOutOfReach);
+}
+
+// How close one aim, relative to the hull, comes before it strikes anything.
+double ClosestOf(const Scene& scene, const Angles& angles) {
+  const Compass compass(scene.world);
+  const Quaternion& hull = scene.shooter.hull_orientation;
+  Vec3 direction = Rotate(hull, compass.DirectionOf(angles));
+  if (scene.world.planar) direction.z = 0;
+  if (Length(direction) < 1e-3 ||
+      DegreesBeyondLimits(scene.weapon, compass.AnglesOf(RotateBack(hull, direction))) > 1e-9) {
+    return std::numeric_limits<double>::infinity();
+  }
+  const double life = scene.weapon.projectile.max_flight_time;
+  const FlownShot shot(scene, {.direction = Unit(direction),
+                               .flight_time = life,
+                               .muzzle_speed = scene.weapon.muzzle_speed * scene.weapon.charge,
+                               .launch_time = scene.weapon.fire_delay});
+  const double end = shot.FirstContact(life, 1e-3).value_or(Contact{life}).time;
+  // Samples the flight, and then ever more finely about the best time.
+  double best_time = 0;
+  double best = shot.DistanceToTarget(0);
+  double step = end / 24;
+  for (int round = 0; round < 9; ++round) {
+    const double centre = best_time;
+    for (int index = round == 0 ? 1 : -2; index <= (round == 0 ? 24 : 2); ++index) {
+      const double time = std::clamp(centre + index * step, 0.0, end);
+      const double distance = shot.DistanceToTarget(time);
+      if (distance < best) {
+        best = distance;
+        best_time = time;
+      }
+    }
+    step /= 3;
+  }
+  return best;
+}
+
+// The best of a grid over the permitted aims, improved by a compass search.
+double BruteForce(const Scene& scene) {
+  const Weapon& weapon = scene.weapon;
+  const Angles low = {weapon.min_elevation_degrees.value_or(-90),
+                      weapon.min_yaw_degrees.value_or(-200)};
+  const Angles high = {weapon.max_elevation_degrees.value_or(90),
+                       weapon.max_yaw_degrees.value_or(200)};
+  double best = std::numeric_limits<double>::infinity();
+  Angles best_aim;
+  const auto improves = [&](double elevation, double yaw) {
+    const Angles aim = {std::clamp(elevation, low.elevation_degrees, high.elevation_degrees),
+                        std::clamp(yaw, low.yaw_degrees, high.yaw_degrees)};
+    const double distance = ClosestOf(scene, aim);
+    if (distance >= best) return false;
+    best = distance;
+    best_aim = aim;
+    return true;
+  };
+  const int lines = ShotCount(10, 40);
+  for (int row = 0; row <= lines; ++row) {
+    for (int column = 0; column <= lines; ++column) {
+      improves(std::lerp(low.elevation_degrees, high.elevation_degrees, 1.0 * row / lines),
+               std::lerp(low.yaw_degrees, high.yaw_degrees, 1.0 * column / lines));
+    }
+  }
+  double step = 16;
+  for (int move = 0; move < 200 && step > 0.005; ++move) {
+    const auto [elevation, yaw] = best_aim;
+    if (!improves(elevation + step, yaw) && !improves(elevation - step, yaw) &&
+        !improves(elevation, yaw + step) && !improves(elevation, yaw - step)) {
+      step /= 2;
+    }
+  }
+  return best;
+}
+
+class NearMisses : public ModelTest {
+ protected:
+  // The aim is one that fell short when the weapon was weakened.
+  PlantedScene OutOfReach() {
+    for (int attempt = 0; attempt < 1000; ++attempt) {
+      PlantedScene planted = PlantShot(random_, GetParam());
+      Scene& scene = planted.scene;
+      scene.weapon.projectile.max_flight_time = 6;
+      scene.weapon.muzzle_speed *= random_.Uniform(0.4, 0.9);
+      planted.aim.muzzle_speed = scene.weapon.muzzle_speed * scene.weapon.charge;
+      Scene verdict_only = scene;
+      verdict_only.skip_near_miss = true;
+      if (Solved(verdict_only).outcome == Outcome::kOutOfReach) return planted;
+    }
+    throw std::runtime_error("no weakened shot is out of reach");
+  }
+};
+VORHALT_UNDER_EVERY_MODEL(NearMisses);
+
+TEST_P(NearMisses, InTheOpenNoShotComesCloserAndNoLessSpeedHits) {
+  for (int shot = 0; shot < ShotCount(4, 60); ++shot) {
+    SCOPED_TRACE(shot);
+    Scene scene = OutOfReach().scene;
+    const NearMiss miss = NearMissIn(scene);
+    const double path = FlownShot(scene, miss.aim).path_length();
+    EXPECT_LE(miss.distance, BruteForce(scene) + kContactTolerance * path + 1e-6);
+
+    scene.weapon.charge = 1;
+    scene.skip_near_miss = true;
+    scene.weapon.muzzle_speed = miss.required_muzzle_speed.value() * 1.0001;
+    EXPECT_EQ(Judged(scene).outcome, Outcome::kHit);
+    scene.weapon.muzzle_speed = miss.required_muzzle_speed.value() * 0.9999;
+    EXPECT_EQ(Judged(scene).outcome, Outcome::kOutOfReach);
+  }
+}
+
+TEST_P(NearMisses, WithLimitsAndCoverTheSearchIsWithinOnePercentOfTheRange) {
+  for (int shot = 0; shot < ShotCount(4, 60); ++shot) {
+    SCOPED_TRACE(shot);
+    auto [scene, short_aim] = OutOfReach();
+    const Aim open_aim = NearMissIn(scene).aim;
+    if (shot % 3 != 0) AddLimits(random_, open_aim.direction + random_.InBall(0.7), scene);
+    if (shot % 3 != 1)
+      AddCover(random_, {open_aim.flight_time > 0 ? &open_aim : &short_aim, 1}, scene);
+    const NearMiss miss = NearMissIn(scene);
+    const double range = Distance(scene.shooter.position, scene.target.position);
+    EXPECT_LE(miss.distance, BruteForce(scene) + 0.01 * range);
+
+    scene.weapon.muzzle_speed = 0;
+    const LobAnswer gentlest = Lobbed(scene, LobLeastSpeed{});
+    ASSERT_EQ(miss.required_muzzle_speed.has_value(), gentlest.aim.has_value());
+    if (gentlest.aim) {
+      EXPECT_EQ(FaultOfAim(scene, *gentlest.aim), "");
+      EXPECT_NEAR(miss.required_muzzle_speed.value() / gentlest.aim->muzzle_speed, 1, 1e-4);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vorhalt::test

@@ -1,0 +1,66 @@
+// What a flight strikes. Each shape is a distance function, and a flight advances by no more than
+// that distance, so it cannot step over a contact, however thin the shape.
+#ifndef VORHALT_TESTS_LEVEL_REFERENCE_COVER_H_
+#define VORHALT_TESTS_LEVEL_REFERENCE_COVER_H_
+
+#include <optional>
+
+#include "tests/support/reference_flight.h"
+#include "vorhalt/aim.h"
+#include "vorhalt/intercept.h"
+#include "vorhalt/vec3.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::test {
+
+// A scene is a world, a shooter, a weapon and a target, whichever call is made of it.
+using Scene = InterceptRequest;
+
+// The height of the surface over or under `point`, along `up`. Beyond an edge: that of the edge.
+double TerrainHeight(const HeightField& field, const Vec3& up, const Vec3& point);
+
+struct Contact {
+  double time = 0;
+  // Unset: the ground.
+  std::optional<int> obstacle = {};
+};
+
+// The flight of an aim's direction, muzzle_speed and launch_time, up to its flight_time. Times
+// count from the launch. It refers to the scene, which must outlive it.
+class FlownShot {
+ public:
+  FlownShot(const Scene& scene, const Aim& aim);
+
+  const Launch& launch() const { return launch_; }
+  const ReferenceFlight& flight() const { return flight_; }
+  double path_length() const { return flight_.PathLength(duration_); }
+
+  double DistanceToTarget(double time) const;
+  // When the centres first come within both radii and `margin`, or else the flight's end.
+  double ArrivalTime(double margin) const;
+
+  // Every shape grows by `margin`, or shrinks where that is negative. Whatever is struck by a
+  // solver that is good to within m is struck between the contacts for m and for -m.
+  std::optional<Contact> FirstContact(double until, double margin) const;
+  std::optional<double> ContactWith(const Obstacle& obstacle, double until, double margin) const;
+
+  // From a point to an obstacle (unset: the ground), negative inside. It is exact outside solids
+  // and for the ground. For terrain it is too small by a constant factor.
+  double Gap(std::optional<int> obstacle, const Vec3& point, double time) const;
+
+ private:
+  template <typename GapAt>
+  std::optional<double> March(const GapAt& gap_at, double other_speed, double until) const;
+
+  const Scene& scene_;
+  Vec3 up_;
+  double launch_time_;
+  double duration_;
+  Launch launch_;
+  ReferenceFlight flight_;
+  double top_speed_ = 0;
+};
+
+}  // namespace vorhalt::test
+
+#endif  // VORHALT_TESTS_LEVEL_REFERENCE_COVER_H_
