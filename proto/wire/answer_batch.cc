@@ -23,14 +23,13 @@ Result<PreparedWorld> Prepare(const v1::World& message) {
 
 std::optional<Error> CheckSize(const v1::SolveInterceptBatchRequest& batch) {
   if (batch.groups_size() > kMaxGroups) {
-    return Error{"groups", absl::StrCat("has ", batch.groups_size(),
-                                        " entries; a batch may have at most ", kMaxGroups)};
+    return Error{"groups",
+                 absl::StrCat("holds ", batch.groups_size(), " groups; the limit is ", kMaxGroups)};
   }
   std::size_t rows = 0;
   for (const v1::ShotGroup& group : batch.groups()) rows += group.target_positions_size() / 3;
   if (rows > kMaxRows) {
-    return Error{"groups",
-                 absl::StrCat("has ", rows, " rows in all; a batch may have at most ", kMaxRows)};
+    return Error{"groups", absl::StrCat("holds ", rows, " rows in all; the limit is ", kMaxRows)};
   }
   return std::nullopt;
 }
@@ -90,9 +89,9 @@ absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request,
                          v1::SolveInterceptBatchResponse* response) {
   if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
   if (auto error = CheckSize(request)) return absl::InvalidArgumentError(error->Message());
-  const Result<PreparedWorld> world = request.has_world()
-                                          ? Prepare(request.world())
-                                          : Error{"world", "is required, since the batch has none"};
+  const Result<PreparedWorld> world =
+      request.has_world() ? Prepare(request.world())
+                          : Error{"world", "is missing; give one to the group or to the batch"};
   if (request.has_world() && !world.ok())
     return absl::InvalidArgumentError(world.error().Message());
 
@@ -115,7 +114,7 @@ absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request,
 absl::Status AnswerStreamed(const v1::StreamInterceptsRequest& request, Clock::time_point arrival,
                             v1::SolveInterceptBatchResponse* response) {
   if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
-  if (!request.has_batch()) return absl::InvalidArgumentError("batch is required");
+  if (!request.has_batch()) return absl::InvalidArgumentError("batch is missing");
   const double budget = request.time_budget();
   if (!(budget >= 0 && budget <= kMaxTime)) {
     return absl::InvalidArgumentError(

@@ -236,7 +236,8 @@ class Reader {
 template <typename M>
 auto ReadWithTarget(const M& message) {
   auto request = Reader::ReadWhole(message);
-  if (request.ok() && !message.has_target()) request = Error{"target", "is required"};
+  if (request.ok() && !message.has_target())
+    request = Error{"target", "is missing; give at least its position"};
   return request;
 }
 
