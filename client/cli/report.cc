@@ -1,0 +1,168 @@
+#include "client/cli/report.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "client/cli/request_flags.h"
+
+namespace vorhalt::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+constexpr int kDecimals = 4;
+// Enough for a pasted direction to miss by less than the solver's own tolerance.
+constexpr int kDirectionDecimals = 8;
+
+// Each column is as wide as its widest cell. Text goes to the left and figures to the right.
+std::string Table(const std::vector<Row>& rows, bool figures = false) {
+  std::vector<int> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], static_cast<int>(row[i].size()));
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      absl::StrAppendFormat(&text, "  %*s", figures ? widths[i] : -widths[i], row[i]);
+    }
+    absl::StripTrailingAsciiWhitespace(&text);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string Fixed(double value, int decimals = kDecimals) {
+  const std::string text = absl::StrFormat("%.*f", decimals, value);
+  const bool zero = text.find_first_not_of("-0.") == std::string::npos;
+  return std::string(zero ? absl::StripPrefix(text, "-") : absl::string_view(text));
+}
+
+// Without the zeros at its end.
+std::string Number(double value, int decimals = kDecimals) {
+  std::string text = Fixed(value, decimals);
+  text.erase(text.find_last_not_of('0') + 1);
+  return std::string(absl::StripSuffix(text, "."));
+}
+
+std::string Seconds(double value) { return Number(value) + " s"; }
+
+// As a flag takes it.
+std::string Vector(const v1::Vec3& v, int decimals = kDecimals) {
+  return absl::StrCat(Number(v.x(), decimals), ",", Number(v.y(), decimals), ",",
+                      Number(v.z(), decimals));
+}
+
+std::string Degrees(const v1::Angles& angles) {
+  return absl::StrCat("elevation ", Number(angles.elevation_degrees()), ", yaw ",
+                      Number(angles.yaw_degrees()));
+}
+
+// A newer server may send a value that has no name here.
+template <typename Enum>
+std::string Words(Enum value) {
+  const auto* name = google::protobuf::GetEnumDescriptor<Enum>()->FindValueByNumber(value);
+  if (name == nullptr) return absl::StrCat("number ", static_cast<int>(value));
+  return absl::StrReplaceAll(ShortName(*name), {{"_", " "}});
+}
+
+std::string Struck(const v1::Impact& impact) {
+  return absl::StrCat(
+      impact.has_obstacle() ? absl::StrCat("obstacle ", impact.obstacle()) : "the ground", " at ",
+      Vector(impact.point()), " after ", Seconds(impact.time()), ", normal ",
+      Vector(impact.normal()));
+}
+
+std::vector<Row> AimRows(const v1::Aim& aim, const char* arrival = "hit position") {
+  std::vector<Row> rows = {{"direction", Vector(aim.direction(), kDirectionDecimals)},
+                           {"angles", Degrees(aim.angles())}};
+  if (Degrees(aim.hull_angles()) != Degrees(aim.angles())) {
+    rows.push_back({"on the hull", Degrees(aim.hull_angles())});
+  }
+  rows.insert(rows.end(), {{"muzzle speed", Number(aim.muzzle_speed())},
+                           {"launch time", Seconds(aim.launch_time())},
+                           {"launch position", Vector(aim.launch_position())},
+                           {"launch velocity", Vector(aim.launch_velocity())},
+                           {"flight time", Seconds(aim.flight_time())},
+                           {arrival, Vector(aim.hit_position())}});
+  return rows;
+}
+
+std::string RuledOut(const google::protobuf::RepeatedPtrField<v1::RuledOutAim>& aims) {
+  if (aims.empty()) return "";
+  std::vector<Row> rows = {{"elevation", "yaw", "flight time", "by"}};
+  for (const v1::RuledOutAim& entry : aims) {
+    const v1::Angles& angles = entry.aim().angles();
+    rows.push_back({Number(angles.elevation_degrees()), Number(angles.yaw_degrees()),
+                    Seconds(entry.aim().flight_time()),
+                    entry.has_impact() ? Struck(entry.impact()) : Words(entry.hindrance())});
+  }
+  return "\nRuled out\n" + Table(rows);
+}
+
+std::string NearMiss(const v1::SolveInterceptResponse::NearMiss& miss) {
+  std::vector<Row> rows = AimRows(miss.aim(), "closest position");
+  rows.insert(rows.begin(), {{"misses by", Number(miss.distance())},
+                             {"speed needed", miss.has_required_muzzle_speed()
+                                                  ? Number(miss.required_muzzle_speed())
+                                                  : "none was found"}});
+  return "\nNear miss\n" + Table(rows);
+}
+
+std::string Moment(const v1::FlightState& state) {
+  return absl::StrCat(Vector(state.position()), " after ", Seconds(state.time()));
+}
+
+}  // namespace
+
+std::string Report(const v1::SolveInterceptResponse& response) {
+  std::string text = absl::StrCat("Outcome: ", Words(response.outcome()), "\n");
+  const int count = response.aims_size();
+  for (int i = 0; i < count; ++i) {
+    absl::StrAppend(&text, "\nAim", count > 1 ? absl::StrCat(" ", i + 1, " of ", count) : "", "\n",
+                    Table(AimRows(response.aims(i))));
+  }
+  if (response.incomplete()) text += "\nThe work limit ran out, so there may be more aims.\n";
+  if (response.has_near_miss()) text += NearMiss(response.near_miss());
+  return text + RuledOut(response.ruled_out());
+}
+
+std::string Report(const v1::SimulateTrajectoryResponse& response) {
+  std::vector<Row> summary = {{"end", Moment(response.end())}, {"apex", Moment(response.apex())}};
+  if (response.has_impact()) summary.push_back({"strikes", Struck(response.impact())});
+  if (response.has_closest_approach()) {
+    const v1::ClosestApproach& approach = response.closest_approach();
+    summary.push_back({"closest approach",
+                       absl::StrCat(Number(approach.distance()), " from the target's centre, at ",
+                                    Moment(approach.projectile()))});
+  }
+  std::vector<Row> samples = {{"time", "x", "y", "z", "vx", "vy", "vz"}};
+  for (const v1::FlightState& sample : response.samples()) {
+    const v1::Vec3& p = sample.position();
+    const v1::Vec3& v = sample.velocity();
+    samples.push_back({Fixed(sample.time()), Fixed(p.x()), Fixed(p.y()), Fixed(p.z()), Fixed(v.x()),
+                       Fixed(v.y()), Fixed(v.z())});
+  }
+  return absl::StrCat("Ended by: ", Words(response.ended_by()), "\n", Table(summary), "\nSamples\n",
+                      Table(samples, /*figures=*/true));
+}
+
+std::string Report(const v1::SolveLobResponse& response) {
+  return absl::StrCat("Outcome: ", Words(response.outcome()), "\n",
+                      response.has_aim() ? "\nAim\n" + Table(AimRows(response.aim())) : "",
+                      RuledOut(response.ruled_out()));
+}
+
+std::string Report(const grpc::health::v1::HealthCheckResponse& response) {
+  return grpc::health::v1::HealthCheckResponse::ServingStatus_Name(response.status()) + "\n";
+}
+
+}  // namespace vorhalt::cli

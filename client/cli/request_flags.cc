@@ -1,0 +1,194 @@
+#include "client/cli/request_flags.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <utility>
+
+namespace vorhalt::cli {
+namespace {
+
+using google::protobuf::EnumValueDescriptor;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// A field of one particular message.
+struct Place {
+  Message* message;
+  const FieldDescriptor* field;
+};
+
+// Follows the flag's path, and makes the messages on the way.
+absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request) {
+  Place place = {request, nullptr};
+  bool add = false;
+  for (absl::string_view part : absl::StrSplit(flag.field, '.')) {
+    if (auto& [message, field] = place; field != nullptr) {
+      const auto& reflection = *message->GetReflection();
+      if (!field->is_repeated()) {
+        message = reflection.MutableMessage(message, field);
+      } else if (add) {
+        message = reflection.AddMessage(message, field);
+      } else if (const int size = reflection.FieldSize(*message, field); size > 0) {
+        message = reflection.MutableRepeatedMessage(message, field, size - 1);
+      } else {
+        return absl::InvalidArgumentError(
+            absl::StrCat("--", flag.name, " must come after one of the ", field->name()));
+      }
+    }
+    add = absl::ConsumeSuffix(&part, "+");
+    place.field = place.message->GetDescriptor()->FindFieldByName(std::string(part));
+  }
+  return place;
+}
+
+// Deals numbers out to a double, or to the fields of a message in their order, while they last.
+void DealNumbers(const Place& place, std::span<const double>* numbers) {
+  const auto& reflection = *place.message->GetReflection();
+  if (place.field->message_type() == nullptr) {
+    reflection.SetDouble(place.message, place.field, numbers->front());
+    *numbers = numbers->subspan(1);
+    return;
+  }
+  Message* child = reflection.MutableMessage(place.message, place.field);
+  child->Clear();
+  for (int i = 0; i < child->GetDescriptor()->field_count() && !numbers->empty(); ++i) {
+    DealNumbers({child, child->GetDescriptor()->field(i)}, numbers);
+  }
+}
+
+absl::Status SetNumbers(const Argument& argument, const Place& place) {
+  const absl::string_view form = argument.flag->value;
+  const auto count = [](absl::string_view list) -> std::size_t {
+    return std::count(list.begin(), list.end(), ',') + 1;
+  };
+  const auto refuse = [&] {
+    return BadValue(argument,
+                    count(form) == 1 ? "a number, as in 9.81" : absl::StrCat("the numbers ", form));
+  };
+  std::vector<double> numbers;
+  for (const absl::string_view text : absl::StrSplit(argument.value, ',')) {
+    if (!absl::SimpleAtod(text, &numbers.emplace_back())) return refuse();
+  }
+  if (numbers.size() != count(form) && numbers.size() != count(form.substr(0, form.find('[')))) {
+    return refuse();
+  }
+  std::span<const double> rest = numbers;
+  DealNumbers(place, &rest);
+  return absl::OkStatus();
+}
+
+absl::Status SetEnum(const Argument& argument, const Place& place) {
+  const auto& type = *place.field->enum_type();
+  const std::string name = absl::StrReplaceAll(argument.value, {{"-", "_"}});
+  for (int i = 1; i < type.value_count(); ++i) {
+    const EnumValueDescriptor* value = type.value(i);
+    if (absl::EqualsIgnoreCase(name, ShortName(*value)) ||
+        absl::EqualsIgnoreCase(name, value->name())) {
+      place.message->GetReflection()->SetEnum(place.message, place.field, value);
+      return absl::OkStatus();
+    }
+  }
+  return BadValue(argument, absl::StrCat("one of ", ShortNames(type)));
+}
+
+// A bool, or an empty message that counts by being there.
+absl::Status SetSwitch(const Argument& argument, const Place& place) {
+  const auto& reflection = *place.message->GetReflection();
+  bool on = false;
+  if (!absl::SimpleAtob(argument.value, &on)) return BadValue(argument, "true or false");
+  if (!on) {
+    reflection.ClearField(place.message, place.field);
+  } else if (place.field->message_type() != nullptr) {
+    reflection.MutableMessage(place.message, place.field);
+  } else {
+    reflection.SetBool(place.message, place.field, true);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SetValue(const Argument& argument, const Place& place) {
+  if (argument.flag->value.empty()) return SetSwitch(argument, place);
+  const auto& reflection = *place.message->GetReflection();
+  switch (place.field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return SetEnum(argument, place);
+    case FieldDescriptor::CPPTYPE_STRING:
+      reflection.SetString(place.message, place.field, argument.value);
+      return absl::OkStatus();
+    case FieldDescriptor::CPPTYPE_INT32: {
+      int number = 0;
+      if (!absl::SimpleAtoi(argument.value, &number)) {
+        return BadValue(argument, "a whole number of at most 32 bits");
+      }
+      reflection.SetInt32(place.message, place.field, number);
+      return absl::OkStatus();
+    }
+    default:
+      return SetNumbers(argument, place);
+  }
+}
+
+}  // namespace
+
+absl::Status SetFields(const std::vector<Argument>& arguments, Message* request) {
+  // The members of a oneof share an entry, under the first of them.
+  std::map<std::pair<const Message*, const FieldDescriptor*>, const Flag*> set_by;
+  for (const Argument& argument : arguments) {
+    const Flag& flag = *argument.flag;
+    const absl::StatusOr<Place> place = FindPlace(flag, request);
+    if (!place.ok()) return place.status();
+    const auto* oneof = place->field->containing_oneof();
+    const auto [entry, fresh] =
+        set_by.insert({{place->message, oneof != nullptr ? oneof->field(0) : place->field}, &flag});
+    if (!fresh) {
+      return absl::InvalidArgumentError(entry->second == &flag
+                                            ? absl::StrCat("--", flag.name, " is given twice")
+                                            : absl::StrCat("--", entry->second->name, " and --",
+                                                           flag.name, " exclude each other"));
+    }
+    if (absl::Status status = SetValue(argument, *place); !status.ok()) return status;
+  }
+  return absl::OkStatus();
+}
+
+std::string FlagsForError(const Command& command, const google::protobuf::Descriptor& request,
+                          absl::string_view error) {
+  const std::string path(error.substr(0, error.find(' ')));
+  const auto* oneof = request.FindOneofByName(path);
+  std::vector<std::string> names;
+  for (const FlagGroup& group : FlagGroups()) {
+    for (const Flag& flag : group.flags) {
+      if ((flag.commands & command.id) == 0 || flag.field.empty()) continue;
+      const FieldDescriptor* top = request.FindFieldByName(std::string(flag.field));
+      if (absl::StartsWith(path + ".", absl::StrCat(flag.field, ".")) || path == flag.name ||
+          (oneof != nullptr && top != nullptr && top->containing_oneof() == oneof)) {
+        names.push_back(absl::StrCat("--", flag.name));
+      }
+    }
+  }
+  return absl::StrJoin(names, " or ");
+}
+
+std::string ShortName(const EnumValueDescriptor& value) {
+  const absl::string_view prefix = absl::StripSuffix(value.type()->value(0)->name(), "UNSPECIFIED");
+  return absl::AsciiStrToLower(absl::StripPrefix(value.name(), prefix));
+}
+
+std::string ShortNames(const google::protobuf::EnumDescriptor& type) {
+  std::vector<std::string> names;
+  for (int i = 1; i < type.value_count(); ++i) names.push_back(ShortName(*type.value(i)));
+  return absl::StrJoin(names, ", ");
+}
+
+}  // namespace vorhalt::cli

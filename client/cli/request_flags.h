@@ -1,0 +1,32 @@
+// Between flags and the fields of a request.
+#ifndef VORHALT_CLIENT_CLI_REQUEST_FLAGS_H_
+#define VORHALT_CLIENT_CLI_REQUEST_FLAGS_H_
+
+#include <absl/status/status.h>
+#include <google/protobuf/message.h>
+
+#include <string>
+#include <vector>
+
+#include "client/cli/arguments.h"
+
+namespace vorhalt::cli {
+
+// Sets each argument's field, over whatever `request` holds. Two flags for one field are refused.
+// The values are only parsed: their limits are the server's to check.
+absl::Status SetFields(const std::vector<Argument>& arguments, google::protobuf::Message* request);
+
+// The flags that set the field with which a server's error begins, as in "--direction or --angles".
+// Empty if there are none.
+std::string FlagsForError(const Command& command, const google::protobuf::Descriptor& request,
+                          absl::string_view error);
+
+// An enum value as people type and read it: INTEGRATOR_BOX2D_V2 is box2d_v2.
+std::string ShortName(const google::protobuf::EnumValueDescriptor& value);
+
+// The short names that a flag takes for this enum, with commas between them.
+std::string ShortNames(const google::protobuf::EnumDescriptor& type);
+
+}  // namespace vorhalt::cli
+
+#endif  // VORHALT_CLIENT_CLI_REQUEST_FLAGS_H_

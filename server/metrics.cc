@@ -1,0 +1,153 @@
+#include "server/metrics.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
+#include <prometheus/exposer.h>
+
+#include <array>
+#include <chrono>
+#include <exception>
+
+#include "vorhalt/limits.h"
+
+namespace vorhalt::server {
+namespace {
+
+using prometheus::Labels;
+using prometheus::Registry;
+
+// By number, spelt as the dashboards for gRPC servers expect.
+constexpr std::array kCodeNames = {
+    "OK",       "Canceled",       "Unknown",          "InvalidArgument",   "DeadlineExceeded",
+    "NotFound", "AlreadyExists",  "PermissionDenied", "ResourceExhausted", "FailedPrecondition",
+    "Aborted",  "OutOfRange",     "Unimplemented",    "Internal",          "Unavailable",
+    "DataLoss", "Unauthenticated"};
+
+prometheus::Counter* AddCounter(Registry& registry, const char* name, const char* help,
+                                const Labels& labels = {}) {
+  return &prometheus::BuildCounter().Name(name).Help(help).Register(registry).Add(labels);
+}
+
+prometheus::Histogram* AddHistogram(Registry& registry, const char* name, const char* help,
+                                    const prometheus::Histogram::BucketBoundaries& buckets,
+                                    const Labels& labels = {}) {
+  return &prometheus::BuildHistogram().Name(name).Help(help).Register(registry).Add(labels,
+                                                                                    buckets);
+}
+
+// A solve takes microseconds, so the usual buckets from 5 ms would show nothing.
+prometheus::Histogram::BucketBoundaries LatencyBuckets() {
+  return {10e-6, 25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3,
+          25e-3, 50e-3, 0.1,   0.25,   0.5,    1,      2.5,  5,      10};
+}
+
+Counters AddByCode(Registry& registry, const char* name, const char* help, Labels labels = {}) {
+  Counters counters;
+  for (const char* code : kCodeNames) {
+    labels["grpc_code"] = code;
+    counters.push_back(AddCounter(registry, name, help, labels));
+  }
+  return counters;
+}
+
+// OUTCOME_UNSPECIFIED is never sent and has no counter.
+Counters AddShots(Registry& registry, const char* kind) {
+  Counters counters = {nullptr};
+  for (int outcome = 1; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
+    const std::string name =
+        absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome_Name(outcome), "OUTCOME_"));
+    counters.push_back(AddCounter(registry, "vorhalt_shots_total", "Shots answered, by outcome.",
+                                  {{"kind", kind}, {"outcome", name}}));
+  }
+  return counters;
+}
+
+void CountShots(const Counters& counters, int outcome, int shots) {
+  if (shots > 0 && counters[outcome] != nullptr) counters[outcome]->Increment(shots);
+}
+
+double SecondsSince(wire::Clock::time_point start) {
+  return std::chrono::duration<double>(wire::Clock::now() - start).count();
+}
+
+}  // namespace
+
+CallMetrics::CallMetrics(Registry& registry, const google::protobuf::MethodDescriptor& method) {
+  const Labels labels = {{"grpc_type", method.client_streaming() ? "bidi_stream" : "unary"},
+                         {"grpc_service", std::string(method.service()->full_name())},
+                         {"grpc_method", std::string(method.name())}};
+  started_ = AddCounter(registry, "grpc_server_started_total", "Calls started.", labels);
+  handled_ = AddByCode(registry, "grpc_server_handled_total", "Calls ended, by status.", labels);
+  seconds_ = AddHistogram(registry, "grpc_server_handling_seconds",
+                          "Time from a call's start to its end, whatever the status.",
+                          LatencyBuckets(), labels);
+}
+
+wire::Clock::time_point CallMetrics::Start() const {
+  started_->Increment();
+  return wire::Clock::now();
+}
+
+void CallMetrics::Finish(wire::Clock::time_point start, absl::StatusCode code) const {
+  seconds_->Observe(SecondsSince(start));
+  handled_[static_cast<int>(code)]->Increment();
+}
+
+Metrics::Metrics()
+    : registry_(std::make_shared<Registry>()),
+      intercept_shots_(AddShots(*registry_, "intercept")),
+      lob_shots_(AddShots(*registry_, "lob")),
+      batch_shots_(AddShots(*registry_, "batch")),
+      batch_rows_(AddHistogram(*registry_, "vorhalt_batch_rows",
+                               "Rows answered in a batch, streamed or not.",
+                               {1, 4, 16, 64, 256, 1024, 4096, 16384, kMaxRows})),
+      refused_groups_(AddCounter(*registry_, "vorhalt_refused_groups_total",
+                                 "Groups that were refused whole in a batch that was answered.")),
+      stream_batches_(AddByCode(*registry_, "vorhalt_stream_batches_total",
+                                "Batches received on streams, by status.")),
+      stream_batch_seconds_(AddHistogram(*registry_, "vorhalt_stream_batch_seconds",
+                                         "Time from a streamed batch's arrival to its reply.",
+                                         LatencyBuckets())) {}
+
+absl::StatusOr<Address> Metrics::Serve(const Address& address) {
+  // Never deleted: that would hold up the exit for the two seconds of its web server's poll.
+  prometheus::Exposer* exposer = nullptr;
+  try {
+    exposer = new prometheus::Exposer(address.ToString());
+  } catch (const std::exception&) {
+    return CannotListen("--metrics_listen", address);
+  }
+  exposer->RegisterCollectable(registry_);
+  return Address{address.host, exposer->GetListeningPorts().front()};
+}
+
+void Metrics::Count(const v1::SolveInterceptResponse& response) const {
+  CountShots(intercept_shots_, response.outcome(), 1);
+}
+
+void Metrics::Count(const v1::SolveLobResponse& response) const {
+  CountShots(lob_shots_, response.outcome(), 1);
+}
+
+void Metrics::Count(const v1::SolveInterceptBatchResponse& response) const {
+  std::array<int, v1::Outcome_ARRAYSIZE> shots = {};
+  int rows = 0;
+  for (const v1::ShotGroupResult& group : response.groups()) {
+    for (const int outcome : group.outcomes()) ++shots[outcome];
+    rows += group.outcomes_size();
+    if (group.has_error() && !group.error().has_row()) refused_groups_->Increment();
+  }
+  for (int outcome = 0; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
+    CountShots(batch_shots_, outcome, shots[outcome]);
+  }
+  batch_rows_->Observe(rows);
+}
+
+void Metrics::Count(const v1::StreamInterceptsResponse& response,
+                    wire::Clock::time_point arrival) const {
+  if (!response.has_error()) Count(response.batch());
+  stream_batches_[response.error().code()]->Increment();
+  stream_batch_seconds_->Observe(SecondsSince(arrival));
+}
+
+}  // namespace vorhalt::server
