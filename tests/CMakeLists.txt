@@ -20,6 +20,11 @@ if(VORHALT_BUILD_TESTS)
 
   add_subdirectory(core)
   add_subdirectory(engines)
+  if(VORHALT_BUILD_SERVICE)
+    add_subdirectory(client)
+    add_subdirectory(e2e)
+    add_subdirectory(proto)
+  endif()
 endif()
 
 # The benchmarks use its references too.
