@@ -1,0 +1,183 @@
+// Numbers for code that runs alike on one double, on a SIMD vector, and on either with its
+// derivatives. Highway includes this file once for each instruction set.
+#if defined(VORHALT_MATH_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef VORHALT_MATH_LANES_INL_H_
+#undef VORHALT_MATH_LANES_INL_H_
+#else
+#define VORHALT_MATH_LANES_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cmath>
+
+#include "math/vector.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vorhalt::internal::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// The most doubles in a vector of any x86-64 instruction set.
+inline constexpr int kMaxLanes = 8;
+using AllLanes = hn::CappedTag<double, kMaxLanes>;
+using OneLane = hn::CappedTag<double, 1>;
+
+HWY_INLINE double Scaled(double x, double factor) { return x * factor; }
+HWY_INLINE double Shifted(double x, double offset) { return x + offset; }
+HWY_INLINE double Reciprocal(double x) { return 1 / x; }
+HWY_INLINE double SquareRoot(double x) { return std::sqrt(x); }
+HWY_INLINE bool Exceeds(double x, double limit) { return x > limit; }
+HWY_INLINE bool Any(double /*like*/, bool mask) { return mask; }
+HWY_INLINE bool Or(bool a, bool b) { return a || b; }
+HWY_INLINE double Select(bool mask, double yes, double no) { return mask ? yes : no; }
+
+// A value in each lane, and its derivatives by kInputs inputs.
+template <class D, int kInputs>
+struct Dual {
+  hn::Vec<D> value;
+  std::array<hn::Vec<D>, kInputs> by;
+};
+
+#define VORHALT_EACH_INPUT _Pragma("GCC unroll 4") for (int i = 0; i < kInputs; ++i)
+
+// `input` is the one that this number is, or -1 for a constant.
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> DualOf(hn::Vec<D> value, int input = -1) {
+  Dual<D, kInputs> out;
+  out.value = value;
+  VORHALT_EACH_INPUT out.by[i] = hn::Set(D(), i == input ? 1.0 : 0.0);
+  return out;
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> operator+(Dual<D, kInputs> a, const Dual<D, kInputs>& b) {
+  a.value = a.value + b.value;
+  VORHALT_EACH_INPUT a.by[i] = a.by[i] + b.by[i];
+  return a;
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> operator*(Dual<D, kInputs> a, const Dual<D, kInputs>& b) {
+  VORHALT_EACH_INPUT a.by[i] = a.by[i] * b.value + a.value * b.by[i];
+  a.value = a.value * b.value;
+  return a;
+}
+
+// The chain rule: `value` is f(a) and `slope` is f'(a).
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Chained(Dual<D, kInputs> a, hn::Vec<D> value, hn::Vec<D> slope) {
+  a.value = value;
+  VORHALT_EACH_INPUT a.by[i] = a.by[i] * slope;
+  return a;
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Scaled(const Dual<D, kInputs>& a, hn::Vec<D> factor) {
+  return Chained(a, a.value * factor, factor);
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Scaled(const Dual<D, kInputs>& a, double factor) {
+  return Scaled(a, hn::Set(D(), factor));
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Shifted(Dual<D, kInputs> a, double offset) {
+  a.value = a.value + hn::Set(D(), offset);
+  return a;
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Reciprocal(const Dual<D, kInputs>& a) {
+  const auto value = hn::Set(D(), 1.0) / a.value;
+  return Chained(a, value, hn::Neg(value * value));
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> SquareRoot(const Dual<D, kInputs>& a) {
+  const auto value = hn::Sqrt(a.value);
+  return Chained(a, value, hn::Set(D(), 0.5) / hn::Max(value, hn::Set(D(), kTiny)));
+}
+
+template <class D, int kInputs>
+HWY_INLINE hn::Mask<D> Exceeds(const Dual<D, kInputs>& a, double limit) {
+  return a.value > hn::Set(D(), limit);
+}
+
+template <class D, int kInputs>
+HWY_INLINE bool Any(const Dual<D, kInputs>& /*like*/, hn::Mask<D> mask) {
+  return !hn::AllFalse(D(), mask);
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Select(hn::Mask<D> mask, Dual<D, kInputs> yes,
+                                   const Dual<D, kInputs>& no) {
+  yes.value = hn::IfThenElse(mask, yes.value, no.value);
+  VORHALT_EACH_INPUT yes.by[i] = hn::IfThenElse(mask, yes.by[i], no.by[i]);
+  return yes;
+}
+
+// Rounds to zero what has all but decayed, before it slows the processor as a subnormal number.
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> Flushed(Dual<D, kInputs> a) {
+  const auto floor = hn::Set(D(), 1e-60);
+  a.value = (a.value + floor) - floor;
+  VORHALT_EACH_INPUT a.by[i] = (a.by[i] + floor) - floor;
+  return a;
+}
+
+#undef VORHALT_EACH_INPUT
+
+using LaneArray = std::array<double, kMaxLanes>;
+
+template <class D>
+HWY_INLINE LaneArray Spilled(D d, hn::Vec<D> v) {
+  LaneArray lanes;
+  hn::StoreU(v, d, lanes.data());
+  return lanes;
+}
+
+// A Vec3 of any of these numbers, or of bare SIMD vectors.
+template <class Real>
+struct Triple {
+  Real x;
+  Real y;
+  Real z;
+};
+
+template <class Real>
+HWY_INLINE Triple<Real> operator+(const Triple<Real>& a, const Triple<Real>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class Real>
+HWY_INLINE Triple<Real> operator*(const Triple<Real>& a, const Real& factor) {
+  return {a.x * factor, a.y * factor, a.z * factor};
+}
+
+template <class Real>
+HWY_INLINE Real Inner(const Triple<Real>& a, const Triple<Real>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+template <class Real>
+HWY_INLINE Triple<Real> Scaled(const Triple<Real>& a, double factor) {
+  return {Scaled(a.x, factor), Scaled(a.y, factor), Scaled(a.z, factor)};
+}
+
+template <class Real>
+HWY_INLINE Triple<Real> Shifted(const Triple<Real>& a, const Vec3& offset) {
+  return {Shifted(a.x, offset.x), Shifted(a.y, offset.y), Shifted(a.z, offset.z)};
+}
+
+template <class Mask, class Real>
+HWY_INLINE Triple<Real> Select(Mask mask, const Triple<Real>& yes, const Triple<Real>& no) {
+  return {Select(mask, yes.x, no.x), Select(mask, yes.y, no.y), Select(mask, yes.z, no.z)};
+}
+
+}  // namespace vorhalt::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // VORHALT_MATH_LANES_INL_H_
