@@ -11,6 +11,7 @@ inline constexpr double kMaxAcceleration = 1e9;
 
 // On muzzle_speed, and on muzzle_speed * charge.
 inline constexpr double kMinMuzzleSpeed = 1e-9;
+inline constexpr double kMinCharge = 1e-9;
 inline constexpr double kMaxCharge = 10;
 
 // On flight times and fire delays. A delay may also be 0.

@@ -1,0 +1,67 @@
+#include "check/checker.h"
+
+#include <array>
+#include <charconv>
+#include <limits>
+
+#include "vorhalt/limits.h"
+
+namespace vorhalt::internal {
+
+std::string Text(double value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  std::array<char, 32> text = {};
+  const bool whole = value == std::floor(value) && std::abs(value) < 1e8;
+  if (whole) return std::to_string(static_cast<int>(value));
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string RoughText(double value) {
+  std::array<char, 32> text = {};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value,
+                                     std::chars_format::general, 4)
+                           .ptr};
+}
+
+void Checker::Fail(std::string_view field, std::string problem) {
+  if (ok()) error_ = Error{std::string(field), std::move(problem)};
+}
+
+void Checker::FailRange(std::string_view field, double value, double low, double high) {
+  if (!ok()) return;
+  Fail(field, "is " + Text(value) + "; it must be from " + Text(low) + " to " + Text(high));
+}
+
+void Checker::FailVector(std::string_view field, const Vec3& v, double limit) {
+  const std::string path(field);
+  Range(path + ".x", v.x, -limit, limit);
+  Range(path + ".y", v.y, -limit, limit);
+  Range(path + ".z", v.z, -limit, limit);
+  InPlane(path + ".z", v.z);
+}
+
+void Checker::FailIndex(std::string_view field, int index, int obstacles) {
+  Fail(field, "is " + Text(index) + "; " +
+                  (obstacles == 0 ? "the world has no obstacles"
+                                  : "it must be an index from 0 to " + Text(obstacles - 1)));
+}
+
+void Checker::Direction(std::string_view field, const Vec3& v) {
+  Vector(field, v, std::numeric_limits<double>::max());
+  if (v == Vec3{}) Fail(field, "is (0, 0, 0); a direction must have some length");
+}
+
+void Checker::Rotation(std::string_view field, const Quaternion& q) {
+  const double square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+  if (square == 1 || std::abs(std::sqrt(square) - 1) <= kRotationSlack) return;
+  Fail(field, "is (" + Text(q.x) + ", " + Text(q.y) + ", " + Text(q.z) + ", " + Text(q.w) +
+                  "); its length must be within " + Text(kRotationSlack) +
+                  " of 1, and no rotation is w = 1");
+}
+
+void Checker::InPlane(std::string_view field, double value) {
+  if (planar_ && value != 0) Fail(field, "is " + Text(value) + "; it must be 0 in a planar world");
+}
+
+}  // namespace vorhalt::internal

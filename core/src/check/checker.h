@@ -1,0 +1,73 @@
+// Checks figures against their limits and words the first complaint.
+#ifndef VORHALT_CHECK_CHECKER_H_
+#define VORHALT_CHECK_CHECKER_H_
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "vorhalt/result.h"
+#include "vorhalt/vec3.h"
+
+namespace vorhalt::internal {
+
+// The shortest text that reads back as `value`.
+std::string Text(double value);
+// To four digits, for a figure that the user did not give.
+std::string RoughText(double value);
+
+// A check that passes builds no text. Each one refuses NaN.
+class Checker {
+ public:
+  explicit Checker(bool planar = false) : planar_(planar) {}
+
+  bool planar() const { return planar_; }
+  bool ok() const { return !error_; }
+  std::optional<Error> Take() { return std::exchange(error_, std::nullopt); }
+
+  // Only the first complaint is kept.
+  void Fail(std::string_view field, std::string problem);
+
+  void Range(std::string_view field, double value, double low, double high) {
+    if (!(value >= low && value <= high)) FailRange(field, value, low, high);
+  }
+
+  void Range(std::string_view field, const std::optional<double>& value, double low, double high) {
+    if (value) Range(field, *value, low, high);
+  }
+
+  bool Fits(const Vec3& v, double limit) const {
+    return std::abs(v.x) <= limit && std::abs(v.y) <= limit &&
+           std::abs(v.z) <= (planar_ ? 0 : limit);
+  }
+
+  void Vector(std::string_view field, const Vec3& v, double limit) {
+    if (!Fits(v, limit)) FailVector(field, v, limit);
+  }
+
+  // Of any finite length but zero.
+  void Direction(std::string_view field, const Vec3& v);
+
+  void Rotation(std::string_view field, const Quaternion& q);
+
+  // A z, or a part of a rotation, that would leave a planar world's plane.
+  void InPlane(std::string_view field, double value);
+
+  void ObstacleIndex(std::string_view field, const std::optional<int>& index, int obstacles) {
+    if (index && (*index < 0 || *index >= obstacles)) FailIndex(field, *index, obstacles);
+  }
+
+ private:
+  void FailRange(std::string_view field, double value, double low, double high);
+  void FailVector(std::string_view field, const Vec3& v, double limit);
+  void FailIndex(std::string_view field, int index, int obstacles);
+
+  bool planar_;
+  std::optional<Error> error_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_CHECK_CHECKER_H_

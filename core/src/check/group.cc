@@ -1,0 +1,177 @@
+#include "check/group.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace vorhalt::internal {
+namespace {
+
+enum class Column { kRequired, kOptional };
+
+void CheckSize(std::string_view field, std::size_t size, std::size_t per_row, std::size_t rows,
+               Column column, Checker& check) {
+  if (size == per_row * rows || (size == 0 && column == Column::kOptional)) return;
+  check.Fail(field, "holds " + std::to_string(size) + " values; " + std::to_string(rows) +
+                        " rows of target_positions need " + std::to_string(per_row * rows) +
+                        (column == Column::kOptional ? ", or none" : ""));
+}
+
+std::optional<int> ObstacleAt(std::span<const std::int32_t> column, std::size_t row) {
+  if (column.empty() || column[row] == kNoObstacle) return std::nullopt;
+  return column[row];
+}
+
+// Whether each value is at most `limit` in magnitude. Doubles without their sign are ordered as
+// their bits are, with NaN above all, and in this form the compiler makes vector code of the loop.
+bool AllWithin(std::span<const double> values, double limit) {
+  constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+  std::uint64_t borrows = 0;
+  for (const double value : values) {
+    borrows |= std::bit_cast<std::uint64_t>(limit) - (std::bit_cast<std::uint64_t>(value) & ~kSign);
+  }
+  return (borrows & kSign) == 0;
+}
+
+// Where a field of a single call stands in a batch.
+struct Place {
+  std::string_view field;
+  std::string_view column;
+  // The values that a row has in the column.
+  std::size_t width;
+};
+
+constexpr std::array kPlaces = {
+    Place{"shooter.position", "shooter_positions", 3},
+    Place{"shooter.velocity", "shooter_velocities", 3},
+    Place{"shooter.own_obstacle", "shooter_own_obstacles", 1},
+    Place{"shooter.hull_orientation", "hull_orientations", 4},
+    Place{"shooter.present_aim", "present_aims", 2},
+    Place{"target.position", "target_positions", 3},
+    Place{"target.velocity", "target_velocities", 3},
+    Place{"target.acceleration", "target_accelerations", 3},
+    Place{"target.own_obstacle", "target_own_obstacles", 1},
+    Place{"charge", "charges", 1},
+    Place{"fire_delay", "fire_delays", 1},
+};
+
+std::string ColumnPath(const std::string& field, std::size_t row) {
+  for (const Place& place : kPlaces) {
+    if (!field.starts_with(place.field)) continue;
+    std::size_t index = place.width * row;
+    if (field.ends_with(".y") || field.ends_with(".yaw_degrees")) index += 1;
+    if (field.ends_with(".z")) index += 2;
+    return std::string(place.column) + "[" + std::to_string(index) + "]";
+  }
+  return field;
+}
+
+}  // namespace
+
+void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Level& level,
+                Checker& check) {
+  CheckWeapon(group.weapon, MuzzleSpeed::kRequired, level, check);
+  CheckSelection(group.selection, "a row has one aim", check);
+  check.Range("target_radius", group.target_radius, 0, kMaxLength);
+
+  const std::size_t rows = group.rows();
+  if (group.target_positions.size() % 3 != 0) {
+    check.Fail("target_positions", "holds " + std::to_string(group.target_positions.size()) +
+                                       " values; it must hold x, y and z for each row");
+  } else if (rows > kMaxRows) {
+    check.Fail("target_positions",
+               "holds " + std::to_string(rows) + " rows; the limit is " + Text(kMaxRows));
+  }
+  const auto optional = [&](std::string_view field, std::size_t size, std::size_t per_row) {
+    CheckSize(field, size, per_row, rows, Column::kOptional, check);
+  };
+  optional("shooter_positions", group.shooter_positions.size(), 3);
+  optional("shooter_velocities", group.shooter_velocities.size(), 3);
+  optional("target_velocities", group.target_velocities.size(), 3);
+  optional("target_accelerations", group.target_accelerations.size(), 3);
+  optional("charges", group.charges.size(), 1);
+  optional("fire_delays", group.fire_delays.size(), 1);
+  optional("shooter_own_obstacles", group.shooter_own_obstacles.size(), 1);
+  optional("target_own_obstacles", group.target_own_obstacles.size(), 1);
+  optional("hull_orientations", group.hull_orientations.size(), 4);
+  optional("present_aims", group.present_aims.size(), 2);
+
+  CheckSize("outcomes", aims.outcomes.size(), 1, rows, Column::kRequired, check);
+  CheckSize("directions", aims.directions.size(), 3, rows, Column::kRequired, check);
+  CheckSize("flight_times", aims.flight_times.size(), 1, rows, Column::kRequired, check);
+  optional("launch_positions", aims.launch_positions.size(), 3);
+  optional("launch_velocities", aims.launch_velocities.size(), 3);
+  optional("launch_times", aims.launch_times.size(), 1);
+}
+
+Shooter Row::shooter() const {
+  Shooter shooter = {shooter_position(), shooter_velocity(),
+                     ObstacleAt(group_.shooter_own_obstacles, row_)};
+  if (!group_.hull_orientations.empty()) {
+    const std::span<const double> q = group_.hull_orientations.subspan(4 * row_, 4);
+    shooter.hull_orientation = {q[0], q[1], q[2], q[3]};
+  }
+  if (!group_.present_aims.empty()) {
+    shooter.present_aim = {group_.present_aims[2 * row_], group_.present_aims[2 * row_ + 1]};
+  }
+  return shooter;
+}
+
+Target Row::target() const {
+  const Motion motion = target_motion();
+  return {motion.position, motion.velocity, motion.acceleration, group_.target_radius,
+          ObstacleAt(group_.target_own_obstacles, row_)};
+}
+
+std::optional<Error> Row::Check(const Level& level, const FlightModel& model) const {
+  Checker check(level.planar());
+  CheckShooter(shooter(), level, check);
+  CheckTarget(target(), level, check);
+  check.Range("charge", charge(), kMinCharge, kMaxCharge);
+  check.Range("fire_delay", fire_delay(), 0, kMaxTime);
+  CheckSpeed(group_.charges.empty() ? "weapon.muzzle_speed" : "charge", speed(), model,
+             shooter_velocity() * group_.weapon.velocity_inheritance, Purpose::kAiming, check);
+  std::optional<Error> error = check.Take();
+  if (error) {
+    error->field = ColumnPath(error->field, row_);
+    error->row = static_cast<int>(row_);
+  }
+  return error;
+}
+
+bool SurelyValid(const ShotGroup& group, std::size_t first, std::size_t count, const Level& level,
+                 const FlightModel& model) {
+  const bool plain = group.shooter_own_obstacles.empty() && group.target_own_obstacles.empty() &&
+                     group.hull_orientations.empty() && group.present_aims.empty();
+  // Whether stepped drag is too stiff depends on each shooter's velocity.
+  if (!plain || (model.rule && model.drag > 0)) return false;
+
+  const auto within = [&](std::span<const double> column, double limit) {
+    if (column.empty()) return true;
+    const std::span<const double> values = column.subspan(3 * first, 3 * count);
+    for (std::size_t z = 2; level.planar() && z < values.size(); z += 3) {
+      if (values[z] != 0) return false;
+    }
+    return AllWithin(values, limit);
+  };
+  if (!within(group.shooter_positions, kMaxLength) ||
+      !within(group.shooter_velocities, kMaxSpeed) || !within(group.target_positions, kMaxLength) ||
+      !within(group.target_velocities, kMaxSpeed) ||
+      !within(group.target_accelerations, kMaxAcceleration)) {
+    return false;
+  }
+  if (group.charges.empty() && group.fire_delays.empty()) return true;
+  const double top_speed = TopSpeed(model, {});
+  for (std::size_t i = first; i < first + count; ++i) {
+    const Row row(group, i);
+    const bool fits = row.charge() >= kMinCharge && row.charge() <= kMaxCharge &&
+                      row.speed() >= kMinMuzzleSpeed && row.speed() <= top_speed &&
+                      row.fire_delay() >= 0 && row.fire_delay() <= kMaxTime;
+    if (!fits) return false;
+  }
+  return true;
+}
+
+}  // namespace vorhalt::internal

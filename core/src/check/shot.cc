@@ -1,0 +1,170 @@
+#include "check/shot.h"
+
+#include <algorithm>
+#include <string>
+
+#include "vorhalt/limits.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// A speed may exceed the cap by this share, which is a float's rounding.
+constexpr double kCapRounding = 1e-7;
+
+double AirspeedLimit(const FlightModel& model, Purpose purpose) {
+  return model.StoppingAirspeed() * (purpose == Purpose::kAiming ? 0.5 : 1);
+}
+
+void CheckProjectile(const Projectile& projectile, const Level& level, Checker& check) {
+  check.Range("weapon.projectile.mass", projectile.mass, 0, kMaxMass);
+  check.Range("weapon.projectile.drag_factor", projectile.drag_factor, 0,
+              kMaxDragPerMass * kMaxMass);
+  if (projectile.drag_factor > 0 && projectile.mass == 0) {
+    check.Fail("weapon.projectile.mass", "is 0 or missing; it is required with a drag_factor");
+  } else if (projectile.drag_factor > kMaxDragPerMass * projectile.mass) {
+    check.Fail("weapon.projectile.drag_factor", "is " + Text(projectile.drag_factor) +
+                                                    "; it may be at most " + Text(kMaxDragPerMass) +
+                                                    " times the mass of " + Text(projectile.mass));
+  }
+  check.Range("weapon.projectile.linear_damping", projectile.linear_damping, 0, kMaxDamping);
+  if (projectile.max_speed.value_or(0) != 0) {
+    check.Range("weapon.projectile.max_speed", projectile.max_speed, kMinMuzzleSpeed, kMaxSpeed);
+  }
+  if (projectile.max_speed && !level.stepping()) {
+    check.Fail("weapon.projectile.max_speed",
+               "is " + Text(*projectile.max_speed) + "; a speed cap needs world.stepping");
+  }
+  check.Range("weapon.projectile.radius", projectile.radius, 0, kMaxLength);
+  check.Range("weapon.projectile.max_flight_time", projectile.max_flight_time, kMinTime, kMaxTime);
+}
+
+void CheckMount(const Weapon& weapon, Checker& check) {
+  check.Range("weapon.min_elevation_degrees", weapon.min_elevation_degrees, -90, 90);
+  check.Range("weapon.max_elevation_degrees", weapon.max_elevation_degrees, -90, 90);
+  check.Range("weapon.min_yaw_degrees", weapon.min_yaw_degrees, -360, 360);
+  check.Range("weapon.max_yaw_degrees", weapon.max_yaw_degrees, -360, 360);
+  const double lowest = weapon.min_elevation_degrees.value_or(-90);
+  const double highest = weapon.max_elevation_degrees.value_or(90);
+  if (lowest > highest) {
+    check.Fail("weapon.min_elevation_degrees",
+               "is " + Text(lowest) + "; it must not exceed weapon.max_elevation_degrees, " +
+                   Text(highest));
+  }
+  const double from = weapon.min_yaw_degrees.value_or(-180);
+  const double to = weapon.max_yaw_degrees.value_or(180);
+  if (from > to || to - from > 360) {
+    check.Fail("weapon.min_yaw_degrees",
+               "is " + Text(from) + "; it must be from 0 to 360 below weapon.max_yaw_degrees, " +
+                   Text(to) + " (a rear gun is 150 to 210)");
+  }
+  check.Range("weapon.elevation_degrees_per_second", weapon.elevation_degrees_per_second,
+              kMinTurnRate, kMaxTurnRate);
+  check.Range("weapon.yaw_degrees_per_second", weapon.yaw_degrees_per_second, kMinTurnRate,
+              kMaxTurnRate);
+}
+
+}  // namespace
+
+void CheckShooter(const Shooter& shooter, const Level& level, Checker& check) {
+  check.Vector("shooter.position", shooter.position, kMaxLength);
+  check.Vector("shooter.velocity", shooter.velocity, kMaxSpeed);
+  check.ObstacleIndex("shooter.own_obstacle", shooter.own_obstacle, level.obstacle_count());
+  check.Rotation("shooter.hull_orientation", shooter.hull_orientation);
+  check.Range("shooter.present_aim.elevation_degrees", shooter.present_aim.elevation_degrees, -90,
+              90);
+  check.Range("shooter.present_aim.yaw_degrees", shooter.present_aim.yaw_degrees, -360, 360);
+}
+
+void CheckTarget(const Target& target, const Level& level, Checker& check) {
+  check.Vector("target.position", target.position, kMaxLength);
+  check.Vector("target.velocity", target.velocity, kMaxSpeed);
+  check.Vector("target.acceleration", target.acceleration, kMaxAcceleration);
+  check.Range("target.radius", target.radius, 0, kMaxLength);
+  check.ObstacleIndex("target.own_obstacle", target.own_obstacle, level.obstacle_count());
+}
+
+void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Level& level,
+                 Checker& check) {
+  if (weapon.muzzle_speed != 0) {
+    check.Range("weapon.muzzle_speed", weapon.muzzle_speed, kMinMuzzleSpeed, kMaxSpeed);
+  } else if (muzzle_speed == MuzzleSpeed::kRequired) {
+    check.Fail("weapon.muzzle_speed", "is 0 or missing; it must be from " + Text(kMinMuzzleSpeed) +
+                                          " to " + Text(kMaxSpeed));
+  }
+  check.Range("weapon.charge", weapon.charge, kMinCharge, kMaxCharge);
+  check.Range("weapon.velocity_inheritance", weapon.velocity_inheritance, 0, 1);
+  check.Range("weapon.barrel_length", weapon.barrel_length, 0, kMaxLength);
+  check.Range("weapon.fire_delay", weapon.fire_delay, 0, kMaxTime);
+  CheckProjectile(weapon.projectile, level, check);
+  CheckMount(weapon, check);
+}
+
+void CheckModel(const FlightModel& model, Checker& check) {
+  if (model.vacuum()) return;
+  if (model.rule && !(model.cycle.keep > 0)) {
+    check.Fail("weapon.projectile.linear_damping",
+               "is " + Text(model.damping) + ", which stops the shot within one step of " +
+                   RoughText(model.rule->step) +
+                   " s; it must be below 1 / step, and for Bullet below 1");
+  }
+  // A continuous flight's steps are as short as its drag and damping are quick.
+  const double steps_a_second =
+      model.rule ? 1 / model.rule->step : model.damping + 2 * model.drag * model.terminal_airspeed;
+  if (model.max_time * steps_a_second > kMaxSteps) {
+    check.Fail("weapon.projectile.max_flight_time",
+               "is " + Text(model.max_time) + ", which takes " +
+                   RoughText(model.max_time * steps_a_second) + " steps with this " +
+                   (model.rule ? "world.stepping" : "drag_factor and linear_damping") +
+                   "; the limit is " + Text(kMaxSteps) + " steps, or " +
+                   RoughText(kMaxSteps / steps_a_second) + " s");
+  }
+}
+
+void CheckSelection(Selection selection, std::string_view all_refusal, Checker& check) {
+  if (selection < Selection::kUnspecified || selection > Selection::kAll) {
+    check.Fail("selection",
+               "is " + Text(static_cast<int>(selection)) + "; it must be a known Selection");
+  } else if (selection == Selection::kAll && !all_refusal.empty()) {
+    check.Fail("selection", "is SELECTION_ALL; " + std::string(all_refusal) +
+                                ", so it must be SELECTION_EARLIEST or SELECTION_LATEST");
+  }
+}
+
+double TopSpeed(const FlightModel& model, const Vec3& inherited_velocity) {
+  const double by_drag =
+      AirspeedLimit(model, Purpose::kAiming) - Length(inherited_velocity - model.wind);
+  return std::min(0.9 * by_drag, model.cap() > 0 ? model.cap() : kMaxSpeed);
+}
+
+void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
+                const Vec3& inherited_velocity, Purpose purpose, Checker& check) {
+  if (!(speed >= kMinMuzzleSpeed && speed <= kMaxSpeed)) {
+    check.Fail(field, "gives a muzzle_speed * charge of " + Text(speed) + "; that must be from " +
+                          Text(kMinMuzzleSpeed) + " to " + Text(kMaxSpeed));
+  }
+  if (!model.rule) return;
+  if (model.cap() > 0 && speed > model.cap() * (1 + kCapRounding)) {
+    check.Fail(field, "gives a speed of " + Text(speed) + ", above the engine's cap of " +
+                          RoughText(model.cap()) +
+                          "; lift the cap in the engine and send it as "
+                          "weapon.projectile.max_speed, 0 for none");
+  }
+  if (model.drag > 0) {
+    CheckAirspeed(speed + Length(inherited_velocity - model.wind), model, purpose, check);
+  }
+}
+
+void CheckAirspeed(double airspeed, const FlightModel& model, Purpose purpose, Checker& check) {
+  if (!model.rule || model.drag == 0) return;
+  airspeed = std::max(airspeed, model.terminal_airspeed);
+  const double limit = AirspeedLimit(model, purpose);
+  if (airspeed < limit) return;
+  check.Fail("weapon.projectile.drag_factor",
+             "is " + RoughText(model.drag) +
+                 " times the mass, too stiff for a force that is set every " +
+                 RoughText(model.rule->cycle_time()) + " s: the airspeed reaches " +
+                 RoughText(airspeed) + " and must stay below " + RoughText(limit) +
+                 "; lower it, or shorten world.stepping.frame_time");
+}
+
+}  // namespace vorhalt::internal

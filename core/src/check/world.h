@@ -1,0 +1,16 @@
+#ifndef VORHALT_CHECK_WORLD_H_
+#define VORHALT_CHECK_WORLD_H_
+
+#include <optional>
+
+#include "vorhalt/result.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::internal {
+
+// A world that passes can be made into a Level.
+std::optional<Error> CheckWorld(const World& world);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_CHECK_WORLD_H_

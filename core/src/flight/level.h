@@ -1,0 +1,50 @@
+// A checked World, made ready for flights.
+#ifndef VORHALT_FLIGHT_LEVEL_H_
+#define VORHALT_FLIGHT_LEVEL_H_
+
+#include <optional>
+#include <vector>
+
+#include "flight/model.h"
+#include "flight/passage.h"
+#include "flight/solids.h"
+#include "flight/terrain.h"
+#include "math/compass.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::internal {
+
+// Of unit length.
+Vec3 UpOf(const World& world);
+
+class Level {
+ public:
+  explicit Level(const World& world);
+
+  const Compass& compass() const { return compass_; }
+  const std::optional<Stepping>& stepping() const { return stepping_; }
+  bool planar() const { return planar_; }
+  int obstacle_count() const { return obstacle_count_; }
+  bool has_cover() const { return ground_height_ || obstacle_count_ > 0; }
+
+  FlightModel ModelOf(const Projectile& projectile) const {
+    return {gravity_, wind_, stepping_, projectile};
+  }
+
+  std::optional<Contact> FirstContact(const Passage& passage) const;
+
+ private:
+  Vec3 gravity_;
+  Vec3 wind_;
+  std::optional<Stepping> stepping_;
+  Compass compass_;
+  bool planar_;
+  std::optional<double> ground_height_;
+  int obstacle_count_;
+  Solids solids_;
+  std::vector<Terrain> terrains_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_FLIGHT_LEVEL_H_

@@ -1,0 +1,52 @@
+// Trial flights, which also tell how their end depends on their launch velocity.
+#ifndef VORHALT_FLIGHT_PROBE_H_
+#define VORHALT_FLIGHT_PROBE_H_
+
+#include <cstdint>
+#include <span>
+
+#include "flight/model.h"
+#include "math/matrix.h"
+
+namespace vorhalt::internal {
+
+// The steps of trial flights that one search may take, a curved step counting as several.
+inline constexpr std::int64_t kMaxProbeWork = 8'000'000;
+
+struct Probe {
+  Vec3 launch_velocity = {};
+  double time = 0;
+
+  // The rest is the answer. The position is measured from the launch.
+  Vec3 position = {};
+  Vec3 velocity = {};
+  // The derivatives of position and velocity by the launch velocity.
+  Matrix spread = {};
+  Matrix spread_rate = {};
+  // The greatest distance from the launch, which is no more than the path's length.
+  double reach = 0;
+  // Whether the speed cap acted.
+  bool capped = false;
+  // Above kMaxProbeWork the flight was given up, and the other answers mean nothing.
+  std::int64_t work = 0;
+};
+
+// Flies as many at once as the processor can, and reorders `probes` to that end. Each one's bits
+// depend on its own launch alone.
+void FlyProbes(const FlightModel& model, std::span<Probe*> probes);
+
+inline void FlyProbe(const FlightModel& model, Probe& probe) {
+  Probe* only = &probe;
+  FlyProbes(model, {&only, 1});
+}
+
+// The change of launch velocity over which a probe's `spread` itself changes by about its own
+// size, inverted. 0 where the flight is affine.
+double Nonlinearity(const FlightModel& model, const Probe& probe);
+
+// `spread`, mended where a cap or a stiff step has left a faster launch without any effect.
+Matrix Invertible(const Matrix& spread);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_FLIGHT_PROBE_H_

@@ -1,0 +1,59 @@
+// A height field under a pyramid of its highest points.
+#ifndef VORHALT_FLIGHT_TERRAIN_H_
+#define VORHALT_FLIGHT_TERRAIN_H_
+
+#include <array>
+#include <vector>
+
+#include "flight/passage.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::internal {
+
+class Terrain {
+ public:
+  // `field` must have passed its checks, and `up` is of unit length.
+  Terrain(int obstacle, const HeightField& field, const Vec3& up);
+
+  // Offers `first` each contact of the passage that may be earlier than it.
+  void Meet(const Passage& passage, Contact& first) const;
+
+ private:
+  // Tier n holds the highest point of each square of 2^n cells a side. Tier 0 holds the samples.
+  struct Tier {
+    int columns = 0;
+    int rows = 0;
+    std::vector<double> heights = {};
+
+    double At(int column, int row) const { return heights[row * columns + column]; }
+  };
+
+  // A passage as column, row and height.
+  struct Track {
+    std::array<Parabola, 3> path = {};
+    double duration = 0;
+    double skin = 0;
+    // The same in cells.
+    double cell_skin = 0;
+  };
+
+  void BuildPyramid();
+  double Highest(int tier, int column, int row) const;
+  void MeetSquare(const Track& track, int tier, int column, int row, Span span,
+                  Contact& first) const;
+  void MeetCell(const Track& track, int column, int row, Contact& first) const;
+  Vec3 NormalOfNearestEdge(double column, double row) const;
+
+  int obstacle_;
+  bool flip_diagonals_;
+  Vec3 origin_;
+  // Its columns are the gradients of column, row and height.
+  Matrix gradients_;
+  // No less than any length in the field.
+  double size_ = 0;
+  std::vector<Tier> tiers_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_FLIGHT_TERRAIN_H_
