@@ -1,6 +1,40 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC
+  src/aim/arcs.cc
+  src/aim/choice.cc
+  src/aim/front.cc
+  src/aim/gentlest.cc
+  src/aim/lobs.cc
+  src/aim/march.cc
+  src/aim/mount.cc
+  src/aim/near_miss.cc
+  src/aim/shooting.cc
+  src/aim/solve.cc
+  src/aim/throws.cc
+  src/aim/turret.cc
+  src/aim/vacuum.cc
+  src/batch.cc
+  src/check/checker.cc
+  src/check/group.cc
+  src/check/shot.cc
+  src/check/world.cc
+  src/flight/flight.cc
+  src/flight/landmarks.cc
+  src/flight/level.cc
+  src/flight/model.cc
+  src/flight/probe.cc
+  src/flight/response.cc
+  src/flight/solids.cc
+  src/flight/step_rule.cc
+  src/flight/sweep.cc
+  src/flight/terrain.cc
+  src/flight/touch.cc
+  src/intercept.cc
+  src/lob.cc
+  src/math/compass.cc
+  src/math/elementary.cc
+  src/trajectory.cc
   src/version.cc
 )
 add_library(vorhalt::core ALIAS vorhalt_core)

@@ -1,0 +1,99 @@
+#include "aim/choice.h"
+
+#include <algorithm>
+
+#include "flight/sweep.h"
+
+namespace vorhalt::internal {
+
+Candidate Judge(const Shot& shot, const Mount& mount, const Arc& arc, double launch_time) {
+  Candidate candidate = {
+      {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
+  if (!candidate.usable() || !shot.level.has_cover()) return candidate;
+  candidate.impact = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time).impact;
+  if (candidate.impact) {
+    candidate.hindrance = candidate.impact->obstacle ? Hindrance::kObstacle : Hindrance::kGround;
+  }
+  return candidate;
+}
+
+const Candidate* Choice::chosen() const {
+  const auto found = std::find_if(candidates.begin(), candidates.end(),
+                                  [](const Candidate& candidate) { return candidate.usable(); });
+  return found == candidates.end() ? nullptr : &*found;
+}
+
+void Choice::Conclude(Selection selection, bool unfinished) {
+  const auto usable = [](const Candidate& candidate) { return candidate.usable(); };
+  const bool any_usable = chosen() != nullptr;
+  incomplete = unfinished && selection == Selection::kAll;
+  if (unfinished && (selection == Selection::kLatest || !any_usable)) {
+    outcome = Outcome::kUndecided;
+    std::erase_if(candidates, usable);
+  } else if (any_usable) {
+    outcome = Outcome::kHit;
+    if (selection == Selection::kLatest) {
+      candidates.erase(candidates.begin(),
+                       std::find_if(candidates.rbegin(), candidates.rend(), usable).base() - 1);
+    } else if (selection != Selection::kAll) {
+      candidates.erase(std::find_if(candidates.begin(), candidates.end(), usable) + 1,
+                       candidates.end());
+    }
+  } else if (std::any_of(candidates.begin(), candidates.end(),
+                         [](const Candidate& candidate) { return candidate.blocked(); })) {
+    outcome = Outcome::kBlocked;
+  } else {
+    outcome = candidates.empty() ? Outcome::kOutOfReach : Outcome::kOutsideLimits;
+  }
+}
+
+void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
+            Choice& choice) {
+  const Mount mount(shot);
+  const bool backwards = selection == Selection::kLatest;
+  choice.candidates.clear();
+  for (int i = 0; i < arcs.count; ++i) {
+    const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
+    choice.candidates.push_back(Judge(shot, mount, arc, launch_time));
+    if (selection != Selection::kAll && choice.candidates.back().usable()) break;
+  }
+  if (backwards) std::reverse(choice.candidates.begin(), choice.candidates.end());
+  choice.Conclude(selection, arcs.rest != Arcs::Rest::kNone);
+}
+
+Candidate PointBlank(const Shot& shot, double speed, double launch_time) {
+  // In a planar world, yaw 0 may point out of the plane, and yaw 90 then lies in it.
+  const Compass& compass = shot.level.compass();
+  const bool leaves_plane = shot.level.planar() && compass.forward().z != 0;
+  const Vec3 ahead = leaves_plane ? Cross(compass.up(), compass.forward()) : compass.forward();
+  return {{Unit(shot.TargetAt(launch_time).position, ahead), speed, launch_time}};
+}
+
+Aim AimOf(const Shot& shot, const Candidate& candidate) {
+  const Launch& launch = candidate.launch;
+  const Compass& compass = shot.level.compass();
+  const Quaternion& hull = shot.shooter.hull_orientation;
+  const Angles angles = compass.AnglesOf(launch.direction);
+  const Vec3 hit = shot.TargetAt(launch.time).PositionAt(candidate.flight_time);
+  return {.direction = launch.direction,
+          .angles = angles,
+          .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
+          .launch_velocity = shot.Velocity(launch),
+          .flight_time = candidate.flight_time,
+          .hit_position = shot.InWorld(hit, launch.time),
+          .muzzle_speed = launch.speed,
+          .launch_time = launch.time,
+          .hull_angles =
+              hull == Quaternion{} ? angles : compass.TurnedBy(hull).AnglesOf(launch.direction)};
+}
+
+std::vector<RuledOutAim> RuledOutOf(const Shot& shot, std::span<const Candidate> candidates) {
+  std::vector<RuledOutAim> ruled_out;
+  for (const Candidate& candidate : candidates) {
+    if (candidate.usable()) continue;
+    ruled_out.push_back({AimOf(shot, candidate), candidate.hindrance, candidate.impact});
+  }
+  return ruled_out;
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,217 @@
+// A shape is one condition on the throws, which form a line by flight time. So a lob is a zero of
+// the amount by which a throw is off its shape.
+#include "aim/lobs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+#include "aim/gentlest.h"
+#include "aim/throws.h"
+#include "aim/turret.h"
+#include "flight/landmarks.h"
+#include "flight/sweep.h"
+#include "math/elementary.h"
+#include "math/search.h"
+
+namespace vorhalt::internal {
+namespace {
+
+struct LobArcs {
+  Arcs arcs = {};
+  // The arcs are no alternatives: the gentlest of a range of throws comes first, and the best that
+  // can be had last.
+  bool by_merit = false;
+};
+
+LobArcs ByMerit(const Gentlest& gentlest) {
+  LobArcs lob = {.by_merit = true};
+  for (const auto& arc : {gentlest.of_all, gentlest.usable ? gentlest.usable : gentlest.blocked}) {
+    if (arc && (lob.arcs.count == 0 || arc->flight_time != lob.arcs.arcs[0].flight_time)) {
+      lob.arcs.Add(*arc);
+    }
+  }
+  if (gentlest.unfinished) lob.arcs.rest = Arcs::Rest::kUnknown;
+  return lob;
+}
+
+Arcs OfFlightTime(const Shot& shot, const Engagement& engagement, double time) {
+  FlightModel model = shot.model;
+  model.max_time = time;
+  Thrower direct(model, engagement);
+  std::optional<Throw> pitch = direct.At(time);
+  Arcs arcs;
+  if (!pitch && direct.flown()) {
+    // From the edge of what the top speed reaches, each throw is a good guess for the next.
+    Thrower patient(model, engagement);
+    const std::vector<Stretch> stretches = patient.Survey();
+    if (!stretches.empty() && stretches.back().back().time() == time)
+      pitch = stretches.back().back();
+    if (!pitch && patient.unfinished()) arcs.rest = Arcs::Rest::kUnknown;
+  }
+  if (pitch && direct.CanGive(*pitch)) arcs.Add(pitch->arc);
+  return arcs;
+}
+
+class ShapeSearch {
+ public:
+  ShapeSearch(const Shot& shot, const LobShape& shape, Thrower& thrower)
+      : shot_(shot), shape_(shape), thrower_(thrower), tolerance_(thrower.flown() ? 2e-6 : 1e-11) {}
+
+  bool HasShape(const Throw& pitch) const {
+    const Fit fit = FitOf(pitch.arc);
+    return std::abs(fit.off) <= tolerance_ && fit.valid;
+  }
+
+  // Adds the throws of the shape, unless a whole range of them has it. Says whether that is so.
+  bool Scan(const Stretch& stretch, Arcs& arcs) {
+    std::vector<Point> offs;
+    for (const Throw& pitch : stretch) offs.push_back({pitch.time(), FitOf(pitch.arc).off});
+    const std::size_t count = offs.size();
+    const auto is_zero = [&](std::size_t i) { return std::abs(offs[i].y) <= tolerance_; };
+    for (std::size_t i = 0; i < count; ++i) {
+      if (is_zero(i)) {
+        std::size_t end = i + 1;
+        while (end < count && is_zero(end)) ++end;
+        if (offs[end - 1].x > 1.1 * offs[i].x) {
+          // Ever faster throws creep up on a straight line's shape, and never have it.
+          const bool creeps = i == 0 && end < count && std::abs(offs[end].y) < 100 * tolerance_;
+          if (!creeps) return true;
+        } else {
+          Offer(stretch[i], arcs);
+        }
+        i = end - 1;
+      } else if (i + 1 < count && !is_zero(i + 1)) {
+        if ((offs[i].y < 0) != (offs[i + 1].y < 0)) {
+          AddZero(stretch[i], offs[i], offs[i + 1], arcs);
+        } else if (i > 0 && !is_zero(i - 1)) {
+          AddZerosOfDip(stretch[i], offs[i - 1], offs[i], offs[i + 1], arcs);
+        }
+      }
+    }
+    return false;
+  }
+
+ private:
+  struct Fit {
+    // In radians, or as a share of the throw's own size.
+    double off = 0;
+    // False for an apex that would come only after the hit.
+    bool valid = true;
+  };
+
+  Fit FitOf(const Arc& arc) const {
+    const Vec3& up = shot_.level.compass().up();
+    if (const auto* elevation = std::get_if<LobElevation>(&shape_)) {
+      const double degrees = shot_.level.compass().AnglesOf(arc.direction).elevation_degrees;
+      return {(degrees - elevation->degrees) * kRadiansPerDegree};
+    }
+    if (const auto* level = std::get_if<LobHorizontalSpeed>(&shape_)) {
+      const double speed = arc.speed * Length(Across(arc.direction, up));
+      return {(speed - level->speed) / (std::abs(arc.speed) + level->speed + kTiny)};
+    }
+    // A throw that is still rising gets the apex that gravity alone would give it, which joins it
+    // smoothly to those that have passed theirs.
+    Flight flight = FlightOf(shot_, {arc.direction, arc.speed});
+    const double highest = HighestPoint(flight, up, arc.flight_time).y;
+    const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
+    const double to_come = rising * rising / (-2 * Dot(shot_.model.gravity, up));
+    const double wanted = std::get<LobApexHeight>(shape_).height;
+    const double size = wanted + Length(thrower_.engagement().target.position);
+    const double step_rise = shot_.model.rule ? rising * shot_.model.rule->step : 0;
+    return {(highest + (shot_.model.rule ? std::max(0.0, to_come - step_rise) : to_come) - wanted) /
+                size,
+            to_come <= step_rise + tolerance_ * size};
+  }
+
+  // Infinite where there is no throw. `near` becomes that throw.
+  double OffAt(double time, Throw& near) {
+    const std::optional<Throw> pitch = thrower_.At(time, near);
+    if (!pitch) return kInfinity;
+    near = *pitch;
+    return FitOf(pitch->arc).off;
+  }
+
+  void Offer(const Throw& pitch, Arcs& arcs) const {
+    if (thrower_.CanGive(pitch) && HasShape(pitch)) arcs.Add(pitch.arc);
+  }
+
+  void OfferAt(double time, const Throw& near, Arcs& arcs) {
+    if (const auto pitch = thrower_.At(time, near)) Offer(*pitch, arcs);
+  }
+
+  void AddZero(Throw near, const Point& from, const Point& to, Arcs& arcs) {
+    const double width = (thrower_.flown() ? 1e-10 : 1e-15) * to.x;
+    OfferAt(FindZero([&](double time) { return OffAt(time, near); }, from, to, width).x, near,
+            arcs);
+  }
+
+  // Three throws that are off the same way may have two zeros between them, or a double one.
+  void AddZerosOfDip(Throw near, const Point& before, const Point& at, const Point& after,
+                     Arcs& arcs) {
+    const double sign = at.y < 0 ? -1 : 1;
+    const double depth = sign * at.y;
+    if (sign * before.y < depth || sign * after.y <= depth) return;
+    const double steepest = std::max((sign * before.y - depth) / (at.x - before.x),
+                                     (sign * after.y - depth) / (after.x - at.x));
+    if (depth > 2 * steepest * (after.x - before.x)) return;
+    const Point lowest = FindMinimum([&](double time) { return sign * OffAt(time, near); },
+                                     before.x, {at.x, depth}, after.x, tolerance_ * at.x / 100);
+    if (lowest.y >= -tolerance_) {
+      OfferAt(lowest.x, near, arcs);
+      return;
+    }
+    AddZero(near, before, {lowest.x, sign * lowest.y}, arcs);
+    AddZero(near, {lowest.x, sign * lowest.y}, after, arcs);
+  }
+
+  const Shot& shot_;
+  const LobShape& shape_;
+  Thrower& thrower_;
+  double tolerance_;
+};
+
+LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, double launch_time) {
+  const Engagement engagement = EngagementOf(shot, top_speed, launch_time);
+  if (engagement.point_blank()) return {};
+  if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
+    return {OfFlightTime(shot, engagement, time->seconds)};
+  }
+  if (std::holds_alternative<LobLeastSpeed>(shape)) {
+    return ByMerit(FindGentlest(shot, launch_time, top_speed));
+  }
+
+  Thrower thrower(shot.model, engagement);
+  ShapeSearch search(shot, shape, thrower);
+  const std::vector<Stretch> stretches = thrower.Survey();
+  LobArcs lob;
+  for (const Stretch& stretch : stretches) {
+    if (search.Scan(stretch, lob.arcs)) {
+      return ByMerit(FindGentlest(shot, launch_time, thrower, stretches,
+                                  [&](const Throw& pitch) { return search.HasShape(pitch); }));
+    }
+  }
+  if (thrower.unfinished()) lob.arcs.rest = Arcs::Rest::kUnknown;
+  return lob;
+}
+
+}  // namespace
+
+Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
+                 double fire_delay) {
+  Choice choice;
+  if (!HasTurnRate(shot.weapon)) {
+    const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay);
+    Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, choice);
+    return choice;
+  }
+  const auto arcs_at = [&](double launch_time) {
+    LobArcs lob = FindLobArcs(shot, shape, top_speed, launch_time);
+    if (lob.by_merit && lob.arcs.count > 1) lob.arcs.arcs[0] = lob.arcs.arcs[--lob.arcs.count];
+    return lob.arcs;
+  };
+  ChooseWithTurret(shot, selection, arcs_at, fire_delay, choice);
+  return choice;
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,55 @@
+#include "aim/march.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vorhalt::internal {
+namespace {
+
+// After this many unsure readings of one time, the step that led there is halved.
+constexpr int kMaxUnsure = 6;
+
+}  // namespace
+
+bool March::Take(const Reading& reading) {
+  const double since = reading.time - cleared_;
+  if (reading.place == Reading::Place::kUnsure) {
+    if (++unsure_in_a_row_ % kMaxUnsure == 0) time_ = cleared_ + since / 2;
+    return false;
+  }
+  unsure_in_a_row_ = 0;
+
+  // A target that grazes the front stays within the tolerance for several readings, and may then
+  // turn up just outside it on either side. All that is one crossing.
+  const bool grazing =
+      std::max(crossing_speed_, std::abs(reading.gap_rate)) * since < 16 * reading.tolerance;
+  if (reading.place == Reading::Place::kOnFront) {
+    outside_ = reading.gap_rate > 0;
+    crossed_ = kInfinity;
+    StepOn(reading);
+    crossing_speed_ = std::abs(reading.gap_rate);
+    return !grazing;
+  }
+  const bool outside = reading.place == Reading::Place::kOutside;
+  if (outside == outside_ || grazing) {
+    outside_ = outside;
+    StepOn(reading);
+    crossing_speed_ = kInfinity;
+    return false;
+  }
+  crossed_ = reading.time;
+  const double newton = reading.time - reading.gap / reading.gap_rate;
+  time_ = newton > cleared_ + since / 16 && newton < crossed_ ? newton : cleared_ + since / 2;
+  return false;
+}
+
+void March::StepOn(const Reading& reading) {
+  cleared_ = reading.time;
+  const double left = horizon_ - cleared_;
+  // A step that only just passes the horizon is not trusted to prove that nothing lies before it.
+  done_ = crossed_ == kInfinity && (left <= 0 || reading.safe_step > 1.25 * left);
+  time_ = std::min(cleared_ + std::max(reading.safe_step, 1e-15 * cleared_), horizon_);
+  if (time_ >= crossed_) time_ = (cleared_ + crossed_) / 2;
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,41 @@
+// Walks through the flight times from the launch on, by safe steps, and notes each crossing of the
+// front.
+#ifndef VORHALT_AIM_MARCH_H_
+#define VORHALT_AIM_MARCH_H_
+
+#include "aim/front.h"
+
+namespace vorhalt::internal {
+
+class March {
+ public:
+  explicit March(double horizon) : horizon_(horizon) {}
+
+  // Whether all crossings up to the horizon have been found.
+  bool done() const { return done_; }
+
+  // What to read next.
+  Inquiry inquiry() const { return {time_, (time_ - cleared_) / 2}; }
+
+  // Says whether `reading` is a new crossing.
+  bool Take(const Reading& reading);
+
+ private:
+  void StepOn(const Reading& reading);
+
+  double horizon_;
+  double time_ = 0;
+  // All crossings up to this time are known, and the target is on this side just after it.
+  double cleared_ = 0;
+  bool outside_ = true;
+  // If the target was on the front at that time: how fast it moved across. Otherwise infinity.
+  double crossing_speed_ = kInfinity;
+  // A later time at which it is known to be on the other side, because a step went too far.
+  double crossed_ = kInfinity;
+  int unsure_in_a_row_ = 0;
+  bool done_ = false;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_MARCH_H_

@@ -1,0 +1,61 @@
+// What a weapon's mount permits: its limits on the hull, and the time that it takes to turn.
+#ifndef VORHALT_AIM_MOUNT_H_
+#define VORHALT_AIM_MOUNT_H_
+
+#include "flight/shot.h"
+#include "math/compass.h"
+#include "vorhalt/aim.h"
+
+namespace vorhalt::internal {
+
+inline bool HasTurnRate(const Weapon& weapon) {
+  return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
+}
+
+inline bool HasLimits(const Weapon& weapon) {
+  return weapon.min_elevation_degrees || weapon.max_elevation_degrees || weapon.min_yaw_degrees ||
+         weapon.max_yaw_degrees;
+}
+
+class Mount {
+ public:
+  explicit Mount(const Shot& shot);
+
+  const Compass& hull() const { return hull_; }
+
+  // The limit that `direction` breaks, or kUnspecified.
+  Hindrance LimitBrokenBy(const Vec3& direction) const;
+
+  // The permitted direction that is nearest in each angle.
+  Vec3 Clamp(const Vec3& direction) const;
+
+  // Seconds from the present aim.
+  double TurnTime(const Vec3& direction) const { return TurnTime(present_, PoseOf(direction)); }
+  double LongestTurn() const;
+
+  // At most 0 exactly if the barrel may and can be on `direction` at `time`. Otherwise about the
+  // seconds of turning by which it fails. It changes smoothly as the direction moves.
+  double Lateness(const Vec3& direction, double time) const;
+  // By how much Lateness can differ between two directions.
+  double LatenessBetween(const Vec3& a, const Vec3& b) const;
+
+ private:
+  // The angles on the hull, with the yaw within half a turn of the sector's middle. A vertical
+  // aim needs no yaw, and gets the permitted one that is nearest the present.
+  Angles PoseOf(const Vec3& direction) const;
+  double YawTurn(double from, double to) const;
+  double TurnTime(const Angles& from, const Angles& to) const;
+
+  Compass hull_;
+  bool limited_;
+  bool yaw_limited_;
+  Angles min_;
+  Angles max_;
+  // Seconds a degree. 0: at once.
+  Angles slowness_;
+  Angles present_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_MOUNT_H_

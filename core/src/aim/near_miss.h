@@ -1,0 +1,17 @@
+#ifndef VORHALT_AIM_NEAR_MISS_H_
+#define VORHALT_AIM_NEAR_MISS_H_
+
+#include <optional>
+
+#include "flight/shot.h"
+#include "vorhalt/intercept.h"
+
+namespace vorhalt::internal {
+
+// For a shot whose target is out of reach at `speed`. `top_speed` bounds the speed that would hit.
+std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_speed,
+                                     double fire_delay);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_NEAR_MISS_H_

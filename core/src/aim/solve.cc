@@ -1,0 +1,45 @@
+#include "aim/solve.h"
+
+#include "aim/turret.h"
+
+namespace vorhalt::internal {
+
+Wanted FirstWanted(Selection selection) {
+  const bool needs_all = selection == Selection::kLatest || selection == Selection::kAll;
+  return needs_all ? Wanted::kAll : Wanted::kFirst;
+}
+
+bool ChooseIntercept(const Shot& shot, Selection selection, const Engagement& engagement,
+                     const Arcs& arcs, double fire_delay, Choice& choice) {
+  if (engagement.point_blank()) {
+    choice.outcome = Outcome::kPointBlank;
+    choice.incomplete = false;
+    choice.candidates.assign(1, PointBlank(shot, engagement.speed, fire_delay));
+    return true;
+  }
+  const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
+  if (HasTurnRate(shot.weapon)) {
+    const Wanted wanted = more_arcs ? Wanted::kFirst : Wanted::kAll;
+    const auto arcs_at = [&](double launch_time) {
+      if (launch_time == fire_delay) return arcs;
+      return FindArcs(shot.model, EngagementOf(shot, engagement.speed, launch_time), wanted);
+    };
+    // By reference, it fits into the std::function without an allocation.
+    ChooseWithTurret(shot, selection, std::cref(arcs_at), fire_delay, choice);
+  } else {
+    Choose(shot, selection, arcs, fire_delay, choice);
+  }
+  return !more_arcs || choice.outcome == Outcome::kHit;
+}
+
+Choice SolveShot(const Shot& shot, Selection selection, double speed, double fire_delay) {
+  const Engagement engagement = EngagementOf(shot, speed, fire_delay);
+  Choice choice;
+  for (const Wanted wanted : {FirstWanted(selection), Wanted::kAll}) {
+    const Arcs arcs = FindArcs(shot.model, engagement, wanted);
+    if (ChooseIntercept(shot, selection, engagement, arcs, fire_delay, choice)) break;
+  }
+  return choice;
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,35 @@
+// The intercept of one checked shot. Single calls and batch rows both come through here.
+#ifndef VORHALT_AIM_SOLVE_H_
+#define VORHALT_AIM_SOLVE_H_
+
+#include "aim/choice.h"
+
+namespace vorhalt::internal {
+
+// Whether the first arc is always the answer, so that there is nothing to choose.
+inline bool TakesFirstArc(const Level& level, const Weapon& weapon, Selection selection) {
+  return !level.has_cover() && !HasLimits(weapon) && !HasTurnRate(weapon) &&
+         (selection == Selection::kEarliest || selection == Selection::kUnspecified);
+}
+
+// The outcome where TakesFirstArc.
+inline Outcome OutcomeOfFirstArc(const Arcs& arcs) {
+  if (arcs.count > 0) return Outcome::kHit;
+  return arcs.rest == Arcs::Rest::kUnknown ? Outcome::kUndecided : Outcome::kOutOfReach;
+}
+
+// What to ask of FindArcs at first.
+Wanted FirstWanted(Selection selection);
+
+// `arcs` are those of the engagement at `fire_delay`, found as FirstWanted says. Returns false,
+// and is to be called again with all of them, if it needs more.
+[[nodiscard]] bool ChooseIntercept(const Shot& shot, Selection selection,
+                                   const Engagement& engagement, const Arcs& arcs,
+                                   double fire_delay, Choice& choice);
+
+// Both steps for a single shot.
+Choice SolveShot(const Shot& shot, Selection selection, double speed, double fire_delay);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_SOLVE_H_

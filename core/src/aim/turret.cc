@@ -1,0 +1,153 @@
+#include "aim/turret.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace vorhalt::internal {
+namespace {
+
+// The launch times that one shot may try.
+constexpr int kMaxLaunches = 200;
+// Shares of the longest turn: the widest gap between two tries, the narrowest that is searched for
+// a passing chance, and the precision of the answer.
+constexpr double kWidest = 1.0 / 6;
+constexpr double kNarrowest = 1.0 / 512;
+constexpr double kPrecision = 1e-8;
+
+class TurretSearch {
+ public:
+  TurretSearch(const Shot& shot, const ArcsAtLaunch& arcs_at, double fire_delay)
+      : mount_(shot),
+        arcs_at_(arcs_at),
+        last_(std::max(fire_delay, mount_.LongestTurn() * (1 + kPrecision))),
+        window_(last_ - fire_delay) {
+    Try(0, fire_delay);
+  }
+
+  const Mount& mount() const { return mount_; }
+  const Arcs& at_first_launch() const { return tries_.front().arcs; }
+  bool unfinished() const { return unfinished_; }
+  // The most arcs that any launch so far has had.
+  int most_arcs() const { return most_arcs_; }
+
+  struct Chance {
+    double launch_time = 0;
+    Arc arc = {};
+  };
+
+  // Walks the tries in order, and adds more between two of them for as long as a first chance
+  // could hide there.
+  std::optional<Chance> FirstChance(int rank) {
+    Look early = LookAt(0, rank);
+    if (early.lateness <= 0) return Chance{early.time, *early.arc};
+    for (std::size_t next = 1; early.time < last_;) {
+      std::optional<double> between;
+      if (next == tries_.size()) {
+        between = std::min(last_, early.time + kWidest * window_);
+      } else {
+        const Look late = LookAt(next, rank);
+        between = Split(early, late);
+        if (!between || tries_.size() == kMaxLaunches) {
+          if (late.lateness <= 0) return Chance{late.time, *late.arc};
+        }
+        if (!between) {
+          early = late;
+          ++next;
+          continue;
+        }
+      }
+      if (tries_.size() == kMaxLaunches) {
+        unfinished_ = true;
+        break;
+      }
+      Try(next, *between);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Attempt {
+    double time = 0;
+    Arcs arcs = {};
+  };
+
+  // One arc at one launch. Where it does not exist, it is infinitely late.
+  struct Look {
+    double time = 0;
+    double lateness = kInfinity;
+    std::optional<Arc> arc = {};
+  };
+
+  void Try(std::size_t position, double time) {
+    const Arcs arcs = arcs_at_(time);
+    unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
+    most_arcs_ = std::max(most_arcs_, arcs.count);
+    tries_.insert(tries_.begin() + static_cast<std::ptrdiff_t>(position), {time, arcs});
+  }
+
+  Look LookAt(std::size_t position, int rank) const {
+    const Attempt& attempt = tries_[position];
+    if (rank >= attempt.arcs.count) return {attempt.time};
+    const Arc& arc = attempt.arcs.arcs[rank];
+    return {attempt.time, mount_.Lateness(arc.direction, attempt.time), arc};
+  }
+
+  // The launch time to try between two, of which the first is too early.
+  std::optional<double> Split(const Look& early, const Look& late) const {
+    const double width = late.time - early.time;
+    const double middle = early.time + width / 2;
+    const double precision = kPrecision * window_ + 1e-15 * late.time;
+    if (late.lateness <= 0) {
+      if (width <= precision) return std::nullopt;
+      if (!early.arc || tries_.size() % 4 == 0) return middle;
+      // The secant's zero, pushed towards the middle so that the bracket closes from both sides.
+      const double secant = early.time + width * early.lateness / (early.lateness - late.lateness);
+      const double push = 0.05 * width * width / window_ + 0.4 * precision;
+      return secant + std::clamp(middle - secant, -push, push);
+    }
+    if (width <= kNarrowest * window_ || (!early.arc && !late.arc)) return std::nullopt;
+    if (!early.arc || !late.arc) return middle;
+    const double swing = mount_.LatenessBetween(early.arc->direction, late.arc->direction);
+    if (early.lateness + late.lateness < 2 * swing) return middle;
+    return std::nullopt;
+  }
+
+  Mount mount_;
+  const ArcsAtLaunch& arcs_at_;
+  double last_;
+  double window_;
+  // By time.
+  std::vector<Attempt> tries_;
+  int most_arcs_ = 0;
+  bool unfinished_ = false;
+};
+
+}  // namespace
+
+void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
+                      double fire_delay, Choice& choice) {
+  const bool first_only = selection != Selection::kLatest && selection != Selection::kAll;
+  TurretSearch search(shot, arcs_at, fire_delay);
+  choice.candidates.clear();
+  for (int rank = 0; rank == 0 || rank < search.most_arcs(); ++rank) {
+    if (const auto chance = search.FirstChance(rank)) {
+      choice.candidates.push_back(Judge(shot, search.mount(), chance->arc, chance->launch_time));
+      if (first_only && choice.candidates.back().usable()) break;
+    } else if (rank < search.at_first_launch().count) {
+      const Arc& arc = search.at_first_launch().arcs[rank];
+      const Hindrance limit = search.mount().LimitBrokenBy(arc.direction);
+      choice.candidates.push_back(
+          {{arc.direction, arc.speed, fire_delay},
+           arc.flight_time,
+           limit == Hindrance::kUnspecified ? Hindrance::kTurnRate : limit});
+    }
+  }
+  std::stable_sort(
+      choice.candidates.begin(), choice.candidates.end(),
+      [](const Candidate& a, const Candidate& b) { return a.flight_time < b.flight_time; });
+  choice.Conclude(selection, search.unfinished());
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,182 @@
+#include "vorhalt/batch.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "aim/solve.h"
+#include "check/group.h"
+#include "check/world.h"
+
+namespace vorhalt {
+namespace internal {
+namespace {
+
+void Store(std::span<double> column, std::size_t row, const Vec3& v) {
+  column[3 * row] = v.x;
+  column[3 * row + 1] = v.y;
+  column[3 * row + 2] = v.z;
+}
+
+// Takes a group's rows through checks, search and choice, kBlockSize at a time.
+class GroupSolver {
+ public:
+  GroupSolver(const Level& level, const FlightModel& model, const ShotGroup& group,
+              const AimColumns& aims)
+      : level_(level),
+        model_(model),
+        group_(group),
+        aims_(aims),
+        takes_first_arc_(TakesFirstArc(level, group.weapon, group.selection)),
+        wants_launches_(!aims.launch_positions.empty() || !aims.launch_velocities.empty() ||
+                        !aims.launch_times.empty()),
+        block_(std::min<std::size_t>(group.rows(), kBlockSize)) {}
+
+  std::optional<Error> Solve() {
+    for (std::size_t first = 0; first < group_.rows(); first += kBlockSize) {
+      Load(first, std::min<std::size_t>(kBlockSize, group_.rows() - first));
+      // Rows whose first arc is of no use stay in the block for a second round.
+      for (Wanted wanted = FirstWanted(group_.selection); count_ > 0; wanted = Wanted::kAll) {
+        FindArcs(model_, std::span(block_.engagements).first(count_), wanted,
+                 std::span(block_.arcs).first(count_));
+        Answer();
+      }
+    }
+    return std::move(first_error_);
+  }
+
+ private:
+  struct Block {
+    explicit Block(std::size_t size) : rows(size), engagements(size), arcs(size) {}
+
+    std::vector<std::size_t> rows;
+    std::vector<Engagement> engagements;
+    std::vector<Arcs> arcs;
+  };
+
+  void Load(std::size_t first, std::size_t count) {
+    const bool valid = SurelyValid(group_, first, count, level_, model_);
+    std::size_t kept = 0;
+    for (std::size_t index = first; index < first + count; ++index) {
+      const Row row(group_, index);
+      if (!valid && !Admit(row, index)) continue;
+      const Vec3 velocity = row.shooter_velocity();
+      block_.rows[kept] = index;
+      block_.engagements[kept++] = {
+          TargetFromPivot(row.shooter_position(), velocity, row.target_motion(), row.fire_delay()),
+          velocity * group_.weapon.velocity_inheritance, row.speed(), group_.weapon.barrel_length};
+    }
+    count_ = kept;
+  }
+
+  bool Admit(const Row& row, std::size_t index) {
+    std::optional<Error> error = row.Check(level_, model_);
+    if (!error) return true;
+    if (!first_error_) first_error_ = std::move(error);
+    Write(index, Outcome::kInvalid, nullptr);
+    return false;
+  }
+
+  void Answer() {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count_; ++i) {
+      const std::size_t index = block_.rows[i];
+      const Engagement& engagement = block_.engagements[i];
+      const Arcs& arcs = block_.arcs[i];
+      if (takes_first_arc_ && !engagement.point_blank()) {
+        Write(index, OutcomeOfFirstArc(arcs), arcs.count > 0 ? arcs.arcs.data() : nullptr,
+              Row(group_, index).fire_delay());
+      } else if (!Choose(index, engagement, arcs)) {
+        block_.rows[kept] = index;
+        block_.engagements[kept++] = engagement;
+      }
+    }
+    count_ = kept;
+  }
+
+  bool Choose(std::size_t index, const Engagement& engagement, const Arcs& arcs) {
+    const Row row(group_, index);
+    const Shooter shooter = row.shooter();
+    const Target target = row.target();
+    if (!ChooseIntercept({level_, model_, group_.weapon, shooter, target}, group_.selection,
+                         engagement, arcs, row.fire_delay(), choice_)) {
+      return false;
+    }
+    if (const Candidate* chosen = choice_.chosen()) {
+      const Arc arc = {chosen->flight_time, chosen->launch.direction, chosen->launch.speed};
+      Write(index, choice_.outcome, &arc, chosen->launch.time);
+    } else {
+      Write(index, choice_.outcome, nullptr);
+    }
+    return true;
+  }
+
+  void Write(std::size_t index, Outcome outcome, const Arc* arc, double launch_time = 0) const {
+    static constexpr Arc kNoArc;
+    const Arc& written = arc != nullptr ? *arc : kNoArc;
+    aims_.outcomes[index] = outcome;
+    aims_.flight_times[index] = written.flight_time;
+    Store(aims_.directions, index, written.direction);
+    if (wants_launches_) WriteLaunch(index, arc, launch_time);
+  }
+
+  void WriteLaunch(std::size_t index, const Arc* arc, double launch_time) const {
+    Vec3 position;
+    Vec3 velocity;
+    if (arc != nullptr) {
+      const Row row(group_, index);
+      const Shooter shooter = {row.shooter_position(), row.shooter_velocity()};
+      const Target target;
+      const Shot shot = {level_, model_, group_.weapon, shooter, target};
+      const Launch launch = {arc->direction, arc->speed, launch_time};
+      position = shot.InWorld(shot.Muzzle(launch), launch_time);
+      velocity = shot.Velocity(launch);
+    }
+    if (!aims_.launch_positions.empty()) Store(aims_.launch_positions, index, position);
+    if (!aims_.launch_velocities.empty()) Store(aims_.launch_velocities, index, velocity);
+    if (!aims_.launch_times.empty()) aims_.launch_times[index] = arc != nullptr ? launch_time : 0;
+  }
+
+  const Level& level_;
+  const FlightModel& model_;
+  const ShotGroup& group_;
+  const AimColumns& aims_;
+  bool takes_first_arc_;
+  bool wants_launches_;
+  Block block_;
+  // The rows in the block.
+  std::size_t count_ = 0;
+  Choice choice_;
+  std::optional<Error> first_error_;
+};
+
+}  // namespace
+}  // namespace internal
+
+Result<PreparedWorld> PreparedWorld::Create(const World& world) {
+  if (auto error = internal::CheckWorld(world)) return *std::move(error);
+  return PreparedWorld(std::make_shared<const internal::Level>(world));
+}
+
+std::optional<Error> SolveShotGroup(const PreparedWorld& world, const ShotGroup& group,
+                                    const AimColumns& aims) {
+  using namespace internal;  // NOLINT(google-build-using-namespace)
+  const Level& level = world.level();
+  Checker check(level.planar());
+  CheckGroup(group, aims, level, check);
+  if (!check.ok()) return check.Take();
+
+  const Weapon& weapon = group.weapon;
+  const FlightModel model = level.ModelOf(weapon.projectile);
+  CheckModel(model, check);
+  if (group.charges.empty()) {
+    // The mildest case for the drag is a shooter that moves with the wind.
+    CheckSpeed("weapon.muzzle_speed", weapon.muzzle_speed * weapon.charge, model,
+               group.shooter_velocities.empty() ? Vec3{} : model.wind, Purpose::kAiming, check);
+  }
+  if (!check.ok()) return check.Take();
+  return GroupSolver(level, model, group, aims).Solve();
+}
+
+}  // namespace vorhalt

@@ -1,0 +1,46 @@
+#include "vorhalt/intercept.h"
+
+#include <utility>
+
+#include "aim/near_miss.h"
+#include "aim/solve.h"
+#include "check/shot.h"
+#include "check/world.h"
+
+namespace vorhalt {
+
+Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
+  using namespace internal;  // NOLINT(google-build-using-namespace)
+  if (auto error = CheckWorld(request.world)) return *std::move(error);
+  const Level level(request.world);
+  const Weapon& weapon = request.weapon;
+  Checker check(level.planar());
+  CheckShooter(request.shooter, level, check);
+  CheckWeapon(weapon, MuzzleSpeed::kRequired, level, check);
+  CheckTarget(request.target, level, check);
+  CheckSelection(request.selection, "", check);
+  if (auto error = check.Take()) return *std::move(error);
+
+  const FlightModel model = level.ModelOf(weapon.projectile);
+  const Shot shot = {level, model, weapon, request.shooter, request.target};
+  const double speed = weapon.muzzle_speed * weapon.charge;
+  CheckModel(model, check);
+  CheckSpeed("weapon.muzzle_speed", speed, model, shot.inherited_velocity(), Purpose::kAiming,
+             check);
+  if (auto error = check.Take()) return *std::move(error);
+
+  const Choice choice = SolveShot(shot, request.selection, speed, weapon.fire_delay);
+  InterceptAnswer answer = {.outcome = choice.outcome,
+                            .incomplete = choice.incomplete,
+                            .ruled_out = RuledOutOf(shot, choice.candidates)};
+  for (const Candidate& candidate : choice.candidates) {
+    if (candidate.usable()) answer.aims.push_back(AimOf(shot, candidate));
+  }
+  if (answer.outcome == Outcome::kOutOfReach && !request.skip_near_miss) {
+    answer.near_miss =
+        FindNearMiss(shot, speed, TopSpeed(model, shot.inherited_velocity()), weapon.fire_delay);
+  }
+  return answer;
+}
+
+}  // namespace vorhalt

@@ -1,0 +1,74 @@
+#include "vorhalt/lob.h"
+
+#include <utility>
+
+#include "aim/lobs.h"
+#include "check/shot.h"
+#include "check/world.h"
+
+namespace vorhalt {
+namespace internal {
+namespace {
+
+void CheckShape(const LobShape& shape, const Level& level, const FlightModel& model,
+                Checker& check) {
+  if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
+    check.Range("flight_time", time->seconds, kMinTime, kMaxTime);
+    if (time->seconds > model.max_time) {
+      check.Fail("flight_time", "is " + Text(time->seconds) +
+                                    "; it must not exceed weapon.projectile.max_flight_time, " +
+                                    Text(model.max_time));
+    }
+  } else if (const auto* apex = std::get_if<LobApexHeight>(&shape)) {
+    check.Range("apex_height", apex->height, 0, kMaxLength);
+    if (!(Dot(model.gravity, level.compass().up()) < -kTiny)) {
+      check.Fail("apex_height", "is " + Text(apex->height) +
+                                    "; a throw has an apex only if world.gravity pulls against up");
+    }
+  } else if (const auto* elevation = std::get_if<LobElevation>(&shape)) {
+    check.Range("elevation_degrees", elevation->degrees, -90, 90);
+  } else if (const auto* across = std::get_if<LobHorizontalSpeed>(&shape)) {
+    check.Range("horizontal_speed", across->speed, 0, kMaxSpeed);
+  } else if (std::holds_alternative<std::monostate>(shape)) {
+    check.Fail("shape",
+               "is missing; give flight_time, apex_height, elevation_degrees, horizontal_speed or "
+               "least_speed");
+  }
+}
+
+}  // namespace
+}  // namespace internal
+
+Result<LobAnswer> SolveLob(const LobRequest& request) {
+  using namespace internal;  // NOLINT(google-build-using-namespace)
+  if (auto error = CheckWorld(request.world)) return *std::move(error);
+  const Level level(request.world);
+  const Weapon& weapon = request.weapon;
+  Checker check(level.planar());
+  CheckShooter(request.shooter, level, check);
+  CheckWeapon(weapon, MuzzleSpeed::kOptional, level, check);
+  CheckTarget(request.target, level, check);
+  CheckSelection(request.selection, "a lob has one aim", check);
+  if (auto error = check.Take()) return *std::move(error);
+
+  const FlightModel model = level.ModelOf(weapon.projectile);
+  const Shot shot = {level, model, weapon, request.shooter, request.target};
+  const double limit = weapon.muzzle_speed * weapon.charge;
+  CheckShape(request.shape, level, model, check);
+  CheckModel(model, check);
+  CheckSpeed("weapon.muzzle_speed", limit > 0 ? limit : kMinMuzzleSpeed, model,
+             shot.inherited_velocity(), Purpose::kAiming, check);
+  if (auto error = check.Take()) return *std::move(error);
+
+  if (EngagementOf(shot, limit, weapon.fire_delay).point_blank()) {
+    return LobAnswer{Outcome::kPointBlank, AimOf(shot, PointBlank(shot, limit, weapon.fire_delay))};
+  }
+  const double top_speed = limit > 0 ? limit : TopSpeed(model, shot.inherited_velocity());
+  const Choice choice =
+      ChooseLob(shot, request.shape, request.selection, top_speed, weapon.fire_delay);
+  LobAnswer answer = {.outcome = choice.outcome, .ruled_out = RuledOutOf(shot, choice.candidates)};
+  if (const Candidate* chosen = choice.chosen()) answer.aim = AimOf(shot, *chosen);
+  return answer;
+}
+
+}  // namespace vorhalt
