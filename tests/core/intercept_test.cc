@@ -276,7 +276,7 @@ TEST(InterceptTest, StiffFlightIsSolvedRightOrDeclined) {
   for (const std::optional<Stepping>& stepping : steppings) {
     for (const Projectile& projectile :
          {Projectile{.linear_damping = 0.999}, Projectile{.linear_damping = 45},
-          Projectile{.linear_damping = kMaxDamping}, Projectile{.mass = 1, .drag_factor = 0.55},
+          Projectile{.linear_damping = kMaxDamping}, Projectile{.mass = 1, .drag_factor = 0.28},
           Projectile{.mass = 1, .drag_factor = 30}, Projectile{.mass = 1, .drag_factor = 1e4}}) {
       InterceptRequest shot = Gun({"", stepping, projectile});
       shot.target.position = {1, 0, 0};

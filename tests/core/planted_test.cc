@@ -141,7 +141,7 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
 
 TEST_P(PlantedTest, IsFoundAndEveryAimHits) {
   Random random(GetParam().name);
-  const int count = ShotCount(300, 100'000);
+  const int count = ShotCount(300, 100'000) / kRows * kRows;
   for (int done = 0; done < count; done += kRows) {
     ASSERT_NO_FATAL_FAILURE(CheckGroup(GetParam().DrawGroup(random, kRows)));
   }

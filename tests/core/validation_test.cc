@@ -185,6 +185,13 @@ TEST(ValidationTest, SteppingIsChecked) {
   expect({kGodot}, {.mass = 1, .drag_factor = 1}, "weapon.projectile.drag_factor");
 }
 
+// drag_factor / mass * airspeed * step is 2/3, so the flight exists but speed no longer buys range.
+TEST(ValidationTest, SolvingNeedsGentlerDragThanSimulating) {
+  const Shot shot = ValidShot({"", Stepping{Integrator::kGodot}, {.mass = 2, .drag_factor = 1}});
+  EXPECT_TRUE(Names(ErrorOf(SolveIntercept(shot)), "weapon.projectile.drag_factor"));
+  EXPECT_TRUE(SimulateTrajectory(Replay(shot, {1, 0, 0})).ok());
+}
+
 TEST(ValidationTest, ASpeedAboveTheCapIsRefusedWithTheWayToLiftIt) {
   Shot shot = ValidShot({"", Stepping{Integrator::kBox2dV2}});
   shot.weapon.muzzle_speed = std::nextafter(120.0, 121.0);
@@ -240,12 +247,13 @@ TEST(BatchValidationTest, ABadRowFailsAlone) {
     const std::vector<Shot> good = MixedShots(model, 13, random, 10, 200);
     ShotBatch expected(good);
     ASSERT_FALSE(expected.Solve(Selection::kEarliest));
+    // A path gives the index in the column, three to a row for vectors.
     std::vector<Case> cases = {
-        {"shooter_positions[5]", [](Shot& s) { s.shooter.position.x = kInfinity; }},
-        {"shooter_velocities[5]", [](Shot& s) { s.shooter.velocity.y = -2e9; }},
-        {"target_positions[5]", [](Shot& s) { s.target.position.z = kNan; }},
-        {"target_velocities[5]", [](Shot& s) { s.target.velocity.x = kNan; }},
-        {"target_accelerations[5]", [](Shot& s) { s.target.acceleration.z = 1e300; }},
+        {"shooter_positions[15]", [](Shot& s) { s.shooter.position.x = kInfinity; }},
+        {"shooter_velocities[16]", [](Shot& s) { s.shooter.velocity.y = -2e9; }},
+        {"target_positions[17]", [](Shot& s) { s.target.position.z = kNan; }},
+        {"target_velocities[15]", [](Shot& s) { s.target.velocity.x = kNan; }},
+        {"target_accelerations[17]", [](Shot& s) { s.target.acceleration.z = 1e300; }},
         {"charges[5]", [](Shot& s) { s.weapon.charge = 0; }},
         {"charges[5]", [](Shot& s) { s.weapon.charge = kNan; }},
         {"fire_delays[5]", [](Shot& s) { s.weapon.fire_delay = -1; }}};

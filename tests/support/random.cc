@@ -1,5 +1,6 @@
 #include "tests/support/random.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <string>
@@ -22,7 +23,11 @@ std::mt19937_64 SeededEngine(std::string_view name) {
 
 }  // namespace
 
-int ShotCount(int quick, int full) { return Environment("VORHALT_FULL") == "1" ? full : quick; }
+int ShotCount(int quick, int full) {
+  if (Environment("VORHALT_FULL") == "1") return full;
+  const std::string wanted = Environment("VORHALT_SHOTS");
+  return wanted.empty() ? quick : std::max(quick, std::min(std::stoi(wanted), full));
+}
 
 Random::Random(std::string_view name) : engine_(SeededEngine(name)) {}
 

@@ -11,7 +11,8 @@
 
 namespace vorhalt::test {
 
-// `quick`, or `full` where the environment has VORHALT_FULL=1.
+// `quick`, or `full` where the environment has VORHALT_FULL=1. VORHALT_SHOTS asks for a number
+// between the two.
 int ShotCount(int quick, int full);
 
 // The standard fixes the engine's output but not that of its distributions, so these are our own.
