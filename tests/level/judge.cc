@@ -74,19 +74,25 @@ void CheckHit(const Scene& scene, const Aim& aim, const FlownShot& shot, Faults&
                 "the miss");
 }
 
-// Returns the seconds by which the turret is early, less the slack.
-double CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
+double TurnSlack(const Weapon& weapon) {
+  return kTurnSlackDegrees / std::min(weapon.elevation_degrees_per_second.value_or(kMaxTurnRate),
+                                      weapon.yaw_degrees_per_second.value_or(kMaxTurnRate));
+}
+
+void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
   const Weapon& weapon = scene.weapon;
   const Angles angles = HullAngles(scene, aim);
   faults.AtMost(DegreesBeyondLimits(weapon, angles), kLimitSlackDegrees, "degrees beyond limits");
-  const double slack =
-      kTurnSlackDegrees / std::min(weapon.elevation_degrees_per_second.value_or(kMaxTurnRate),
-                                   weapon.yaw_degrees_per_second.value_or(kMaxTurnRate));
-  const double turn_time = TurnTime(weapon, scene.shooter.present_aim, angles);
-  faults.AtMost(turn_time, aim.launch_time + slack, "the turn's time against launch_time");
-  // Through the vertical the yaw jumps, and the turn's time with it.
-  if (std::abs(angles.elevation_degrees) > 89) return 0;
-  return aim.launch_time - std::max(turn_time, weapon.fire_delay) - 10 * slack;
+  faults.AtMost(TurnTime(weapon, scene.shooter.present_aim, angles),
+                aim.launch_time + TurnSlack(weapon), "the turn's time against launch_time");
+}
+
+// The aim may only now have come into the limits or into reach.
+bool HasJustOpened(const Scene& scene, const Aim& aim) {
+  const Weapon& weapon = scene.weapon;
+  return DegreesBeyondLimits(weapon, HullAngles(scene, aim)) > -0.01 ||
+         aim.flight_time > 0.999 * weapon.projectile.max_flight_time ||
+         Squareness(scene, aim) < 0.03;
 }
 
 Vec3 GapGradient(const FlownShot& shot, const Impact& impact) {
@@ -103,11 +109,21 @@ bool IsCover(const RuledOutAim& ruled_out) {
 
 }  // namespace
 
+bool HasIdled(const Scene& scene, const Aim& aim) {
+  const Weapon& weapon = scene.weapon;
+  const Angles angles = HullAngles(scene, aim);
+  // Through the vertical the yaw jumps, and the turn's time with it.
+  if (std::abs(angles.elevation_degrees) > 89) return false;
+  const double ready =
+      std::max(TurnTime(weapon, scene.shooter.present_aim, angles), weapon.fire_delay);
+  return aim.launch_time > ready + 10 * TurnSlack(weapon);
+}
+
 std::string FaultOfAim(const Scene& scene, const Aim& aim) {
   Faults faults;
   const FlownShot shot(scene, aim);
   CheckHit(scene, aim, shot, faults);
-  faults.AtMost(CheckPermitted(scene, aim, faults), 0, "the needless wait");
+  CheckPermitted(scene, aim, faults);
   const double margin = kContactTolerance * shot.path_length();
   faults.NoContact(shot.FirstContact(shot.ArrivalTime(margin), -margin));
   return faults.text();
@@ -209,6 +225,7 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
   for (const Aim& aim : answer.aims) {
     faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
                    "has another speed than the weapon");
+    faults.Require(!HasIdled(scene, aim) || HasJustOpened(scene, aim), "waits for nothing");
     faults.Add(FaultOfAim(scene, aim));
   }
   for (const RuledOutAim& ruled_out : answer.ruled_out) {

@@ -14,8 +14,11 @@ namespace vorhalt::test {
 // As a share of the path's length: a contact may be off by the aim's error and the sweep's.
 inline constexpr double kContactTolerance = 2 * kAimTolerance;
 
-// The aim's fields agree, it hits, it is within limits, the turret has just got there or was
-// waiting for the fire delay, and nothing is in the way.
+// The launch is later than both the fire delay and the turn to this aim.
+bool HasIdled(const Scene& scene, const Aim& aim);
+
+// The aim's fields agree, it hits, it is within limits, the turret can be there in time, and
+// nothing is in the way.
 std::string FaultOfAim(const Scene& scene, const Aim& aim);
 
 // The aim would hit, and what is said to rule it out does.

@@ -313,7 +313,13 @@ TEST_P(Lobs, WaitForTheTurret) {
       if (std::holds_alternative<LobApexHeight>(shape) && scene.world.gravity == Vec3{}) continue;
       SCOPED_TRACE(testing::Message() << "shape " << shape.index());
       const std::optional<Aim> aim = JudgedLob(scene, shape).aim;
-      waits += aim && aim->launch_time > scene.weapon.fire_delay ? 1 : 0;
+      if (!aim) continue;
+      waits += aim->launch_time > scene.weapon.fire_delay ? 1 : 0;
+      if (!HasIdled(scene, *aim)) continue;
+      // Then this throw cannot have been there a moment ago.
+      const std::optional<Aim> sooner =
+          Lobbed(OnTargetAt(aim->launch_time - 1e-4, scene), shape).aim;
+      EXPECT_FALSE(sooner && std::abs(sooner->flight_time - aim->flight_time) < 0.01);
     }
   }
   EXPECT_GT(waits, 0);

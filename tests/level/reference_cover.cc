@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tests/level/reference_turret.h"
+#include "tests/support/aim_judge.h"
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
@@ -196,6 +197,21 @@ double FlownShot::Gap(std::optional<int> obstacle, const Vec3& point, double tim
     return grid.Gap(point, grid.Steepness());
   }
   return SolidGap(thing, point - thing.velocity * (launch_time_ + time), 0);
+}
+
+double Squareness(const Scene& scene, const Aim& hit) {
+  const auto miss_of = [&](const Vec3& nudge, double sooner) {
+    Aim aim = hit;
+    aim.direction = Unit(aim.direction + nudge);
+    aim.flight_time -= sooner;
+    return FlownShot(scene, aim).flight().PositionAt(aim.flight_time) -
+           TargetAt(scene.target, aim.launch_time + aim.flight_time);
+  };
+  const Vec3 miss = miss_of({}, 0);
+  const Across across(hit.direction);
+  const Vec3 normal =
+      Cross(miss_of(across.first * 1e-4, 0) - miss, miss_of(across.second * 1e-4, 0) - miss);
+  return std::abs(Dot(Unit(normal), Unit(miss_of({}, 1e-4) - miss)));
 }
 
 }  // namespace vorhalt::test

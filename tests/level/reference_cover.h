@@ -61,6 +61,10 @@ class FlownShot {
   double top_speed_ = 0;
 };
 
+// The cosine between the shot's velocity as the target sees it and the normal of the surface that
+// all shots of this flight time reach. It is 0 at the edge of reach, where two aims merge.
+double Squareness(const Scene& scene, const Aim& hit);
+
 }  // namespace vorhalt::test
 
 #endif  // VORHALT_TESTS_LEVEL_REFERENCE_COVER_H_

@@ -75,9 +75,10 @@ double DegreesBeyond(const Weapon& weapon, const Angles& aim, Hindrance limit) {
     return aim.elevation_degrees - *weapon.max_elevation_degrees;
   }
   if (!HasSector(weapon) || IsVertical(aim)) return kFarWithin;
-  if (limit == Hindrance::kMinYaw) return -YawFromMidSector(weapon, aim) - HalfSector(weapon);
-  if (limit == Hindrance::kMaxYaw) return YawFromMidSector(weapon, aim) - HalfSector(weapon);
-  return kFarWithin;
+  if (limit != Hindrance::kMinYaw && limit != Hindrance::kMaxYaw) return kFarWithin;
+  const double offset = YawFromMidSector(weapon, aim) * (limit == Hindrance::kMaxYaw ? 1 : -1);
+  // The middle of the forbidden sector is as near to one limit as to the other.
+  return (offset < -180 + 1e-9 ? 180 : offset) - HalfSector(weapon);
 }
 
 double DegreesBeyondLimits(const Weapon& weapon, const Angles& aim) {

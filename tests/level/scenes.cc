@@ -47,22 +47,6 @@ World RandomWorld(Random& random) {
   }
 }
 
-// The cosine between the shot's velocity as the target sees it and the normal of the surface that
-// all shots of this flight time reach. It is 0 where two aims merge.
-double Squareness(const PlantedScene& planted) {
-  const auto end_of = [&](const Vec3& nudge, double sooner) {
-    Aim aim = planted.aim;
-    aim.direction = Unit(aim.direction + nudge);
-    aim.flight_time -= sooner;
-    return FlownShot(planted.scene, aim).flight().PositionAt(aim.flight_time) -
-           TargetAt(planted.scene.target, aim.launch_time + aim.flight_time);
-  };
-  const Vec3 across = Unit(Cross(planted.aim.direction, {0.3, 0.5, 0.7}));
-  const Vec3 normal =
-      Cross(end_of(across * 1e-4, 0), end_of(Cross(across, planted.aim.direction) * 1e-4, 0));
-  return std::abs(Dot(Unit(normal), Unit(end_of({}, 1e-4))));
-}
-
 Obstacle RandomSolid(Random& random, const World& world, const Vec3& centre, double clock) {
   Obstacle solid;
   if (random.Chance(0.4)) solid.velocity = InWorld(world, random.InBall(12));
@@ -146,6 +130,12 @@ Scene Under(const FlightModel& model, Scene scene) {
   return scene;
 }
 
+Scene OnTargetAt(double delay, Scene scene) {
+  scene.weapon.elevation_degrees_per_second = scene.weapon.yaw_degrees_per_second = std::nullopt;
+  scene.weapon.fire_delay = delay;
+  return scene;
+}
+
 Obstacle Wall(double x, double top) { return {Box{{x, top - 1000, 0}, {0, 1000, 1000}}}; }
 
 InterceptAnswer Solved(const Scene& scene) { return AnswerOf(SolveIntercept(scene)); }
@@ -203,7 +193,7 @@ PlantedScene PlantShot(Random& random, const FlightModel& model) {
                       TargetAt(target, aim.launch_time + aim.flight_time);
     const double distance = Distance(TargetAt(target, aim.launch_time),
                                      shooter.position + shooter.velocity * aim.launch_time);
-    if (distance > 6 && Squareness(planted) > 0.1) return planted;
+    if (distance > 6 && Squareness(planted.scene, aim) > 0.1) return planted;
   }
 }
 

@@ -26,6 +26,9 @@ Scene SceneInSpace(double muzzle_speed, const Vec3& target);
 // Replaces the scene's stepping and projectile.
 Scene Under(const FlightModel& model, Scene scene);
 
+// With a turret that turns in no time, and this fire delay.
+Scene OnTargetAt(double delay, Scene scene);
+
 // A wall without thickness across the X axis, from far below up to `top`.
 Obstacle Wall(double x, double top);
 

@@ -202,7 +202,7 @@ TEST(Turret, CoverIsJudgedAtTheLaunchAndNotWaitedFor) {
   EXPECT_EQ(HindranceIn(scene), Hindrance::kUnspecified);
 }
 
-TEST(Turret, LimitsAreJudgedAtTheLaunchAndNotWaitedFor) {
+TEST(Turret, AnArcThatLeavesItsLimitsDuringTheTurnIsLost) {
   // The target climbs through the limit of 20 degrees after about 1.3 s.
   Scene scene = TargetToward(0, 90);
   scene.target.velocity = {0, 10, 0};
@@ -210,32 +210,39 @@ TEST(Turret, LimitsAreJudgedAtTheLaunchAndNotWaitedFor) {
   scene.weapon.yaw_degrees_per_second = 90;
   EXPECT_EQ(HindranceIn(scene), Hindrance::kUnspecified);
   scene.weapon.yaw_degrees_per_second = 45;
-  EXPECT_EQ(HindranceIn(scene), Hindrance::kMaxElevation);
+  EXPECT_EQ(HindranceIn(scene), Hindrance::kTurnRate);
+}
 
-  std::swap(scene.weapon.min_elevation_degrees, scene.weapon.max_elevation_degrees);
+TEST(Turret, WaitsForAnArcToEnterItsLimitsNoLongerThanItsLongestTurn) {
+  Scene scene = TargetToward(0, 90);
+  scene.target.velocity = {0, 10, 0};
+  scene.weapon.min_elevation_degrees = 20;
   scene.shooter.present_aim = {20, 0};
-  EXPECT_EQ(HindranceIn(scene), Hindrance::kUnspecified);
   scene.weapon.yaw_degrees_per_second = 90;
+  const double rise = 50 * std::tan(20 * kDegree);
+  EXPECT_NEAR(LaunchTimeIn(scene), rise / 10 - std::hypot(50, rise) / 100, 1e-5);
+  scene.weapon.yaw_degrees_per_second = 180;
   EXPECT_EQ(HindranceIn(scene), Hindrance::kMinElevation);
 }
 
-TEST(Turret, DoesNotWaitForATargetToComeIntoRange) {
-  Scene scene = SceneOnEarth(30, {0, 0, 200});
-  scene.target.velocity = {0, 0, -5};
+TEST(Turret, WaitsForATargetToComeIntoRangeNoLongerThanItsLongestTurn) {
+  // The shot lives for 100 m, and the target is in range from 4 s on.
+  Scene scene = SceneInSpace(100, {0, 0, 150});
+  scene.weapon.projectile.max_flight_time = 1;
+  scene.target.velocity = {0, 0, -10};
   scene.weapon.yaw_degrees_per_second = 30;
+  EXPECT_NEAR(LaunchTimeIn(scene), 4, 1e-5);
+  scene.weapon.yaw_degrees_per_second = 60;
   EXPECT_EQ(Judged(scene).outcome, Outcome::kOutOfReach);
 }
 
 using Turrets = ModelTest;
 VORHALT_UNDER_EVERY_MODEL(Turrets);
 
-// The aims of a weapon that is on target at once and fires after `delay`.
 std::vector<Aim> ArcsAt(Scene scene, double delay) {
-  scene.weapon.elevation_degrees_per_second = scene.weapon.yaw_degrees_per_second = std::nullopt;
-  scene.weapon.fire_delay = delay;
   scene.selection = Selection::kAll;
   scene.skip_near_miss = true;
-  return Solved(scene).aims;
+  return Solved(OnTargetAt(delay, scene)).aims;
 }
 
 TEST_P(Turrets, NoArcCouldHaveBeenFiredSooner) {
