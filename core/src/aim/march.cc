@@ -26,12 +26,14 @@ bool March::Take(const Reading& reading) {
   if (reading.place == Reading::Place::kOnFront) {
     outside_ = reading.gap_rate > 0;
     crossed_ = kInfinity;
+    last_crossing_ = reading.time;
     StepOn(reading);
     crossing_speed_ = std::abs(reading.gap_rate);
     return !grazing;
   }
   const bool outside = reading.place == Reading::Place::kOutside;
   if (outside == outside_ || grazing) {
+    if (outside != outside_) crossed_ = kInfinity;
     outside_ = outside;
     StepOn(reading);
     crossing_speed_ = kInfinity;
@@ -39,6 +41,12 @@ bool March::Take(const Reading& reading) {
   }
   crossed_ = reading.time;
   const double newton = reading.time - reading.gap / reading.gap_rate;
+  if (since < 1e-3 * (crossed_ - last_crossing_) && newton < cleared_) {
+    // The bracket has closed without a crossing, so the reading at its start was wrong.
+    cleared_ = std::max(2 * newton - crossed_, (last_crossing_ + crossed_) / 2);
+    time_ = (cleared_ + crossed_) / 2;
+    return false;
+  }
   time_ = newton > cleared_ + since / 16 && newton < crossed_ ? newton : cleared_ + since / 2;
   return false;
 }

@@ -32,6 +32,7 @@ class March {
   double crossing_speed_ = kInfinity;
   // A later time at which it is known to be on the other side, because a step went too far.
   double crossed_ = kInfinity;
+  double last_crossing_ = 0;
   int unsure_in_a_row_ = 0;
   bool done_ = false;
 };

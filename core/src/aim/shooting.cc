@@ -55,8 +55,6 @@ class Front::Tangent {
 
 namespace {
 
-constexpr double kDent = 1;
-
 // A change of the muzzle velocity, cut to the range in which a trial says anything about it.
 Vec3 Trusted(const Vec3& change, double nonlinearity) {
   return change / std::max(1.0, Length(change) * nonlinearity / 0.7);
@@ -108,10 +106,35 @@ void Front::AimFrom(const Trial& known, double time) {
       return;
     }
   }
-  const Vec3 change = Invertible(spread).InverseTransposed().TransposedTimes(miss);
-  const Vec3 next = known.muzzle_velocity + Trusted(change, known.nonlinearity);
-  latest_.full_speed = !(Length(next) < speed - 0.005 * range);
+  const Vec3 change = InverseOf(known, spread).TransposedTimes(miss);
+  const Vec3& inherited = engagement_->inherited;
+  const double cap = model_->cap() > 0 ? model_->cap() : kInfinity;
+  Vec3 next = known.muzzle_velocity;
+  if (Length(next + inherited) > cap) next = Unit(next + inherited) * cap - inherited;
+  next = next + Trusted(change, known.nonlinearity);
+
+  const bool at_cap = Length(next + inherited) > cap - 0.005 * range;
+  latest_.full_speed = at_cap || !(Length(next) < speed - 0.005 * range);
+  if (at_cap) {
+    // All launches along one line that are above the cap fly alike, so take the full-speed one.
+    const Vec3 line = Unit(next + inherited);
+    const double aside = Length(Across(inherited, line));
+    const double forward = std::sqrt(std::max(0.0, speed * speed - aside * aside));
+    next = line * (Dot(inherited, line) + forward) - inherited;
+  }
   latest_.muzzle_velocity = latest_.full_speed ? Unit(next) * speed : next;
+}
+
+// Its TransposedTimes turns a miss into a change of the muzzle velocity. Where the cap has taken
+// away the effect of the speed, the front is given the depth of a sphere's.
+Matrix Front::InverseOf(const Trial& trial, Matrix spread) const {
+  if (trial.capped && trial.full_speed) {
+    const Vec3 d = trial.muzzle_velocity / engagement_->speed;
+    const Tangent tangent(spread, d, engagement_->speed);
+    const Vec3 mend = tangent.normal() * tangent.scale() - spread.Times(d);
+    spread = spread.Plus({mend * d.x, mend * d.y, mend * d.z}, 1);
+  }
+  return Invertible(spread).InverseTransposed();
 }
 
 Reading Front::Read(const Inquiry& inquiry) {
@@ -141,7 +164,13 @@ Reading Front::Read(const Inquiry& inquiry) {
   }
   trial.spread = probe_.spread.Plus({}, barrel_time);
   trial.spread_rate = probe_.spread_rate;
+  trial.capped = probe_.capped;
   trial.nonlinearity = Nonlinearity(*model_, probe_);
+  if (trial.capped && !trial.full_speed) {
+    // The effect of the speed fades as the launch nears the cap.
+    const double faded = std::max(0.0, 1 - Roundness(probe_.spread));
+    trial.nonlinearity += faded / (1.1 * model_->cap() - Length(probe_.launch_velocity));
+  }
 
   if (trial.full_speed) {
     const Tangent tangent(trial.spread, trial.muzzle_velocity / speed, speed);
@@ -209,7 +238,8 @@ bool Front::Settle(const Tangent& tangent, const Inquiry& inquiry, Reading& read
 
 // The nearest shot is the farthest along the normal, so its neighbours are behind it by the square
 // of their turn, and may gain on it in proportion to their turn. Both bounds on that are doubled.
-// A front is dented where drag bends it more than its own roundness makes up for.
+// A wind can dent the front, on the side where the shots are slowest through the air, if the drag
+// bends it more there than its own roundness makes up for.
 Face Front::FaceAt(const Tangent& tangent) const {
   const Trial& trial = latest_;
   const double speed = engagement_->speed;
@@ -220,7 +250,10 @@ Face Front::FaceAt(const Tangent& tangent) const {
   face.overtaking_bend = 2 * Dot(sideways_gain, sideways_gain) * speed / tangent.scale();
   face.overtaking_slope = 2 * speed * (Length(gain) - Dot(gain, tangent.direction()));
 
-  const double dent = std::max(0.0, kDent * trial.nonlinearity * speed - 1);
+  const double offset = Length(engagement_->inherited - model_->wind);
+  const double bending = DragNonlinearity(*model_, std::abs(offset - speed), trial.time);
+  const double dent =
+      std::max(0.0, bending * std::min(speed, 2 * offset) - Roundness(trial.spread) / 2);
   const double size = tangent.scale() * speed;
   const Vec3 sliding = Across(target.velocity - trial.velocity, tangent.normal());
   face.dent_bend = dent * Dot(sliding, sliding) / size;
@@ -234,7 +267,7 @@ void Front::ReadFromInside(Reading& reading) const {
   const Trial& trial = latest_;
   const double speed = engagement_->speed;
   const Motion target = engagement_->target.From(trial.time);
-  const Matrix inverse = Invertible(trial.spread).InverseTransposed();
+  const Matrix inverse = InverseOf(trial, trial.spread);
   const auto undo = [&](const Vec3& v) { return inverse.TransposedTimes(v); };
   const bool on_front = reading.place == Reading::Place::kOnFront;
   const Vec3 change = on_front ? Vec3{} : undo(trial.miss);
@@ -244,11 +277,16 @@ void Front::ReadFromInside(Reading& reading) const {
   // Muzzle speed for each unit of gap.
   const double exchange = Length(inverse.Times(outward));
 
+  // No launch gets past the cap either, which is a second sphere.
+  const bool below_cap = model_->cap() > 0 && !trial.full_speed;
+  const Vec3 launch = needed + engagement_->inherited;
+  const double cap_spare = below_cap ? model_->cap() - Length(launch) : kInfinity;
+  const double doubt = Dot(change, change) * trial.nonlinearity;
   double depth = reading.tolerance * exchange;
   if (!on_front) {
-    const double doubt = Dot(change, change) * trial.nonlinearity;
     const double spare = speed - Length(needed);
-    if (!(spare > 2 * doubt + depth / 4) || Length(change) * trial.nonlinearity > 0.5) return;
+    const bool sure = std::min(spare, cap_spare) > 2 * doubt + depth / 4;
+    if (!sure || Length(change) * trial.nonlinearity > 0.5) return;
     depth = spare - doubt;
     reading.place = Reading::Place::kInside;
     reading.gap = -spare / exchange;
@@ -260,17 +298,27 @@ void Front::ReadFromInside(Reading& reading) const {
   const double own = Length(undo(target.acceleration)) +
                      2 * Length(drift * growth - undo(rate.Times(drift))) +
                      Dot(drift, drift) * trial.nonlinearity;
-  const double pull = Length(undo(trial.acceleration));
-  const Enclosure enclosure = {.position = needed,
-                               .velocity = drift + needed * growth,
-                               .radius = speed,
-                               .growth = speed * growth,
-                               .target_push = own,
-                               .push = own + pull,
-                               .force = model_->rule && model_->rule->cycle_steps > 1
-                                            ? pull + Length(undo(model_->gravity))
-                                            : pull};
+  // Other shots than this one fly at up to twice speed * growth more, and are slowed differently.
+  const double slowing = model_->braking() + model_->drag * Length(trial.velocity - model_->wind);
+  const double pull = Length(undo(trial.acceleration)) + 2 * slowing * speed * std::abs(growth);
+  Enclosure enclosure = {.position = needed,
+                         .velocity = drift + needed * growth,
+                         .radius = speed,
+                         .growth = speed * growth,
+                         .target_push = own,
+                         .push = own + pull,
+                         .force = model_->rule && model_->rule->cycle_steps > 1
+                                      ? pull + Length(undo(model_->gravity))
+                                      : pull};
   reading.safe_step = SafeStepInside(*model_, enclosure, depth, trial.time);
+  if (below_cap) {
+    enclosure.position = launch;
+    enclosure.velocity = drift + launch * growth;
+    enclosure.radius = model_->cap();
+    enclosure.growth = model_->cap() * growth;
+    reading.safe_step = std::min(reading.safe_step,
+                                 SafeStepInside(*model_, enclosure, cap_spare - doubt, trial.time));
+  }
 }
 
 }  // namespace vorhalt::internal

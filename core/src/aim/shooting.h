@@ -41,11 +41,13 @@ class Front {
     Matrix spread = {};
     Matrix spread_rate = {};
     double nonlinearity = 0;
+    bool capped = false;
   };
 
   class Tangent;
 
   void AimFrom(const Trial& known, double time);
+  Matrix InverseOf(const Trial& trial, Matrix spread) const;
   bool Settle(const Tangent& tangent, const Inquiry& inquiry, Reading& reading) const;
   Face FaceAt(const Tangent& tangent) const;
   void ReadFromInside(Reading& reading) const;

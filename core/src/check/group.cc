@@ -136,6 +136,7 @@ std::optional<Error> Row::Check(const Level& level, const FlightModel& model) co
   std::optional<Error> error = check.Take();
   if (error) {
     error->field = ColumnPath(error->field, row_);
+    error->problem += " (row " + std::to_string(row_) + ")";
     error->row = static_cast<int>(row_);
   }
   return error;

@@ -88,8 +88,10 @@ void Flight::PlanCurve() {
       model.damping + 2 * std::sqrt(model.drag * (model.drag * Dot(air, air) + push));
 
   // Beyond 1 / rate the Runge-Kutta step is no longer sound.
-  double h = std::min(1 / (rate + kTiny), pieces_ == 0 ? kMaxTime : 1.25 * piece_.duration);
-  while (rate * push * h * h * h > 125 * kPieceTolerance * (path_ + (speed + push * h / 4) * h)) {
+  double h = std::min(1 / (rate + kTiny), pieces_ == 0 ? kMaxTime : 1.33 * piece_.duration);
+  // Little of a piece's own length counts, since a contact may come early in it.
+  const auto path = [&] { return path_ + (speed + push * h / 100) * h / 10; };
+  while (rate * push * h * h * h > 125 * kPieceTolerance * path()) {
     h *= 0.75;
   }
   const Change change = ChangeOver(model, velocity_, acceleration, h);

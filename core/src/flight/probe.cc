@@ -50,20 +50,27 @@ void FlyProbes(const FlightModel& model, std::span<Probe*> probes) {
 }
 
 // Without gravity, a launch at the airspeed u covers log(1 + drag u t) / drag.
-double Nonlinearity(const FlightModel& model, const Probe& probe) {
-  const double exposure = model.drag * probe.time / (1 + model.damping * probe.time / 2);
-  const double airspeed =
-      std::max(Length(probe.launch_velocity - model.wind), model.terminal_airspeed / 2);
+double DragNonlinearity(const FlightModel& model, double airspeed, double time) {
+  const double exposure = model.drag * time / (1 + model.damping * time / 2);
+  airspeed = std::max(airspeed, model.terminal_airspeed / 2);
   const double by_drag = exposure / (1 + exposure * airspeed);
   // A stiff step takes away more of a launch's effect than the continuous flight does.
   const double by_step = 2 / std::max(model.StoppingAirspeed() - 2 * airspeed, airspeed / 2);
-  return by_drag + (model.rule ? by_step : 0) + (probe.capped ? 2 / model.cap() : 0);
+  return by_drag + by_step;
+}
+
+double Nonlinearity(const FlightModel& model, const Probe& probe) {
+  return DragNonlinearity(model, Length(probe.launch_velocity - model.wind), probe.time) +
+         (probe.capped ? 2 / model.cap() : 0);
+}
+
+double Roundness(const Matrix& spread) {
+  const double mean = spread.Trace() / 3;
+  return spread.Determinant() / (mean * mean * mean);
 }
 
 Matrix Invertible(const Matrix& spread) {
-  const double mean = spread.Trace() / 3;
-  if (spread.Determinant() > 0.05 * mean * mean * mean) return spread;
-  return spread.Plus({}, 0.1 * std::abs(mean));
+  return Roundness(spread) > 0.05 ? spread : spread.Plus({}, std::abs(spread.Trace()) / 30);
 }
 
 }  // namespace vorhalt::internal

@@ -43,6 +43,11 @@ inline void FlyProbe(const FlightModel& model, Probe& probe) {
 // The change of launch velocity over which a probe's `spread` itself changes by about its own
 // size, inverted. 0 where the flight is affine.
 double Nonlinearity(const FlightModel& model, const Probe& probe);
+// The part of that which is due to drag, for a launch at `airspeed`.
+double DragNonlinearity(const FlightModel& model, double airspeed, double time);
+
+// 1 where a change of the launch has the same effect in all directions, 0 where one has none.
+double Roundness(const Matrix& spread);
 
 // `spread`, mended where a cap or a stiff step has left a faster launch without any effect.
 Matrix Invertible(const Matrix& spread);
