@@ -1,6 +1,7 @@
 #include "server/metrics.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 #include <prometheus/exposer.h>
 
@@ -115,7 +116,10 @@ absl::StatusOr<Address> Metrics::Serve(const Address& address) {
   try {
     exposer = new prometheus::Exposer(address.ToString());
   } catch (const std::exception&) {
-    return CannotListen("--metrics_listen", address);
+    absl::Status status = CannotListen("--metrics_listen", address);
+    if (!address.host.starts_with("[")) return status;
+    return absl::UnavailableError(
+        absl::StrCat(status.message(), " (Debian's CivetWeb has no IPv6)"));
   }
   exposer->RegisterCollectable(registry_);
   return Address{address.host, exposer->GetListeningPorts().front()};

@@ -52,16 +52,14 @@ class Method {
 
   wire::Clock::time_point Start() const { return calls_.Start(); }
 
-  // Records the end of a call, and returns the status to send.
-  grpc::Status Finish(const CallbackServerContext& context, wire::Clock::time_point start,
-                      absl::Status status) const {
+  // Records the end of a call.
+  void Record(const CallbackServerContext& context, wire::Clock::time_point start,
+              absl::Status status) const {
     if (context.IsCancelled()) status = absl::CancelledError("the call was cancelled");
     calls_.Finish(start, status.code());
-    if (status.ok()) return grpc::Status::OK;
-    if (spdlog::should_log(spdlog::level::debug)) {
+    if (!status.ok() && spdlog::should_log(spdlog::level::debug)) {
       spdlog::debug("{} from {}: {}", name_, context.peer(), status.ToString());
     }
-    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
   }
 
  private:
@@ -80,7 +78,7 @@ class InterceptStream final : public grpc::ServerBidiReactor<ByteBuffer, ByteBuf
   }
 
   void OnReadDone(bool ok) override {
-    if (!ok) return End(absl::OkStatus());
+    if (!ok) return Finish(grpc::Status::OK);
     const wire::Clock::time_point arrival = wire::Clock::now();
     Arena arena;
     auto* request = Make<v1::StreamInterceptsRequest>(arena);
@@ -97,15 +95,17 @@ class InterceptStream final : public grpc::ServerBidiReactor<ByteBuffer, ByteBuf
   }
 
   void OnWriteDone(bool ok) override {
-    if (!ok) return End(absl::CancelledError("the caller has gone"));
+    if (!ok) return Finish(grpc::Status::CANCELLED);
     StartRead(&request_);
   }
 
-  void OnDone() override { delete this; }
+  // A read fails alike for an orderly end and for a broken call. Only now can they be told apart.
+  void OnDone() override {
+    method_.Record(context_, start_, absl::OkStatus());
+    delete this;
+  }
 
  private:
-  void End(const absl::Status& status) { Finish(method_.Finish(context_, start_, status)); }
-
   const CallbackServerContext& context_;
   const Method& method_;
   const Metrics& metrics_;
@@ -174,7 +174,8 @@ class AimingService final : public RawService {
       Serialize(*response, out);
       metrics_.Count(*response);
     }
-    reactor->Finish(method.Finish(*context, start, status));
+    method.Record(*context, start, status);
+    reactor->Finish({static_cast<grpc::StatusCode>(status.code()), std::string(status.message())});
     return reactor;
   }
 

@@ -91,6 +91,12 @@ class Rpc : public testing::Test {
     return response;
   }
 
+  // The server counts a stream only after the caller has seen its end.
+  bool OneStreamEnds(const std::string& code) const {
+    const std::string series = "grpc_server_handled_total" + Labels("StreamIntercepts", code);
+    return Eventually([&] { return server_.Metric(series) == 1; });
+  }
+
   ServerProcess server_;
   std::unique_ptr<Stub> stub_;
   grpc::Status status_;
@@ -245,6 +251,14 @@ TEST_F(Rpc, AnOversizedRequestIsRefusedAndHarmless) {
   v1::SolveInterceptBatchRequest batch = CannonBatch(1);
   batch.mutable_groups(0)->mutable_charges()->Resize((32 << 20) / 8, 1);
   Call(&Stub::SolveInterceptBatch, batch, grpc::RESOURCE_EXHAUSTED);
+
+  grpc::ClientContext context;
+  const auto stream = stub_->StreamIntercepts(&context);
+  v1::StreamInterceptsRequest request;
+  request.mutable_batch()->Swap(&batch);
+  stream->Write(request);
+  EXPECT_EQ(stream->Finish().error_code(), grpc::RESOURCE_EXHAUSTED);
+  EXPECT_TRUE(OneStreamEnds("Canceled"));
   EXPECT_EQ(Call(&Stub::SolveInterceptBatch, CannonBatch(1)).groups_size(), 1);
 }
 
@@ -277,7 +291,7 @@ TEST_F(Rpc, AStreamAnswersInOrderAndOutlivesBadBatches) {
   EXPECT_FALSE(stream->Read(&reply));
   EXPECT_TRUE(stream->Finish().ok());
 
-  EXPECT_EQ(server_.Metric("grpc_server_handled_total" + Labels("StreamIntercepts", "OK")), 1);
+  EXPECT_TRUE(OneStreamEnds("OK"));
   EXPECT_EQ(server_.Metric(R"(vorhalt_stream_batches_total{grpc_code="OK"})"), 3);
   EXPECT_EQ(server_.Metric(R"(vorhalt_stream_batches_total{grpc_code="InvalidArgument"})"), 2);
   EXPECT_EQ(server_.Metric(R"(vorhalt_stream_batches_total{grpc_code="DeadlineExceeded"})"), 1);
@@ -293,10 +307,7 @@ TEST_F(Rpc, StreamsThatAreCancelledOrLeftOpenDoNotHoldTheServer) {
   contexts[0].TryCancel();
   EXPECT_EQ(cancelled->Finish().error_code(), grpc::CANCELLED);
   ASSERT_TRUE(open->Write({}) && open->Read(&reply));
-  EXPECT_TRUE(Eventually([&] {
-    return server_.Metric("grpc_server_handled_total" + Labels("StreamIntercepts", "Canceled")) ==
-           1;
-  }));
+  EXPECT_TRUE(OneStreamEnds("Canceled"));
 
   EXPECT_EQ(server_.Stop(SIGTERM).exit_code, 0);
   EXPECT_FALSE(open->Read(&reply));
