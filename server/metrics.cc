@@ -112,7 +112,7 @@ Metrics::Metrics()
 
 absl::StatusOr<Address> Metrics::Serve(const Address& address) {
   // Never deleted: that would hold up the exit for the two seconds of its web server's poll.
-  prometheus::Exposer* exposer = nullptr;
+  static prometheus::Exposer* exposer = nullptr;
   try {
     exposer = new prometheus::Exposer(address.ToString());
   } catch (const std::exception&) {

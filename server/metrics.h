@@ -40,7 +40,8 @@ class Metrics {
  public:
   Metrics();
 
-  // Serves /metrics until the process ends, and returns the address with the real port.
+  // Serves /metrics until the process ends, and returns the address with the real port. For one
+  // use.
   absl::StatusOr<Address> Serve(const Address& address);
 
   // For start-up.
