@@ -3,11 +3,13 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
 #include <google/protobuf/unknown_field_set.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -30,6 +32,38 @@ std::string DecodeText(const std::string& bytes) {
     text += high == 0 && absl::ascii_isascii(low) ? low : '?';
   }
   return text;
+}
+
+absl::Status ErrorAt(const std::string& text, std::size_t offset, absl::string_view problem) {
+  const auto line = 1 + std::count(text.begin(), text.begin() + offset, '\n');
+  return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", problem));
+}
+
+// Protobuf follows a syntax error with an excerpt, and a last line that points into it with "^".
+absl::Status Reword(const std::string& error, const std::string& text) {
+  const std::size_t first = error.find('\n');
+  const std::size_t last = error.rfind('\n');
+  if (first != last && error.back() == '^') {
+    const std::string excerpt = error.substr(first + 1, last - first - 1);
+    const std::size_t column = std::min(error.size() - last - 2, excerpt.size());
+    const std::size_t start = text.find(excerpt);
+    if (start != std::string::npos && start == text.rfind(excerpt)) {
+      return ErrorAt(text, start + column, error.substr(0, first));
+    }
+  }
+  return absl::InvalidArgumentError(absl::StrReplaceAll(
+      error, {{"Proto field is not repeating, cannot start list.",
+               R"(takes no list; write a vector as {"x": 1, "y": 2, "z": 3})"}}));
+}
+
+// Protobuf drops a null from a list, which moves every later entry up. JavaScript writes NaN so.
+absl::Status RefuseNullEntries(const std::string& text) {
+  for (std::size_t at = text.find("null"); at != std::string::npos;
+       at = text.find("null", at + 1)) {
+    const char before = text[text.find_last_not_of(" \t\r\n", at - 1)];
+    if (before == '[' || before == ',') return ErrorAt(text, at, "a list may not hold null");
+  }
+  return absl::OkStatus();
 }
 
 // Protobuf lets the later of two values for one field win without a word. Both are still there in
@@ -69,7 +103,8 @@ absl::Status ParseJson(const std::string& bytes, pb::Message* message) {
   std::string binary;
   const auto status = pb::util::JsonToBinaryString(
       resolver.get(), absl::StrCat("/", type.full_name()), text, &binary);
-  if (!status.ok()) return absl::InvalidArgumentError(std::string(status.message()));
+  if (!status.ok()) return Reword(std::string(status.message()), text);
+  if (absl::Status nulls = RefuseNullEntries(text); !nulls.ok()) return nulls;
   if (!message->ParseFromString(binary)) {
     return absl::InvalidArgumentError(absl::StrCat("this is not a ", type.full_name()));
   }
