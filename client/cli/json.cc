@@ -56,16 +56,6 @@ absl::Status Reword(const std::string& error, const std::string& text) {
                R"(takes no list; write a vector as {"x": 1, "y": 2, "z": 3})"}}));
 }
 
-// Protobuf drops a null from a list, which moves every later entry up. JavaScript writes NaN so.
-absl::Status RefuseNullEntries(const std::string& text) {
-  for (std::size_t at = text.find("null"); at != std::string::npos;
-       at = text.find("null", at + 1)) {
-    const char before = text[text.find_last_not_of(" \t\r\n", at - 1)];
-    if (before == '[' || before == ',') return ErrorAt(text, at, "a list may not hold null");
-  }
-  return absl::OkStatus();
-}
-
 // Protobuf lets the later of two values for one field win without a word. Both are still there in
 // the binary form that it makes of the JSON.
 absl::Status RefuseRepeats(const std::string& binary, const pb::Descriptor& type,
@@ -104,7 +94,10 @@ absl::Status ParseJson(const std::string& bytes, pb::Message* message) {
   const auto status = pb::util::JsonToBinaryString(
       resolver.get(), absl::StrCat("/", type.full_name()), text, &binary);
   if (!status.ok()) return Reword(std::string(status.message()), text);
-  if (absl::Status nulls = RefuseNullEntries(text); !nulls.ok()) return nulls;
+  // JavaScript writes NaN as null, which Protobuf would take for 0 or drop from a list.
+  if (const std::size_t null = text.find("null"); null != std::string::npos) {
+    return ErrorAt(text, null, "null is not a value; give one, or leave the field out");
+  }
   if (!message->ParseFromString(binary)) {
     return absl::InvalidArgumentError(absl::StrCat("this is not a ", type.full_name()));
   }
