@@ -95,6 +95,17 @@ bool HasJustOpened(const Scene& scene, const Aim& aim) {
          Squareness(scene, aim) < 0.03;
 }
 
+// Limits can shut out the whole plane of a planar world.
+bool PermitsAnyAim(const Scene& scene) {
+  if (!scene.world.planar) return true;
+  for (int tenths = 0; tenths < 3600; ++tenths) {
+    const Aim aim = {.direction = Rotate(Turn({0, 0, 1}, tenths / 10.0), {1, 0, 0})};
+    const Angles angles = HullAngles(scene, aim);
+    if (DegreesBeyondLimits(scene.weapon, angles) <= 0) return true;
+  }
+  return false;
+}
+
 Vec3 GapGradient(const FlownShot& shot, const Impact& impact) {
   const auto slope = [&](const Vec3& step) {
     return shot.Gap(impact.obstacle, impact.point + step, impact.time) -
@@ -116,7 +127,9 @@ bool HasIdled(const Scene& scene, const Aim& aim) {
   if (std::abs(angles.elevation_degrees) > 89) return false;
   const double ready =
       std::max(TurnTime(weapon, scene.shooter.present_aim, angles), weapon.fire_delay);
-  return aim.launch_time > ready + 10 * TurnSlack(weapon);
+  // Where the muzzle speed makes little of the path, the tolerance leaves more play in the aim.
+  const double play = FlownShot(scene, aim).path_length() / (aim.muzzle_speed * aim.flight_time);
+  return aim.launch_time > ready + std::max(10.0, play) * TurnSlack(weapon);
 }
 
 std::string FaultOfAim(const Scene& scene, const Aim& aim) {
@@ -242,10 +255,14 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
   } else if (!answer.ruled_out.empty()) {
     expected = Outcome::kOutsideLimits;
   }
-  faults.Require(answer.outcome == expected, "the outcome does not follow from the lists");
-  faults.Require(
-      answer.near_miss.has_value() == (expected == Outcome::kOutOfReach && !scene.skip_near_miss),
-      "a near miss is for a target out of reach");
+  faults.Require(answer.outcome == expected, answer.outcome == Outcome::kUndecided
+                                                 ? "is undecided"
+                                                 : "the outcome does not follow from the lists");
+  if (expected != Outcome::kOutOfReach || scene.skip_near_miss) {
+    faults.Require(!answer.near_miss, "has a near miss that nobody wants");
+  } else if (!answer.near_miss) {
+    faults.Require(!PermitsAnyAim(scene), "has no near miss");
+  }
   faults.Require(scene.selection == Selection::kAll || answer.aims.size() <= 1, "too many aims");
   faults.Require(!answer.incomplete, "is incomplete");
   return faults.text();

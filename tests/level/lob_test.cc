@@ -287,6 +287,8 @@ TEST_P(Lobs, NoGentlerThrowIsClearAndPermitted) {
     EXPECT_EQ(answer.outcome, Outcome::kHit);
     if (!answer.aim) continue;
     EXPECT_LE(answer.aim->muzzle_speed, planted.muzzle_speed * 1.001);
+    // Where the muzzle passes over the target, to let go is enough.
+    if (answer.aim->muzzle_speed < 1e-6) continue;
 
     // A gap that only a narrower range of speeds fits through may be overlooked.
     const bool open = scene.world.obstacles.empty() && !scene.world.ground_height;

@@ -181,7 +181,11 @@ TEST_P(NearMisses, WithLimitsAndCoverTheSearchIsWithinOnePercentOfTheRange) {
     if (shot % 3 != 0) AddLimits(random_, open_aim.direction + random_.InBall(0.7), scene);
     if (shot % 3 != 1)
       AddCover(random_, {open_aim.flight_time > 0 ? &open_aim : &short_aim, 1}, scene);
-    const NearMiss miss = NearMissIn(scene);
+    const InterceptAnswer answer = Judged(scene);
+    ASSERT_EQ(answer.outcome, Outcome::kOutOfReach);
+    // The judge has made sure that no aim at all is permitted.
+    if (!answer.near_miss) continue;
+    const NearMiss& miss = *answer.near_miss;
     const double range = Distance(scene.shooter.position, scene.target.position);
     EXPECT_LE(miss.distance, BruteForce(scene) + 0.01 * range);
 
