@@ -132,6 +132,8 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
     EXPECT_GE(found_, count - count / 10'000);
   }
 
+  int found() const { return found_; }
+
  private:
   int found_ = 0;
   int undecided_ = 0;
@@ -146,6 +148,25 @@ TEST_P(PlantedTest, IsFoundAndEveryAimHits) {
     ASSERT_NO_FATAL_FAILURE(CheckGroup(GetParam().DrawGroup(random, kRows)));
   }
   Conclude(count);
+}
+
+// Rarer than the quick run's shots: about one in 40,000 at the edge of range is this hard.
+using HardShotTest = PlantedTest;
+TEST_F(HardShotTest, AGrazeInStrongDragIsFound) {
+  const InterceptRequest request = {
+      .world = {.gravity = Vec3{0, -9.81, 0},
+                .wind = {-9.791379921568165, -0.10187322690202016, 1.1554149798762108}},
+      .shooter = {{-16.95184954838269, 50.80902545500705, -3.1383633039137937}},
+      .weapon = {.muzzle_speed = 23.730859193971455,
+                 .projectile = {.mass = 0.5390732751363678, .drag_factor = 0.04362514979633598},
+                 .velocity_inheritance = 0.5},
+      .target = {{-40.13409238053167, 71.57696185397539, -23.719026142721987},
+                 {-0.8802322625251504, -7.2206715137001485, 9.473795220980806}},
+      .skip_near_miss = true};
+  CheckGroup({{request,
+               {-0.4306999566623853, 0.8999052209339303, 0.06832379283143968},
+               2.5425812804809267}});
+  EXPECT_EQ(found(), 1);
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, PlantedTest, testing::ValuesIn(PlantedFamilies()),
