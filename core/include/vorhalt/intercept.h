@@ -37,7 +37,7 @@ struct InterceptAnswer {
   Outcome outcome = Outcome::kUnspecified;
   // Empty unless the outcome is kHit or kPointBlank.
   std::vector<Aim> aims = {};
-  // For kOutOfReach.
+  // For kOutOfReach, unless the limits of a planar world's weapon shut out its whole plane.
   std::optional<NearMiss> near_miss = {};
   // For Selection::kAll: the work limit ran out, so there may be more aims than these.
   bool incomplete = false;

@@ -6,7 +6,7 @@
 #include "aim/front.h"
 #include "aim/shooting.h"
 #include "flight/probe.h"
-#include "vorhalt/limits.h"
+
 
 namespace vorhalt::internal {
 namespace {
@@ -22,7 +22,7 @@ Thrower::Thrower(const FlightModel& model, const Engagement& engagement)
     : model_(model), engagement_(engagement), sphere_lasts_(SphereLasts(model, engagement)) {}
 
 bool Thrower::CanGive(const Throw& pitch) const {
-  return pitch.arc.speed >= kMinMuzzleSpeed && pitch.arc.speed <= engagement_.speed;
+  return pitch.arc.speed >= 0 && pitch.arc.speed <= engagement_.speed;
 }
 
 Throw Thrower::OnSphere(double time) const {
@@ -47,7 +47,10 @@ std::optional<Throw> Thrower::At(double time, const Throw& near) {
     }
   }
   if (!pitch || pitch->arc.speed > engagement_.speed * (1 + kOverspeed)) return std::nullopt;
-  // A speed that is the top one but for rounding is the top one.
+  // A speed that is none, or the top one, but for rounding is just that.
+  if (pitch->arc.speed < 0 && -pitch->arc.speed * time <= 1e-13 * engagement_.barrel) {
+    pitch->arc.speed = 0;
+  }
   if (pitch->arc.speed <= engagement_.speed * (1 + 1e-13)) {
     pitch->arc.speed = std::min(pitch->arc.speed, engagement_.speed);
   }

@@ -9,7 +9,7 @@ namespace vorhalt::internal {
 namespace {
 
 // The launch times that one shot may try.
-constexpr int kMaxLaunches = 200;
+constexpr int kMaxLaunches = 800;
 // Shares of the longest turn: the widest gap between two tries, the narrowest that is searched for
 // a passing chance, and the precision of the answer.
 constexpr double kWidest = 1.0 / 6;

@@ -129,7 +129,8 @@ class CurveLanes {
       const V memory = hn::Min(left, Splat(2) / (next_rate + Splat(kTiny)));
       const V error =
           SquareOf(Advanced(nothing, h * memory, kErrorWeights.data(), slopes, kStages)) +
-          SquareOf(Advanced(nothing, h, kErrorWeights.data(), states, kStages));
+          SquareOf(Advanced(nothing, h, kErrorWeights.data(), states, kStages)) +
+          SquaredKinkError(velocity_, velocity, h) * memory * memory;
       const V farthest = hn::Max(farthest_, SquareInWorld(position, end_ - left + h));
       const V ahead = hn::Min(left - h, memory) * Splat(0.25);
       const V path = farthest + SquareInWorld(velocity, Splat(1)) * ahead * ahead;
@@ -191,6 +192,16 @@ class CurveLanes {
 
   HWY_INLINE V SquareOf(const Planar<D>& p) const {
     return p.share.value * p.share.value * square_.value + p.z.value * p.z.value;
+  }
+
+  // Where the airspeed passes near zero, as at the top of a steep shot, the drag is not smooth and
+  // the pair can agree on a wrong answer. The velocity is then off by up to drag |G|^2 h^3 / 400,
+  // and by less the farther the airspeed stays from zero.
+  HWY_INLINE V SquaredKinkError(const Planar<D>& from, const Planar<D>& to, V h) const {
+    const V gained = h * h * Splat(pull_ * pull_);
+    const V nearness = gained / (gained + Splat(2) * (SquareOf(from) + SquareOf(to)) + Splat(kTiny));
+    const V error = gained * h * Splat(model_.drag / 100) * nearness * nearness;
+    return error * error;
   }
 
   // The squared length of `p` with `winds` times the wind added.
