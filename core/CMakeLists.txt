@@ -13,7 +13,7 @@ add_library(vorhalt_core STATIC
   src/aim/solve.cc
   src/aim/throws.cc
   src/aim/turret.cc
-  src/aim/vacuum.cc
+  src/aim/kernels.cc
   src/batch.cc
   src/check/checker.cc
   src/check/group.cc

@@ -1,10 +1,12 @@
 #include "vorhalt/batch.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <memory>
 #include <utility>
+#include <vector>
 
+#include "aim/kernels.h"
 #include "aim/solve.h"
 #include "check/group.h"
 #include "check/world.h"
@@ -19,6 +21,12 @@ void Store(std::span<double> column, std::size_t row, const Vec3& v) {
   column[3 * row + 2] = v.z;
 }
 
+// Whether the group has no columns but those that SolveColumns checks.
+bool HasOnlyMotion(const ShotGroup& group) {
+  return group.shooter_own_obstacles.empty() && group.target_own_obstacles.empty() &&
+         group.hull_orientations.empty() && group.present_aims.empty();
+}
+
 // Takes a group's rows through checks, search and choice, kBlockSize at a time.
 class GroupSolver {
  public:
@@ -31,11 +39,15 @@ class GroupSolver {
         takes_first_arc_(TakesFirstArc(level, group.weapon, group.selection)),
         wants_launches_(!aims.launch_positions.empty() || !aims.launch_velocities.empty() ||
                         !aims.launch_times.empty()),
-        block_(std::min<std::size_t>(group.rows(), kBlockSize)) {}
+        by_columns_(takes_first_arc_ && SolvesColumns(model) && HasOnlyMotion(group)) {}
 
   std::optional<Error> Solve() {
     for (std::size_t first = 0; first < group_.rows(); first += kBlockSize) {
-      Load(first, std::min<std::size_t>(kBlockSize, group_.rows() - first));
+      const std::size_t count = std::min<std::size_t>(kBlockSize, group_.rows() - first);
+      const RowSet all = ~RowSet{0} >> (kBlockSize - count);
+      const RowSet rest = by_columns_ ? all & ~SolveInPlace(first, count) : all;
+      if (rest == 0) continue;
+      Load(first, rest);
       // Rows whose first arc is of no use stay in the block for a second round.
       for (Wanted wanted = FirstWanted(group_.selection); count_ > 0; wanted = Wanted::kAll) {
         FindArcs(model_, std::span(block_.engagements).first(count_), wanted,
@@ -48,19 +60,38 @@ class GroupSolver {
 
  private:
   struct Block {
-    explicit Block(std::size_t size) : rows(size), engagements(size), arcs(size) {}
-
     std::vector<std::size_t> rows;
     std::vector<Engagement> engagements;
     std::vector<Arcs> arcs;
   };
 
-  void Load(std::size_t first, std::size_t count) {
-    const bool valid = SurelyValid(group_, first, count, level_, model_);
-    std::size_t kept = 0;
-    for (std::size_t index = first; index < first + count; ++index) {
+  // Returns the rows that it has answered.
+  RowSet SolveInPlace(std::size_t first, std::size_t count) const {
+    const RowSet done =
+        SolveColumns(model_, {group_, aims_, level_.planar(), TopSpeed(model_, {}), first, count});
+    for (std::size_t i = 0; wants_launches_ && i < count; ++i) {
+      if ((done >> i & 1) == 0) continue;
+      const std::size_t index = first + i;
       const Row row(group_, index);
-      if (!valid && !Admit(row, index)) continue;
+      const double* direction = &aims_.directions[3 * index];
+      const Arc arc = {
+          aims_.flight_times[index], {direction[0], direction[1], direction[2]}, row.speed()};
+      WriteLaunch(index, aims_.outcomes[index] == Outcome::kHit ? &arc : nullptr, row.fire_delay());
+    }
+    return done;
+  }
+
+  void Load(std::size_t first, RowSet rows) {
+    if (block_.rows.empty()) {
+      const std::size_t size = std::min<std::size_t>(group_.rows(), kBlockSize);
+      block_ = {std::vector<std::size_t>(size), std::vector<Engagement>(size),
+                std::vector<Arcs>(size)};
+    }
+    std::size_t kept = 0;
+    for (; rows != 0; rows &= rows - 1) {
+      const std::size_t index = first + std::countr_zero(rows);
+      const Row row(group_, index);
+      if (!Admit(row, index)) continue;
       const Vec3 velocity = row.shooter_velocity();
       block_.rows[kept] = index;
       block_.engagements[kept++] = {
@@ -144,6 +175,7 @@ class GroupSolver {
   const AimColumns& aims_;
   bool takes_first_arc_;
   bool wants_launches_;
+  bool by_columns_;
   Block block_;
   // The rows in the block.
   std::size_t count_ = 0;

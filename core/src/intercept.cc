@@ -8,6 +8,33 @@
 #include "check/world.h"
 
 namespace vorhalt {
+namespace internal {
+namespace {
+
+InterceptAnswer AnswerOf(const Shot& shot, Selection selection, double speed) {
+  const double delay = shot.weapon.fire_delay;
+  const Engagement engagement = EngagementOf(shot, speed, delay);
+  InterceptAnswer answer;
+  if (TakesFirstArc(shot.level, shot.weapon, selection) && !engagement.point_blank()) {
+    const Arcs arcs = FindArcs(shot.model, engagement, Wanted::kFirst);
+    answer.outcome = OutcomeOfFirstArc(arcs);
+    for (const Arc& arc : arcs.found()) {
+      answer.aims = {AimOf(shot, {{arc.direction, speed, delay}, arc.flight_time})};
+    }
+    return answer;
+  }
+  const Choice choice = SolveShot(shot, selection, speed, delay);
+  answer.outcome = choice.outcome;
+  answer.incomplete = choice.incomplete;
+  answer.ruled_out = RuledOutOf(shot, choice.candidates);
+  for (const Candidate& candidate : choice.candidates) {
+    if (candidate.usable()) answer.aims.push_back(AimOf(shot, candidate));
+  }
+  return answer;
+}
+
+}  // namespace
+}  // namespace internal
 
 Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
   using namespace internal;  // NOLINT(google-build-using-namespace)
@@ -29,13 +56,7 @@ Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
              check);
   if (auto error = check.Take()) return *std::move(error);
 
-  const Choice choice = SolveShot(shot, request.selection, speed, weapon.fire_delay);
-  InterceptAnswer answer = {.outcome = choice.outcome,
-                            .incomplete = choice.incomplete,
-                            .ruled_out = RuledOutOf(shot, choice.candidates)};
-  for (const Candidate& candidate : choice.candidates) {
-    if (candidate.usable()) answer.aims.push_back(AimOf(shot, candidate));
-  }
+  InterceptAnswer answer = AnswerOf(shot, request.selection, speed);
   if (answer.outcome == Outcome::kOutOfReach && !request.skip_near_miss) {
     answer.near_miss =
         FindNearMiss(shot, speed, TopSpeed(model, shot.inherited_velocity()), weapon.fire_delay);

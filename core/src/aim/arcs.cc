@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
+#include "aim/kernels.h"
 #include "aim/march.h"
 #include "aim/shooting.h"
-#include "aim/vacuum.h"
 
 namespace vorhalt::internal {
 namespace {

@@ -1,7 +1,6 @@
 #include "check/group.h"
 
-#include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,17 +21,6 @@ void CheckSize(std::string_view field, std::size_t size, std::size_t per_row, st
 std::optional<int> ObstacleAt(std::span<const std::int32_t> column, std::size_t row) {
   if (column.empty() || column[row] == kNoObstacle) return std::nullopt;
   return column[row];
-}
-
-// Whether each value is at most `limit` in magnitude. Doubles without their sign are ordered as
-// their bits are, with NaN above all, and in this form the compiler makes vector code of the loop.
-bool AllWithin(std::span<const double> values, double limit) {
-  constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
-  std::uint64_t borrows = 0;
-  for (const double value : values) {
-    borrows |= std::bit_cast<std::uint64_t>(limit) - (std::bit_cast<std::uint64_t>(value) & ~kSign);
-  }
-  return (borrows & kSign) == 0;
 }
 
 // Where a field of a single call stands in a batch.
@@ -140,39 +128,6 @@ std::optional<Error> Row::Check(const Level& level, const FlightModel& model) co
     error->row = static_cast<int>(row_);
   }
   return error;
-}
-
-bool SurelyValid(const ShotGroup& group, std::size_t first, std::size_t count, const Level& level,
-                 const FlightModel& model) {
-  const bool plain = group.shooter_own_obstacles.empty() && group.target_own_obstacles.empty() &&
-                     group.hull_orientations.empty() && group.present_aims.empty();
-  // Whether stepped drag is too stiff depends on each shooter's velocity.
-  if (!plain || (model.rule && model.drag > 0)) return false;
-
-  const auto within = [&](std::span<const double> column, double limit) {
-    if (column.empty()) return true;
-    const std::span<const double> values = column.subspan(3 * first, 3 * count);
-    for (std::size_t z = 2; level.planar() && z < values.size(); z += 3) {
-      if (values[z] != 0) return false;
-    }
-    return AllWithin(values, limit);
-  };
-  if (!within(group.shooter_positions, kMaxLength) ||
-      !within(group.shooter_velocities, kMaxSpeed) || !within(group.target_positions, kMaxLength) ||
-      !within(group.target_velocities, kMaxSpeed) ||
-      !within(group.target_accelerations, kMaxAcceleration)) {
-    return false;
-  }
-  if (group.charges.empty() && group.fire_delays.empty()) return true;
-  const double top_speed = TopSpeed(model, {});
-  for (std::size_t i = first; i < first + count; ++i) {
-    const Row row(group, i);
-    const bool fits = row.charge() >= kMinCharge && row.charge() <= kMaxCharge &&
-                      row.speed() >= kMinMuzzleSpeed && row.speed() <= top_speed &&
-                      row.fire_delay() >= 0 && row.fire_delay() <= kMaxTime;
-    if (!fits) return false;
-  }
-  return true;
 }
 
 }  // namespace vorhalt::internal

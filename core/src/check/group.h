@@ -50,10 +50,6 @@ class Row {
   std::size_t row_;
 };
 
-// True only if all of the rows pass Row::Check, and far quicker to tell.
-bool SurelyValid(const ShotGroup& group, std::size_t first, std::size_t count, const Level& level,
-                 const FlightModel& model);
-
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_CHECK_GROUP_H_

@@ -199,16 +199,16 @@ class CurveLanes {
   // and by less the farther the airspeed stays from zero.
   HWY_INLINE V SquaredKinkError(const Planar<D>& from, const Planar<D>& to, V h) const {
     const V gained = h * h * Splat(pull_ * pull_);
-    const V nearness = gained / (gained + Splat(2) * (SquareOf(from) + SquareOf(to)) + Splat(kTiny));
+    const V nearness =
+        gained / (gained + Splat(2) * (SquareOf(from) + SquareOf(to)) + Splat(kTiny));
     const V error = gained * h * Splat(model_.drag / 100) * nearness * nearness;
     return error * error;
   }
 
   // The squared length of `p` with `winds` times the wind added.
   HWY_INLINE V SquareInWorld(const Planar<D>& p, V winds) const {
-    const Triple<V> down = {Splat(down_.x), Splat(down_.y), Splat(down_.z)};
-    const Triple<V> wind = {Splat(model_.wind.x), Splat(model_.wind.y), Splat(model_.wind.z)};
-    const Triple<V> sum = across_ * p.share.value + down * p.z.value + wind * winds;
+    const Triple<V> sum = across_ * p.share.value + Broadcast(D(), down_) * p.z.value +
+                          Broadcast(D(), model_.wind) * winds;
     return Inner(sum, sum);
   }
 

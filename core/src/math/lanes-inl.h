@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdint>
 
 #include "math/vector.h"
 
@@ -139,6 +140,14 @@ HWY_INLINE LaneArray Spilled(D d, hn::Vec<D> v) {
   return lanes;
 }
 
+// Lane 0 is the lowest.
+template <class D>
+HWY_INLINE std::uint64_t BitsOf(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bytes = {};
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return bytes[0];
+}
+
 // A Vec3 of any of these numbers, or of bare SIMD vectors.
 template <class Real>
 struct Triple {
@@ -150,6 +159,23 @@ struct Triple {
 template <class Real>
 HWY_INLINE Triple<Real> operator+(const Triple<Real>& a, const Triple<Real>& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class Real>
+HWY_INLINE Triple<Real> operator-(const Triple<Real>& a, const Triple<Real>& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class D>
+HWY_INLINE Triple<hn::Vec<D>> Broadcast(D d, const Vec3& v) {
+  return {hn::Set(d, v.x), hn::Set(d, v.y), hn::Set(d, v.z)};
+}
+
+// Select, for bare SIMD vectors.
+template <class Mask, class V>
+HWY_INLINE Triple<V> Blend(Mask mask, const Triple<V>& yes, const Triple<V>& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
+          hn::IfThenElse(mask, yes.z, no.z)};
 }
 
 template <class Real>

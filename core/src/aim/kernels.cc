@@ -1,0 +1,168 @@
+#include "aim/kernels.h"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "aim/kernels.cc"
+#include <hwy/foreach_target.h>
+// The headers below are read once for each instruction set.
+#include <hwy/highway.h>
+
+#include "aim/quartic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vorhalt::internal::HWY_NAMESPACE {
+namespace {
+
+// The vectors take their steps in turn, so that one's square root and division overlap the next
+// one's sums. A vector leaves the round when its last lane is done.
+template <class Kernel, std::size_t kVectors>
+HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t count) {
+  if constexpr (kVectors == 1) {
+    for (int step = 0; step < Kernel::kMaxRounds && vectors[0].Step(); ++step) {
+    }
+    return;
+  }
+  std::array<Kernel*, kVectors> round;
+  for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
+  for (int step = 0; step < Kernel::kMaxRounds && count > 0; ++step) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      round[kept] = round[i];
+      kept += round[i]->Step() ? 1 : 0;
+    }
+    count = kept;
+  }
+}
+
+template <class D, class Kernel>
+HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs> out) {
+  const LaneArray counts = Spilled(d, kernel.found);
+  const LaneArray unfinished = Spilled(d, hn::IfThenElseZero(kernel.Unfinished(), hn::Set(d, 1.0)));
+  const LaneArray speeds = Spilled(d, kernel.speed);
+  for (std::size_t lane = 0; lane < out.size(); ++lane) {
+    const bool stopped = Kernel::kMaxRoots == 1 && counts[lane] > 0;
+    out[lane].count = static_cast<int>(counts[lane]);
+    out[lane].rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
+    if (unfinished[lane] != 0) out[lane].rest = Arcs::Rest::kUnknown;
+  }
+  for (int i = 0; i < Kernel::kMaxRoots && !hn::AllFalse(d, kernel.found > hn::Set(d, i)); ++i) {
+    const auto direction = kernel.Direction(i);
+    const LaneArray times = Spilled(d, kernel.roots[i]);
+    const Triple<LaneArray> aim = {Spilled(d, direction.x), Spilled(d, direction.y),
+                                   Spilled(d, direction.z)};
+    for (std::size_t lane = 0; lane < out.size(); ++lane) {
+      out[lane].arcs[i] = {times[lane], {aim.x[lane], aim.y[lane], aim.z[lane]}, speeds[lane]};
+    }
+  }
+}
+
+template <class D, class Kernel>
+HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, std::size_t first,
+                           std::size_t count) {
+  const auto hit = kernel.found > hn::Zero(d);
+  const auto direction = Blend(hit, kernel.Direction(0), Broadcast(d, Vec3{}));
+  if (count == hn::Lanes(d)) {
+    hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, &aims.directions[3 * first]);
+    hn::StoreU(kernel.roots[0], d, &aims.flight_times[first]);
+  } else {
+    std::array<double, std::size_t{3} * kMaxLanes> padded;
+    hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, padded.data());
+    std::copy_n(padded.begin(), 3 * count, &aims.directions[3 * first]);
+    std::copy_n(Spilled(d, kernel.roots[0]).begin(), count, &aims.flight_times[first]);
+  }
+  static_assert(static_cast<int>(Outcome::kOutOfReach) == static_cast<int>(Outcome::kHit) + 1);
+  const RowSet hits = BitsOf(d, hit);
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const int is_hit = static_cast<int>(hits >> lane & 1);
+    aims.outcomes[first + lane] =
+        static_cast<Outcome>(static_cast<int>(Outcome::kOutOfReach) - is_hit);
+  }
+}
+
+template <class D, class Kernel, std::size_t kShots>
+void SolveEngagements(const FlightModel& model, std::span<const Engagement> engagements,
+                      std::span<Arcs> arcs) {
+  constexpr std::size_t kLanes = hn::MaxLanes(D());
+  std::array<Kernel, kShots / kLanes> vectors;
+  const std::size_t shots = kShots == 1 ? 1 : engagements.size();
+  const std::size_t count = (shots + kLanes - 1) / kLanes;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t lanes = std::min(kLanes, shots - i * kLanes);
+    vectors[i].Start(model, LoadEngagements(D(), engagements.subspan(i * kLanes, lanes)));
+  }
+  RunRounds(vectors, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    ReportArcs(D(), vectors[i], arcs.subspan(i * kLanes, std::min(kLanes, shots - i * kLanes)));
+  }
+}
+
+template <class Kernel>
+RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
+  const AllLanes d;
+  constexpr std::size_t kLanes = hn::MaxLanes(AllLanes());
+  std::array<Kernel, kBlockSize / kLanes> vectors;
+  const std::size_t count = (block.count + kLanes - 1) / kLanes;
+  RowSet done = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto lanes =
+        LoadRows(d, block.group, block.planar, block.top_speed, block.first + i * kLanes,
+                 std::min(kLanes, block.count - i * kLanes));
+    done |= BitsOf(d, lanes.wanted) << (i * kLanes);
+    vectors[i].Start(model, lanes);
+  }
+  RunRounds(vectors, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    done &= ~(BitsOf(d, vectors[i].Unfinished()) << (i * kLanes));
+    ReportRows(d, vectors[i], block.aims, block.first + i * kLanes,
+               std::min(kLanes, block.count - i * kLanes));
+  }
+  return done;
+}
+
+template <Wanted kWanted>
+void SolveWanted(const FlightModel& model, std::span<const Engagement> engagements,
+                 std::span<Arcs> arcs) {
+  if (engagements.size() == 1) {
+    SolveEngagements<OneLane, Quartics<OneLane, kWanted>, 1>(model, engagements, arcs);
+  } else {
+    SolveEngagements<AllLanes, Quartics<AllLanes, kWanted>, kBlockSize>(model, engagements, arcs);
+  }
+}
+
+}  // namespace
+
+void SolveQuartics(const FlightModel& model, std::span<const Engagement> engagements, Wanted wanted,
+                   std::span<Arcs> arcs) {
+  if (wanted == Wanted::kFirst) {
+    SolveWanted<Wanted::kFirst>(model, engagements, arcs);
+  } else {
+    SolveWanted<Wanted::kAll>(model, engagements, arcs);
+  }
+}
+
+RowSet SolveBlock(const FlightModel& model, const ColumnBlock& block) {
+  return SolveRows<Quartics<AllLanes, Wanted::kFirst>>(model, block);
+}
+
+}  // namespace vorhalt::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vorhalt::internal {
+
+HWY_EXPORT(SolveQuartics);
+HWY_EXPORT(SolveBlock);
+
+void FindVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                    Wanted wanted, std::span<Arcs> arcs) {
+  HWY_DYNAMIC_DISPATCH(SolveQuartics)(model, engagements, wanted, arcs);
+}
+
+RowSet SolveColumns(const FlightModel& model, const ColumnBlock& block) {
+  return HWY_DYNAMIC_DISPATCH(SolveBlock)(model, block);
+}
+
+}  // namespace vorhalt::internal
+#endif  // HWY_ONCE
