@@ -27,6 +27,8 @@ add_library(vorhalt_wire STATIC
   wire/answer_batch.cc
   wire/message_reader.cc
   wire/message_writer.cc
+  wire/request_writer.cc
+  wire/response_reader.cc
 )
 target_include_directories(vorhalt_wire PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(vorhalt_wire PUBLIC vorhalt::core vorhalt_messages absl::status absl::strings)

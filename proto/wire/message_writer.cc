@@ -1,7 +1,6 @@
 #include "proto/wire/message_writer.h"
 
 namespace vorhalt::wire {
-namespace {
 
 void Write(const Vec3& vector, v1::Vec3* message) {
   message->set_x(vector.x);
@@ -13,6 +12,8 @@ void Write(const Angles& angles, v1::Angles* message) {
   message->set_elevation_degrees(angles.elevation_degrees);
   message->set_yaw_degrees(angles.yaw_degrees);
 }
+
+namespace {
 
 void Write(const Aim& aim, v1::Aim* message) {
   Write(aim.direction, message->mutable_direction());

@@ -12,6 +12,8 @@
 namespace vorhalt::wire {
 
 // Each fills an empty message.
+void Write(const Vec3& vector, v1::Vec3* message);
+void Write(const Angles& angles, v1::Angles* message);
 void Write(const InterceptAnswer& answer, v1::SolveInterceptResponse* message);
 void Write(const Trajectory& trajectory, v1::SimulateTrajectoryResponse* message);
 void Write(const LobAnswer& answer, v1::SolveLobResponse* message);

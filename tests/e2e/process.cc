@@ -81,6 +81,13 @@ Finished Process::Wait(int signal) {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), Output()};
 }
 
+void Process::Signal(int signal) const {
+  if (waited()) throw std::logic_error("the process was waited for already");
+  kill(pid_, signal);
+  siginfo_t stopped = {};
+  if (signal == SIGSTOP) waitid(P_PID, pid_, &stopped, WSTOPPED | WEXITED | WNOWAIT);
+}
+
 ServerProcess::ServerProcess(const std::string& flags)
     : process_("exec vorhalt-server --listen=127.0.0.1:0 --metrics_listen=127.0.0.1:0 " + flags),
       address_(process_.WaitFor("serving gRPC on ")) {

@@ -31,6 +31,8 @@ class Process {
   std::string WaitFor(const std::string& marker) const;
   // Sends the signal unless it is 0, and waits for the end.
   Finished Wait(int signal = 0);
+  // For a signal that does not end the process. After SIGSTOP it waits until all is stopped.
+  void Signal(int signal) const;
   bool waited() const { return pid_ == 0; }
 
  private:
@@ -52,6 +54,7 @@ class ServerProcess {
   const std::string& metrics_address() const { return metrics_address_; }
   // The value of one series, given as /metrics writes it. -1 if there is none.
   double Metric(const std::string& series) const;
+  void Signal(int signal) const { process_.Signal(signal); }
   Finished Stop(int signal) { return process_.Wait(signal); }
 
  private:

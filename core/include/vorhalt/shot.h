@@ -53,6 +53,8 @@ struct Projectile {
   double radius = 0;
   // Nothing later counts as a hit, and a simulation ends here.
   double max_flight_time = kDefaultMaxFlightTime;
+
+  friend bool operator==(const Projectile&, const Projectile&) = default;
 };
 
 struct Weapon {
@@ -78,6 +80,8 @@ struct Weapon {
   // Both axes turn at once, from Shooter::present_aim, also during the fire delay. Unset: at once.
   std::optional<double> elevation_degrees_per_second = {};
   std::optional<double> yaw_degrees_per_second = {};
+
+  friend bool operator==(const Weapon&, const Weapon&) = default;
 };
 
 }  // namespace vorhalt

@@ -1,0 +1,186 @@
+#include "proto/wire/request_writer.h"
+
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "proto/wire/message_writer.h"
+
+namespace vorhalt::wire {
+namespace {
+
+// The overloads below would otherwise hide the public ones.
+using wire::Write;
+
+template <typename T>
+void WriteColumn(std::span<const T> column, google::protobuf::RepeatedField<T>* field) {
+  field->Add(column.data(), column.data() + column.size());
+}
+
+void Write(const Quaternion& rotation, v1::Quaternion* message) {
+  message->set_x(rotation.x);
+  message->set_y(rotation.y);
+  message->set_z(rotation.z);
+  message->set_w(rotation.w);
+}
+
+void Write(const Stepping& stepping, v1::Stepping* message) {
+  message->set_integrator(static_cast<v1::Integrator>(stepping.integrator));
+  if (stepping.frame_time) message->set_frame_time(*stepping.frame_time);
+  if (stepping.steps_per_frame) message->set_steps_per_frame(*stepping.steps_per_frame);
+}
+
+void WriteShape(std::monostate, v1::Obstacle*) {}
+
+void WriteShape(const Sphere& sphere, v1::Obstacle* obstacle) {
+  Write(sphere.center, obstacle->mutable_sphere()->mutable_center());
+  obstacle->mutable_sphere()->set_radius(sphere.radius);
+}
+
+void WriteShape(const Box& box, v1::Obstacle* obstacle) {
+  v1::Obstacle::Box* message = obstacle->mutable_box();
+  Write(box.center, message->mutable_center());
+  Write(box.half_extents, message->mutable_half_extents());
+  Write(box.rotation, message->mutable_rotation());
+}
+
+void WriteShape(const Capsule& capsule, v1::Obstacle* obstacle) {
+  v1::Obstacle::Capsule* message = obstacle->mutable_capsule();
+  Write(capsule.start, message->mutable_start());
+  Write(capsule.end, message->mutable_end());
+  message->set_radius(capsule.radius);
+}
+
+void WriteShape(const HeightField& field, v1::Obstacle* obstacle) {
+  v1::Obstacle::HeightField* message = obstacle->mutable_height_field();
+  Write(field.origin, message->mutable_origin());
+  Write(field.column_step, message->mutable_column_step());
+  Write(field.row_step, message->mutable_row_step());
+  message->set_columns(field.columns);
+  WriteColumn<double>(field.heights, message->mutable_heights());
+  message->set_flip_diagonals(field.flip_diagonals);
+}
+
+void Write(const Shooter& shooter, v1::Shooter* message) {
+  Write(shooter.position, message->mutable_position());
+  Write(shooter.velocity, message->mutable_velocity());
+  if (shooter.own_obstacle) message->set_own_obstacle(*shooter.own_obstacle);
+  Write(shooter.hull_orientation, message->mutable_hull_orientation());
+  Write(shooter.present_aim, message->mutable_present_aim());
+}
+
+void Write(const Target& target, v1::Target* message) {
+  Write(target.position, message->mutable_position());
+  Write(target.velocity, message->mutable_velocity());
+  Write(target.acceleration, message->mutable_acceleration());
+  message->set_radius(target.radius);
+  if (target.own_obstacle) message->set_own_obstacle(*target.own_obstacle);
+}
+
+void Write(const Projectile& projectile, v1::Projectile* message) {
+  message->set_mass(projectile.mass);
+  message->set_drag_factor(projectile.drag_factor);
+  if (projectile.linear_damping) message->set_linear_damping(*projectile.linear_damping);
+  if (projectile.max_speed) message->set_max_speed(*projectile.max_speed);
+  message->set_radius(projectile.radius);
+  message->set_max_flight_time(projectile.max_flight_time);
+}
+
+void Write(const Weapon& weapon, v1::Weapon* message) {
+  message->set_muzzle_speed(weapon.muzzle_speed);
+  Write(weapon.projectile, message->mutable_projectile());
+  message->set_charge(weapon.charge);
+  message->set_velocity_inheritance(weapon.velocity_inheritance);
+  message->set_barrel_length(weapon.barrel_length);
+  message->set_fire_delay(weapon.fire_delay);
+  if (const auto& v = weapon.min_elevation_degrees) message->set_min_elevation_degrees(*v);
+  if (const auto& v = weapon.max_elevation_degrees) message->set_max_elevation_degrees(*v);
+  if (const auto& v = weapon.min_yaw_degrees) message->set_min_yaw_degrees(*v);
+  if (const auto& v = weapon.max_yaw_degrees) message->set_max_yaw_degrees(*v);
+  if (const auto& v = weapon.elevation_degrees_per_second) {
+    message->set_elevation_degrees_per_second(*v);
+  }
+  if (const auto& v = weapon.yaw_degrees_per_second) message->set_yaw_degrees_per_second(*v);
+}
+
+// The part that all single calls share.
+template <typename Request, typename M>
+void WriteScene(const Request& request, M* message) {
+  Write(request.world, message->mutable_world());
+  Write(request.shooter, message->mutable_shooter());
+  Write(request.weapon, message->mutable_weapon());
+  if (const std::optional<Target> target = request.target) {
+    Write(*target, message->mutable_target());
+  }
+}
+
+}  // namespace
+
+void Write(const World& world, v1::World* message) {
+  if (world.gravity) Write(*world.gravity, message->mutable_gravity());
+  Write(world.wind, message->mutable_wind());
+  if (world.up) Write(*world.up, message->mutable_up());
+  if (world.stepping) Write(*world.stepping, message->mutable_stepping());
+  if (world.ground_height) message->set_ground_height(*world.ground_height);
+  for (const Obstacle& obstacle : world.obstacles) {
+    v1::Obstacle* written = message->add_obstacles();
+    std::visit([&](const auto& shape) { WriteShape(shape, written); }, obstacle.shape);
+    Write(obstacle.velocity, written->mutable_velocity());
+  }
+  message->set_planar(world.planar);
+}
+
+void Write(const InterceptRequest& request, v1::SolveInterceptRequest* message) {
+  WriteScene(request, message);
+  message->set_selection(static_cast<v1::Selection>(request.selection));
+  message->set_skip_near_miss(request.skip_near_miss);
+}
+
+void Write(const TrajectoryRequest& request, v1::SimulateTrajectoryRequest* message) {
+  WriteScene(request, message);
+  if (const auto* v = std::get_if<LaunchDirection>(&request.launch)) {
+    Write(v->direction, message->mutable_direction());
+  }
+  if (const auto* v = std::get_if<Angles>(&request.launch)) Write(*v, message->mutable_angles());
+  if (const auto* v = std::get_if<LaunchVelocity>(&request.launch)) {
+    Write(v->velocity, message->mutable_launch_velocity());
+  }
+  if (const auto* v = std::get_if<SampleCount>(&request.sampling)) {
+    message->set_sample_count(v->count);
+  }
+  if (const auto* v = std::get_if<SampleInterval>(&request.sampling)) {
+    message->set_sample_interval(v->seconds);
+  }
+}
+
+void Write(const LobRequest& request, v1::SolveLobRequest* message) {
+  WriteScene(request, message);
+  const LobShape* shape = &request.shape;
+  if (const auto* v = std::get_if<LobFlightTime>(shape)) message->set_flight_time(v->seconds);
+  if (const auto* v = std::get_if<LobApexHeight>(shape)) message->set_apex_height(v->height);
+  if (const auto* v = std::get_if<LobElevation>(shape)) message->set_elevation_degrees(v->degrees);
+  if (const auto* v = std::get_if<LobHorizontalSpeed>(shape)) {
+    message->set_horizontal_speed(v->speed);
+  }
+  if (std::holds_alternative<LobLeastSpeed>(*shape)) message->mutable_least_speed();
+  message->set_selection(static_cast<v1::Selection>(request.selection));
+}
+
+void Write(const ShotGroup& group, v1::ShotGroup* message) {
+  Write(group.weapon, message->mutable_weapon());
+  message->set_selection(static_cast<v1::Selection>(group.selection));
+  WriteColumn(group.shooter_positions, message->mutable_shooter_positions());
+  WriteColumn(group.shooter_velocities, message->mutable_shooter_velocities());
+  WriteColumn(group.target_positions, message->mutable_target_positions());
+  WriteColumn(group.target_velocities, message->mutable_target_velocities());
+  WriteColumn(group.target_accelerations, message->mutable_target_accelerations());
+  WriteColumn(group.charges, message->mutable_charges());
+  WriteColumn(group.fire_delays, message->mutable_fire_delays());
+  message->set_target_radius(group.target_radius);
+  WriteColumn(group.shooter_own_obstacles, message->mutable_shooter_own_obstacles());
+  WriteColumn(group.target_own_obstacles, message->mutable_target_own_obstacles());
+  WriteColumn(group.hull_orientations, message->mutable_hull_orientations());
+  WriteColumn(group.present_aims, message->mutable_present_aims());
+}
+
+}  // namespace vorhalt::wire
