@@ -48,3 +48,5 @@ target_compile_options(vorhalt_core PRIVATE -ffp-contract=off -fno-math-errno)
 set_source_files_properties(src/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
 vorhalt_warnings(vorhalt_core)
+
+add_subdirectory(src/c)

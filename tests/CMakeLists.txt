@@ -18,6 +18,7 @@ if(VORHALT_BUILD_TESTS)
                          PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()
 
+  add_subdirectory(c)
   add_subdirectory(core)
   add_subdirectory(engines)
   if(VORHALT_BUILD_SERVICE)

@@ -1,0 +1,273 @@
+#include "c/read.h"
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "c/sized.h"
+
+namespace vorhalt::internal::c {
+namespace {
+
+Vec3 From(const vorhalt_vec3& v) { return {v.x, v.y, v.z}; }
+
+Angles From(const vorhalt_angles& angles) { return {angles.elevation_degrees, angles.yaw_degrees}; }
+
+Quaternion From(const vorhalt_quaternion& q) {
+  return AllZero(&q, sizeof(q)) ? Quaternion{} : Quaternion{q.x, q.y, q.z, q.w};
+}
+
+template <typename Optional>
+std::optional<decltype(Optional::value)> From(std::string_view field, const Optional& optional,
+                                              Checker& check) {
+  if (optional.is_set != 0) return optional.value;
+  if (optional.value != 0) {
+    check.Fail(field, "has the value " + Text(optional.value) + ", but its is_set is 0");
+  }
+  return std::nullopt;
+}
+
+// Returns `chosen`, and refuses a member that is filled in though `tag` names another.
+template <typename T>
+bool Chosen(bool chosen, std::string_view field, const T& member, const char* tag, Checker& check) {
+  if (!chosen && !AllZero(&member, sizeof(member))) {
+    check.Fail(field, std::string("is set, but `") + tag + "` does not name it");
+  }
+  return chosen;
+}
+
+void FailTag(std::string_view field, std::uint32_t value, const char* prefix, Checker& check) {
+  check.Fail(field, "is " + std::to_string(value) + "; it must be one of " + prefix + "*");
+}
+
+// The count is checked first, so that a wild one is never read or allocated.
+bool CheckInput(std::string_view field, const void* array, std::size_t count, std::size_t limit,
+                Checker& check) {
+  if (count <= limit) return CheckArray(field, array, count, check);
+  check.Fail(field, "has a count of " + std::to_string(count) + "; the limit is " +
+                        std::to_string(limit));
+  return false;
+}
+
+// `room` is how many heights the world may still have.
+HeightField From(const vorhalt_height_field& in, std::size_t& room, Checker& check) {
+  HeightField field = {From(in.origin), From(in.column_step), From(in.row_step), in.columns};
+  field.flip_diagonals = in.flip_diagonals != 0;
+  if (CheckInput("height_field.heights", in.heights, in.height_count, room, check)) {
+    field.heights.assign(in.heights, in.heights + in.height_count);
+    room -= in.height_count;
+  }
+  return field;
+}
+
+// Names fields relative to the obstacle.
+Obstacle From(const vorhalt_obstacle& in, std::size_t& room, Checker& check) {
+  if (in.shape < VORHALT_SHAPE_SPHERE || in.shape > VORHALT_SHAPE_HEIGHT_FIELD) {
+    FailTag("shape", in.shape, "VORHALT_SHAPE_", check);
+  }
+  const auto is = [&](vorhalt_shape shape, std::string_view field, const auto& member) {
+    return Chosen(in.shape == shape, field, member, "shape", check);
+  };
+  Obstacle obstacle = {.velocity = From(in.velocity)};
+  if (is(VORHALT_SHAPE_SPHERE, "sphere", in.sphere)) {
+    obstacle.shape = Sphere{From(in.sphere.center), in.sphere.radius};
+  }
+  if (is(VORHALT_SHAPE_BOX, "box", in.box)) {
+    obstacle.shape = Box{From(in.box.center), From(in.box.half_extents), From(in.box.rotation)};
+  }
+  if (is(VORHALT_SHAPE_CAPSULE, "capsule", in.capsule)) {
+    obstacle.shape = Capsule{From(in.capsule.start), From(in.capsule.end), in.capsule.radius};
+  }
+  if (is(VORHALT_SHAPE_HEIGHT_FIELD, "height_field", in.height_field)) {
+    obstacle.shape = From(in.height_field, room, check);
+  }
+  return obstacle;
+}
+
+std::vector<Obstacle> ReadObstacles(const vorhalt_world_def& def, Checker& check) {
+  std::vector<Obstacle> obstacles;
+  if (!CheckInput("world.obstacles", def.obstacles, def.obstacle_count, kMaxObstacles, check)) {
+    return obstacles;
+  }
+  obstacles.reserve(def.obstacle_count);
+  std::size_t room = kMaxHeights;
+  std::size_t stride = 0;
+  for (std::size_t i = 0; i < def.obstacle_count && check.ok(); ++i) {
+    const auto* theirs = reinterpret_cast<const vorhalt_obstacle*>(
+        reinterpret_cast<const char*>(def.obstacles) + i * stride);
+    const std::string name = "world.obstacles[" + std::to_string(i) + "]";
+    if (i == 0) stride = theirs->struct_size;
+    if (theirs->struct_size != stride) {
+      check.Fail(name + ".struct_size", "is " + std::to_string(theirs->struct_size) +
+                                            "; it must be the first one's, " + Text(stride));
+      break;
+    }
+    Checker own;
+    obstacles.push_back(From(Load(name, theirs, &vorhalt_obstacle::sphere, check), room, own));
+    if (const auto error = own.Take()) check.Fail(name + "." + error->field, error->problem);
+  }
+  return obstacles;
+}
+
+template <typename T>
+std::span<T> Column(T* values, std::size_t size) {
+  return {values, values != nullptr ? size : 0};
+}
+
+}  // namespace
+
+bool CheckArray(std::string_view field, const void* array, std::size_t count, Checker& check) {
+  if (array != nullptr || count == 0) return true;
+  check.Fail(field, "is NULL; it must point to an array of " + std::to_string(count));
+  return false;
+}
+
+World Read(const vorhalt_world_def* def, Checker& check) {
+  const auto in = Load("world", def, &vorhalt_world_def::gravity, check);
+  World world = {.gravity = From(in.gravity),
+                 .wind = From(in.wind),
+                 .ground_height = From("world.ground_height", in.ground_height, check),
+                 .obstacles = ReadObstacles(in, check),
+                 .planar = in.planar != 0};
+  if (From(in.up) != Vec3{}) world.up = From(in.up);
+  if (!AllZero(&in.stepping, sizeof(in.stepping))) {
+    world.stepping = {static_cast<Integrator>(in.stepping.integrator),
+                      From("world.stepping.frame_time", in.stepping.frame_time, check)};
+    if (const int steps = in.stepping.steps_per_frame; steps != 0) {
+      world.stepping->steps_per_frame = steps;
+    }
+  }
+  return world;
+}
+
+Shooter Read(const vorhalt_shooter* shooter, Checker& check) {
+  if (shooter == nullptr) return {};
+  const auto in = Load("shooter", shooter, &vorhalt_shooter::position, check);
+  return {From(in.position), From(in.velocity),
+          From("shooter.own_obstacle", in.own_obstacle, check), From(in.hull_orientation),
+          From(in.present_aim)};
+}
+
+Weapon Read(const vorhalt_weapon* weapon, Checker& check) {
+  if (weapon == nullptr) return {};
+  const auto in = Load("weapon", weapon, &vorhalt_weapon::muzzle_speed, check);
+  const vorhalt_projectile& body = in.projectile;
+  const Weapon defaults;
+  return {
+      in.muzzle_speed,
+      {body.mass, body.drag_factor,
+       From("weapon.projectile.linear_damping", body.linear_damping, check),
+       From("weapon.projectile.max_speed", body.max_speed, check), body.radius,
+       From("weapon.projectile.max_flight_time", body.max_flight_time, check)
+           .value_or(defaults.projectile.max_flight_time)},
+      From("weapon.charge", in.charge, check).value_or(defaults.charge),
+      From("weapon.velocity_inheritance", in.velocity_inheritance, check)
+          .value_or(defaults.velocity_inheritance),
+      in.barrel_length,
+      in.fire_delay,
+      From("weapon.min_elevation_degrees", in.min_elevation_degrees, check),
+      From("weapon.max_elevation_degrees", in.max_elevation_degrees, check),
+      From("weapon.min_yaw_degrees", in.min_yaw_degrees, check),
+      From("weapon.max_yaw_degrees", in.max_yaw_degrees, check),
+      From("weapon.elevation_degrees_per_second", in.elevation_degrees_per_second, check),
+      From("weapon.yaw_degrees_per_second", in.yaw_degrees_per_second, check),
+  };
+}
+
+Target Read(const vorhalt_target* target, Checker& check) {
+  const auto in = Load("target", target, &vorhalt_target::position, check);
+  return {From(in.position), From(in.velocity), From(in.acceleration), in.radius,
+          From("target.own_obstacle", in.own_obstacle, check)};
+}
+
+ShotGroup Read(const vorhalt_shot_group* group, Checker& check) {
+  const auto in = Load("group", group, &vorhalt_shot_group::target_positions, check);
+  const std::size_t rows = in.rows;
+  check.Range("rows", static_cast<double>(rows), 0, kMaxRows);
+  if (!check.ok() || !CheckArray("target_positions", in.target_positions, 3 * rows, check)) {
+    return {};
+  }
+  return {.selection = static_cast<Selection>(in.selection),
+          .shooter_positions = Column(in.shooter_positions, 3 * rows),
+          .shooter_velocities = Column(in.shooter_velocities, 3 * rows),
+          .target_positions = Column(in.target_positions, 3 * rows),
+          .target_velocities = Column(in.target_velocities, 3 * rows),
+          .target_accelerations = Column(in.target_accelerations, 3 * rows),
+          .charges = Column(in.charges, rows),
+          .fire_delays = Column(in.fire_delays, rows),
+          .target_radius = in.target_radius,
+          .shooter_own_obstacles = Column(in.shooter_own_obstacles, rows),
+          .target_own_obstacles = Column(in.target_own_obstacles, rows),
+          .hull_orientations = Column(in.hull_orientations, 4 * rows),
+          .present_aims = Column(in.present_aims, 2 * rows)};
+}
+
+AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, Checker& check) {
+  const auto in = Load("aims", aims, &vorhalt_aim_columns::flight_times, check);
+  CheckArray("aims.outcomes", in.outcomes, rows, check);
+  CheckArray("aims.directions", in.directions, 3 * rows, check);
+  CheckArray("aims.flight_times", in.flight_times, rows, check);
+  static_assert(sizeof(Outcome) == sizeof(vorhalt_outcome));
+  return {Column(reinterpret_cast<Outcome*>(in.outcomes), rows),
+          Column(in.directions, 3 * rows),
+          Column(in.flight_times, rows),
+          Column(in.launch_positions, 3 * rows),
+          Column(in.launch_velocities, 3 * rows),
+          Column(in.launch_times, rows)};
+}
+
+void Read(const vorhalt_intercept_options* options, InterceptRequest& request, Checker& check) {
+  if (options == nullptr) return;
+  const auto in = Load("options", options, &vorhalt_intercept_options::selection, check);
+  request.selection = static_cast<Selection>(in.selection);
+  request.skip_near_miss = in.skip_near_miss != 0;
+}
+
+void Read(const vorhalt_lob* lob, LobRequest& request, Checker& check) {
+  const auto in = Load("lob", lob, &vorhalt_lob::value, check);
+  request.selection = static_cast<Selection>(in.selection);
+  switch (in.shape) {
+    case VORHALT_LOB_SHAPE_FLIGHT_TIME:
+      request.shape = LobFlightTime{in.value};
+      break;
+    case VORHALT_LOB_SHAPE_APEX_HEIGHT:
+      request.shape = LobApexHeight{in.value};
+      break;
+    case VORHALT_LOB_SHAPE_ELEVATION_DEGREES:
+      request.shape = LobElevation{in.value};
+      break;
+    case VORHALT_LOB_SHAPE_HORIZONTAL_SPEED:
+      request.shape = LobHorizontalSpeed{in.value};
+      break;
+    case VORHALT_LOB_SHAPE_LEAST_SPEED:
+      request.shape = LobLeastSpeed{};
+      if (in.value != 0) check.Fail("value", "is " + Text(in.value) + "; LEAST_SPEED takes none");
+      break;
+    default:
+      FailTag("shape", in.shape, "VORHALT_LOB_SHAPE_", check);
+  }
+}
+
+void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, Checker& check) {
+  const auto in = Load("simulation", simulation, &vorhalt_simulation::direction, check);
+  if (in.launch < VORHALT_LAUNCH_DIRECTION || in.launch > VORHALT_LAUNCH_VELOCITY) {
+    FailTag("launch", in.launch, "VORHALT_LAUNCH_", check);
+  }
+  const auto is = [&](vorhalt_launch launch, std::string_view field, const auto& member) {
+    return Chosen(in.launch == launch, field, member, "launch", check);
+  };
+  if (is(VORHALT_LAUNCH_DIRECTION, "direction", in.direction)) {
+    request.launch = LaunchDirection{From(in.direction)};
+  }
+  if (is(VORHALT_LAUNCH_ANGLES, "angles", in.angles)) request.launch = From(in.angles);
+  if (is(VORHALT_LAUNCH_VELOCITY, "launch_velocity", in.launch_velocity)) {
+    request.launch = LaunchVelocity{From(in.launch_velocity)};
+  }
+  const auto count = From("sample_count", in.sample_count, check);
+  const auto interval = From("sample_interval", in.sample_interval, check);
+  if (count && interval) check.Fail("sample_interval", "is set, and so is sample_count; give one");
+  if (count) request.sampling = SampleCount{*count};
+  if (interval) request.sampling = SampleInterval{*interval};
+}
+
+}  // namespace vorhalt::internal::c

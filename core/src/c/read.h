@@ -1,0 +1,35 @@
+// From the C structs to the core's types. These refuse only what the core cannot see: sizes,
+// pointers, and a field that is set but would not count. The values are the core's to check.
+#ifndef VORHALT_C_READ_H_
+#define VORHALT_C_READ_H_
+
+#include <cstddef>
+
+#include "check/checker.h"
+#include "vorhalt/batch.h"
+#include "vorhalt/intercept.h"
+#include "vorhalt/lob.h"
+#include "vorhalt/trajectory.h"
+#include "vorhalt/vorhalt.h"
+
+namespace vorhalt::internal::c {
+
+World Read(const vorhalt_world_def* def, Checker& check);
+Shooter Read(const vorhalt_shooter* shooter, Checker& check);
+Weapon Read(const vorhalt_weapon* weapon, Checker& check);
+Target Read(const vorhalt_target* target, Checker& check);
+// All but the weapon. The columns point into the caller's memory.
+ShotGroup Read(const vorhalt_shot_group* group, Checker& check);
+AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, Checker& check);
+
+// Each sets the part of the request that is the call's own.
+void Read(const vorhalt_intercept_options* options, InterceptRequest& request, Checker& check);
+void Read(const vorhalt_lob* lob, LobRequest& request, Checker& check);
+void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, Checker& check);
+
+// Refuses an array that is NULL though it should hold `count` elements. Returns whether it is fine.
+bool CheckArray(std::string_view field, const void* array, std::size_t count, Checker& check);
+
+}  // namespace vorhalt::internal::c
+
+#endif  // VORHALT_C_READ_H_

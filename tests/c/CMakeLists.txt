@@ -1,0 +1,14 @@
+# Strict C99. Padding would be bytes that a caller cannot zero and a later field could not use.
+add_executable(c_caller caller.c)
+target_link_libraries(c_caller PRIVATE vorhalt::c m)
+set_target_properties(c_caller PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(c_caller PRIVATE -pedantic -Wpadded)
+target_compile_definitions(c_caller PRIVATE EXPECTED_VERSION="${PROJECT_VERSION}")
+vorhalt_warnings(c_caller)
+add_test(NAME CApi.WorksFromC COMMAND c_caller)
+
+add_test(NAME CApi.ExportsItsFunctionsAlone
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:vorhalt_c>
+          ${PROJECT_SOURCE_DIR}/core/include/vorhalt/vorhalt.h)
+
+vorhalt_test(c_test SOURCES c_test.cc failing_new.cc LIBRARIES vorhalt::c vorhalt::core)
