@@ -4,9 +4,9 @@
 
 #include <array>
 #include <cmath>
+#include <exception>
 #include <functional>
 #include <new>
-#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -111,7 +111,8 @@ class CApi : public testing::Test {
     obstacles_[2].box = {{30, 0, 5}, {1, 15, 20}, {0, 0.28, 0, 0.96}};
     obstacles_[2].velocity = {1, 0, 0};
     obstacles_[3].shape = VORHALT_SHAPE_HEIGHT_FIELD;
-    obstacles_[3].height_field = {{-40, -3, -50}, {30, 0, 0}, {0, 0, 100}, 2, 1, heights_.data(), 4};
+    obstacles_[3].height_field = {{-40, -3, -50},  {30, 0, 0}, {0, 0, 100}, 2, 1,
+                                  heights_.data(), 4};
   }
   ~CApi() override { vorhalt_world_destroy(world_); }
 
@@ -139,13 +140,21 @@ class CApi : public testing::Test {
     vorhalt_weapon weapon = weapon_;
     weapon.charge = {};
     weapon.fire_delay = 0;
-    const vorhalt_shot_group group = {
-        sizeof(group),          VORHALT_SELECTION_LATEST,      target_.radius,
-        1,                      &target_.position.x,           &target_.velocity.x,
-        &target_.acceleration.x, &shooter_.position.x,         &shooter_.velocity.x,
-        &weapon_.charge.value,  &weapon_.fire_delay,           &shooter_.own_obstacle.value,
-        &target_.own_obstacle.value, &shooter_.hull_orientation.x,
-        &shooter_.present_aim.elevation_degrees};
+    const vorhalt_shot_group group = {sizeof(group),
+                                      VORHALT_SELECTION_LATEST,
+                                      target_.radius,
+                                      1,
+                                      &target_.position.x,
+                                      &target_.velocity.x,
+                                      &target_.acceleration.x,
+                                      &shooter_.position.x,
+                                      &shooter_.velocity.x,
+                                      &weapon_.charge.value,
+                                      &weapon_.fire_delay,
+                                      &shooter_.own_obstacle.value,
+                                      &target_.own_obstacle.value,
+                                      &shooter_.hull_orientation.x,
+                                      &shooter_.present_aim.elevation_degrees};
     vorhalt_aim& aim = answer_.aim;
     const vorhalt_aim_columns aims = {sizeof(aims),           0,
                                       &answer_.outcome,       &aim.direction.x,
@@ -171,14 +180,18 @@ class CApi : public testing::Test {
       Selection::kAll};
 
   std::array<vorhalt_obstacle, 4> obstacles_ = {};
-  vorhalt_world_def def_ = {
-      sizeof(def_), 0,       {0, -9.8, 0}, {1, 0, -2}, {0, 2, 0}, {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
-      {-5, 1},      obstacles_.data(), obstacles_.size()};
+  vorhalt_world_def def_ = {sizeof(def_),     0,
+                            {0, -9.8, 0},     {1, 0, -2},
+                            {0, 2, 0},        {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
+                            {-5, 1},          obstacles_.data(),
+                            obstacles_.size()};
   vorhalt_shooter shooter_ = {sizeof(shooter_),   0,       {1, 2, 3}, {0.5, 0, 0.25}, {0, 1},
                               {0, 0.28, 0, 0.96}, {10, 20}};
-  vorhalt_weapon weapon_ = {sizeof(weapon_), 0, 40, {2, 0.001, {0.02, 1}, {90, 1}, 0.1, {20, 1}},
-                            {0.9, 1}, {0.5, 1}, 1.5, 0.1, {-60, 1}, {85, 1}, {-170, 1}, {175, 1},
-                            {90, 1}, {120, 1}};
+  vorhalt_weapon weapon_ = {
+      sizeof(weapon_), 0,        40,        {2, 0.001, {0.02, 1}, {90, 1}, 0.1, {20, 1}},
+      {0.9, 1},        {0.5, 1}, 1.5,       0.1,
+      {-60, 1},        {85, 1},  {-170, 1}, {175, 1},
+      {90, 1},         {120, 1}};
   vorhalt_target target_ = {sizeof(target_), 0, {60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, {1, 1}};
 
   vorhalt_world* world_ = nullptr;
@@ -289,7 +302,9 @@ TEST_F(CApi, NoExceptionCrosses) {
       [&] { return Solve(); },
       [&] { return Batch(); },
       [&] { return Lob(VORHALT_LOB_SHAPE_FLIGHT_TIME, 5); },
-      [&] { return Simulate({0, VORHALT_LAUNCH_ANGLES, {}, {30, 5}, {}, {}, {}}); },
+      [&] {
+        return Simulate({0, VORHALT_LAUNCH_ANGLES, {}, {30, 5}, {}, {}, {}});
+      },
   };
   for (const auto& call : calls) {
     FailAllocationsAfter(0, [] { throw std::exception(); });

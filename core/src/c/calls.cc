@@ -118,7 +118,8 @@ vorhalt_status vorhalt_solve_intercept(const vorhalt_world* world, const vorhalt
 vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
                                              const vorhalt_weapon* weapon,
                                              const vorhalt_shot_group* group,
-                                             const vorhalt_aim_columns* aims, vorhalt_error* error) {
+                                             const vorhalt_aim_columns* aims,
+                                             vorhalt_error* error) {
   return c::Guard(error, [&](Checker& check) {
     c::CheckWorld(world, check);
     vorhalt::ShotGroup shots = c::Read(group, check);

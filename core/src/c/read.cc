@@ -44,8 +44,8 @@ void FailTag(std::string_view field, std::uint32_t value, const char* prefix, Ch
 bool CheckInput(std::string_view field, const void* array, std::size_t count, std::size_t limit,
                 Checker& check) {
   if (count <= limit) return CheckArray(field, array, count, check);
-  check.Fail(field, "has a count of " + std::to_string(count) + "; the limit is " +
-                        std::to_string(limit));
+  check.Fail(field,
+             "has a count of " + std::to_string(count) + "; the limit is " + std::to_string(limit));
   return false;
 }
 

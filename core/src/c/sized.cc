@@ -25,7 +25,8 @@ void LoadBytes(std::string_view name, const void* theirs, const Layout& layout, 
   std::memcpy(&size, theirs, sizeof(size));
   if (size < layout.least_size || size > kMaxStructSize || size % layout.alignment != 0) {
     return check.Fail(std::string(name) + ".struct_size",
-                      "is " + std::to_string(size) + "; it must be the size of the struct, which is " +
+                      "is " + std::to_string(size) +
+                          "; it must be the size of the struct, which is " +
                           std::to_string(layout.size) + " in vorhalt " + Version());
   }
   if (size > layout.size &&

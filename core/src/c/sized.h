@@ -28,7 +28,8 @@ void LoadBytes(std::string_view name, const void* theirs, const Layout& layout, 
 template <typename T, typename Field>
 T Load(std::string_view name, const T* theirs, Field T::*last, Checker& check) {
   T ours = {};
-  const std::size_t offset = reinterpret_cast<char*>(&(ours.*last)) - reinterpret_cast<char*>(&ours);
+  const std::size_t offset =
+      reinterpret_cast<char*>(&(ours.*last)) - reinterpret_cast<char*>(&ours);
   // NOLINTNEXTLINE(bugprone-sizeof-expression): the field may be a pointer.
   LoadBytes(name, theirs, {sizeof(T), alignof(T), offset + sizeof(Field)}, &ours, check);
   if constexpr (requires { ours.reserved; }) {
