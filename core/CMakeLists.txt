@@ -15,8 +15,20 @@ add_library(vorhalt_core STATIC
   src/aim/turret.cc
   src/aim/kernels.cc
   src/batch.cc
+  src/chance/analogues.cc
+  src/chance/difficulty.cc
+  src/chance/future.cc
+  src/chance/harmonics.cc
+  src/chance/marks.cc
+  src/chance/moments.cc
+  src/chance/past.cc
+  src/chance/search.cc
+  src/chance/stated.cc
+  src/chance/steady.cc
+  src/chance/trials.cc
   src/check/checker.cc
   src/check/group.cc
+  src/check/hit_chance.cc
   src/check/shot.cc
   src/check/world.cc
   src/flight/flight.cc
@@ -30,6 +42,7 @@ add_library(vorhalt_core STATIC
   src/flight/sweep.cc
   src/flight/terrain.cc
   src/flight/touch.cc
+  src/hit_chance.cc
   src/intercept.cc
   src/lob.cc
   src/math/compass.cc

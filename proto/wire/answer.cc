@@ -34,6 +34,11 @@ absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* re
   return AnswerWith(SolveLob, request, response);
 }
 
+absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
+                    v1::MaximizeHitChanceResponse* response) {
+  return AnswerWith(MaximizeHitChance, request, response);
+}
+
 void Refuse(const absl::Status& status, v1::Refusal* refusal) {
   refusal->set_code(status.raw_code());
   refusal->set_message(std::string(status.message()));

@@ -8,6 +8,7 @@
 #include <chrono>
 
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
 #include "vorhalt/v1/trajectory.pb.h"
@@ -20,6 +21,8 @@ absl::Status Answer(const v1::SolveInterceptRequest& request, v1::SolveIntercept
 absl::Status Answer(const v1::SimulateTrajectoryRequest& request,
                     v1::SimulateTrajectoryResponse* response);
 absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* response);
+absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
+                    v1::MaximizeHitChanceResponse* response);
 
 // A bad row or group is refused in its own result, and the status is then still OK.
 absl::Status Answer(const v1::SolveInterceptBatchRequest& request,

@@ -76,6 +76,12 @@ class Reader {
     return Convert(message);
   }
 
+  template <typename M, typename T>
+  void ReadAll(const google::protobuf::RepeatedPtrField<M>& messages, std::vector<T>& values) {
+    values.reserve(messages.size());
+    for (const M& message : messages) values.push_back(Read(message));
+  }
+
   static Vec3 Convert(const v1::Vec3& m) { return {m.x(), m.y(), m.z()}; }
   static Quaternion Convert(const v1::Quaternion& m) { return {m.x(), m.y(), m.z(), m.w()}; }
   static Angles Convert(const v1::Angles& m) { return {m.elevation_degrees(), m.yaw_degrees()}; }
@@ -126,8 +132,7 @@ class Reader {
                    .stepping = If(m.has_stepping(), Read(m.stepping())),
                    .ground_height = If(m.has_ground_height(), m.ground_height()),
                    .planar = m.planar()};
-    world.obstacles.reserve(m.obstacles_size());
-    for (const v1::Obstacle& obstacle : m.obstacles()) world.obstacles.push_back(Read(obstacle));
+    ReadAll(m.obstacles(), world.obstacles);
     return world;
   }
 
@@ -164,6 +169,7 @@ class Reader {
         .projectile = Read(m.projectile()),
         .barrel_length = m.barrel_length(),
         .fire_delay = m.fire_delay(),
+        .spread_degrees = m.spread_degrees(),
         .min_elevation_degrees = If(m.has_min_elevation_degrees(), m.min_elevation_degrees()),
         .max_elevation_degrees = If(m.has_max_elevation_degrees(), m.max_elevation_degrees()),
         .min_yaw_degrees = If(m.has_min_yaw_degrees(), m.min_yaw_degrees()),
@@ -213,6 +219,48 @@ class Reader {
     return request;
   }
 
+  Observation Convert(const v1::MaximizeHitChanceRequest::Observation& m) {
+    return {.time = m.time(), .position = Read(m.position())};
+  }
+
+  static RandomAcceleration Convert(const v1::RandomAcceleration& m) {
+    return {.max_acceleration = m.max_acceleration(),
+            .max_speed = m.max_speed(),
+            .hold_time = m.has_hold_time() ? m.hold_time() : kDefaultHoldTime,
+            .airborne = m.airborne()};
+  }
+
+  SteadyTurn Convert(const v1::SteadyTurn& m) {
+    return {.degrees_per_second = m.degrees_per_second(),
+            .deviation_degrees_per_second = m.deviation_degrees_per_second(),
+            .axis = If(m.has_axis(), Read(m.axis()))};
+  }
+
+  Path Convert(const v1::WeightedPaths::Path& m) {
+    Path path = {.speed = If(m.has_speed(), m.speed())};
+    ReadAll(m.waypoints(), path.waypoints);
+    if (m.has_weight()) path.weight = m.weight();
+    return path;
+  }
+
+  WeightedPaths Convert(const v1::WeightedPaths& m) {
+    WeightedPaths motion;
+    ReadAll(m.paths(), motion.paths);
+    return motion;
+  }
+
+  HitChanceRequest Convert(const v1::MaximizeHitChanceRequest& m) {
+    auto request = ReadScene<HitChanceRequest>(m);
+    ReadAll(m.history(), request.history);
+    if (m.has_random_acceleration()) request.motion = Read(m.random_acceleration());
+    if (m.has_steady_turn()) request.motion = Read(m.steady_turn());
+    if (m.has_weighted_paths()) request.motion = Read(m.weighted_paths());
+    request.seed = m.seed();
+    if (m.has_sample_count()) request.sample_count = m.sample_count();
+    request.wanted_hit_chance = If(m.has_wanted_hit_chance(), m.wanted_hit_chance());
+    return request;
+  }
+
   ShotGroup Convert(const v1::ShotGroup& m) {
     return {.weapon = Read(m.weapon()),
             .selection = static_cast<Selection>(m.selection()),
@@ -252,6 +300,10 @@ Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message) {
 }
 
 Result<LobRequest> Read(const v1::SolveLobRequest& message) { return ReadWithTarget(message); }
+
+Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message) {
+  return ReadWithTarget(message);
+}
 
 Result<World> Read(const v1::World& message) { return Reader::ReadWhole(message, "world."); }
 

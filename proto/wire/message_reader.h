@@ -5,11 +5,13 @@
 #include <optional>
 
 #include "vorhalt/batch.h"
+#include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/result.h"
 #include "vorhalt/trajectory.h"
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
 #include "vorhalt/v1/trajectory.pb.h"
@@ -21,6 +23,7 @@ namespace vorhalt::wire {
 Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message);
 Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message);
 Result<LobRequest> Read(const v1::SolveLobRequest& message);
+Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message);
 // Error::field starts with "world", which is its name in every message that has one.
 Result<World> Read(const v1::World& message);
 // The columns point into `message`. The group's world is left to the overload above.

@@ -15,6 +15,9 @@ void Write(const Angles& angles, v1::Angles* message) {
 
 namespace {
 
+// The overloads below would otherwise hide the public ones.
+using wire::Write;
+
 void Write(const Aim& aim, v1::Aim* message) {
   Write(aim.direction, message->mutable_direction());
   Write(aim.angles, message->mutable_angles());
@@ -84,6 +87,18 @@ void Write(const LobAnswer& answer, v1::SolveLobResponse* message) {
   message->set_outcome(static_cast<v1::Outcome>(answer.outcome));
   if (answer.aim) Write(*answer.aim, message->mutable_aim());
   for (const RuledOutAim& aim : answer.ruled_out) Write(aim, message->add_ruled_out());
+}
+
+void Write(const HitChanceAnswer& answer, v1::MaximizeHitChanceResponse* message) {
+  message->set_outcome(static_cast<v1::Outcome>(answer.outcome));
+  if (answer.aim) Write(*answer.aim, message->mutable_aim());
+  message->set_hit_chance(answer.hit_chance);
+  message->set_standard_error(answer.standard_error);
+  message->set_intercept_hit_chance(answer.intercept_hit_chance);
+  message->set_motion_basis(static_cast<v1::MotionBasis>(answer.motion_basis));
+  message->set_aim_error_degrees(answer.aim_error_degrees);
+  if (answer.best_aim) Write(*answer.best_aim, message->mutable_best_aim());
+  message->set_best_hit_chance(answer.best_hit_chance);
 }
 
 }  // namespace vorhalt::wire

@@ -93,6 +93,7 @@ void Write(const Weapon& weapon, v1::Weapon* message) {
   message->set_velocity_inheritance(weapon.velocity_inheritance);
   message->set_barrel_length(weapon.barrel_length);
   message->set_fire_delay(weapon.fire_delay);
+  message->set_spread_degrees(weapon.spread_degrees);
   if (const auto& v = weapon.min_elevation_degrees) message->set_min_elevation_degrees(*v);
   if (const auto& v = weapon.max_elevation_degrees) message->set_max_elevation_degrees(*v);
   if (const auto& v = weapon.min_yaw_degrees) message->set_min_yaw_degrees(*v);
@@ -101,6 +102,33 @@ void Write(const Weapon& weapon, v1::Weapon* message) {
     message->set_elevation_degrees_per_second(*v);
   }
   if (const auto& v = weapon.yaw_degrees_per_second) message->set_yaw_degrees_per_second(*v);
+}
+
+void WriteMotion(std::monostate, v1::MaximizeHitChanceRequest*) {}
+
+void WriteMotion(const RandomAcceleration& motion, v1::MaximizeHitChanceRequest* request) {
+  v1::RandomAcceleration* message = request->mutable_random_acceleration();
+  message->set_max_acceleration(motion.max_acceleration);
+  message->set_max_speed(motion.max_speed);
+  message->set_hold_time(motion.hold_time);
+  message->set_airborne(motion.airborne);
+}
+
+void WriteMotion(const SteadyTurn& turn, v1::MaximizeHitChanceRequest* request) {
+  v1::SteadyTurn* message = request->mutable_steady_turn();
+  message->set_degrees_per_second(turn.degrees_per_second);
+  message->set_deviation_degrees_per_second(turn.deviation_degrees_per_second);
+  if (turn.axis) Write(*turn.axis, message->mutable_axis());
+}
+
+void WriteMotion(const WeightedPaths& motion, v1::MaximizeHitChanceRequest* request) {
+  v1::WeightedPaths* message = request->mutable_weighted_paths();
+  for (const Path& path : motion.paths) {
+    v1::WeightedPaths::Path* written = message->add_paths();
+    for (const Vec3& waypoint : path.waypoints) Write(waypoint, written->add_waypoints());
+    if (path.speed) written->set_speed(*path.speed);
+    written->set_weight(path.weight);
+  }
 }
 
 // The part that all single calls share.
@@ -164,6 +192,19 @@ void Write(const LobRequest& request, v1::SolveLobRequest* message) {
   }
   if (std::holds_alternative<LobLeastSpeed>(*shape)) message->mutable_least_speed();
   message->set_selection(static_cast<v1::Selection>(request.selection));
+}
+
+void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message) {
+  WriteScene(request, message);
+  for (const Observation& observation : request.history) {
+    v1::MaximizeHitChanceRequest::Observation* written = message->add_history();
+    written->set_time(observation.time);
+    Write(observation.position, written->mutable_position());
+  }
+  std::visit([&](const auto& motion) { WriteMotion(motion, message); }, request.motion);
+  message->set_seed(request.seed);
+  message->set_sample_count(request.sample_count);
+  if (request.wanted_hit_chance) message->set_wanted_hit_chance(*request.wanted_hit_chance);
 }
 
 void Write(const ShotGroup& group, v1::ShotGroup* message) {

@@ -3,10 +3,12 @@
 #define VORHALT_PROTO_WIRE_REQUEST_WRITER_H_
 
 #include "vorhalt/batch.h"
+#include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/trajectory.h"
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
 #include "vorhalt/v1/trajectory.pb.h"
@@ -17,6 +19,7 @@ namespace vorhalt::wire {
 void Write(const InterceptRequest& request, v1::SolveInterceptRequest* message);
 void Write(const TrajectoryRequest& request, v1::SimulateTrajectoryRequest* message);
 void Write(const LobRequest& request, v1::SolveLobRequest* message);
+void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message);
 void Write(const World& world, v1::World* message);
 void Write(const ShotGroup& group, v1::ShotGroup* message);
 

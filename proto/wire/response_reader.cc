@@ -86,4 +86,17 @@ LobAnswer Read(const v1::SolveLobResponse& message) {
   return answer;
 }
 
+HitChanceAnswer Read(const v1::MaximizeHitChanceResponse& message) {
+  HitChanceAnswer answer = {.outcome = static_cast<Outcome>(message.outcome()),
+                            .hit_chance = message.hit_chance(),
+                            .standard_error = message.standard_error(),
+                            .intercept_hit_chance = message.intercept_hit_chance(),
+                            .motion_basis = static_cast<MotionBasis>(message.motion_basis()),
+                            .aim_error_degrees = message.aim_error_degrees(),
+                            .best_hit_chance = message.best_hit_chance()};
+  if (message.has_aim()) answer.aim = ReadPart(message.aim());
+  if (message.has_best_aim()) answer.best_aim = ReadPart(message.best_aim());
+  return answer;
+}
+
 }  // namespace vorhalt::wire

@@ -76,6 +76,14 @@ std::string ErrorOf(const Request& request) {
   return std::string(status.message());
 }
 
+// The valid motion of a hit chance that has the part `prefix`, if it is one of them.
+std::string MotionFor(const std::string& prefix) {
+  if (prefix.starts_with("random_acceleration.")) return "random_acceleration { max_speed: 5 } ";
+  if (prefix.starts_with("steady_turn.")) return "steady_turn { axis { y: 1 } } ";
+  if (!prefix.starts_with("weighted_paths.")) return "";
+  return "weighted_paths { paths { waypoints { x: 25 } speed: 3 } } ";
+}
+
 template <typename Request, typename Response>
 void ExpectEveryFaultNamed(const std::function<std::string(const std::string& world)>& text) {
   const auto valid_for = [&](const std::string& prefix) {
@@ -89,7 +97,7 @@ void ExpectEveryFaultNamed(const std::function<std::string(const std::string& wo
     }
     return FromText<Request>(text(absl::StrCat(
         "world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX } obstacles { ",
-        shape, " } } ")));
+        shape, " } } ", MotionFor(prefix))));
   };
   const auto visit = [&](const std::string& prefix, const Locator& locate) {
     const Request valid = valid_for(prefix);
@@ -126,6 +134,13 @@ TEST(EveryField, OfASimulation) {
 TEST(EveryField, OfALob) {
   ExpectEveryFaultNamed<v1::SolveLobRequest, v1::SolveLobResponse>(
       [](const std::string& world) { return world + kShot + "flight_time: 2"; });
+}
+
+TEST(EveryField, OfAHitChance) {
+  ExpectEveryFaultNamed<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>(
+      [](const std::string& world) {
+        return world + kShot + "history { time: -1 } sample_count: 100";
+      });
 }
 
 TEST(EveryField, OfABatch) {

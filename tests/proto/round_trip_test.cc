@@ -79,6 +79,7 @@ TEST(RoundTrip, KeepsEveryFieldOfARequest) {
   ExpectRoundTrip<v1::SolveInterceptRequest>();
   ExpectRoundTrip<v1::SimulateTrajectoryRequest>();
   ExpectRoundTrip<v1::SolveLobRequest>();
+  ExpectRoundTrip<v1::MaximizeHitChanceRequest>();
   // The core's group has neither of these.
   ExpectRoundTrip<v1::ShotGroup>([](v1::ShotGroup& group) {
     group.clear_world();
@@ -90,6 +91,7 @@ TEST(RoundTrip, KeepsEveryFieldOfAResponse) {
   ExpectRoundTrip<v1::SolveInterceptResponse>();
   ExpectRoundTrip<v1::SimulateTrajectoryResponse>();
   ExpectRoundTrip<v1::SolveLobResponse>();
+  ExpectRoundTrip<v1::MaximizeHitChanceResponse>();
 }
 
 }  // namespace

@@ -47,6 +47,23 @@ inline constexpr int kDefaultSamples = 33;
 inline constexpr int kMaxRows = 32'768;
 inline constexpr int kMaxGroups = 4'096;
 
+// On a weapon's spread, and on the aim error that a wanted hit chance can get.
+inline constexpr double kMaxSpreadDegrees = 90;
+inline constexpr double kMinWantedHitChance = 0.01;
+// A hit chance from n samples has a standard error of at most 0.5 / sqrt(n): 0.01 by default.
+inline constexpr int kMinChanceSamples = 100;
+inline constexpr int kMaxChanceSamples = 100'000;
+inline constexpr int kDefaultChanceSamples = 2'500;
+inline constexpr int kMaxObservations = 65'536;
+inline constexpr int kMaxPaths = 256;
+// On all paths together.
+inline constexpr int kMaxWaypoints = 16'384;
+inline constexpr double kMaxPathWeight = 1e12;
+inline constexpr double kMinHoldTime = 0.01;
+inline constexpr double kDefaultHoldTime = 0.25;
+// Degrees per second.
+inline constexpr double kMaxTargetTurnRate = 3'600;
+
 }  // namespace vorhalt
 
 #endif  // VORHALT_LIMITS_H_

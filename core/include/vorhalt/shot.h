@@ -69,6 +69,9 @@ struct Weapon {
   double barrel_length = 0;
   // The time from the state in the request to the launch. Everything moves on meanwhile.
   double fire_delay = 0;
+  // The standard deviation of the shot's direction on each axis across the aim. For hit chances
+  // only: the other calls answer for the middle of the spread, so it has no effect on them.
+  double spread_degrees = 0;
 
   // The rest is relative to the hull, and has no effect on a simulation.
   std::optional<double> min_elevation_degrees = {};

@@ -95,6 +95,7 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Level& le
   check.Range("weapon.velocity_inheritance", weapon.velocity_inheritance, 0, 1);
   check.Range("weapon.barrel_length", weapon.barrel_length, 0, kMaxLength);
   check.Range("weapon.fire_delay", weapon.fire_delay, 0, kMaxTime);
+  check.Range("weapon.spread_degrees", weapon.spread_degrees, 0, kMaxSpreadDegrees);
   CheckProjectile(weapon.projectile, level, check);
   CheckMount(weapon, check);
 }

@@ -1,0 +1,15 @@
+// The aim error that brings a shot's chance down to a wanted one.
+#ifndef VORHALT_CHANCE_DIFFICULTY_H_
+#define VORHALT_CHANCE_DIFFICULTY_H_
+
+#include "chance/trials.h"
+
+namespace vorhalt::internal {
+
+// In degrees, from `samples` futures. 0 where the plan does no better than `wanted` as it is, and
+// kMaxSpreadDegrees where it does better even then.
+double AimErrorFor(Trials& trials, const Plan& plan, double wanted, int samples);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_CHANCE_DIFFICULTY_H_

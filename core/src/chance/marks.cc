@@ -1,0 +1,166 @@
+// Newton's method on each future: it is replaced by its tangent at the arrival so far, and the
+// intercept of that tangent gives the next arrival.
+#include "chance/marks.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "aim/arcs.h"
+#include "flight/probe.h"
+#include "flight/sweep.h"
+
+namespace vorhalt::internal {
+namespace {
+
+constexpr int kMaxRounds = 8;
+// A mark is good enough within this share of the contact radius.
+constexpr double kPrecision = 0.02;
+// The work of an intercept, in flights of its length.
+constexpr int kFlightsPerIntercept = 3;
+
+struct Pursuit {
+  Future future = {};
+  Mark mark = {};
+  bool in_reach = false;
+  // At the arrival.
+  Motion target = {};
+};
+
+class Marker {
+ public:
+  Marker(const Trials& trials, const Volley& volley)
+      : trials_(trials),
+        shot_(trials.shot()),
+        volley_(volley),
+        speed_(shot_.weapon.muzzle_speed * shot_.weapon.charge),
+        pursuits_(kBlockSize) {
+    Flight flight = FlightOf(shot_, {shot_.level.compass().up(), speed_});
+    flight.SkipTo(volley.flight_time);
+    pieces_ = flight.pieces() + 1;
+  }
+
+  void MarkBlock(int first, int count, std::vector<Mark>& marks) {
+    std::vector<Pursuit*> busy;
+    for (int i = 0; i < count; ++i) {
+      Pursuit& pursuit = *busy.emplace_back(&pursuits_[i]);
+      trials_.Draw(Stream::kSearch, first + i, pursuit.future);
+      pursuit.mark = {{{}, speed_, volley_.earliest_launch}, volley_.flight_time};
+      pursuit.in_reach = false;
+      Locate(pursuit);
+    }
+    for (int round = 0; round < kMaxRounds && !busy.empty(); ++round) Improve(busy);
+    for (int i = 0; i < count && !trials_.budget().spent(); ++i) {
+      if (pursuits_[i].in_reach) marks.push_back(Finished(pursuits_[i]));
+    }
+  }
+
+ private:
+  void Locate(Pursuit& pursuit) const {
+    const Mark& mark = pursuit.mark;
+    pursuit.target = trials_.TargetFrom(pursuit.future, mark.launch.time, mark.flight_time).motion;
+  }
+
+  // Leaves those in `busy` that need another round.
+  void Improve(std::vector<Pursuit*>& busy) {
+    Budget& budget = trials_.budget();
+    budget.Spend(std::ssize(busy) * (8 + kFlightsPerIntercept * pieces_));
+    if (budget.spent()) return busy.clear();
+    for (std::size_t i = 0; i < busy.size(); ++i) {
+      const Motion& target = busy[i]->target;
+      engagements_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
+                         shot_.inherited_velocity(), speed_, shot_.weapon.barrel_length};
+    }
+    FindArcs(shot_.model, std::span(engagements_).first(busy.size()),
+             volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < busy.size(); ++i) {
+      if (arcs_[i].rest == Arcs::Rest::kUnknown) budget.Spend(kMaxProbeWork / 16);
+      if (!Take(arcs_[i], engagements_[i].target, *busy[i])) busy[kept++] = busy[i];
+    }
+    busy.resize(kept);
+  }
+
+  // Returns whether the pursuit is over.
+  bool Take(const Arcs& arcs, const Motion& tangent, Pursuit& pursuit) const {
+    Mark& mark = pursuit.mark;
+    if (arcs.count == 0) {
+      // The tangent may run out of reach where the future does not, so try its point alone.
+      const bool tried = pursuit.target.velocity == Vec3{};
+      pursuit.target.velocity = {};
+      pursuit.in_reach = false;
+      return tried;
+    }
+    const Arc& arc = volley_.high ? arcs.found().back() : arcs.found().front();
+    pursuit.in_reach = true;
+    mark.launch.direction = arc.direction;
+    mark.flight_time = arc.flight_time;
+    if (HasTurnRate(shot_.weapon)) {
+      const Mount& mount = trials_.mount();
+      mark.launch.time =
+          std::max(volley_.earliest_launch, mount.TurnTime(mount.Clamp(arc.direction)));
+    }
+    Locate(pursuit);
+    const Vec3 error = pursuit.target.position - tangent.PositionAt(arc.flight_time);
+    return Dot(error, error) <= Square(kPrecision * trials_.radius());
+  }
+
+  // A change of direction moves the shot, and what counts is the part across its passing velocity.
+  Mark Finished(const Pursuit& pursuit) const {
+    Mark mark = pursuit.mark;
+    const double time = mark.flight_time;
+    Probe probe = {shot_.Velocity(mark.launch), time};
+    if (shot_.model.vacuum()) {
+      probe.velocity = probe.launch_velocity + shot_.model.gravity * time;
+      probe.spread = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
+    } else {
+      FlyProbe(shot_.model, probe);
+      trials_.budget().Spend(probe.work);
+    }
+    const Matrix passing = AxesAbout(Unit(probe.velocity - pursuit.target.velocity));
+    const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
+    const auto miss_along = [&](const Vec3& axis) {
+      const Vec3 miss =
+          probe.spread.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
+      const Vec3 turned = Across(miss, mark.launch.direction);
+      return miss / std::sqrt(Square(trials_.radius()) + 2 * Square(spread) * Dot(turned, turned));
+    };
+    mark.aside = miss_along(passing.x);
+    mark.across = miss_along(passing.y);
+
+    mark.outside_limits =
+        trials_.mount().LimitBrokenBy(mark.launch.direction) != Hindrance::kUnspecified;
+    if (shot_.level.has_cover() && !mark.outside_limits) {
+      trials_.budget().Spend(8 * pieces_ + shot_.level.obstacle_count() / 16);
+      // The flight ends at the target's surface.
+      const double passing_speed = Length(probe.velocity - pursuit.target.velocity);
+      const double until = std::max(0.0, time - trials_.radius() / (passing_speed + kTiny));
+      mark.blocked = Sweep(shot_, mark.launch, TargetIs::kAbsent, until).impact.has_value();
+    }
+    return mark;
+  }
+
+  const Trials& trials_;
+  const Shot& shot_;
+  Volley volley_;
+  double speed_;
+  // Of a typical flight.
+  std::int64_t pieces_ = 0;
+  std::vector<Pursuit> pursuits_;
+  std::array<Engagement, kBlockSize> engagements_;
+  std::array<Arcs, kBlockSize> arcs_;
+};
+
+}  // namespace
+
+std::vector<Mark> MarksOf(const Trials& trials, const Volley& volley, int count) {
+  Marker marker(trials, volley);
+  std::vector<Mark> marks;
+  marks.reserve(count);
+  for (int first = 0; first < count && !trials.budget().spent(); first += kBlockSize) {
+    marker.MarkBlock(first, std::min(kBlockSize, count - first), marks);
+  }
+  return marks;
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,170 @@
+// Models are tried from the simplest on. Each is fitted without the latest sightings, and is
+// believed if it leaves only noise and also foretells those. Its error there is its uncertainty.
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "chance/harmonics.h"
+#include "chance/learn.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// Shares of the tolerance: what a model may leave unexplained, and by how much it may mispredict.
+constexpr double kUnexplained = 0.15;
+constexpr double kMispredicted = 0.5;
+// The noise is itself an estimate, so a misfit may be this many times its variance.
+constexpr double kNoiseSlack = 1.6;
+// The shortest past that is fitted, in leads.
+constexpr double kShortest = 2;
+constexpr int kPiecesPerCycle = 64;
+
+Vec3 Squares(const Vec3& v) { return {v.x * v.x, v.y * v.y, v.z * v.z}; }
+
+class Steady final : public Forecast {
+ public:
+  // `scatter` is the standard deviation of the velocity's error along each axis.
+  Steady(const Harmonics& fit, const Motion& drift, const Vec3& scatter)
+      : drift_(drift), scatter_(scatter) {
+    if (fit.count == 0) return;
+    const double step = 1 / (fit.frequency * kPiecesPerCycle);
+    swing_.loops = true;
+    for (int i = 0; i < kPiecesPerCycle; ++i) {
+      const Vec3 from = fit.SwingAt(i * step);
+      const Vec3 to = fit.SwingAt((i + 1) * step);
+      const Vec3 bend = (from + to - fit.SwingAt((i + 0.5) * step) * 2) * (4 / Square(step));
+      swing_.Append(step, {from, (to - from) / step - bend * (step / 2), bend});
+    }
+  }
+
+ private:
+  void Start(Future& future) const override {
+    if (swing_.loops) future.track = &swing_;
+    // The sum of three even draws has variance 1, and is near enough to normal.
+    const auto error = [&](double deviation) {
+      double sum = 0;
+      for (int i = 0; i < 3; ++i) sum += future.random.Signed();
+      return sum * deviation;
+    };
+    future.drift = drift_;
+    future.drift.velocity =
+        drift_.velocity + Vec3{error(scatter_.x), error(scatter_.y), error(scatter_.z)};
+  }
+
+  Motion drift_;
+  Vec3 scatter_;
+  Track swing_;
+};
+
+class Examiner {
+ public:
+  Examiner(const Past& past, std::span<const Observation> sightings)
+      : past_(past),
+        all_(sightings),
+        latest_(sightings.last(
+            std::clamp<std::size_t>(Since(sightings, -past.lead).size(), 3, sightings.size() / 2))),
+        earlier_(sightings.first(sightings.size() - latest_.size())),
+        line_(FitHarmonics(earlier_, 0, 0)) {}
+
+  Lesson Straight() const { return Believe(line_); }
+
+  Lesson Periodic() const {
+    const Harmonics wave = FitNear(earlier_, StrongestFrequency(earlier_, line_), 1, 0.7);
+    if (Lesson lesson = Believe(wave); lesson.forecast) return lesson;
+    // Corners need overtones, and in a figure of eight the strongest wave may be one itself.
+    for (const auto& [share, count] : {std::pair{1.0, 3}, {1.0, 5}, {0.5, kMaxHarmonics}}) {
+      // Overtones can mimic any single cycle, so it has to have been seen to repeat.
+      const double frequency = wave.frequency * share;
+      if (frequency * SpanOf(earlier_) < 1.8 || std::ssize(earlier_) < 8 * (count + 1)) break;
+      Harmonics fit = FitHarmonics(earlier_, frequency, count);
+      if (fit.misfit > 4 * MostMisfit()) continue;
+      fit = FitNear(earlier_, frequency, count, 0.05);
+      if (Lesson lesson = Believe(fit); lesson.forecast) return lesson;
+    }
+    return {};
+  }
+
+ private:
+  double MostMisfit() const {
+    return kNoiseSlack * past_.total_noise() + Square(kUnexplained * past_.tolerance);
+  }
+
+  // Noise is unrelated from one sighting to the next, and motion that a fit has missed is not.
+  bool LeavesOnlyNoise(const Harmonics& fit) const {
+    if (!(fit.misfit <= MostMisfit())) return false;
+    double shared = 0;
+    Vec3 before;
+    for (const Observation& sighting : earlier_) {
+      const Vec3 rest = sighting.position - fit.At(sighting.time);
+      shared += Dot(rest, before);
+      before = rest;
+    }
+    const auto count = static_cast<double>(earlier_.size());
+    return std::abs(shared) / count <=
+           Square(kUnexplained * past_.tolerance) + 2.5 * fit.misfit / std::sqrt(count);
+  }
+
+  Lesson Believe(const Harmonics& trial) const {
+    if (!LeavesOnlyNoise(trial)) return {};
+    Vec3 error;
+    for (const Observation& sighting : latest_) {
+      error = error + Squares(sighting.position - trial.At(sighting.time));
+    }
+    error = error / static_cast<double>(latest_.size());
+    const double noise = past_.total_noise();
+    if (!(SumOfSizes(error) <= 2 * noise + Square(kMispredicted * past_.tolerance))) return {};
+
+    const Harmonics fit = trial.count == 0 ? FitHarmonics(all_, 0, 0)
+                                           : FitNear(all_, trial.frequency, trial.count, 0.03);
+    // Noise in the sightings leaves a fit this unsure at its end, even if it foretold them well.
+    const double unsure = (4.0 + 4 * fit.count) / static_cast<double>(all_.size());
+    const auto scatter = [&](double square, double variance) {
+      return std::sqrt(std::max(square - kNoiseSlack * variance, 0.0) + unsure * variance) /
+             past_.lead;
+    };
+    const Vec3& noises = past_.noise;
+    return {std::make_unique<Steady>(fit, DriftOf(fit),
+                                     Vec3{scatter(error.x, noises.x), scatter(error.y, noises.y),
+                                          scatter(error.z, noises.z)}),
+            fit.count == 0 ? MotionBasis::kStraight : MotionBasis::kPeriodic};
+  }
+
+  // The present state in the request overrules the fit where noise cannot explain the difference.
+  Motion DriftOf(const Harmonics& fit) const {
+    const double doubt = 4 * std::sqrt(past_.total_noise());
+    Motion drift = {fit.terms[0], fit.terms[1]};
+    if (Length(fit.At(0)) > doubt) drift.position = -fit.SwingAt(0);
+    if (fit.count > 0) return drift;
+    drift.acceleration = past_.acceleration;
+    const double spacing = SpanOf(all_) / static_cast<double>(all_.size());
+    if (past_.velocity && Length(*past_.velocity - drift.velocity) * spacing > doubt) {
+      drift.velocity = *past_.velocity;
+    }
+    return drift;
+  }
+
+  const Past& past_;
+  std::span<const Observation> all_;
+  std::span<const Observation> latest_;
+  std::span<const Observation> earlier_;
+  Harmonics line_;
+};
+
+}  // namespace
+
+Lesson LearnSteady(const Past& past) {
+  // A habit may be younger than the history. Half of it must be longer to count, since a short
+  // stretch of any motion looks steady.
+  const double span = SpanOf(past.sightings);
+  for (const auto& [length, shortest] : {std::pair{span, kShortest}, {span / 2, 2 * kShortest}}) {
+    const std::span<const Observation> sightings = Since(past.sightings, -length);
+    if (sightings.size() < kFewestSightings || length < shortest * past.lead) break;
+    const Examiner examiner(past, sightings);
+    if (Lesson lesson = examiner.Straight(); lesson.forecast) return lesson;
+    if (Lesson lesson = examiner.Periodic(); lesson.forecast) return lesson;
+  }
+  return {};
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,151 @@
+#include "chance/trials.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "flight/sweep.h"
+#include "flight/touch.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// A target wins a tie with the surface that it is on, to within this share of the flight time.
+constexpr double kTie = 1e-5;
+
+}  // namespace
+
+// The solver's own miss is added to the radii, so that an exact aim hits a point.
+Trials::Trials(const Shot& shot, const Forecast& forecast, Budget& budget, std::int64_t seed,
+               double lead)
+    : shot_(shot),
+      forecast_(forecast),
+      budget_(budget),
+      seed_(seed),
+      mount_(shot),
+      radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
+  const double fastest = shot.weapon.muzzle_speed * shot.weapon.charge +
+                         Length(shot.inherited_velocity()) + Length(shot.model.gravity) * lead;
+  radius_ += (shot.model.vacuum() ? 1e-9 : kFlightTolerance) * fastest * lead;
+}
+
+Random Trials::Draw(Stream stream, int sample, Future& future) const {
+  Random random(seed_, stream, sample);
+  forecast_.Draw(random.Fork(), future);
+  return random;
+}
+
+Piece Trials::TargetFrom(Future& future, double launch_time, double flight_time) const {
+  Piece piece = future.From(launch_time + flight_time, budget_);
+  piece.motion.position = (shot_.target.position - shot_.shooter.position) -
+                          shot_.shooter.velocity * launch_time + piece.motion.position;
+  return piece;
+}
+
+std::optional<Launch> Trials::Permitted(const Launch& wish) const {
+  Launch launch = {mount_.Clamp(wish.direction), wish.speed, wish.time};
+  if (shot_.level.planar()) {
+    if (std::abs(launch.direction.z) > 1e-12) return std::nullopt;
+    launch.direction.z = 0;
+  }
+  if (HasTurnRate(shot_.weapon)) {
+    launch.time = std::max(launch.time, mount_.TurnTime(launch.direction));
+  }
+  return launch;
+}
+
+Launch Trials::WithError(const Launch& launch, double error_degrees, Random& random) const {
+  if (error_degrees == 0) return launch;
+  return Permitted({Scattered(launch.direction, error_degrees, random), launch.speed, launch.time})
+      .value_or(launch);
+}
+
+Vec3 Trials::Scattered(const Vec3& direction, double degrees, Random& random) const {
+  if (degrees == 0) return direction;
+  auto [aside, across] = random.Normals();
+  if (shot_.level.planar()) across = 0;
+  const double size = std::sqrt(aside * aside + across * across);
+  const SinCos turn = SinCosDegrees(degrees * size);
+  const double scale = turn.sin / (size + kTiny);
+  return AxesAbout(direction).Times({aside * scale, across * scale, turn.cos});
+}
+
+void Trials::Fire(const Launch& launch) {
+  flight_ = FlightOf(shot_, launch);
+  pieces_.assign(1, flight_->piece());
+}
+
+const Piece& Trials::FlightAt(double time) {
+  // A flight of very many pieces keeps only the latest, and is fired anew for each sample.
+  while (flight_->piece().end() <= time && !budget_.spent()) {
+    flight_->Advance(kInfinity);
+    budget_.Spend(shot_.model.rule ? 1 : 4);
+    if (pieces_.size() == kMaxKeptPieces) pieces_.clear();
+    pieces_.push_back(flight_->piece());
+  }
+  if (time >= pieces_.back().start) return pieces_.back();
+  return *(std::ranges::upper_bound(pieces_, time, {}, &Piece::start) - 1);
+}
+
+// While the two are far apart, it skips for as long as they cannot close the gap. Otherwise it
+// tests the stretch on which both keep their parabolas.
+std::optional<double> Trials::FirstContact(double launch_time, double until) {
+  for (double time = 0; time <= until && !budget_.spent();) {
+    budget_.Spend(3);
+    const Piece& piece = FlightAt(time);
+    const Motion projectile = piece.motion.From(time - piece.start);
+    const Piece target = TargetFrom(future_, launch_time, time);
+    const Motion apart = projectile.RelativeTo(target.motion);
+    const double distance = Length(apart.position);
+    if (distance <= radius_) return time;
+
+    const Vec3 toward = apart.position * (-1 / distance);
+    const Parabola advance = shot_.model.vacuum()
+                                 ? projectile.Along(toward)
+                                 : shot_.model.MostAdvance(toward, projectile.velocity);
+    const Parabola flees = future_.drift.From(launch_time + time).Along(toward);
+    const double safe =
+        Parabola{distance - radius_, flees.slope - future_.top_speed() - advance.slope,
+                 flees.bend - advance.bend}
+            .FirstFall();
+    const double stretch = std::min({piece.end() - time, target.duration, until - time});
+    if (safe < stretch) {
+      if (const auto touch = FirstTouch({.radius = radius_}, apart, stretch, 1e-14 * distance)) {
+        return time + touch->time;
+      }
+    }
+    // The least step gets past the end of a piece in spite of rounding.
+    time += std::max(safe, stretch) + 1e-13 * (until + launch_time + future_.shift);
+  }
+  return std::nullopt;
+}
+
+double Trials::ClearUntil(const Launch& launch, double until) {
+  if (!shot_.level.has_cover()) return kInfinity;
+  FlightAt(until);
+  budget_.Spend(std::int64_t{8} * (flight_->pieces() + 1) + shot_.level.obstacle_count() / 16);
+  if (budget_.spent()) return 0;
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until);
+  return ending.impact ? ending.time * (1 + kTie) : kInfinity;
+}
+
+Tally Trials::Run(const Plan& plan, double error_degrees, Stream stream, int count) {
+  const double spread = shot_.weapon.spread_degrees;
+  const bool same_flight = spread == 0 && error_degrees == 0;
+  Fire(plan.launch);
+  const double clear = same_flight ? ClearUntil(plan.launch, plan.horizon) : 0;
+  Tally tally = {.shots = count};
+  for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
+    Random random = Draw(stream, sample, future_);
+    Random for_spread = random.Fork();
+    Launch launch = WithError(plan.launch, error_degrees, random);
+    launch.direction = Scattered(launch.direction, spread, for_spread);
+    if (!same_flight || pieces_.front().start > 0) Fire(launch);
+    const std::optional<double> contact = FirstContact(launch.time, plan.horizon);
+    if (!contact) continue;
+    ++(*contact <= (same_flight ? clear : ClearUntil(launch, *contact)) ? tally.hits
+                                                                        : tally.blocked);
+  }
+  return tally;
+}
+
+}  // namespace vorhalt::internal
