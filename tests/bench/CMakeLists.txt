@@ -1,8 +1,14 @@
 find_package(benchmark CONFIG REQUIRED)
 find_package(GSL REQUIRED)
+find_package(Boost 1.74 REQUIRED)
 
-add_executable(solver_bench gsl_intercept.cc solver_bench.cc)
-target_link_libraries(solver_bench PRIVATE vorhalt_test_support benchmark::benchmark GSL::gsl)
+add_library(vorhalt_bench_support STATIC gsl_intercept.cc gsl_shooting.cc workloads.cc)
+target_link_libraries(vorhalt_bench_support
+  PUBLIC vorhalt_test_support benchmark::benchmark PRIVATE GSL::gsl Boost::headers)
+vorhalt_warnings(vorhalt_bench_support)
+
+add_executable(solver_bench solver_bench.cc)
+target_link_libraries(solver_bench PRIVATE vorhalt_bench_support)
 vorhalt_warnings(solver_bench)
 
 add_executable(cover_bench cover_bench.cc)

@@ -31,7 +31,7 @@ void SolveWithGsl(const Vec3& gravity, const ShotGroup& group, const AimColumns&
     for (std::size_t i = 0; i < roots.size(); i += 2) {
       const double root = roots[i];
       if (roots[i + 1] == 0 && root > 0 && root <= group.weapon.projectile.max_flight_time &&
-          (t == 0 || root < t)) {
+          (t == 0 || (root > t) == (group.selection == Selection::kLatest))) {
         t = root;
       }
     }

@@ -1,4 +1,4 @@
-// The baseline in vacuum: the intercept quartic, handed to GSL's polynomial solver.
+// The vacuum baseline: the textbook quartic on GSL's polynomial solver, with no input checks.
 #ifndef VORHALT_TESTS_BENCH_GSL_INTERCEPT_H_
 #define VORHALT_TESTS_BENCH_GSL_INTERCEPT_H_
 
@@ -6,8 +6,8 @@
 
 namespace vorhalt::test {
 
-// Writes each row's outcome, direction and earliest flight time. It checks no input, knows no
-// barrel or delay, and needs every vector column and a target that is not in free fall.
+// Fills outcomes, directions and flight times with each row's earliest or latest aim. The group
+// must have all its columns of motion and its charges, and no barrel or delay.
 void SolveWithGsl(const Vec3& gravity, const ShotGroup& group, const AimColumns& aims);
 
 }  // namespace vorhalt::test

@@ -1,171 +1,159 @@
-// Time per shot for each flight model, and against baselines in the same run. Each solver's
-// answers are checked against the references, and a wrong one fails the program.
+// Time per shot for each flight model, against baselines in the same run. Each solver's answers
+// are checked against the references, and a wrong one fails the program.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <array>
+#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <cstdio>
+#include <deque>
 #include <map>
-#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "tests/bench/gsl_intercept.h"
-#include "tests/support/aim_judge.h"
-#include "tests/support/mixed_shots.h"
-#include "tests/support/shot_batch.h"
-#include "tests/support/vacuum_reference.h"
+#include "tests/bench/medians.h"
+#include "tests/bench/workloads.h"
 #include "vorhalt/version.h"
 
 namespace vorhalt::test {
 namespace {
 
 constexpr int kShots = 1024;
+constexpr int kManyShots = 16'384;
+constexpr int kSmallGroups = 64;
+constexpr int kSmallGroupRows = 4;
 
-// A solver fills the batch's answer columns, from the batch or from the single requests.
-struct Solver {
-  std::string name;
-  void (*solve)(const std::vector<InterceptRequest>&, ShotBatch&);
+enum class Way { kBatch, kSingle, kBaseline };
+
+struct Case {
+  Workload workload;
+  Way way = Way::kBatch;
+  int groups = 1;
+  int rows = kShots;
 };
 
-void SolveBatch(const std::vector<InterceptRequest>& shots, ShotBatch& batch) {
-  benchmark::DoNotOptimize(batch.Solve(shots.front().selection));
-}
-
-void SolveSingly(const std::vector<InterceptRequest>& shots, ShotBatch& batch) {
-  const AimColumns& aims = batch.aims();
-  for (std::size_t i = 0; i < shots.size(); ++i) {
-    const RowAnswer row = AsRow(*SolveIntercept(shots[i]));
-    aims.outcomes[i] = row.outcome;
-    aims.flight_times[i] = row.flight_time;
-    std::ranges::copy(std::array{row.direction.x, row.direction.y, row.direction.z},
-                      &aims.directions[3 * i]);
-  }
-}
-
-void SolveByGsl(const std::vector<InterceptRequest>& shots, ShotBatch& batch) {
-  SolveWithGsl(shots.front().world.gravity.value(), batch.group(), batch.aims());
-}
-
-struct Workload {
-  std::string name;
-  FlightModel model;
-  // The targets' distances.
-  double nearest = 10;
-  double farthest = 600;
-  Selection selection = Selection::kEarliest;
-  // The share of hits that these distances must give.
-  double least_hits = 0.3;
-  double most_hits = 0.9;
-  // Its speed is compared with the batch's and the single shot's.
-  std::optional<Solver> baseline = {};
-};
-
-std::vector<Workload> Workloads() {
-  return {{.name = "Vacuum", .model = kVacuum, .farthest = 800, .baseline = {{"GSL", SolveByGsl}}},
-          {"Damped", kDamped},
-          {"Stepped", kStepped},
-          {"DragLowArc", kDrag, 10, 300, Selection::kEarliest, 0.95, 1},
-          {"DragHighArc", kDrag, 10, 300, Selection::kLatest, 0.95, 1},
-          {"DragOutOfReach", kDrag, 650, 1000, Selection::kEarliest, 0, 0.05},
-          {"SteppedDrag", kSteppedDrag}};
-}
-
-bool IsRight(const Workload& workload, const InterceptRequest& shot, const RowAnswer& row) {
-  if (workload.model.name == kVacuum.name) {
-    const VacuumReference reference(shot);
-    // The tests hold the core to the full promise, which the baseline does not keep.
-    return row.outcome == reference.outcome() &&
-           (row.outcome != Outcome::kHit ||
-            (row.flight_time <= reference.roots().front().before &&
-             reference.RelativeMiss(row.direction, row.flight_time) <= 1e-9));
-  }
-  return row.outcome == Outcome::kOutOfReach ||
-         (row.outcome == Outcome::kHit &&
-          RelativeMiss(shot, row.direction, row.flight_time) <= kAimTolerance);
-}
-
-void Measure(benchmark::State& state, const Workload& workload, const Solver& solver) {
-  Random random(workload.name);
-  std::vector<InterceptRequest> shots =
-      MixedShots(workload.model, kShots, random, workload.nearest, workload.farthest);
-  for (InterceptRequest& shot : shots) shot.selection = workload.selection;
-  ShotBatch batch(shots);
-  // What a reply holds by default, and all that a baseline works out.
-  AimColumns& aims = batch.aims();
-  aims.launch_positions = aims.launch_velocities = aims.launch_times = {};
-
-  for ([[maybe_unused]] const auto& iteration : state) {
-    solver.solve(shots, batch);
-    benchmark::ClobberMemory();
-  }
-
-  const double hits =
-      static_cast<double>(std::ranges::count(aims.outcomes, Outcome::kHit)) / kShots;
-  state.counters["hits"] = hits;
-  bool right = hits >= workload.least_hits && hits <= workload.most_hits;
-  for (std::size_t i = 0; right && i < shots.size(); ++i) {
-    right = IsRight(workload, shots[i], batch.Row(i));
-  }
-  if (!right) state.SkipWithError("Wrong answers");
-}
-
-// Keeps each benchmark's least CPU time over its repetitions, since noise only adds.
-class Summary : public benchmark::ConsoleReporter {
+// A case with its shots, solved once and checked.
+class Contest {
  public:
-  Summary() : ConsoleReporter(OO_Tabular) {}
-
-  void ReportRuns(const std::vector<Run>& runs) override {
-    ConsoleReporter::ReportRuns(runs);
-    for (const Run& run : runs) {
-      failed_ = failed_ || run.error_occurred;
-      if (run.error_occurred || run.run_type != Run::RT_Iteration) continue;
-      const double time = run.GetAdjustedCPUTime() / kShots;
-      double& least = nanoseconds_.try_emplace(run.run_name.function_name, time).first->second;
-      least = std::min(least, time);
+  explicit Contest(const Case& what)
+      : way_(what.way), shots_(what.workload.Shots(what.groups * what.rows)) {
+    if (way_ == Way::kBaseline) tolerance_ = LoosestTolerance(shots_);
+    for (std::size_t first = 0; first < shots_.size(); first += what.rows) {
+      Answers& group = groups_.emplace_back(std::span(shots_).subspan(first, what.rows));
+      Solve(group);
+      right_ = right_ && group.AreRight();
+      hits_ += group.hit_share() / what.groups;
     }
+    if (way_ != Way::kBaseline && shots_.size() >= kShots) {
+      right_ = right_ && hits_ >= what.workload.least_hits && hits_ <= what.workload.most_hits;
+    }
+    if (way_ != Way::kBatch) slowest_ = SlowestShot();
   }
 
-  void Print() const {
-    std::printf("\nNanoseconds per shot, %d shots, %s\n%-16s %10s %10s\n", kShots, SimdTarget(), "",
-                "Batch", "Single");
-    for (const Workload& workload : Workloads()) {
-      const double batch = Time(workload, "Batch");
-      const double single = Time(workload, "Single");
-      if (std::isnan(batch) && std::isnan(single)) continue;
-      std::printf("%-16s %10.1f %10.1f", workload.name.c_str(), batch, single);
-      if (workload.baseline) {
-        const double baseline = Time(workload, workload.baseline->name);
-        std::printf("   %s %.1f: the batch is %.1f times as fast, a single shot %.1f times",
-                    workload.baseline->name.c_str(), baseline, baseline / batch, baseline / single);
-      }
-      std::printf("\n");
+  void Measure(benchmark::State& state) {
+    if (!right_) return state.SkipWithError("wrong answers");
+    for ([[maybe_unused]] const auto& iteration : state) {
+      for (Answers& group : groups_) Solve(group);
+      benchmark::ClobberMemory();
     }
+    state.counters = {{"hits", hits_}, {"slowest", slowest_}, {"tolerance", tolerance_}};
   }
-
-  bool failed() const { return failed_; }
 
  private:
-  // NaN: not run.
-  double Time(const Workload& workload, const std::string& solver) const {
-    const auto found = nanoseconds_.find(workload.name + "/" + solver);
-    return found == nanoseconds_.end() ? std::nan("") : found->second;
+  void Solve(Answers& answers) const {
+    if (way_ == Way::kBatch) answers.SolveAsBatch();
+    if (way_ == Way::kSingle) answers.SolveSingly();
+    if (way_ == Way::kBaseline) answers.SolveByBaseline(tolerance_);
   }
 
-  std::map<std::string, double> nanoseconds_;
-  bool failed_ = false;
+  // In nanoseconds. Each shot counts with the best of a few tries, which leaves out interruptions.
+  double SlowestShot() const {
+    using Clock = std::chrono::steady_clock;
+    Clock::duration slowest = {};
+    for (const InterceptRequest& shot : shots_) {
+      Answers answers({&shot, 1});
+      Clock::duration best = Clock::duration::max();
+      for (int i = 0; i < 4; ++i) {
+        const Clock::time_point start = Clock::now();
+        Solve(answers);
+        best = std::min(best, Clock::now() - start);
+      }
+      slowest = std::max(slowest, best);
+    }
+    return std::chrono::duration<double, std::nano>(slowest).count();
+  }
+
+  Way way_;
+  std::vector<InterceptRequest> shots_;
+  std::deque<Answers> groups_;
+  double tolerance_ = 0;
+  bool right_ = true;
+  double hits_ = 0;
+  double slowest_ = 0;
 };
 
-void RegisterAll() {
+bool IsMeasuredBySize(const Workload& workload) {
+  return workload.vacuum() || workload.name == "DragLowArc";
+}
+
+void RegisterAll(std::map<std::string, Contest>& contests) {
+  const auto add = [&contests](const std::string& suffix, const Case& what) {
+    const std::string name = what.workload.name + suffix;
+    benchmark::RegisterBenchmark(name.c_str(), [&contests, name, what](benchmark::State& state) {
+      contests.try_emplace(name, what).first->second.Measure(state);
+    });
+  };
   for (const Workload& workload : Workloads()) {
-    std::vector<Solver> solvers = {{"Batch", SolveBatch}, {"Single", SolveSingly}};
-    if (workload.baseline) solvers.push_back(*workload.baseline);
-    for (const Solver& solver : solvers) {
-      benchmark::RegisterBenchmark((workload.name + "/" + solver.name).c_str(), Measure, workload,
-                                   solver);
-    }
+    add("/Batch", {workload});
+    add("/Single", {workload, Way::kSingle});
+    if (workload.has_baseline()) add("/Baseline", {workload, Way::kBaseline});
+    if (!IsMeasuredBySize(workload)) continue;
+    add("/LargeBatch", {.workload = workload, .rows = kManyShots});
+    add("/SmallGroups", {.workload = workload, .groups = kSmallGroups, .rows = kSmallGroupRows});
+  }
+}
+
+void PrintRow(const Medians& medians, const Workload& workload) {
+  const std::string& name = workload.name;
+  const double batch = medians.Of(name + "/Batch") / kShots;
+  const double single = medians.Of(name + "/Single") / kShots;
+  if (std::isnan(batch) && std::isnan(single)) return;
+  std::printf("%-16s %4.0f%% %7.1f %7.0f %8.0f", name.c_str(),
+              100 * medians.Of(name + "/Batch", "hits"), batch, single,
+              medians.Of(name + "/Single", "slowest"));
+  if (!workload.has_baseline()) {
+    std::printf("   the batch runs at %.2f of the vacuum rate\n",
+                medians.Of("Vacuum/Batch") / kShots / batch);
+    return;
+  }
+  const std::string rival = name + "/Baseline";
+  const double baseline = medians.Of(rival) / kShots;
+  std::printf("   %4.0f%% %7.0f %8.0f", 100 * medians.Of(rival, "hits"), baseline,
+              medians.Of(rival, "slowest"));
+  if (workload.vacuum() || workload.model.stepping) {
+    std::printf(" %9s", "");
+  } else {
+    std::printf(" %9.0e", medians.Of(rival, "tolerance"));
+  }
+  std::printf("   %6.1f %6.1f\n", baseline / batch, baseline / single);
+}
+
+void Print(const Medians& medians) {
+  std::printf("Nanoseconds of CPU a shot: medians on %d shots, with %s\n\n", kShots, SimdTarget());
+  std::printf("%-17s%-32s%-35s%s\n", "", "vorhalt", "Baseline", "Times as fast");
+  std::printf("%-16s %5s %7s %7s %8s   %5s %7s %8s %9s   %6s %6s\n", "", "Hits", "Batch", "Single",
+              "Slowest", "Hits", "Mean", "Slowest", "Tolerance", "Batch", "Single");
+  for (const Workload& workload : Workloads()) PrintRow(medians, workload);
+  std::printf("\n%-16s %9d rows %9d rows %4d groups of %d\n", "Batch of", kShots, kManyShots,
+              kSmallGroups, kSmallGroupRows);
+  for (const Workload& workload : Workloads()) {
+    if (!IsMeasuredBySize(workload)) continue;
+    const std::string& name = workload.name;
+    std::printf("%-16s %14.1f %14.1f %16.1f\n", name.c_str(), medians.Of(name + "/Batch") / kShots,
+                medians.Of(name + "/LargeBatch") / kManyShots,
+                medians.Of(name + "/SmallGroups") / (kSmallGroups * kSmallGroupRows));
   }
 }
 
@@ -173,12 +161,11 @@ void RegisterAll() {
 }  // namespace vorhalt::test
 
 int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  vorhalt::test::RegisterAll();
-  vorhalt::test::Summary summary;
-  benchmark::RunSpecifiedBenchmarks(&summary);
-  benchmark::Shutdown();
-  summary.Print();
-  return summary.failed() ? 1 : 0;
+  std::map<std::string, vorhalt::test::Contest> contests;
+  vorhalt::test::RegisterAll(contests);
+  vorhalt::test::Medians medians;
+  const bool well =
+      medians.RunAll(argc, argv, {"--benchmark_repetitions=15", "--benchmark_min_time=0.02"});
+  if (!medians.empty()) vorhalt::test::Print(medians);
+  return well ? 0 : 1;
 }
