@@ -25,7 +25,6 @@ if(VORHALT_BUILD_TESTS)
   if(VORHALT_BUILD_SERVICE)
     add_subdirectory(client)
     add_subdirectory(e2e)
-    add_subdirectory(fuzz)
     add_subdirectory(game)
     add_subdirectory(load)
     add_subdirectory(package)
@@ -36,6 +35,7 @@ endif()
 
 # The benchmarks use its references too.
 add_subdirectory(level)
+add_subdirectory(fuzz)
 
 if(VORHALT_BUILD_BENCHMARKS)
   add_subdirectory(bench)

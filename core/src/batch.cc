@@ -41,20 +41,18 @@ class GroupSolver {
                         !aims.launch_times.empty()),
         by_columns_(takes_first_arc_ && SolvesColumns(model) && HasOnlyMotion(group)) {}
 
-  std::optional<Error> Solve() {
-    for (std::size_t first = 0; first < group_.rows(); first += kBlockSize) {
-      const std::size_t count = std::min<std::size_t>(kBlockSize, group_.rows() - first);
-      const RowSet all = ~RowSet{0} >> (kBlockSize - count);
-      const RowSet rest = by_columns_ ? all & ~SolveInPlace(first, count) : all;
-      if (rest == 0) continue;
-      Load(first, rest);
-      // Rows whose first arc is of no use stay in the block for a second round.
-      for (Wanted wanted = FirstWanted(group_.selection); count_ > 0; wanted = Wanted::kAll) {
-        FindArcs(model_, std::span(block_.engagements).first(count_), wanted,
-                 std::span(block_.arcs).first(count_));
-        Answer();
+  std::optional<Error> Solve(std::size_t begin, std::size_t end) {
+    room_ = std::min<std::size_t>(end - begin, kBlockSize);
+    for (std::size_t first = begin; first < end; first += kBlockSize) {
+      const std::size_t count = std::min<std::size_t>(kBlockSize, end - first);
+      RowSet rest = ~RowSet{0} >> (kBlockSize - count);
+      if (by_columns_) rest &= ~SolveInPlace(first, count);
+      for (; rest != 0; rest &= rest - 1) {
+        Load(first + std::countr_zero(rest));
+        if (count_ == room_) SolveBlock();
       }
     }
+    SolveBlock();
     return std::move(first_error_);
   }
 
@@ -81,24 +79,27 @@ class GroupSolver {
     return done;
   }
 
-  void Load(std::size_t first, RowSet rows) {
+  void Load(std::size_t index) {
+    const Row row(group_, index);
+    if (!Admit(row, index)) return;
     if (block_.rows.empty()) {
-      const std::size_t size = std::min<std::size_t>(group_.rows(), kBlockSize);
-      block_ = {std::vector<std::size_t>(size), std::vector<Engagement>(size),
-                std::vector<Arcs>(size)};
+      block_ = {std::vector<std::size_t>(room_), std::vector<Engagement>(room_),
+                std::vector<Arcs>(room_)};
     }
-    std::size_t kept = 0;
-    for (; rows != 0; rows &= rows - 1) {
-      const std::size_t index = first + std::countr_zero(rows);
-      const Row row(group_, index);
-      if (!Admit(row, index)) continue;
-      const Vec3 velocity = row.shooter_velocity();
-      block_.rows[kept] = index;
-      block_.engagements[kept++] = {
-          TargetFromPivot(row.shooter_position(), velocity, row.target_motion(), row.fire_delay()),
-          velocity * group_.weapon.velocity_inheritance, row.speed(), group_.weapon.barrel_length};
+    const Vec3 velocity = row.shooter_velocity();
+    block_.rows[count_] = index;
+    block_.engagements[count_++] = {
+        TargetFromPivot(row.shooter_position(), velocity, row.target_motion(), row.fire_delay()),
+        velocity * group_.weapon.velocity_inheritance, row.speed(), group_.weapon.barrel_length};
+  }
+
+  // Rows whose first arc is of no use stay in the block for a second round.
+  void SolveBlock() {
+    for (Wanted wanted = FirstWanted(group_.selection); count_ > 0; wanted = Wanted::kAll) {
+      FindArcs(model_, std::span(block_.engagements).first(count_), wanted,
+               std::span(block_.arcs).first(count_));
+      Answer();
     }
-    count_ = kept;
   }
 
   bool Admit(const Row& row, std::size_t index) {
@@ -177,7 +178,8 @@ class GroupSolver {
   bool wants_launches_;
   bool by_columns_;
   Block block_;
-  // The rows in the block.
+  // The rows that the block can take, and those in it.
+  std::size_t room_ = 0;
   std::size_t count_ = 0;
   Choice choice_;
   std::optional<Error> first_error_;
@@ -193,6 +195,11 @@ Result<PreparedWorld> PreparedWorld::Create(const World& world) {
 
 std::optional<Error> SolveShotGroup(const PreparedWorld& world, const ShotGroup& group,
                                     const AimColumns& aims) {
+  return SolveShotRows(world, group, aims, 0, group.rows());
+}
+
+std::optional<Error> SolveShotRows(const PreparedWorld& world, const ShotGroup& group,
+                                   const AimColumns& aims, std::size_t first, std::size_t count) {
   using namespace internal;  // NOLINT(google-build-using-namespace)
   const Level& level = world.level();
   Checker check(level.planar());
@@ -208,7 +215,9 @@ std::optional<Error> SolveShotGroup(const PreparedWorld& world, const ShotGroup&
                group.shooter_velocities.empty() ? Vec3{} : model.wind, Purpose::kAiming, check);
   }
   if (!check.ok()) return check.Take();
-  return GroupSolver(level, model, group, aims).Solve();
+  first = std::min(first, group.rows());
+  count = std::min(count, group.rows() - first);
+  return GroupSolver(level, model, group, aims).Solve(first, first + count);
 }
 
 }  // namespace vorhalt

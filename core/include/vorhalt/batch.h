@@ -77,9 +77,15 @@ struct AimColumns {
 
 // Solves every row. An error with a `row` is that of the first kInvalid row, and all other rows
 // have their answers. An error without one refuses the whole group, and nothing was written.
-// Error::field is relative to the group: "target_positions[7]", "weapon.charge".
+// Error::field is relative to the group, as in "weapon.charge", and in a column it counts figures:
+// "target_positions[7]" is the y of row 2.
 [[nodiscard]] std::optional<Error> SolveShotGroup(const PreparedWorld& world,
                                                   const ShotGroup& group, const AimColumns& aims);
+
+// The same for up to `count` rows from `first` on. Threads may solve different rows of one group.
+[[nodiscard]] std::optional<Error> SolveShotRows(const PreparedWorld& world, const ShotGroup& group,
+                                                 const AimColumns& aims, std::size_t first,
+                                                 std::size_t count);
 
 }  // namespace vorhalt
 

@@ -12,6 +12,8 @@ namespace {
 
 // With kMaxProbeWork, this bounds the work on one engagement. A plain shot takes about five.
 constexpr int kMaxReadings = 600;
+// The cost of a reading, in steps of a rule.
+constexpr std::int64_t kReadingWork = 10;
 
 // One engagement's march, which pauses whenever it needs a trial flight.
 class Search {
@@ -33,6 +35,7 @@ class Search {
       } else if (!march_.done() && (++readings_ == kMaxReadings || front_.exhausted())) {
         arcs_.rest = Arcs::Rest::kUnknown;
       }
+      arcs_.work = front_.work() + kReadingWork * readings_;
       if (march_.done() || arcs_.rest != Arcs::Rest::kNone) return nullptr;
       if (Probe* probe = front_.Prepare(march_.inquiry().time)) return probe;
     } while (true);
@@ -56,6 +59,7 @@ void MarchAll(const FlightModel& model, std::span<const Engagement> engagements,
   std::size_t count = 0;
   for (std::size_t i = 0; i < engagements.size(); ++i) {
     arcs[i].count = 0;
+    arcs[i].work = 0;
     arcs[i].rest = Arcs::Rest::kNone;
     if (engagements[i].point_blank()) continue;
     busy[count++] = &searches[i].emplace(model, engagements[i], wanted, arcs[i]);

@@ -3,6 +3,7 @@
 #define VORHALT_AIM_ARCS_H_
 
 #include <array>
+#include <cstdint>
 #include <span>
 
 #include "flight/model.h"
@@ -58,6 +59,8 @@ struct Arcs {
 
   int count = 0;
   Rest rest = Rest::kNone;
+  // What the search took, in steps of trial flights. A closed form counts as none.
+  std::int64_t work = 0;
   std::array<Arc, kCapacity> arcs = {};
 };
 

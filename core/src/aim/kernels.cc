@@ -43,6 +43,7 @@ HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs> out) {
   const LaneArray speeds = Spilled(d, kernel.speed);
   for (std::size_t lane = 0; lane < out.size(); ++lane) {
     const bool stopped = Kernel::kMaxRoots == 1 && counts[lane] > 0;
+    out[lane].work = 0;
     out[lane].count = static_cast<int>(counts[lane]);
     out[lane].rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
     if (unfinished[lane] != 0) out[lane].rest = Arcs::Rest::kUnknown;

@@ -24,6 +24,7 @@ class Front {
   Probe* Prepare(double time);
   Reading Read(const Inquiry& inquiry);
 
+  std::int64_t work() const { return work_; }
   bool exhausted() const { return work_ > kMaxProbeWork; }
 
  private:
