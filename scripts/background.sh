@@ -24,6 +24,16 @@ start() {
   started+=($!)
 }
 
+# finish PID: waits for a program that `start` has started, and returns its exit code.
+finish() {
+  local index code=0
+  wait "$1" 2>/dev/null || code=$?
+  for index in "${!started[@]}"; do
+    [[ ${started[index]} != "$1" ]] || unset "started[index]"
+  done
+  return "$code"
+}
+
 # await NAME COMMAND...: repeats COMMAND until it succeeds. Gives up after about a minute, or when
 # the last program started has ended, and then shows NAME's log.
 await() {
@@ -35,7 +45,7 @@ await() {
       echo "error: gave up waiting for $name" >&2
       exit 1
     fi
-    sleep 0.1
+    sleep 0.02
   done
 }
 
@@ -43,13 +53,30 @@ await() {
 # shellcheck disable=SC2034
 FREE_PORTS=(--listen=127.0.0.1:0 --metrics_listen=127.0.0.1:0)
 
-# start_server COMMAND...: runs a vorhalt-server, and sets SERVER and METRICS_URL from its log.
+# start_server COMMAND...: runs a vorhalt-server, and sets SERVER_PID, and from its log SERVER and
+# METRICS_URL. The log's name is SERVER_NAME, or else server.
 # shellcheck disable=SC2034
 start_server() {
-  start server "$@"
-  await server grep -q 'serving gRPC on' "$SCRATCH/server.log"
-  SERVER=$(sed -n 's/.*serving gRPC on //p' "$SCRATCH/server.log")
-  METRICS_URL=$(sed -n 's/.*serving metrics on //p' "$SCRATCH/server.log")
+  local name=${SERVER_NAME:-server}
+  start "$name" "$@"
+  SERVER_PID=$!
+  await "$name" grep -q 'serving gRPC on' "$SCRATCH/$name.log"
+  SERVER=$(sed -n 's/.*serving gRPC on \([^ ,]*\).*/\1/p' "$SCRATCH/$name.log")
+  METRICS_URL=$(sed -n 's/.*serving metrics on //p' "$SCRATCH/$name.log")
+}
+
+# start_prometheus CONFIGURATION: runs it on a free port, and sets PROMETHEUS to the URL of its API.
+start_prometheus() {
+  start prometheus prometheus --config.file="$1" --storage.tsdb.path="$SCRATCH/data" \
+    --web.listen-address=127.0.0.1:0
+  await prometheus grep -q 'Server is ready' "$SCRATCH/prometheus.log"
+  await prometheus grep -q 'Listening on' "$SCRATCH/prometheus.log"
+  PROMETHEUS=http://$(sed -n 's/.*Listening on.* address=//p' "$SCRATCH/prometheus.log")/api/v1
+}
+
+# has_data QUERY: whether that Prometheus answers with a number other than NaN.
+has_data() {
+  [[ $(fetch "$PROMETHEUS/query" --data-urlencode "query=$1") =~ \"value\":\[[0-9.]+,\"-?[0-9] ]]
 }
 
 fetch() { curl --silent --fail --max-time 10 --noproxy '*' "$@"; }

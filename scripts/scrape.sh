@@ -12,12 +12,7 @@ build/release/bin/vorhalt solve --server "$SERVER" --gravity 0,-9.81,0 --muzzle_
   --target 60,0,0 >/dev/null
 fetch "$METRICS_URL" | promtool check metrics
 
-start prometheus prometheus --config.file=deploy/prometheus.yml \
-  --storage.tsdb.path="$SCRATCH/data" --web.listen-address=127.0.0.1:0
-await prometheus grep -q 'Listening on' "$SCRATCH/prometheus.log"
-address=$(sed -n 's/.*Listening on.* address=//p' "$SCRATCH/prometheus.log")
-
+start_prometheus deploy/prometheus.yml
 query='grpc_server_handled_total{job="vorhalt",grpc_method="SolveIntercept",grpc_code="OK"} == 1'
-scraped() { [[ $(fetch "http://$address/api/v1/query" --data-urlencode "query=$query") == *'"value"'* ]]; }
-await prometheus scraped
+await prometheus has_data "$query"
 echo "Prometheus scraped the server: $query"
