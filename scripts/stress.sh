@@ -1,0 +1,224 @@
+#!/usr/bin/env bash
+# ./dev stress [overload|burst|soak|replicas] [FLAG...]: measures real servers with default flags on
+# loopback, and fails where a figure misses its limit. With no name it runs all four. The flags say
+# what `overload` sends, as for `vorhalt load`. DURATION shortens `overload` and `soak`, in seconds.
+set -euo pipefail
+source scripts/install.sh
+source scripts/build.sh
+
+case ${1:-} in
+  overload) ;;
+  burst | soak | replicas | '') (($# <= 1)) || die "only overload takes flags, but got: ${*:2}" ;;
+  *) die "there is no stress test '$1'; choose overload, burst, soak or replicas" ;;
+esac
+need_packages curl jq
+# BIN names programs that are already built.
+[[ -n ${BIN:-} ]] || build_programs
+PATH=${BIN:-$PWD/build/release/bin}:$PATH
+source scripts/background.sh
+
+MAX_HEALTH_MS=50
+MAX_MEMORY_MB=256
+missed=0
+
+calculate() { jq -n "$1"; }
+
+# expect WHAT VALUE CONDITION, where the condition is as in "< 50".
+expect() {
+  local verdict=ok
+  if [[ $(calculate "($2) != null and ($2) $3") != true ]]; then verdict=MISSED missed=1; fi
+  printf '  %-7s %-56s %10s  must be %s\n' "$verdict" "$1" \
+    "$(calculate "$2 | if . then . * 100 | round / 100 else . end")" "$3"
+}
+
+declare -A loads
+
+# begin NAME FLAG...: starts `vorhalt load` on SERVER, and returns when it sends.
+begin() {
+  local name=$1
+  shift
+  start "$name" vorhalt load --json --server "$SERVER" "$@"
+  loads[$name]=$!
+  await "$name" grep -q '^Loading' "$SCRATCH/$name.log"
+}
+
+# conclude NAME...: waits for these runs. Failed calls are for `expect` to judge.
+conclude() {
+  local name
+  for name; do
+    finish "${loads[$name]}" || (($? == 1)) || die "$(cat "$SCRATCH/$name.log")"
+  done
+}
+
+interrupt() {
+  local name
+  for name; do kill "${loads[$name]}"; done
+  conclude "$@"
+}
+
+run() {
+  begin "$@"
+  conclude "$1"
+}
+
+# figure NAME JQ_FILTER: from that run's report.
+figure() { sed -n '/^{/,/^}/p' "$SCRATCH/$1.log" | jq -rc "$2"; }
+
+show() {
+  printf '  %s: ' "$1"
+  figure "$1" '"\(.ok) of \(.calls) calls ok in \(.seconds) s, \(.shots_per_second) shots/s, "
+    + "p50 \(.latency_ms.p50) ms, p99 \(.latency_ms.p99) ms, errors \(.errors)"'
+}
+
+# memory VmRSS|VmHWM: the server's resident memory or its peak, in MB.
+memory() { awk -v key="$1:" '$1 == key { print $2 * 1024 / 1e6 }' "/proc/$SERVER_PID/status"; }
+
+# expect_composure NAME: what must hold under any load, after that run and the run `health`.
+expect_composure() {
+  show "$1"
+  show health
+  expect "calls that failed other than by a refusal" \
+    "$(figure "$1" '.failed - (.errors.RESOURCE_EXHAUSTED // 0)')" "== 0"
+  expect "failed health checks" "$(figure health .failed)" "== 0"
+  expect "median health check, ms" "$(figure health .latency_ms.p50)" "< $MAX_HEALTH_MS"
+  expect "peak memory, MB" "$(memory VmHWM)" "< $MAX_MEMORY_MB"
+}
+
+overload() {
+  local seconds=${DURATION:-60} peak=0 open rate light
+  (($# > 0)) || set -- --call batch --shots drag --rows 1024 --connections 4
+  echo "Twice the capacity for $seconds s: $*"
+  start_server vorhalt-server "${FREE_PORTS[@]}"
+  run pair --call batch --shots drag --rows 8192 --burst 2
+  expect "batches of 8,192 drag rows admitted at once, idle" "$(figure pair .ok)" "== 2"
+
+  for open in $((2 * $(nproc))) $((8 * $(nproc))); do
+    run peak "$@" --concurrency "$open" --duration 4
+    show peak
+    peak=$(calculate "[$peak, $(figure peak .calls_per_second)] | max")
+  done
+  light=("$@" --rate "$(calculate "$peak / 4")" --duration 2)
+  run before "${light[@]}"
+
+  # An answer that takes over a second does not count as useful.
+  begin overload "$@" --rate "$(calculate "2 * $peak")" --duration "$seconds" --timeout 1
+  begin health --call health --rate 20 --duration "$seconds"
+  conclude overload
+  run after "${light[@]}"
+  conclude health
+
+  expect_composure overload
+  rate=$(figure overload .calls_per_second)
+  expect "useful throughput, % of the peak of $peak calls/s" "100 * $rate / $peak" "> 80"
+  show before
+  show after
+  expect "seconds from the overload's end to a light load" \
+    "$(figure after .start_time) - $(figure overload .start_time) - $seconds" "< 1"
+  expect "calls of the light load that failed" "$(figure after .failed)" "== 0"
+  expect "its median, as a multiple of that before" \
+    "$(figure after '.latency_ms.p50 // 1e9') / $(figure before .latency_ms.p50)" "< 2"
+}
+
+burst() {
+  local connections
+  for connections in 1 100; do
+    echo "1,500 batches of 8,192 drag rows at once, with --connections $connections"
+    start_server vorhalt-server "${FREE_PORTS[@]}"
+    begin burst --call batch --shots drag --rows 8192 --burst 1500 --connections "$connections" \
+      --timeout 60
+    # Only within the burst, so that no quiet time lowers the median.
+    begin health --call health --rate 100 --duration 120
+    conclude burst
+    interrupt health
+    expect_composure burst
+    expect "batches answered" "$(figure burst .ok)" ">= 2"
+    stop_all
+  done
+}
+
+soak() {
+  local seconds=${DURATION:-600} samples=() end name early late
+  echo "A mixed load for $seconds s"
+  start_server vorhalt-server "${FREE_PORTS[@]}"
+  begin unary --call unary --rate 300 --duration "$seconds"
+  begin batch --call batch --rows 2048 --rate 10 --duration "$seconds"
+  begin stream --call stream --rate 120 --connections 2 --duration "$seconds"
+  begin chance --call chance --rate 5 --duration "$seconds"
+  for ((end = SECONDS + seconds; SECONDS < end; )); do
+    sleep 1
+    samples+=("$(memory VmRSS)")
+    # Connections that come and go, and scrapes.
+    vorhalt health --server "$SERVER" >/dev/null
+    fetch "$METRICS_URL" >/dev/null
+  done
+  conclude unary batch stream chance
+  for name in unary batch stream chance; do
+    show "$name"
+    expect "failed calls" "$(figure "$name" .failed)" "== 0"
+  done
+  local tenths
+  tenths=$(printf '%s\n' "${samples[@]}" | jq -sc '(length / 10) as $n | [range(10) as $i
+    | .[($i * $n | floor):(($i + 1) * $n | ceil)] | sort | .[length / 2 | floor] * 10 | round / 10]')
+  echo "  median memory in each tenth of the run, MB: $tenths"
+  early=$(calculate "${tenths}[2]") late=$(calculate "${tenths}[9]")
+  expect "growth from the third tenth to the last, %" "100 * ($late / $early - 1)" "< 5"
+  expect "peak memory, MB" "$(memory VmHWM)" "< $MAX_MEMORY_MB"
+}
+
+# start_replica INDEX: on the port that it had before, if any.
+start_replica() {
+  local SERVER
+  SERVER_NAME=replica$1 start_server vorhalt-server "${FREE_PORTS[@]}" \
+    --listen="${addresses[$1]:-127.0.0.1:0}"
+  addresses[$1]=$SERVER pids[$1]=$SERVER_PID metrics[$1]=$METRICS_URL
+}
+
+# is_loaded INDEX: whether that replica has answered 100 single shots.
+is_loaded() {
+  fetch "${metrics[$1]}" |
+    awk '/^vorhalt_shots_total.*kind="intercept"/ { shots += $NF } END { exit shots < 100 }'
+}
+
+replicas() {
+  local addresses=() pids=() metrics=() fault i name code
+  for fault in "a rolling restart" "kill -9"; do
+    echo "Three replicas under load, and $fault"
+    for i in 0 1 2; do start_replica "$i"; done
+    SERVER=ipv4:${addresses[0]},${addresses[1]},${addresses[2]}
+    begin unary --call unary --rate 1000 --duration 120
+    begin batch --call batch --rows 2048 --rate 30 --duration 120
+    begin stream --call stream --rate 360 --connections 6 --duration 120
+    for i in 0 1 2; do
+      await "replica$i" is_loaded "$i"
+      sleep 1
+      if [[ $fault == kill* ]]; then
+        kill -9 "${pids[i]}"
+        finish "${pids[i]}" || true
+      else
+        kill "${pids[i]}"
+        code=0
+        finish "${pids[i]}" || code=$?
+        expect "exit code of replica $i" "$code" "== 0"
+      fi
+      start_replica "$i"
+      await "replica$i" is_loaded "$i"
+    done
+    interrupt unary batch stream
+    for name in unary batch stream; do
+      show "$name"
+      expect "lost calls" "$(figure "$name" .failed)" "== 0"
+    done
+    echo "  streamed batches that were sent again: $(figure stream .resent)"
+    stop_all
+  done
+}
+
+if (($# > 0)); then
+  "$@"
+else
+  for test in overload burst replicas soak; do
+    "$test"
+    stop_all
+  done
+fi
+((missed == 0)) || die "a figure missed its limit"
