@@ -2,6 +2,7 @@
 ARG BASE_IMAGE=debian:bookworm-slim
 
 FROM ${BASE_IMAGE} AS build
+SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 WORKDIR /src
 COPY scripts/packages/build.txt ./
 RUN apt-get update \
@@ -9,18 +10,26 @@ RUN apt-get update \
        | DEBIAN_FRONTEND=noninteractive xargs apt-get install -y --no-install-recommends
 COPY . .
 RUN cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DVORHALT_BUILD_TESTS=OFF \
-    && cmake --build build -j "$(nproc)" \
-    && strip build/bin/*
+    && cmake --build build -j "$(nproc)" --target vorhalt-server vorhalt \
+    && install -D --strip -t /out/bin build/bin/vorhalt-server build/bin/vorhalt
+# The packages that hold the libraries which the programs link.
+RUN objdump -p /out/bin/* | awk '$1 == "NEEDED" { print "*-linux-gnu*/" $2 }' \
+    | xargs dpkg-query --search | grep -v '^diversion' | cut -d: -f1 | sort -u >/out/packages.txt
 
 FROM ${BASE_IMAGE}
+COPY --from=build /out/packages.txt /usr/local/share/vorhalt/packages.txt
 RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-       libabsl20220623 libgrpc++1.51 libhwy1 libprometheus-cpp-pull1.0 libprotobuf32 libspdlog1.10 \
+    && DEBIAN_FRONTEND=noninteractive xargs -a /usr/local/share/vorhalt/packages.txt \
+       apt-get install -y --no-install-recommends \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
-COPY --from=build /src/build/bin/vorhalt-server /src/build/bin/vorhalt /usr/local/bin/
+COPY --from=build /out/bin/ /usr/local/bin/
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532
-EXPOSE 50051 9464
-HEALTHCHECK --interval=10s --timeout=5s CMD ["vorhalt", "health", "--timeout=3"]
-# Flags given to the container come after these, and so override them.
-ENTRYPOINT ["vorhalt-server", "--listen=0.0.0.0:50051", "--metrics_listen=0.0.0.0:9464"]
+ENV VORHALT_LISTEN=0.0.0.0:50051 \
+    VORHALT_HEALTH_LISTEN=0.0.0.0:50052 \
+    VORHALT_METRICS_LISTEN=0.0.0.0:9464
+EXPOSE 50051 50052 9464
+# The health port stays plaintext when the server is given a certificate.
+HEALTHCHECK --interval=10s --timeout=5s \
+    CMD ["vorhalt", "health", "--server=127.0.0.1:50052", "--timeout=3"]
+ENTRYPOINT ["vorhalt-server"]
