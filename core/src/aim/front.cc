@@ -8,10 +8,6 @@
 namespace vorhalt::internal {
 namespace {
 
-// On a sphere's front, as a share of the straight line from the launch. A last Newton step then
-// takes all but grazing shots to rounding.
-constexpr double kSphereTolerance = 2e-7;
-
 double StepLeft(const FlightModel& model, double time) {
   return model.rule && time > 0 ? model.rule->step - ClockAt(*model.rule, time).rest : 0;
 }

@@ -9,6 +9,11 @@
 
 namespace vorhalt::internal {
 
+// On a sphere's front, as a share of the straight line from the launch.
+inline constexpr double kSphereTolerance = 2e-7;
+// A step that only just passes the horizon is not trusted to prove that nothing lies before it.
+inline constexpr double kHorizonMargin = 1.25;
+
 struct Reading {
   enum class Place { kOutside, kOnFront, kInside, kUnsure };
 

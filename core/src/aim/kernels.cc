@@ -10,6 +10,8 @@
 #include <hwy/highway.h>
 
 #include "aim/quartic-inl.h"
+#include "aim/spheres-inl.h"
+#include "aim/stepped_trials-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
@@ -19,11 +21,6 @@ namespace {
 // one's sums. A vector leaves the round when its last lane is done.
 template <class Kernel, std::size_t kVectors>
 HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t count) {
-  if constexpr (kVectors == 1) {
-    for (int step = 0; step < Kernel::kMaxRounds && vectors[0].Step(); ++step) {
-    }
-    return;
-  }
   std::array<Kernel*, kVectors> round;
   for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
   for (int step = 0; step < Kernel::kMaxRounds && count > 0; ++step) {
@@ -82,12 +79,22 @@ HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, st
   }
 }
 
-template <class D, class Kernel, std::size_t kShots>
-void SolveEngagements(const FlightModel& model, std::span<const Engagement> engagements,
-                      std::span<Arcs> arcs) {
+template <class Kernel>
+HWY_NOINLINE void SolveOne(const FlightModel& model, const Engagement& engagement, Arcs& arcs) {
+  Kernel kernel;
+  kernel.Start(model, LoadEngagements(OneLane(), {&engagement, 1}));
+  for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
+  }
+  ReportArcs(OneLane(), kernel, {&arcs, 1});
+}
+
+template <class Kernel>
+HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const Engagement> engagements,
+                            std::span<Arcs> arcs) {
+  using D = AllLanes;
   constexpr std::size_t kLanes = hn::MaxLanes(D());
-  std::array<Kernel, kShots / kLanes> vectors;
-  const std::size_t shots = kShots == 1 ? 1 : engagements.size();
+  std::array<Kernel, kBlockSize / kLanes> vectors;
+  const std::size_t shots = engagements.size();
   const std::size_t count = (shots + kLanes - 1) / kLanes;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t lanes = std::min(kLanes, shots - i * kLanes);
@@ -100,7 +107,7 @@ void SolveEngagements(const FlightModel& model, std::span<const Engagement> enga
 }
 
 template <class Kernel>
-RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
+HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
   const AllLanes d;
   constexpr std::size_t kLanes = hn::MaxLanes(AllLanes());
   std::array<Kernel, kBlockSize / kLanes> vectors;
@@ -122,29 +129,39 @@ RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
   return done;
 }
 
-template <Wanted kWanted>
-void SolveWanted(const FlightModel& model, std::span<const Engagement> engagements,
-                 std::span<Arcs> arcs) {
+template <template <class> class Kernel>
+void SolveWith(const FlightModel& model, std::span<const Engagement> engagements,
+               std::span<Arcs> arcs) {
   if (engagements.size() == 1) {
-    SolveEngagements<OneLane, Quartics<OneLane, kWanted>, 1>(model, engagements, arcs);
+    SolveOne<Kernel<OneLane>>(model, engagements[0], arcs[0]);
   } else {
-    SolveEngagements<AllLanes, Quartics<AllLanes, kWanted>, kBlockSize>(model, engagements, arcs);
+    SolveMany<Kernel<AllLanes>>(model, engagements, arcs);
   }
 }
+
+template <class D>
+using FirstRoots = Quartics<D, Wanted::kFirst>;
+template <class D>
+using AllRoots = Quartics<D, Wanted::kAll>;
 
 }  // namespace
 
-void SolveQuartics(const FlightModel& model, std::span<const Engagement> engagements, Wanted wanted,
+void SolveFirstArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                    std::span<Arcs> arcs) {
+  if (model.vacuum()) return SolveWith<FirstRoots>(model, engagements, arcs);
+  if (model.drag == 0) return SolveWith<Spheres>(model, engagements, arcs);
+  if (!model.rule) return SolveWith<Trials>(model, engagements, arcs);
+  SolveWith<SteppedTrials>(model, engagements, arcs);
+}
+
+void SolveAllRoots(const FlightModel& model, std::span<const Engagement> engagements,
                    std::span<Arcs> arcs) {
-  if (wanted == Wanted::kFirst) {
-    SolveWanted<Wanted::kFirst>(model, engagements, arcs);
-  } else {
-    SolveWanted<Wanted::kAll>(model, engagements, arcs);
-  }
+  SolveWith<AllRoots>(model, engagements, arcs);
 }
 
 RowSet SolveBlock(const FlightModel& model, const ColumnBlock& block) {
-  return SolveRows<Quartics<AllLanes, Wanted::kFirst>>(model, block);
+  if (model.vacuum()) return SolveRows<FirstRoots<AllLanes>>(model, block);
+  return SolveRows<Spheres<AllLanes>>(model, block);
 }
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE
@@ -153,12 +170,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vorhalt::internal {
 
-HWY_EXPORT(SolveQuartics);
+HWY_EXPORT(SolveFirstArcs);
+HWY_EXPORT(SolveAllRoots);
 HWY_EXPORT(SolveBlock);
 
-void FindVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
-                    Wanted wanted, std::span<Arcs> arcs) {
-  HWY_DYNAMIC_DISPATCH(SolveQuartics)(model, engagements, wanted, arcs);
+void FindFirstArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                   std::span<Arcs> arcs) {
+  HWY_DYNAMIC_DISPATCH(SolveFirstArcs)(model, engagements, arcs);
+}
+
+void FindAllVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                       std::span<Arcs> arcs) {
+  HWY_DYNAMIC_DISPATCH(SolveAllRoots)(model, engagements, arcs);
 }
 
 RowSet SolveColumns(const FlightModel& model, const ColumnBlock& block) {

@@ -11,9 +11,14 @@
 
 namespace vorhalt::internal {
 
-// FindArcs for a flight that is one parabola: the roots of the intercept quartic.
-void FindVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
-                    Wanted wanted, std::span<Arcs> arcs);
+// FindArcs for Wanted::kFirst, by the quartic or a quick search (approach-inl.h). Where that gives
+// up, the rest is kUnknown.
+void FindFirstArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                   std::span<Arcs> arcs);
+
+// FindArcs for Wanted::kAll and a flight that is one parabola.
+void FindAllVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
+                       std::span<Arcs> arcs);
 
 // A bit for each row of a block.
 using RowSet = std::uint64_t;
@@ -29,7 +34,8 @@ struct ColumnBlock {
   std::size_t count = 0;
 };
 
-inline bool SolvesColumns(const FlightModel& model) { return model.vacuum(); }
+// With drag, the search outweighs the loading of rows one by one.
+inline bool SolvesColumns(const FlightModel& model) { return model.drag == 0; }
 
 // Checks the rows' motion, charge and delay, and writes the outcome, direction and flight time of
 // each one's first arc, with the bits that FindArcs gives. Returns the rows that it has answered.

@@ -54,8 +54,7 @@ bool March::Take(const Reading& reading) {
 void March::StepOn(const Reading& reading) {
   cleared_ = reading.time;
   const double left = horizon_ - cleared_;
-  // A step that only just passes the horizon is not trusted to prove that nothing lies before it.
-  done_ = crossed_ == kInfinity && (left <= 0 || reading.safe_step > 1.25 * left);
+  done_ = crossed_ == kInfinity && (left <= 0 || reading.safe_step > kHorizonMargin * left);
   time_ = std::min(cleared_ + std::max(reading.safe_step, 1e-15 * cleared_), horizon_);
   if (time_ >= crossed_) time_ = (cleared_ + crossed_) / 2;
 }

@@ -9,7 +9,8 @@ namespace vorhalt::internal {
 
 class March {
  public:
-  explicit March(double horizon) : horizon_(horizon) {}
+  // No crossing may come before `start`.
+  explicit March(double horizon, double start = 0) : horizon_(horizon), time_(start) {}
 
   // Whether all crossings up to the horizon have been found.
   bool done() const { return done_; }
@@ -24,7 +25,7 @@ class March {
   void StepOn(const Reading& reading);
 
   double horizon_;
-  double time_ = 0;
+  double time_;
   // All crossings up to this time are known, and the target is on this side just after it.
   double cleared_ = 0;
   bool outside_ = true;

@@ -68,6 +68,9 @@ Probe* Front::Prepare(double time) {
     AimFrom(Trial(latest_), time);
   } else if (sure_.time > 0) {
     AimFrom(sure_, time);
+  } else if (suggested_ && latest_.time == 0) {
+    latest_.full_speed = true;
+    latest_.muzzle_velocity = *suggested_ * engagement_->speed;
   } else {
     const Sighting sighting = Estimate(*model_, *engagement_, time);
     const double radius = engagement_->barrel + engagement_->speed * sighting.response.glide;

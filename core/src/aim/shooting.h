@@ -3,6 +3,7 @@
 #define VORHALT_AIM_SHOOTING_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "aim/front.h"
 #include "flight/probe.h"
@@ -20,6 +21,9 @@ class Front {
   // Both must outlive the front.
   Front(const FlightModel& model, const Engagement& engagement)
       : model_(&model), engagement_(&engagement), sphere_lasts_(SphereLasts(model, engagement)) {}
+
+  // Before the first trial: fire it this way.
+  void Suggest(const Vec3& direction) { suggested_ = direction; }
 
   Probe* Prepare(double time);
   Reading Read(const Inquiry& inquiry);
@@ -57,6 +61,7 @@ class Front {
   const Engagement* engagement_;
   double sphere_lasts_;
   std::int64_t work_ = 0;
+  std::optional<Vec3> suggested_;
   Probe probe_;
   Trial latest_;
   // The latest one whose reading was sure. Its time is 0 while there is none.

@@ -5,26 +5,11 @@
 #include <cmath>
 #include <cstddef>
 
+#include "math/decay-inl.h"
+#include "math/series.h"
+
 namespace vorhalt::internal {
 namespace {
-
-// log(2) in two parts. The first has so few bits that its whole multiples are exact.
-constexpr double kLog2High = 0x1.62e42feep-1;
-constexpr double kLog2Low = 0x1.a39ef35793c76p-33;
-
-// 1 / first!, 1 / (first + stride)!, and so on.
-template <std::size_t kTerms>
-constexpr std::array<double, kTerms> InverseFactorials(int first, int stride) {
-  std::array<double, kTerms> terms = {};
-  double factorial = 1;
-  int n = 1;
-  for (double& term : terms) {
-    for (; n <= first; ++n) factorial *= n;
-    term = 1 / factorial;
-    first += stride;
-  }
-  return terms;
-}
 
 // 1, 1 / 3, 1 / 5, and so on.
 template <std::size_t kTerms>
@@ -48,19 +33,13 @@ double Series(const std::array<double, kTerms>& terms, double x) {
   return even + odd * x;
 }
 
-// (exp(x) - 1 - x) / x^2, for |x| <= 0.5.
-double ExpTail(double x) {
-  static constexpr auto kTerms = InverseFactorials<14>(2, 1);
-  return Series(kTerms, x);
-}
-
 }  // namespace
 
 double Exp(double x) {
   if (x < -700) return 0;
   const double twos = std::floor(x / kLog2High + 0.5);
   const double rest = (x - twos * kLog2High) - twos * kLog2Low;
-  return std::ldexp(1 + (rest + rest * rest * ExpTail(rest)), static_cast<int>(twos));
+  return std::ldexp(1 + (rest + rest * rest * Series(kExpTailTerms, rest)), static_cast<int>(twos));
 }
 
 double Log(double x) {
@@ -77,15 +56,10 @@ double Log(double x) {
 }
 
 Decay DecayOver(double x) {
-  if (x == 0) return {};
-  if (x <= 0.5) {
-    const double second = ExpTail(-x);
-    const double first = 1 - x * second;
-    return {1 - x * first, first, second};
-  }
-  const double left = Exp(-x);
-  const double first = (1 - left) / x;
-  return {left, first, (1 - first) / x};
+  namespace lanes = HWY_NAMESPACE;
+  const auto decay = lanes::DecayOver(lanes::OneLane(), lanes::hn::Set(lanes::OneLane(), x));
+  using lanes::hn::GetLane;
+  return {GetLane(decay.left), GetLane(decay.first), GetLane(decay.second)};
 }
 
 SinCos SinCosDegrees(double degrees) {

@@ -189,6 +189,28 @@ HWY_INLINE Real Inner(const Triple<Real>& a, const Triple<Real>& b) {
 }
 
 template <class Real>
+HWY_INLINE Triple<Real> Crossed(const Triple<Real>& a, const Triple<Real>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// For bare SIMD vectors.
+template <class V>
+HWY_INLINE V Norm(const Triple<V>& a) {
+  return hn::Sqrt(Inner(a, a));
+}
+
+// No more than Norm(a), and cheaper.
+template <class V>
+HWY_INLINE V LargestPart(const Triple<V>& a) {
+  return hn::Max(hn::Max(hn::Abs(a.x), hn::Abs(a.y)), hn::Abs(a.z));
+}
+
+template <class D>
+HWY_INLINE Triple<hn::Vec<D>> Normalized(D d, const Triple<hn::Vec<D>>& a) {
+  return a * (hn::Set(d, 1.0) / Norm(a));
+}
+
+template <class Real>
 HWY_INLINE Triple<Real> Scaled(const Triple<Real>& a, double factor) {
   return {Scaled(a.x, factor), Scaled(a.y, factor), Scaled(a.z, factor)};
 }
