@@ -21,7 +21,8 @@ namespace experimental = grpc::experimental;
 
 constexpr std::chrono::seconds kRereadPeriod(1);
 
-// The stream has no retry policy, since the client itself sends again what is still wanted.
+// A server that stops cancels the calls that it has not begun. The stream has no retry policy,
+// since the client itself sends again what is still wanted.
 constexpr char kBalancedConfig[] = R"({
   "loadBalancingConfig": [{"round_robin": {}}],
   "healthCheckConfig": {"serviceName": "vorhalt.v1.AimingService"},
@@ -29,7 +30,7 @@ constexpr char kBalancedConfig[] = R"({
     {"name": [{"service": "vorhalt.v1.AimingService", "method": "StreamIntercepts"}]},
     {"name": [{"service": "vorhalt.v1.AimingService"}],
      "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.005s", "maxBackoff": "0.05s",
-                     "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE"]}}
+                     "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"]}}
   ]
 })";
 

@@ -89,7 +89,10 @@ void Process::Signal(int signal) const {
 }
 
 ServerProcess::ServerProcess(const std::string& flags)
-    : process_("exec vorhalt-server --listen=127.0.0.1:0 --metrics_listen=127.0.0.1:0 " + flags),
+    : process_(
+          "VORHALT_DRAIN_DELAY=0 exec vorhalt-server --listen=127.0.0.1:0 "
+          "--metrics_listen=127.0.0.1:0 " +
+          flags),
       address_(process_.WaitFor("serving gRPC on ")) {
   const std::string url = process_.WaitFor("serving metrics on http://");
   metrics_address_ = url.substr(0, url.find('/'));

@@ -34,17 +34,18 @@ class Process {
   // For a signal that does not end the process. After SIGSTOP it waits until all is stopped.
   void Signal(int signal) const;
   bool waited() const { return pid_ == 0; }
-
- private:
+  // So far.
   std::string Output() const;
 
+ private:
   int output_;
   pid_t pid_;
 };
 
 inline Finished Shell(const std::string& command) { return Process(command).Wait(); }
 
-// A vorhalt-server that is serving. Unless it was stopped, it must exit with 0 on SIGTERM.
+// A vorhalt-server that is serving, with no drain delay unless the flags give one. Unless it was
+// stopped, it must exit with 0 on SIGTERM.
 class ServerProcess {
  public:
   explicit ServerProcess(const std::string& flags = "");
@@ -54,6 +55,7 @@ class ServerProcess {
   const std::string& metrics_address() const { return metrics_address_; }
   // The value of one series, given as /metrics writes it. -1 if there is none.
   double Metric(const std::string& series) const;
+  std::string Output() const { return process_.Output(); }
   void Signal(int signal) const { process_.Signal(signal); }
   Finished Stop(int signal) { return process_.Wait(signal); }
 

@@ -10,7 +10,7 @@ namespace vorhalt {
 struct ClientOptions {
   // HOST:PORT, where each address of HOST is a replica, or any other gRPC target, such as
   // "ipv4:10.0.0.1:50051,10.0.0.2:50051". Empty: all is solved in process, with no thread or
-  // socket.
+  // socket, and no file is read.
   std::string server = {};
 
   // Each of the four options below turns this on too. Their files are PEM, and are read again
