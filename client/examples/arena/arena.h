@@ -1,0 +1,95 @@
+// An authoritative game server's loop. Arena::Tick is the part to copy into your own.
+#ifndef VORHALT_CLIENT_EXAMPLES_ARENA_ARENA_H_
+#define VORHALT_CLIENT_EXAMPLES_ARENA_ARENA_H_
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "client/examples/arena/physics.h"
+#include "client/examples/arena/scene.h"
+#include "client/examples/dice.h"
+#include "vorhalt/client.h"
+
+namespace vorhalt::arena {
+
+struct Settings {
+  int shooters = 1000;
+  // Each shooter aims in every so many ticks, whether or not it has reloaded.
+  int aim_every = 6;
+  // The targets' ways depend on this alone.
+  std::uint32_t seed = 1;
+  // No drag, and so no wind.
+  bool vacuum = false;
+  // Aims by the exact lead on a parabola. It minds the walls, but not the air or Bullet's steps.
+  bool textbook = false;
+};
+
+enum class Fate { kFlying, kHit, kMissed, kIntercepted };
+
+// A shot's path holds every so many ticks, and its end.
+inline constexpr int kTicksPerSample = 15;
+
+struct Shot {
+  int troop = 0;
+  int target = 0;
+  // Whether the target keeps its course for as long as the aim says that the shot flies.
+  bool course_held = false;
+  int launch_tick = 0;
+  int end_tick = 0;
+  // kIntercepted: it struck another target first. A wall or the ground makes it kMissed.
+  Fate fate = Fate::kFlying;
+  std::vector<btVector3> path = {};
+};
+
+struct Mover {
+  // Of those who shoot at it.
+  int troop = 0;
+  // The last is the present one.
+  std::vector<Leg> legs = {};
+};
+
+class Arena {
+ public:
+  Arena(const Settings& settings, Client client);
+
+  // Aims for those whose turn it is while the physics takes a step. Those who have reloaded fire.
+  BatchAnswers Tick(Client::Clock::time_point deadline);
+  // Goes on without aiming until no shot is in the air.
+  void LetShotsLand();
+
+  const std::vector<Shot>& shots() const { return shots_; }
+  const std::vector<Mover>& targets() const { return targets_; }
+
+ private:
+  struct Gunner {
+    Post post;
+    int target = 0;
+    int loaded_tick = 0;
+  };
+
+  int PickTarget(int troop);
+  InterceptBatch Questions(const std::vector<Gunner*>& gunners) const;
+  void Advance();
+  void Fire(Gunner& gunner, const ShotAnswer& aim);
+
+  const Client client_;
+  const int aim_every_;
+  World world_;
+  // As they fly, and as the aim takes them to fly.
+  std::array<Projectile, kTroops.size()> projectiles_;
+  std::array<Weapon, kTroops.size()> weapons_;
+  examples::Dice target_dice_;
+  examples::Dice gunner_dice_;
+  Physics physics_;
+  int tick_ = 0;
+  std::vector<Gunner> gunners_;
+  std::vector<Mover> targets_;
+  std::vector<Shot> shots_;
+  // Indices into shots_.
+  std::vector<int> flying_;
+};
+
+}  // namespace vorhalt::arena
+
+#endif  // VORHALT_CLIENT_EXAMPLES_ARENA_ARENA_H_

@@ -1,0 +1,132 @@
+#include "client/examples/arena/physics.h"
+
+#include <btBulletDynamicsCommon.h>
+
+#include <utility>
+
+namespace vorhalt::arena {
+namespace {
+
+// Collision groups. Shots strike solids, and nothing else collides.
+constexpr int kShots = 1;
+constexpr int kSolids = 2;
+
+struct EngineParts {
+  btDefaultCollisionConfiguration configuration;
+  btCollisionDispatcher dispatcher{&configuration};
+  btDbvtBroadphase broadphase;
+  btSequentialImpulseConstraintSolver solver;
+};
+
+}  // namespace
+
+class Physics::Engine : private EngineParts, public btDiscreteDynamicsWorld {
+ public:
+  Engine() : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration) {}
+
+  // Whether this manifold comes from continuous collision detection: the sweep of a shot over the
+  // last step met the other body. A shell covers more than a target's width in one step.
+  bool IsSwept(btPersistentManifold* manifold) const {
+    return m_predictiveManifolds.findLinearSearch2(manifold) >= 0;
+  }
+};
+
+// It is in the world for as long as it exists. Bodies with a mass are shots.
+class Physics::Body {
+ public:
+  Body(Engine& engine, int number, std::unique_ptr<btCollisionShape> shape, const Vec3& position,
+       double mass = 0, double drag_factor = 0)
+      : engine_(engine),
+        shape_(std::move(shape)),
+        rigid_(static_cast<btScalar>(mass), nullptr, shape_.get()),
+        drag_factor_(static_cast<btScalar>(drag_factor)) {
+    rigid_.getWorldTransform().setOrigin(ToBullet(position));
+    rigid_.setUserIndex(number);
+    engine_.addRigidBody(&rigid_, mass > 0 ? kShots : kSolids, mass > 0 ? kSolids : kShots);
+  }
+  Body(const Body&) = delete;
+  Body& operator=(const Body&) = delete;
+  ~Body() { engine_.removeRigidBody(&rigid_); }
+
+  btRigidBody& rigid() { return rigid_; }
+
+  // The game's own part, since Bullet has no drag.
+  void ApplyDrag() {
+    const btVector3 air = ToBullet(kWind) - rigid_.getLinearVelocity();
+    rigid_.applyCentralForce(drag_factor_ * air.length() * air);
+  }
+
+ private:
+  Engine& engine_;
+  const std::unique_ptr<btCollisionShape> shape_;
+  btRigidBody rigid_;
+  const btScalar drag_factor_;
+};
+
+Physics::Physics() : engine_(std::make_unique<Engine>()) {
+  engine_->setGravity(ToBullet(kGravity));
+  const auto add = [&](const Box& box) {
+    scenery_.push_back(std::make_unique<Body>(
+        *engine_, kScenery, std::make_unique<btBoxShape>(ToBullet(box.half_extents)), box.center));
+  };
+  add({{0, -10, 0}, {400, 10, 400}});
+  for (const Box& wall : kWalls) add(wall);
+}
+
+Physics::~Physics() = default;
+
+void Physics::AddTarget(double radius) {
+  targets_.push_back(std::make_unique<Body>(*engine_, targets_.size(),
+                                            std::make_unique<btSphereShape>(radius), Vec3{}));
+  targets_.back()->rigid().setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+}
+
+void Physics::MoveTarget(int target, const btVector3& position) {
+  btRigidBody& body = targets_[target]->rigid();
+  body.getWorldTransform().setOrigin(position);
+  engine_->updateSingleAabb(&body);
+}
+
+void Physics::AddShot(int shot, const Projectile& projectile, const Vec3& position,
+                      const Vec3& velocity) {
+  shots_[shot] =
+      std::make_unique<Body>(*engine_, shot, std::make_unique<btSphereShape>(projectile.radius),
+                             position, projectile.mass, projectile.drag_factor);
+  btRigidBody& body = shots_[shot]->rigid();
+  body.setLinearVelocity(ToBullet(velocity));
+  body.setCcdMotionThreshold(static_cast<btScalar>(projectile.radius));
+  body.setCcdSweptSphereRadius(static_cast<btScalar>(projectile.radius));
+}
+
+void Physics::RemoveShot(int shot) { shots_.erase(shot); }
+
+btVector3 Physics::ShotPosition(int shot) const {
+  return shots_.at(shot)->rigid().getWorldTransform().getOrigin();
+}
+
+std::map<int, Contact> Physics::Step() {
+  for (const auto& [shot, body] : shots_) body->ApplyDrag();
+  engine_->stepSimulation(static_cast<btScalar>(kTickTime), /*maxSubSteps=*/0);
+
+  std::map<int, Contact> contacts;
+  btDispatcher& dispatcher = *engine_->getDispatcher();
+  for (int i = 0; i < dispatcher.getNumManifolds(); ++i) {
+    btPersistentManifold* manifold = dispatcher.getManifoldByIndexInternal(i);
+    const btCollisionObject* shot = manifold->getBody0();
+    const btCollisionObject* solid = manifold->getBody1();
+    if (shot->isStaticOrKinematicObject()) std::swap(shot, solid);
+    for (int j = 0; j < manifold->getNumContacts(); ++j) {
+      const btManifoldPoint& point = manifold->getContactPoint(j);
+      const Contact contact = {solid->getUserIndex(), point.getPositionWorldOnB()};
+      // An overlap is from the start of the step, and so comes before what the sweep met.
+      if (engine_->IsSwept(manifold)) {
+        contacts.emplace(shot->getUserIndex(), contact);
+      } else if (point.getDistance() <= 0) {
+        contacts[shot->getUserIndex()] = contact;
+      }
+    }
+  }
+  return contacts;
+}
+
+}  // namespace vorhalt::arena

@@ -1,0 +1,52 @@
+// The arena in Bullet, which alone moves the shots and says what they strike.
+#ifndef VORHALT_CLIENT_EXAMPLES_ARENA_PHYSICS_H_
+#define VORHALT_CLIENT_EXAMPLES_ARENA_PHYSICS_H_
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "client/examples/arena/scene.h"
+
+namespace vorhalt::arena {
+
+// In place of a target's number: the ground or a wall.
+inline constexpr int kScenery = -1;
+
+struct Contact {
+  int target = kScenery;
+  btVector3 point = {0, 0, 0};
+};
+
+class Physics {
+ public:
+  // With the ground and the walls.
+  Physics();
+  Physics(const Physics&) = delete;
+  Physics& operator=(const Physics&) = delete;
+  ~Physics();
+
+  // Targets are numbered from 0.
+  void AddTarget(double radius);
+  void MoveTarget(int target, const btVector3& position);
+
+  void AddShot(int shot, const Projectile& projectile, const Vec3& position, const Vec3& velocity);
+  void RemoveShot(int shot);
+  btVector3 ShotPosition(int shot) const;
+
+  // One tick. Returns the first contact of each shot that has one.
+  std::map<int, Contact> Step();
+
+ private:
+  class Engine;
+  class Body;
+
+  const std::unique_ptr<Engine> engine_;
+  std::vector<std::unique_ptr<Body>> scenery_;
+  std::vector<std::unique_ptr<Body>> targets_;
+  std::map<int, std::unique_ptr<Body>> shots_;
+};
+
+}  // namespace vorhalt::arena
+
+#endif  // VORHALT_CLIENT_EXAMPLES_ARENA_PHYSICS_H_

@@ -1,0 +1,77 @@
+#include "client/examples/arena/scene.h"
+
+#include <LinearMath/btAabbUtil2.h>
+
+#include <algorithm>
+
+namespace vorhalt::arena {
+namespace {
+
+using examples::Dice;
+
+double Draw(const Range& range, Dice& dice) { return dice.Uniform(range.low, range.high); }
+
+btVector3 AnyPlace(const Prey& prey, Dice& dice) {
+  return ToBullet({Draw(prey.x, dice), Draw(prey.y, dice), Draw(prey.z, dice)});
+}
+
+bool IsClear(const btVector3& from, const btVector3& to, double radius) {
+  return std::ranges::none_of(kWalls, [&](const Box& wall) {
+    const btVector3 reach = ToBullet(wall.half_extents) + ToBullet({radius, radius, radius});
+    const btVector3 low = ToBullet(wall.center) - reach;
+    const btVector3 high = ToBullet(wall.center) + reach;
+    btScalar share = 1;
+    btVector3 normal;
+    return TestPointAgainstAabb2(low, high, from) || btRayAabb(from, to, low, high, share, normal);
+  });
+}
+
+// The place of a troop's nth shooter. Each troop stands in blocks along Z, in ranks behind `front`.
+Vec3 Place(int n, int blocks, int files, double spacing, double front) {
+  const int file = n / blocks % files;
+  const int rank = n / blocks / files;
+  const double block_centre = (n % blocks + 0.5) / blocks * 170 - 85;
+  return {front - rank * spacing, 1.6, block_centre + (file - (files - 1) / 2.0) * spacing};
+}
+
+}  // namespace
+
+std::vector<Post> Deploy(int shooters) {
+  std::vector<Post> posts;
+  std::array<int, kTroops.size()> counts = {};
+  for (int i = 0; i < shooters; ++i) {
+    if (i % 25 < 20) {
+      posts.push_back({0, Place(counts[0]++, 8, 10, 1.6, -62)});
+    } else if (i % 25 < 23) {
+      posts.push_back({1, Place(counts[1]++, 4, 10, 3, -86)});
+    } else {
+      posts.push_back({2, Place(counts[2]++, 5, 8, 3, -102)});
+    }
+  }
+  return posts;
+}
+
+Leg FirstLeg(const Prey& prey, Dice& dice) {
+  Leg standing;
+  do {
+    standing.start = AnyPlace(prey, dice);
+  } while (!IsClear(standing.start, standing.start, prey.radius));
+  return NextLeg(prey, standing, dice);
+}
+
+Leg NextLeg(const Prey& prey, const Leg& last, Dice& dice) {
+  Leg leg = {last.end_tick, last.end_tick + 1, last.At(last.end_tick)};
+  // One that finds no way stands for a tick.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const btVector3 way = AnyPlace(prey, dice) - leg.start;
+    const double speed = Draw(prey.speed, dice);
+    const int ticks = static_cast<int>(Draw(prey.seconds_on_course, dice) * kTicksPerSecond);
+    if (speed * ticks * kTickTime > way.length()) continue;
+    const Leg trial = {leg.start_tick, leg.start_tick + ticks, leg.start,
+                       way.normalized() * static_cast<btScalar>(speed)};
+    if (IsClear(trial.start, trial.At(trial.end_tick), prey.radius)) return trial;
+  }
+  return leg;
+}
+
+}  // namespace vorhalt::arena
