@@ -58,6 +58,10 @@ target_compile_features(vorhalt_core PUBLIC cxx_std_20)
 target_link_libraries(vorhalt_core PRIVATE hwy::hwy)
 # A fused multiply-add rounds once where other processors round twice, so equal bits rule it out.
 target_compile_options(vorhalt_core PRIVATE -ffp-contract=off -fno-math-errno)
+# Left alone, compilers read a Vec3 in pairs that were written singly, which stalls the processor.
+target_compile_options(vorhalt_core PRIVATE -fno-tree-slp-vectorize -fno-semantic-interposition)
+# Processors from before SSE4 get the scalar kernels.
+target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 set_source_files_properties(src/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
 vorhalt_warnings(vorhalt_core)

@@ -22,3 +22,5 @@ vorhalt_test(core_test
     vacuum_test.cc
     validation_test.cc
   LIBRARIES vorhalt_test_support hwy::hwy)
+# So that the tests know which instruction sets the core has.
+target_compile_definitions(core_test PRIVATE $<TARGET_PROPERTY:vorhalt_core,COMPILE_DEFINITIONS>)

@@ -44,7 +44,7 @@ class Search {
   Probe* Resume() {
     if (flying_ && !Read()) return nullptr;
     do {
-      Probe* probe = front_.Prepare(march_.inquiry().time);
+      Probe* probe = front_.Prepare(march_.inquiry().time, /*hasty=*/true);
       flying_ = probe != nullptr;
       if (flying_) return probe;
     } while (Read());

@@ -41,12 +41,12 @@ struct EngagementLanes {
 
 // Up to one vector of them.
 template <class D>
-HWY_INLINE EngagementLanes<D> LoadEngagements(D d, std::span<const Engagement> engagements) {
+HWY_INLINE EngagementLanes<D> LoadEngagements(D d, std::span<const Engagement* const> engagements) {
   const auto load = [&](auto of) HWY_ATTR {
-    if constexpr (hn::MaxLanes(D()) == 1) return hn::Set(d, of(engagements[0]));
+    if constexpr (hn::MaxLanes(D()) == 1) return hn::Set(d, of(*engagements[0]));
     LaneArray lanes;
     for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
-      lanes[lane] = of(engagements[std::min(lane, engagements.size() - 1)]);
+      lanes[lane] = of(*engagements[std::min(lane, engagements.size() - 1)]);
     }
     return hn::LoadU(d, lanes.data());
   };

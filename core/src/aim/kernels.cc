@@ -34,16 +34,16 @@ HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t cou
 }
 
 template <class D, class Kernel>
-HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs> out) {
+HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs* const> out) {
   const LaneArray counts = Spilled(d, kernel.found);
   const LaneArray unfinished = Spilled(d, hn::IfThenElseZero(kernel.Unfinished(), hn::Set(d, 1.0)));
   const LaneArray speeds = Spilled(d, kernel.speed);
   for (std::size_t lane = 0; lane < out.size(); ++lane) {
     const bool stopped = Kernel::kMaxRoots == 1 && counts[lane] > 0;
-    out[lane].work = 0;
-    out[lane].count = static_cast<int>(counts[lane]);
-    out[lane].rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
-    if (unfinished[lane] != 0) out[lane].rest = Arcs::Rest::kUnknown;
+    out[lane]->work = 0;
+    out[lane]->count = static_cast<int>(counts[lane]);
+    out[lane]->rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
+    if (unfinished[lane] != 0) out[lane]->rest = Arcs::Rest::kUnknown;
   }
   for (int i = 0; i < Kernel::kMaxRoots && !hn::AllFalse(d, kernel.found > hn::Set(d, i)); ++i) {
     const auto direction = kernel.Direction(i);
@@ -51,7 +51,7 @@ HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs> out) {
     const Triple<LaneArray> aim = {Spilled(d, direction.x), Spilled(d, direction.y),
                                    Spilled(d, direction.z)};
     for (std::size_t lane = 0; lane < out.size(); ++lane) {
-      out[lane].arcs[i] = {times[lane], {aim.x[lane], aim.y[lane], aim.z[lane]}, speeds[lane]};
+      out[lane]->arcs[i] = {times[lane], {aim.x[lane], aim.y[lane], aim.z[lane]}, speeds[lane]};
     }
   }
 }
@@ -82,10 +82,10 @@ HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, st
 template <class Kernel>
 HWY_NOINLINE void SolveOne(const FlightModel& model, const Engagement& engagement, Arcs& arcs) {
   Kernel kernel;
-  kernel.Start(model, LoadEngagements(OneLane(), {&engagement, 1}));
+  kernel.Start(model, LoadEngagements(OneLane(), std::array{&engagement}));
   for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
   }
-  ReportArcs(OneLane(), kernel, {&arcs, 1});
+  ReportArcs(OneLane(), kernel, std::array{&arcs});
 }
 
 template <class Kernel>
@@ -95,15 +95,26 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const Engagement
   constexpr std::size_t kLanes = hn::MaxLanes(D());
   std::array<Kernel, kBlockSize / kLanes> vectors;
   const std::size_t shots = engagements.size();
+  std::array<const Engagement*, kBlockSize> in;
+  std::array<Arcs*, kBlockSize> out;
+  for (std::size_t i = 0; i < shots; ++i) in[i] = &engagements[i];
+  // A vector takes as long as its longest flight, so like flights share one.
+  if (model.rule && model.drag > 0) {
+    std::sort(in.begin(), in.begin() + shots, [](const Engagement* a, const Engagement* b) {
+      return Dot(a->target.position, a->target.position) <
+             Dot(b->target.position, b->target.position);
+    });
+  }
+  for (std::size_t i = 0; i < shots; ++i) out[i] = &arcs[in[i] - engagements.data()];
+
   const std::size_t count = (shots + kLanes - 1) / kLanes;
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t lanes = std::min(kLanes, shots - i * kLanes);
-    vectors[i].Start(model, LoadEngagements(D(), engagements.subspan(i * kLanes, lanes)));
-  }
+  const auto part = [shots](const auto& all, std::size_t i) {
+    return std::span(all).subspan(i * kLanes, std::min(shots - i * kLanes, +kLanes));
+  };
+  for (std::size_t i = 0; i < count; ++i)
+    vectors[i].Start(model, LoadEngagements(D(), part(in, i)));
   RunRounds(vectors, count);
-  for (std::size_t i = 0; i < count; ++i) {
-    ReportArcs(D(), vectors[i], arcs.subspan(i * kLanes, std::min(kLanes, shots - i * kLanes)));
-  }
+  for (std::size_t i = 0; i < count; ++i) ReportArcs(D(), vectors[i], part(out, i));
 }
 
 template <class Kernel>

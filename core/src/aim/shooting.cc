@@ -62,7 +62,7 @@ Vec3 Trusted(const Vec3& change, double nonlinearity) {
 
 }  // namespace
 
-Probe* Front::Prepare(double time) {
+Probe* Front::Prepare(double time, bool hasty) {
   if (time <= sphere_lasts_) return nullptr;
   if (time == latest_.time) {
     AimFrom(Trial(latest_), time);
@@ -79,6 +79,7 @@ Probe* Front::Prepare(double time) {
     latest_.muzzle_velocity =
         Unit(sighting.position) * (engagement_->speed * (latest_.full_speed ? 1 : share));
   }
+  probe_.rough = hasty && !model_->rule && latest_.time > 0 && time > 1.04 * latest_.time;
   latest_.time = time;
   probe_.time = time;
   probe_.launch_velocity = latest_.muzzle_velocity + engagement_->inherited;
@@ -200,6 +201,10 @@ Reading Front::Read(const Inquiry& inquiry) {
   const bool entering = reading.place == Reading::Place::kOnFront && reading.gap_rate <= 0;
   if (entering || (reading.place == Reading::Place::kUnsure && reading.gap <= 0)) {
     ReadFromInside(reading);
+  }
+  if (probe_.rough && (reading.place == Reading::Place::kOnFront ||
+                       std::abs(reading.gap) < 30 * kRoughProbe * probe_.reach)) {
+    reading.place = Reading::Place::kUnsure;
   }
   if (reading.place != Reading::Place::kUnsure) sure_ = trial;
   return reading;

@@ -25,7 +25,8 @@ class Front {
   // Before the first trial: fire it this way.
   void Suggest(const Vec3& direction) { suggested_ = direction; }
 
-  Probe* Prepare(double time);
+  // With `hasty`, a reading far from the last one may come from a rough flight.
+  Probe* Prepare(double time, bool hasty = false);
   Reading Read(const Inquiry& inquiry);
 
   std::int64_t work() const { return work_; }

@@ -24,7 +24,7 @@ class SteppedTrials : public Trials<D> {
   static constexpr int kMaxFlights = 6;
   static constexpr int kMaxFlightSteps = 20'000;
   // Each step waits for the last one's square root. Short turns let other vectors fill that wait.
-  static constexpr int kStepsATurn = hn::MaxLanes(D()) == 1 ? 64 : 4;
+  static constexpr int kStepsATurn = hn::MaxLanes(D()) == 1 ? 64 : 2;
   static constexpr int kMaxRounds =
       Trials<D>::kMaxRounds + kMaxFlights * (kMaxFlightSteps / kStepsATurn + 2);
 
@@ -45,7 +45,7 @@ class SteppedTrials : public Trials<D> {
  private:
   using Real = Dual<D, 0>;
 
-  HWY_NOINLINE bool Approximate() {
+  HWY_INLINE bool Approximate() {
     if (Trials<D>::Step() && ++rounds_ < Trials<D>::kMaxRounds) return true;
     this->searching = this->found > Splat(0);
     this->unsettled = hn::Or(this->unsettled, this->searching);

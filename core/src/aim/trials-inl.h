@@ -68,7 +68,7 @@ class Trials : public Approach<D> {
   }
 
   // One step in each lane that is still searching. Says whether any is left.
-  HWY_INLINE bool Step() {
+  HWY_NOINLINE bool Step() {
     const Trial trial = Fly();
     const Plane plane = PlaneAt(trial);
     const V thickness = stray_ * trial.time;
@@ -241,6 +241,7 @@ class Trials : public Approach<D> {
                       trial.acceleration * (h / (Splat(2) + wear * Splat(2.0 / 3)))) *
                          h;
     const V growth = h / (Splat(1) + wear * Splat(0.5));
+    leverage.velocity = leverage.velocity + (this->shots.acceleration - trial.acceleration) * h;
     auto& [first, second] = leverage.spread;
     first = first + trial.spread_rate[0] * growth;
     second = second + trial.spread_rate[1] * growth;

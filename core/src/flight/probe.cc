@@ -1,6 +1,7 @@
 #include "flight/probe.h"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "flight/probe.cc"
@@ -44,8 +45,9 @@ namespace vorhalt::internal {
 HWY_EXPORT(FlyInVectors);
 
 void FlyProbes(const FlightModel& model, std::span<Probe*> probes) {
-  std::sort(probes.begin(), probes.end(),
-            [](const Probe* a, const Probe* b) { return a->time < b->time; });
+  std::sort(probes.begin(), probes.end(), [](const Probe* a, const Probe* b) {
+    return std::pair(a->rough, a->time) < std::pair(b->rough, b->time);
+  });
   HWY_DYNAMIC_DISPATCH(FlyInVectors)(model, probes);
 }
 

@@ -13,9 +13,14 @@ namespace vorhalt::internal {
 // The steps of trial flights that one search may take, a curved step counting as several.
 inline constexpr std::int64_t kMaxProbeWork = 8'000'000;
 
+// What a continuous flight's end may be off by, as a share of the path. Steps are always exact.
+inline constexpr double kFineProbe = 2e-7;
+inline constexpr double kRoughProbe = 3e-5;
+
 struct Probe {
   Vec3 launch_velocity = {};
   double time = 0;
+  bool rough = false;
 
   // The rest is the answer. The position is measured from the launch.
   Vec3 position = {};

@@ -25,9 +25,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
 
-// What one step's estimated error may be, as a share of the path. The estimate is that of the
-// lower order, so a whole flight's real error is of about this size too.
-inline constexpr double kCurveTolerance = 2e-7;
 // The cost of a step, in steps of a rule.
 inline constexpr int kCurveStepWork = 8;
 
@@ -82,6 +79,7 @@ class CurveLanes {
     Triple<LaneArray> across;
     LaneArray along;
     LaneArray time;
+    LaneArray tolerance;
     for (std::size_t lane = 0; lane < hn::Lanes(D()); ++lane) {
       const Probe& probe = *probes[std::min(lane, probes.size() - 1)];
       const Vec3 level = AcrossOf(probe);
@@ -90,12 +88,14 @@ class CurveLanes {
       across.z[lane] = level.z;
       along[lane] = Dot(probe.launch_velocity - model.wind, down_);
       time[lane] = probe.time;
+      tolerance[lane] = probe.rough ? kRoughProbe : kFineProbe;
     }
     across_ = {Load(across.x), Load(across.y), Load(across.z)};
     square_ = DualOf<D, 2>(Inner(across_, across_), 0);
     velocity_ = {DualOf<D, 2>(Splat(1)), DualOf<D, 2>(Load(along), 1)};
     position_ = {DualOf<D, 2>(Splat(0)), DualOf<D, 2>(Splat(0))};
     end_ = Load(time);
+    tolerance_ = Load(tolerance);
   }
 
   // Each lane takes its own steps, and stands still once it has arrived.
@@ -106,7 +106,8 @@ class CurveLanes {
     V rate = Splat(0);
     slopes[0] = Slope(velocity_, rate);
     const V terminal_rate = Splat(model_.drag * model_.terminal_airspeed + kTiny);
-    V h = Splat(0.3) / (rate + terminal_rate);
+    V h = hn::IfThenElse(tolerance_ > Splat(kFineProbe), Splat(0.8), Splat(0.3)) /
+          (rate + terminal_rate);
     V left = end_;
     for (int tries = 0; tries <= kMaxProbeWork / kCurveStepWork; ++tries) {
       const auto flying = left > Splat(0);
@@ -134,7 +135,7 @@ class CurveLanes {
       const V farthest = hn::Max(farthest_, SquareInWorld(position, end_ - left + h));
       const V ahead = hn::Min(left - h, memory) * Splat(0.25);
       const V path = farthest + SquareInWorld(velocity, Splat(1)) * ahead * ahead;
-      const V excess = error / (path * Splat(Square(kCurveTolerance)) + Splat(kTiny));
+      const V excess = error / (path * (tolerance_ * tolerance_) + Splat(kTiny));
 
       const auto accepted = hn::And(flying, excess <= Splat(1));
       velocity_ =
@@ -227,6 +228,9 @@ class CurveLanes {
   Planar<D> velocity_;
   Planar<D> position_;
   V end_;
+  // What one step's estimated error may be, as a share of the path. The estimate is that of the
+  // lower order, so a whole flight's real error is of about this size too.
+  V tolerance_;
   V farthest_ = Splat(0);
   V tries_ = Splat(0);
   const FlightModel& model_;

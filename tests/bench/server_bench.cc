@@ -1,0 +1,300 @@
+// What a real vorhalt-server costs over loopback, against the baselines in process and against a
+// gRPC server that reads and writes the same messages and does nothing else.
+#include <benchmark/benchmark.h>
+#include <google/protobuf/arena.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/server_builder.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/wire/answer.h"
+#include "proto/wire/request_writer.h"
+#include "tests/bench/child.h"
+#include "tests/bench/medians.h"
+#include "tests/bench/workloads.h"
+#include "vorhalt/v1/aiming.grpc.pb.h"
+
+namespace vorhalt::test {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using grpc::ByteBuffer;
+
+constexpr int kLargeRows = 4096;
+constexpr int kTickRows = 256;
+
+v1::SolveInterceptBatchRequest BatchOf(const std::string& workload, int groups, int rows) {
+  const std::vector<InterceptRequest> shots = WorkloadNamed(workload).Shots(groups * rows);
+  v1::SolveInterceptBatchRequest request;
+  wire::Write(shots.front().world, request.mutable_world());
+  for (std::size_t first = 0; first < shots.size(); first += rows) {
+    ShotBatch batch(std::span(shots).subspan(first, rows));
+    ShotGroup group = batch.group();
+    group.selection = shots.front().selection;
+    group.charges = group.fire_delays = {};
+    wire::Write(group, request.add_groups());
+  }
+  return request;
+}
+
+// A request with the answer that this process gives to it. solver_bench judges those answers.
+template <class Request, class Response>
+struct Exchange {
+  Request request;
+  Response response;
+};
+using SingleExchange = Exchange<v1::SolveInterceptRequest, v1::SolveInterceptResponse>;
+using BatchExchange = Exchange<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>;
+using TickExchange = Exchange<v1::StreamInterceptsRequest, v1::StreamInterceptsResponse>;
+
+template <class Request, class Response>
+Exchange<Request, Response> Answered(const Request& request) {
+  Exchange<Request, Response> exchange = {request, {}};
+  if (!wire::Answer(request, &exchange.response).ok()) std::abort();
+  return exchange;
+}
+
+SingleExchange Single() {
+  v1::SolveInterceptRequest request;
+  Random random("single");
+  wire::Write(MixedShots(kVacuum, 1, random, 100, 200).front(), &request);
+  return Answered<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(request);
+}
+
+BatchExchange Batch(const std::string& workload, int groups, int rows) {
+  return Answered<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(
+      BatchOf(workload, groups, rows));
+}
+
+TickExchange Tick(int groups) {
+  const BatchExchange batch = Batch("Vacuum", groups, kTickRows / groups);
+  TickExchange tick;
+  *tick.request.mutable_batch() = batch.request;
+  *tick.response.mutable_batch() = batch.response;
+  return tick;
+}
+
+// The no-op server's whole work: parse on an arena, and write out an answer that it already has.
+template <class Request, class Pick>
+void Echo(ByteBuffer in, ByteBuffer* out, const Pick& pick) {
+  using Traits = grpc::SerializationTraits<google::protobuf::Message>;
+  google::protobuf::Arena arena;
+  Request* request = Request::default_instance().New(&arena);
+  bool owned = false;
+  out->Clear();
+  if (Traits::Deserialize(&in, request).ok()) Traits::Serialize(pick(*request), out, &owned);
+}
+
+using Generated = v1::AimingService;
+
+class NoOpService final : public Generated::WithRawCallbackMethod_SolveIntercept<
+                              Generated::WithRawCallbackMethod_SolveInterceptBatch<
+                                  Generated::WithRawCallbackMethod_StreamIntercepts<Generated::Service>>> {
+ public:
+  grpc::ServerUnaryReactor* SolveIntercept(grpc::CallbackServerContext* context,
+                                           const ByteBuffer* in, ByteBuffer* out) override {
+    return Reply(single_, context, *in, out);
+  }
+
+  grpc::ServerUnaryReactor* SolveInterceptBatch(grpc::CallbackServerContext* context,
+                                                const ByteBuffer* in, ByteBuffer* out) override {
+    return Reply(batch_, context, *in, out);
+  }
+
+  grpc::ServerBidiReactor<ByteBuffer, ByteBuffer>* StreamIntercepts(
+      grpc::CallbackServerContext* /*context*/) override {
+    return new Stream(*this);
+  }
+
+ private:
+  class Stream final : public grpc::ServerBidiReactor<ByteBuffer, ByteBuffer> {
+   public:
+    explicit Stream(const NoOpService& service) : service_(service) { StartRead(&in_); }
+
+    void OnReadDone(bool ok) override {
+      if (!ok) return Finish(grpc::Status::OK);
+      Echo<v1::StreamInterceptsRequest>(in_, &out_, [&](const auto& request) -> const auto& {
+        return (request.batch().groups_size() == 1 ? service_.tick_ : service_.groups_).response;
+      });
+      StartWrite(&out_);
+    }
+    void OnWriteDone(bool ok) override { ok ? StartRead(&in_) : Finish(grpc::Status::CANCELLED); }
+    void OnDone() override { delete this; }
+
+   private:
+    const NoOpService& service_;
+    ByteBuffer in_;
+    ByteBuffer out_;
+  };
+
+  template <class Request, class Response>
+  static grpc::ServerUnaryReactor* Reply(const Exchange<Request, Response>& known,
+                                         grpc::CallbackServerContext* context, const ByteBuffer& in,
+                                         ByteBuffer* out) {
+    Echo<Request>(in, out, [&](const Request&) -> const Response& { return known.response; });
+    context->DefaultReactor()->Finish(grpc::Status::OK);
+    return context->DefaultReactor();
+  }
+
+  SingleExchange single_ = Single();
+  BatchExchange batch_ = Batch("Vacuum", 1, kLargeRows);
+  TickExchange tick_ = Tick(1);
+  TickExchange groups_ = Tick(64);
+};
+
+constexpr std::string_view kNoOpFlag = "--serve_no_op";
+constexpr std::string_view kAnnouncement = "serving gRPC on ";
+
+void ServeNoOp() {
+  NoOpService service;
+  int port = 0;
+  const std::unique_ptr<grpc::Server> server =
+      grpc::ServerBuilder()
+          .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+          .RegisterService(&service)
+          .BuildAndStart();
+  std::fprintf(stderr, "%s127.0.0.1:%d\n", std::string(kAnnouncement).c_str(), port);
+  server->Wait();
+}
+
+class Server {
+ public:
+  explicit Server(const std::vector<std::string>& command) : child_(command) {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    stub_ = Generated::NewStub(grpc::CreateCustomChannel(
+        child_.WaitFor(kAnnouncement), grpc::InsecureChannelCredentials(), arguments));
+  }
+
+  template <class Request, class Response>
+  void Call(benchmark::State& state, const Exchange<Request, Response>& exchange,
+            grpc::Status (Generated::Stub::*method)(grpc::ClientContext*, const Request&,
+                                                    Response*)) {
+    Measure(state, exchange.response, [&](Response* response) {
+      grpc::ClientContext context;
+      return ((*stub_).*method)(&context, exchange.request, response).ok();
+    });
+  }
+
+  void Stream(benchmark::State& state, const TickExchange& exchange) {
+    grpc::ClientContext context;
+    const auto stream = stub_->StreamIntercepts(&context);
+    Measure(state, exchange.response, [&](v1::StreamInterceptsResponse* response) {
+      return stream->Write(exchange.request) && stream->Read(response);
+    });
+    stream->WritesDone();
+    if (!stream->Finish().ok()) state.SkipWithError("the stream failed");
+  }
+
+ private:
+  // Sets counters in nanoseconds: the server's CPU time for a call, and the round trip.
+  template <class Response, class Send>
+  void Measure(benchmark::State& state, const Response& expected, const Send& send) {
+    Response response;
+    bool right = send(&response);
+    std::vector<double> trips;
+    const double cpu = child_.CpuNanoseconds();
+    for ([[maybe_unused]] const auto& iteration : state) {
+      const Clock::time_point start = Clock::now();
+      right = send(&response) && right;
+      trips.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
+    }
+    std::ranges::sort(trips);
+    state.counters = {{"cpu", (child_.CpuNanoseconds() - cpu) / static_cast<double>(trips.size())},
+                      {"p50", trips[trips.size() / 2]},
+                      {"p99", trips[trips.size() * 99 / 100]}};
+    if (!right || response.SerializeAsString() != expected.SerializeAsString()) {
+      state.SkipWithError("wrong answers");
+    }
+  }
+
+  Child child_;
+  std::unique_ptr<Generated::Stub> stub_;
+};
+
+void RegisterBatch(const std::string& name, Server& server, const std::string& workload, int rows,
+                   int calls) {
+  benchmark::RegisterBenchmark(name.c_str(), [&server, batch = Batch(workload, 1, rows)](
+                                                 benchmark::State& state) {
+    server.Call(state, batch, &Generated::Stub::SolveInterceptBatch);
+  })->Iterations(calls);
+}
+
+void RegisterBaseline(const std::string& workload) {
+  benchmark::RegisterBenchmark(
+      (workload + "/Baseline").c_str(),
+      [shots = WorkloadNamed(workload).Shots(kLargeRows),
+       tolerance = 0.0](benchmark::State& state) mutable {
+        if (tolerance == 0) tolerance = LoosestTolerance(shots);
+        Answers answers(shots);
+        for ([[maybe_unused]] const auto& iteration : state) answers.SolveByBaseline(tolerance);
+      })
+      ->Iterations(2);
+}
+
+void RegisterCalls(const std::string& name, Server& server) {
+  RegisterBatch("Vacuum/" + name, server, "Vacuum", kLargeRows, 40);
+  benchmark::RegisterBenchmark(("Unary/" + name).c_str(), [&server, single = Single()](
+                                                              benchmark::State& state) {
+    server.Call(state, single, &Generated::Stub::SolveIntercept);
+  })->Iterations(500);
+  for (const int groups : {1, 64}) {
+    benchmark::RegisterBenchmark(
+        ((groups == 1 ? "Tick/" : "Groups/") + name).c_str(),
+        [&server, tick = Tick(groups)](benchmark::State& state) { server.Stream(state, tick); })
+        ->Iterations(500);
+  }
+}
+
+void Print(const Medians& medians) {
+  const auto row = [](const char* work, double ours, const char* against, double theirs) {
+    std::printf("%-44s %9.1f %9.1f %-9s %6.3f\n", work, ours / 1e3, theirs / 1e3, against,
+                ours / theirs);
+  };
+  const auto no_op = [&](const char* work, const std::string& name, const char* counter) {
+    row(work, medians.Of(name + "/Server", counter), "no-op", medians.Of(name + "/NoOp", counter));
+  };
+  std::printf("%-44s %9s %9s %-9s %6s\n", "Microseconds, medians", "Server", "Against", "", "Ratio");
+  row("CPU, 4,096 vacuum shots", medians.Of("Vacuum/Server", "cpu"), "baseline",
+      medians.Of("Vacuum/Baseline"));
+  no_op("", "Vacuum", "cpu");
+  row("CPU, 4,096 low-arc drag shots", medians.Of("DragLowArc/Server", "cpu"), "baseline",
+      medians.Of("DragLowArc/Baseline"));
+  no_op("Round trip, 256 vacuum shots on a stream: p50", "Tick", "p50");
+  no_op("  p99", "Tick", "p99");
+  no_op("  as 64 groups of 4: p50", "Groups", "p50");
+  no_op("CPU, one SolveIntercept", "Unary", "cpu");
+  row("Round trip, 16,384 high-arc drag shots", medians.Of("DragHighArc/Server", "p50"), "its CPU",
+      medians.Of("DragHighArc/Server", "cpu"));
+}
+
+bool Run(int argc, char** argv) {
+  Server real({VORHALT_SERVER, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0"});
+  Server no_op({"/proc/self/exe", std::string(kNoOpFlag)});
+  RegisterCalls("Server", real);
+  RegisterCalls("NoOp", no_op);
+  RegisterBatch("DragLowArc/Server", real, "DragLowArc", kLargeRows, 20);
+  RegisterBatch("DragHighArc/Server", real, "DragHighArc", 16'384, 2);
+  RegisterBaseline("Vacuum");
+  RegisterBaseline("DragLowArc");
+  Medians medians;
+  const bool well = medians.RunAll(argc, argv, {"--benchmark_repetitions=21"});
+  if (!medians.empty()) Print(medians);
+  return well;
+}
+
+}  // namespace
+}  // namespace vorhalt::test
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure should abort.
+  if (argc == 2 && argv[1] == vorhalt::test::kNoOpFlag) vorhalt::test::ServeNoOp();
+  return vorhalt::test::Run(argc, argv) ? 0 : 1;
+}
