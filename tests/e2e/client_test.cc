@@ -101,7 +101,15 @@ TEST(Client, BlockingCallsAnswerAsTheCoreWithOrWithoutTheService) {
   shot.target.position = {120, 3, 40};
   const LobRequest lob = {shot.world, {}, shot.weapon, shot.target, LobFlightTime{4}};
   const TrajectoryRequest flight = {shot.world, {}, shot.weapon, {}, Angles{30, 10}};
+  const HitChanceRequest dodger = {.world = shot.world,
+                                   .weapon = shot.weapon,
+                                   .target = {.position = shot.target.position, .radius = 1},
+                                   .motion = RandomAcceleration{2, 6}};
+  const HitChanceAnswer chance = *MaximizeHitChance(dodger);
   const auto expect_answers = [&] {
+    const HitChanceAnswer answer = *client.MaximizeHitChance(dodger);
+    EXPECT_EQ(answer.aim.value(), chance.aim.value());
+    EXPECT_EQ(answer.hit_chance, chance.hit_chance);
     EXPECT_EQ(client.SolveIntercept(shot)->aims.at(0), SolveIntercept(shot)->aims.at(0));
     EXPECT_EQ(client.SolveLob(lob)->aim.value(), SolveLob(lob)->aim.value());
     EXPECT_EQ(client.SimulateTrajectory(flight)->end.position,
@@ -109,11 +117,11 @@ TEST(Client, BlockingCallsAnswerAsTheCoreWithOrWithoutTheService) {
     EXPECT_EQ(client.SolveIntercept({}).error().Message(), SolveIntercept({}).error().Message());
   };
   expect_answers();
-  EXPECT_EQ(client.stats().calls.service, 3);
+  EXPECT_EQ(client.stats().calls.service, 4);
   EXPECT_EQ(client.stats().calls.refused, 1);
   server.Stop(SIGKILL);
   expect_answers();
-  EXPECT_EQ(client.stats().calls.unavailable, 4);
+  EXPECT_EQ(client.stats().calls.unavailable, 5);
 }
 
 TEST(Client, RefusesBadOptions) {
@@ -190,7 +198,7 @@ TEST(Client, ABlockingCallGivesUpOnAFrozenService) {
 
 class Replicas : public testing::Test {
  protected:
-  static constexpr char kDrain[] = "";
+  static constexpr char kDrain[] = "--drain_delay=300ms";
 
   Replicas() {
     for (auto& server : servers_) target_ += server.emplace(kDrain).address() + ",";
@@ -203,9 +211,11 @@ class Replicas : public testing::Test {
 };
 
 TEST_F(Replicas, UnderLoadARollingRestartAndAKillLoseNoBatchOrCall) {
-  const Client client = Connect(target_);
-  std::array<std::jthread, 4> games;
+  std::vector<Client> clients;
+  std::array<std::jthread, 6> games;
+  clients.reserve(games.size());
   for (std::jthread& game : games) {
+    const Client& client = clients.emplace_back(Connect(target_));
     game = std::jthread([&](const std::stop_token& stop) {
       InterceptRequest shot = Gun(kVacuum);
       shot.target.position = {100, 0, 0};
@@ -213,11 +223,11 @@ TEST_F(Replicas, UnderLoadARollingRestartAndAKillLoseNoBatchOrCall) {
         PendingBatch pending = volley_.Send(client);
         EXPECT_EQ(client.SolveIntercept(shot)->outcome, Outcome::kHit);
         volley_.Check(pending.Collect());
-        std::this_thread::sleep_for(4ms);
+        std::this_thread::sleep_for(8ms);
       }
     });
   }
-  // Each replica ends in turn, just as it has the stream.
+  // Each replica ends in turn, just as it has a stream.
   for (const int signal : {SIGTERM, SIGKILL}) {
     for (auto& server : servers_) {
       const auto await_more = [&](const std::string& kind) {
@@ -233,13 +243,17 @@ TEST_F(Replicas, UnderLoadARollingRestartAndAKillLoseNoBatchOrCall) {
       server->Stop(signal);
       server.emplace(std::string(kDrain) + " --listen=" + address);
       ASSERT_TRUE(await_more("intercept"));
+      // Gives every client the time to connect again.
+      std::this_thread::sleep_for(200ms);
     }
   }
   games = {};
-  const ClientStats stats = client.stats();
-  EXPECT_EQ(stats.batches.fallbacks(), 0) << stats.last_failure;
-  EXPECT_EQ(stats.calls.fallbacks(), 0) << stats.last_failure;
-  RecordProperty("batches_and_calls", std::to_string(stats.batches.service + stats.calls.service));
+  for (const Client& client : clients) {
+    const ClientStats stats = client.stats();
+    EXPECT_EQ(stats.batches.fallbacks(), 0) << stats.last_failure;
+    EXPECT_EQ(stats.calls.fallbacks(), 0) << stats.last_failure;
+    EXPECT_GT(stats.calls.service, 0);
+  }
 }
 
 TEST_F(Replicas, TheClientLeavesThoseThatAreFrozen) {
