@@ -23,6 +23,7 @@ constexpr int kSamplesPerSearchSample = 6;
 constexpr int kFewestSearchSamples = 100;
 // A wanted chance is no better met than these can tell.
 constexpr int kFewestCalibrationSamples = 1'000;
+constexpr int kMostCalibrationSamples = 20'000;
 
 // The plain intercept, and how long a shot flies even where there is none.
 Search SearchFrom(const Shot& shot, const Choice& plain, double speed) {
@@ -77,7 +78,7 @@ void Estimate(const HitChanceRequest& request, const Finding& finding, Trials& t
   }
   if (request.wanted_hit_chance) {
     answer.aim_error_degrees = AimErrorFor(trials, best, *request.wanted_hit_chance,
-                                           std::max(samples, kFewestCalibrationSamples));
+                                           std::clamp(samples, kFewestCalibrationSamples, kMostCalibrationSamples));
   }
   if (answer.aim_error_degrees > 0) {
     Random random(request.seed, Stream::kShot, 0);

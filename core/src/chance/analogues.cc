@@ -18,9 +18,9 @@ constexpr double kShortest = 3;
 // The moments of the past on which each strictness is tried.
 constexpr int kRehearsals = 24;
 // A stricter match has fewer moments to go by, so it must cut the squared error to this share.
-constexpr double kStricterGain = 0.8;
+[[maybe_unused]] constexpr double kStricterGain = 0.8;
 // A few matches stand for all that could happen, so each is blurred by this share of their scatter.
-constexpr double kBlur = 0.6;
+[[maybe_unused]] constexpr double kBlur = 0.6;
 // The matches are dealt into this many equally likely replays.
 constexpr int kReplays = 256;
 
@@ -66,7 +66,7 @@ class Matcher {
         yy += a.y * b.y;
         xy += a.x * b.y;
         yx += a.y * b.x;
-        apart += Dot(b, b) - 2 * a.z * b.z;
+        apart += Dot(a, a) + Dot(b, b) - 2 * a.z * b.z;
       }
       for (const double side : {1.0, -1.0}) {
         const SinCos best = {yx - side * xy, xx + side * yy};
@@ -92,10 +92,13 @@ class Matcher {
     }
     double total = 0;
     for (Match& match : matches_) {
-      if (cutoff > closest) {
+      if (share == 1) {
+        const double unlike = match.distance / (TUNE[2] * moments_.mean_square_speed + kTiny);
+        match.weight = 1 / (1 + Square(std::min(unlike, 1e3)));
+      } else if (cutoff > closest) {
         match.weight = std::max(0.0, cutoff - match.distance) / (cutoff - closest);
       } else {
-        match.weight = share == 1 || match.distance <= cutoff ? 1 : 0;
+        match.weight = match.distance <= cutoff ? 1 : 0;
       }
       total += match.weight;
     }
@@ -138,7 +141,7 @@ Strictness BestStrictness(const Moments& moments, Matcher& matcher) {
   }
   std::size_t best = 0;
   for (std::size_t s = 1; s < kStrictnesses.size(); ++s) {
-    if (errors[s] < kStricterGain * errors[best]) best = s;
+    if (errors[s] < TUNE[4] * errors[best]) best = s;
   }
   return kStrictnesses[best];
 }
@@ -164,7 +167,7 @@ class Analogues final : public Forecast {
         const Vec3 sequel = matcher.Sequel(match, moments.present);
         replays_.push_back({.shift = match.moment->time,
                             .turn = turn,
-                            .drift = {-turn.Times(match.moment->position),
+                            .drift = {axes.Times(moments.present.position) - turn.Times(match.moment->position),
                                       axes.Times(matcher.Correction(match, moments.present))},
                             .mean_velocity = axes.Times(sequel) / moments.lead,
                             .blur = Length(sequel - straight_on)});
@@ -173,7 +176,7 @@ class Analogues final : public Forecast {
     }
     // Running straight on is exactly the same each time, so only a swerve is blurred.
     for (Replay& replay : replays_) {
-      replay.blur = kBlur * std::min(1.0, replay.blur / (mean_swerve + kTiny));
+      replay.blur = TUNE[3] * std::min(1.0, replay.blur / (mean_swerve + kTiny));
     }
     track_ = std::move(moments.track);
   }

@@ -16,8 +16,9 @@ namespace {
 constexpr int kMaxRounds = 8;
 // A mark is good enough within this share of the contact radius.
 constexpr double kPrecision = 0.02;
-// The work of an intercept, in flights of its length.
-constexpr int kFlightsPerIntercept = 3;
+// The work of a round on one future, apart from its trial flights.
+constexpr int kRoundWork = 16;
+constexpr std::int64_t kCheapBlockWork = 1'000'000;
 
 struct Pursuit {
   Future future = {};
@@ -40,7 +41,9 @@ class Marker {
     pieces_ = flight.pieces() + 1;
   }
 
-  void MarkBlock(int first, int count, std::vector<Mark>& marks) {
+  // Returns the work of its trial flights.
+  std::int64_t MarkBlock(int first, int count, std::vector<Mark>& marks) {
+    block_work_ = 0;
     std::vector<Pursuit*> busy;
     for (int i = 0; i < count; ++i) {
       Pursuit& pursuit = *busy.emplace_back(&pursuits_[i]);
@@ -53,6 +56,7 @@ class Marker {
     for (int i = 0; i < count && !trials_.budget().spent(); ++i) {
       if (pursuits_[i].in_reach) marks.push_back(Finished(pursuits_[i]));
     }
+    return block_work_;
   }
 
  private:
@@ -64,7 +68,7 @@ class Marker {
   // Leaves those in `busy` that need another round.
   void Improve(std::vector<Pursuit*>& busy) {
     Budget& budget = trials_.budget();
-    budget.Spend(std::ssize(busy) * (8 + kFlightsPerIntercept * pieces_));
+    budget.Spend(std::ssize(busy) * kRoundWork);
     if (budget.spent()) return busy.clear();
     for (std::size_t i = 0; i < busy.size(); ++i) {
       const Motion& target = busy[i]->target;
@@ -75,7 +79,8 @@ class Marker {
              volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));
     std::size_t kept = 0;
     for (std::size_t i = 0; i < busy.size(); ++i) {
-      if (arcs_[i].rest == Arcs::Rest::kUnknown) budget.Spend(kMaxProbeWork / 16);
+      budget.Spend(arcs_[i].work);
+      block_work_ += arcs_[i].work;
       if (!Take(arcs_[i], engagements_[i].target, *busy[i])) busy[kept++] = busy[i];
     }
     busy.resize(kept);
@@ -146,6 +151,7 @@ class Marker {
   double speed_;
   // Of a typical flight.
   std::int64_t pieces_ = 0;
+  std::int64_t block_work_ = 0;
   std::vector<Pursuit> pursuits_;
   std::array<Engagement, kBlockSize> engagements_;
   std::array<Arcs, kBlockSize> arcs_;
@@ -157,8 +163,13 @@ std::vector<Mark> MarksOf(const Trials& trials, const Volley& volley, int count)
   Marker marker(trials, volley);
   std::vector<Mark> marks;
   marks.reserve(count);
-  for (int first = 0; first < count && !trials.budget().spent(); first += kBlockSize) {
-    marker.MarkBlock(first, std::min(kBlockSize, count - first), marks);
+  // A block cannot be stopped halfway, so blocks grow only while they are cheap.
+  int size = trials.shot().model.vacuum() ? kBlockSize : 1;
+  for (int first = 0; first < count && !trials.budget().spent();) {
+    size = std::min(size, count - first);
+    const std::int64_t work = marker.MarkBlock(first, size, marks);
+    first += size;
+    size = work < kCheapBlockWork ? std::min(2 * size, kBlockSize) : 1;
   }
   return marks;
 }

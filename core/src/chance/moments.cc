@@ -24,13 +24,14 @@ std::vector<Vec3> Resampled(std::span<const Observation> sightings, const Matrix
   return positions;
 }
 
-// Smoothing rounds corners off, so there is only as much as the noise in a step calls for.
-void Smooth(std::vector<Vec3>& positions, double noise) {
+// Smoothing rounds corners off, so there is only as much as the noise in a step calls for. It
+// also stays within a tenth of the lead, `ahead` steps, where n passes reach sqrt(n / 2) steps.
+void Smooth(std::vector<Vec3>& positions, double noise, int ahead) {
   double travel = 0;
   for (std::size_t i = 1; i < positions.size(); ++i) {
     travel += Length(positions[i] - positions[i - 1]) / static_cast<double>(positions.size());
   }
-  const auto passes = static_cast<int>(std::min(8.0, 6 * std::sqrt(noise) / (travel + kTiny)));
+  const auto passes = static_cast<int>(std::min({8.0, 2 * Square(ahead / 10.0), 6 * std::sqrt(noise) / (travel + kTiny)}));
   for (int pass = 0; pass < passes; ++pass) {
     Vec3 before = positions.front();
     for (std::size_t i = 1; i + 1 < positions.size(); ++i) {
@@ -39,6 +40,36 @@ void Smooth(std::vector<Vec3>& positions, double noise) {
       positions[i] = smoothed;
     }
   }
+}
+
+// How many steps a fitted line should look back to tell the velocity. With m steps, noise adds
+// 12 noise / m^3 to its squared error and the target's swerving (swerve m / 2)^2, so the sum is
+// least at m^5 = 72 noise / swerve^2.
+int StepsToLookBack(const std::vector<Vec3>& smooth, double noise) {
+  constexpr int kStride = 3;
+  const auto steps = static_cast<int>(smooth.size()) - 1;
+  double swerve = 0;
+  for (int i = kStride; i + kStride <= steps; ++i) {
+    const Vec3 bend = (smooth[i - kStride] + smooth[i + kStride] - smooth[i] * 2) / Square(kStride);
+    swerve += Dot(bend, bend) / steps;
+  }
+  int back = 1;
+  while (back < steps / 8 && Square(Square(back)) * back * swerve < TUNE[5] * noise) ++back;
+  return back;
+}
+
+// The least-squares line through `positions`, at the last of them. Its clock counts steps.
+Motion LineThrough(std::span<const Vec3> positions) {
+  const auto count = static_cast<double>(positions.size());
+  const double half = (count - 1) / 2;
+  Motion line;
+  double offset = -half;
+  for (const Vec3& position : positions) {
+    line.position = line.position + position / count;
+    line.velocity = line.velocity + position * (12 * offset / (count * (count * count - 1)));
+    offset += 1;
+  }
+  return line.From(half);
 }
 
 // The steps after which the velocity, less its mean, no longer resembles itself. At most `most`.
@@ -69,8 +100,9 @@ Moments MomentsOf(const Past& past, std::span<const Observation> sightings) {
   const double step = SpanOf(sightings) / steps;
   const int ahead = std::max(1, static_cast<int>(std::lround(past.lead / step)));
   Moments moments = {.axes = AxesAbout(past.up), .lead = ahead * step};
-  std::vector<Vec3> positions = Resampled(sightings, moments.axes, steps);
-  Smooth(positions, past.total_noise());
+  const std::vector<Vec3> seen = Resampled(sightings, moments.axes, steps);
+  std::vector<Vec3> positions = seen;
+  Smooth(positions, past.total_noise(), ahead);
   const auto velocity = [&](int from, int to) {
     return (positions[to] - positions[from]) / ((to - from) * step);
   };
@@ -80,28 +112,37 @@ Moments MomentsOf(const Past& past, std::span<const Observation> sightings) {
 
   // A strafer forgets its velocity in half a leg, so the stretches together cover a whole one.
   const int stretch = std::max(1, (2 * StepsToForget(positions, steps / 14) + 1) / 3);
+  const int back = past.velocity ? 0 : StepsToLookBack(positions, past.total_noise());
   const auto moment_at = [&](int i) {
     Moment moment = {i * step, positions[i]};
-    // A velocity that is given is the true one, which an earlier moment shows only in hindsight.
-    moment.velocities[0] = past.velocity && i < steps ? velocity(i - 1, i + 1) : velocity(i - 2, i);
+    if (past.velocity) {
+      // It is the true one, which an earlier moment shows only in hindsight.
+      moment.velocities[0] =
+          i < steps ? velocity(i - 1, i + 1) : moments.axes.TransposedTimes(*past.velocity);
+    } else {
+      // Each moment is judged as the present has to be, by what had been seen until then.
+      const Motion line = LineThrough(std::span(seen).subspan(i - back, back + 1));
+      moment.position = line.position;
+      moment.velocities[0] = line.velocity / step;
+    }
     for (int k = 1; k < kDepth; ++k) {
       moment.velocities[k] = velocity(i - k * stretch, i - (k - 1) * stretch);
     }
     return moment;
   };
   moments.present = moment_at(steps);
-  if (past.velocity) moments.present.velocities[0] = moments.axes.TransposedTimes(*past.velocity);
 
   double kept = 0;
   double whole = kTiny;
   moments.earlier.reserve(steps);
-  for (int i = (kDepth - 1) * stretch; i + ahead <= steps; ++i) {
+  for (int i = std::max((kDepth - 1) * stretch, back); i + ahead <= steps; ++i) {
     Moment& moment = moments.earlier.emplace_back(moment_at(i));
-    moment.sequel = positions[i + ahead] - positions[i];
+    moment.sequel = positions[i + ahead] - moment.position;
     kept += Dot(moment.sequel, moment.velocities[0]);
     whole += Dot(moment.velocities[0], moment.velocities[0]) * moments.lead;
   }
   moments.persistence = std::clamp(kept / whole, 0.0, 1.0);
+  moments.mean_square_speed = whole / (moments.lead * static_cast<double>(moments.earlier.size()));
   return moments;
 }
 

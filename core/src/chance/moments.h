@@ -31,6 +31,7 @@ struct Moments {
   double lead = 0;
   // From 0 to 1: the share of a velocity that is typically kept over the lead.
   double persistence = 0;
+  double mean_square_speed = 0;
   // Those whose sequel is known. There is at least one.
   std::vector<Moment> earlier = {};
   Moment present = {};

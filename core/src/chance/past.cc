@@ -69,6 +69,8 @@ std::span<const Observation> Since(std::span<const Observation> sightings, doubl
 Past PastOf(std::span<const Observation> history, const Shot& shot, double lead) {
   const Target& target = shot.target;
   Past past = {.acceleration = target.acceleration, .up = shot.level.compass().up(), .lead = lead};
+  // A planar world without gravity is seen from above.
+  if (shot.level.planar() && shot.model.gravity == Vec3{}) past.up = {0, 0, 1};
   if (target.velocity != Vec3{}) past.velocity = target.velocity;
   history = Since(history, -std::max(kMemorySeconds, kMemoryLeads * lead));
   if (history.empty()) return past;

@@ -16,6 +16,7 @@ inline constexpr std::size_t kFewestSightings = 12;
 // A denser history is averaged down to about this many, which bounds the cost of learning.
 inline constexpr std::size_t kMostSightings = 256;
 
+inline double TUNE[16] = {0.25, 2.8, 0.06, 0.6, 0.8, 72, 0.3};
 struct Past {
   // Oldest first, and measured from the target's present position. That is the last, at time 0.
   std::vector<Observation> sightings = {};
@@ -24,6 +25,7 @@ struct Past {
   // Unset: not given.
   std::optional<Vec3> velocity = {};
   Vec3 acceleration = {};
+  // The target moves alike in all directions across this.
   Vec3 up = {};
   // About how long after the request the shot arrives.
   double lead = 0;

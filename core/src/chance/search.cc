@@ -40,6 +40,8 @@ const Mark& NearestMark(std::span<const Mark> marks, const Vec3& direction) {
 struct Scored {
   Launch launch = {};
   double score = 0;
+  // The index of the mark that it started from.
+  std::size_t mark = 0;
 };
 
 // The size of a pattern's steps, in contact radii, and the number of patterns.
@@ -65,7 +67,7 @@ class Searcher {
     }
     if (finding_.plain) {
       const double score = Hits(*finding_.plain).hits;
-      if (!finding_.best || score > most_hits_ || (score == most_hits_ && search_.favour_plain)) {
+      if (most_hits_ == 0 || score > most_hits_ || (score == most_hits_ && search_.favour_plain)) {
         finding_.best = finding_.plain;
         finding_.best_is_plain = true;
       }
@@ -128,19 +130,21 @@ class Searcher {
   std::vector<Launch> Peaks(std::span<const Mark> marks, std::size_t most) const {
     const auto score = [&](const Launch& launch) { return Score(marks, launch.direction); };
     std::vector<Scored> starts;
-    for (const Mark& mark : marks.first(std::min(marks.size(), kStarts))) {
-      if (const auto launch = Toward(mark.launch.direction, mark.launch.speed)) {
-        starts.push_back({*launch, score(*launch)});
+    for (std::size_t i = 0; i < std::min(marks.size(), kStarts); ++i) {
+      if (const auto launch = Toward(marks[i].launch.direction, marks[i].launch.speed)) {
+        starts.push_back({*launch, score(*launch), i});
       }
     }
     std::ranges::stable_sort(starts, std::ranges::greater(), &Scored::score);
 
+    std::vector<Launch> origins;
     std::vector<Launch> peaks;
     for (const Scored& start : starts) {
       if (peaks.size() == most || start.score <= kWorthClimbing * starts.front().score) break;
-      const Mark& mark = NearestMark(marks, start.launch.direction);
+      const Mark& mark = marks[start.mark];
       const auto known = [&](const Launch& peak) { return mark.SquaredMiss(peak.direction) < 2; };
-      if (std::ranges::any_of(peaks, known)) continue;
+      if (std::ranges::any_of(peaks, known) || std::ranges::any_of(origins, known)) continue;
+      origins.push_back(start.launch);
       peaks.push_back(Climb(start, mark, {0.5, 0.05, 12}, score).launch);
     }
     return peaks;
@@ -171,15 +175,19 @@ class Searcher {
   }
 
   void Judge(const Launch& peak, std::span<const Mark> marks) {
-    const Tally tally = Hits({peak, 0, horizon_});
+    const Mark& mark = NearestMark(marks, peak.direction);
+    const auto fire = [&](const Launch& launch) {
+      return Hits({launch, mark.flight_time, horizon_});
+    };
+    const Tally tally = fire(peak);
     Scored best = {peak, static_cast<double>(tally.hits)};
     if (tally.blocked > kCoverMatters * tally.hits && tally.hits + tally.blocked > most_hits_) {
-      best = Climb(best, NearestMark(marks, peak.direction), {0.95, 0.1, 6},
-                   [&](const Launch& launch) {
-                     return Hits({launch, 0, horizon_}).hits;
-                   });
+      best = Climb(best, mark, {0.95, 0.1, 6},
+                   [&](const Launch& launch) { return fire(launch).hits; });
     }
-    if (best.score <= most_hits_) return;
+    // A future that can be shot at is in reach, even if the chance is too small to show.
+    const bool first_in_reach = !finding_.best && !mark.blocked && !mark.outside_limits;
+    if (best.score <= most_hits_ && !first_in_reach) return;
     most_hits_ = best.score;
     finding_.best = {best.launch, NearestMark(marks, best.launch.direction).flight_time, horizon_};
   }

@@ -59,8 +59,10 @@ class Steady final : public Forecast {
 
 class Examiner {
  public:
-  Examiner(const Past& past, std::span<const Observation> sightings)
+  Examiner(const Past& past, std::span<const Observation> sightings, double most_misfit)
       : past_(past),
+        most_misfit_(std::min(most_misfit, kNoiseSlack * past.total_noise() +
+                                               Square(kUnexplained * past.tolerance))),
         all_(sightings),
         latest_(sightings.last(
             std::clamp<std::size_t>(Since(sightings, -past.lead).size(), 3, sightings.size() / 2))),
@@ -78,7 +80,7 @@ class Examiner {
       const double frequency = wave.frequency * share;
       if (frequency * SpanOf(earlier_) < 1.8 || std::ssize(earlier_) < 8 * (count + 1)) break;
       Harmonics fit = FitHarmonics(earlier_, frequency, count);
-      if (fit.misfit > 4 * MostMisfit()) continue;
+      if (fit.misfit > 4 * most_misfit_) continue;
       fit = FitNear(earlier_, frequency, count, 0.05);
       if (Lesson lesson = Believe(fit); lesson.forecast) return lesson;
     }
@@ -86,13 +88,9 @@ class Examiner {
   }
 
  private:
-  double MostMisfit() const {
-    return kNoiseSlack * past_.total_noise() + Square(kUnexplained * past_.tolerance);
-  }
-
   // Noise is unrelated from one sighting to the next, and motion that a fit has missed is not.
   bool LeavesOnlyNoise(const Harmonics& fit) const {
-    if (!(fit.misfit <= MostMisfit())) return false;
+    if (!(fit.misfit <= most_misfit_)) return false;
     double shared = 0;
     Vec3 before;
     for (const Observation& sighting : earlier_) {
@@ -145,6 +143,7 @@ class Examiner {
   }
 
   const Past& past_;
+  double most_misfit_;
   std::span<const Observation> all_;
   std::span<const Observation> latest_;
   std::span<const Observation> earlier_;
@@ -154,13 +153,15 @@ class Examiner {
 }  // namespace
 
 Lesson LearnSteady(const Past& past) {
-  // A habit may be younger than the history. Half of it must be longer to count, since a short
-  // stretch of any motion looks steady.
-  const double span = SpanOf(past.sightings);
-  for (const auto& [length, shortest] : {std::pair{span, kShortest}, {span / 2, 2 * kShortest}}) {
+  // A habit may be younger than the history. A short stretch of any motion looks steady, so a part
+  // of the history must be longer to count than the whole, and noise is less of an excuse.
+  for (const double share : {1.0, 0.5, TUNE[6]}) {
+    const bool whole = share == 1;
+    const double length = share * SpanOf(past.sightings);
     const std::span<const Observation> sightings = Since(past.sightings, -length);
-    if (sightings.size() < kFewestSightings || length < shortest * past.lead) break;
-    const Examiner examiner(past, sightings);
+    if (sightings.size() < kFewestSightings) break;
+    if (length < (whole ? kShortest : TUNE[1]) * past.lead) break;
+    const Examiner examiner(past, sightings, whole ? kInfinity : Square(TUNE[0] * past.tolerance));
     if (Lesson lesson = examiner.Straight(); lesson.forecast) return lesson;
     if (Lesson lesson = examiner.Periodic(); lesson.forecast) return lesson;
   }

@@ -11,6 +11,9 @@ namespace {
 
 // A target wins a tie with the surface that it is on, to within this share of the flight time.
 constexpr double kTie = 1e-5;
+// The work of drawing a sample, and of one look at the shot and the target.
+constexpr int kSampleWork = 6;
+constexpr int kLookWork = 3;
 
 }  // namespace
 
@@ -88,9 +91,10 @@ const Piece& Trials::FlightAt(double time) {
 
 // While the two are far apart, it skips for as long as they cannot close the gap. Otherwise it
 // tests the stretch on which both keep their parabolas.
-std::optional<double> Trials::FirstContact(double launch_time, double until) {
-  for (double time = 0; time <= until && !budget_.spent();) {
-    budget_.Spend(3);
+std::optional<double> Trials::FirstContact(double launch_time, const Span& span) {
+  const double until = span.to;
+  for (double time = span.from; time <= until && !budget_.spent();) {
+    budget_.Spend(kLookWork);
     const Piece& piece = FlightAt(time);
     const Motion projectile = piece.motion.From(time - piece.start);
     const Piece target = TargetFrom(future_, launch_time, time);
@@ -128,22 +132,74 @@ double Trials::ClearUntil(const Launch& launch, double until) {
   return ending.impact ? ending.time * (1 + kTie) : kInfinity;
 }
 
+Trials::Advance Trials::AdvanceOf(const Plan& plan) {
+  const Piece& arrival = FlightAt(plan.flight_time);
+  Advance advance = {Unit(arrival.motion.VelocityAt(plan.flight_time - arrival.start)), kInfinity,
+                     -kInfinity};
+  FlightAt(plan.horizon);
+  if (pieces_.front().start > 0) return {};
+  for (const Piece& piece : pieces_) {
+    for (const double time : {0.0, std::min(piece.duration, plan.horizon - piece.start)}) {
+      const double speed = Dot(piece.motion.VelocityAt(time), advance.axis);
+      advance.slowest = std::min(advance.slowest, speed);
+      advance.fastest = std::max(advance.fastest, speed);
+    }
+  }
+  return advance;
+}
+
+// Where the shot always gains on the target along the axis, it is level with it only once.
+Span Trials::Passing(const Plan& plan, const Advance& advance, const Vec3& apart) const {
+  const Parabola drift = future_.drift.Along(advance.axis).From(plan.launch.time);
+  const auto [least, most] = std::minmax({drift.slope, drift.SlopeAt(plan.horizon)});
+  const double slowest = advance.slowest - most - future_.top_speed();
+  const double fastest = advance.fastest - least + future_.top_speed();
+  if (!(slowest > 0)) return {0, plan.horizon};
+  const double gap = -Dot(apart, advance.axis);
+  const double first = (gap - radius_) / (gap > radius_ ? fastest : slowest);
+  const double last = (gap + radius_) / (gap > -radius_ ? slowest : fastest);
+  return {std::max(0.0, plan.flight_time + first), std::min(plan.horizon, plan.flight_time + last)};
+}
+
 Tally Trials::Run(const Plan& plan, double error_degrees, Stream stream, int count) {
   const double spread = shot_.weapon.spread_degrees;
   const bool same_flight = spread == 0 && error_degrees == 0;
   Fire(plan.launch);
+  Advance advance = same_flight ? AdvanceOf(plan) : Advance{};
   const double clear = same_flight ? ClearUntil(plan.launch, plan.horizon) : 0;
   Tally tally = {.shots = count};
+  Plan fired = plan;
+  const auto is_clear = [&](double time) {
+    return time <= (same_flight ? clear : ClearUntil(fired.launch, time));
+  };
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
+    budget_.Spend(kSampleWork);
     Random random = Draw(stream, sample, future_);
-    Random for_spread = random.Fork();
-    Launch launch = WithError(plan.launch, error_degrees, random);
-    launch.direction = Scattered(launch.direction, spread, for_spread);
-    if (!same_flight || pieces_.front().start > 0) Fire(launch);
-    const std::optional<double> contact = FirstContact(launch.time, plan.horizon);
-    if (!contact) continue;
-    ++(*contact <= (same_flight ? clear : ClearUntil(launch, *contact)) ? tally.hits
-                                                                        : tally.blocked);
+    if (!same_flight) {
+      Random for_spread = random.Fork();
+      fired.launch = WithError(plan.launch, error_degrees, random);
+      fired.launch.direction = Scattered(fired.launch.direction, spread, for_spread);
+      Fire(fired.launch);
+      if (shot_.model.vacuum()) advance = AdvanceOf(fired);
+    } else if (pieces_.front().start > 0) {
+      Fire(plan.launch);
+    }
+
+    // One look at the planned arrival settles most hits, and tells when to look for the rest.
+    Span span = {0, plan.horizon};
+    if (advance.slowest > 0) {
+      const Piece& piece = FlightAt(plan.flight_time);
+      const Vec3 apart = piece.motion.PositionAt(plan.flight_time - piece.start) -
+                         TargetFrom(future_, fired.launch.time, plan.flight_time).motion.position;
+      if (Dot(apart, apart) <= Square(radius_) && is_clear(plan.flight_time)) {
+        ++tally.hits;
+        continue;
+      }
+      span = Passing(fired, advance, apart);
+    }
+    if (const auto contact = FirstContact(fired.launch.time, span)) {
+      ++(is_clear(*contact) ? tally.hits : tally.blocked);
+    }
   }
   return tally;
 }

@@ -16,7 +16,7 @@ namespace vorhalt::internal {
 // A shot that may be fired.
 struct Plan {
   Launch launch = {};
-  // When it is meant to arrive.
+  // When it is meant to arrive, which is no later than the horizon.
   double flight_time = 0;
   // For how long it is followed.
   double horizon = 0;
@@ -60,10 +60,21 @@ class Trials {
   Tally Run(const Plan& plan, double error_degrees, Stream stream, int count);
 
  private:
+  // Bounds on a whole flight's speed along an axis. A `slowest` of 0 or less is of no use.
+  struct Advance {
+    Vec3 axis = {};
+    double slowest = 0;
+    double fastest = 0;
+  };
+
   Vec3 Scattered(const Vec3& direction, double degrees, Random& random) const;
   void Fire(const Launch& launch);
   const Piece& FlightAt(double time);
-  std::optional<double> FirstContact(double launch_time, double until);
+  Advance AdvanceOf(const Plan& plan);
+  // The flight times outside which there is no contact. `apart` is from the target to the shot at
+  // the planned arrival.
+  Span Passing(const Plan& plan, const Advance& advance, const Vec3& apart) const;
+  std::optional<double> FirstContact(double launch_time, const Span& span);
   double ClearUntil(const Launch& launch, double until);
 
   const Shot& shot_;

@@ -1,0 +1,132 @@
+// The cost of a hit chance in solves of the vacuum baseline, and how it grows. A case whose answers
+// are not what its targets call for fails the program.
+#include <benchmark/benchmark.h>
+
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/bench/gsl_intercept.h"
+#include "tests/bench/medians.h"
+#include "tests/chance/costly_requests.h"
+#include "tests/chance/dodgers.h"
+#include "tests/support/mixed_shots.h"
+#include "tests/support/shot_batch.h"
+
+namespace vorhalt::test {
+namespace {
+
+constexpr int kBaselineShots = 1024;
+constexpr int kTargets = 8;
+constexpr char kBaseline[] = "GSL";
+
+using Change = std::function<void(HitChanceRequest&)>;
+
+void MeasureBaseline(benchmark::State& state) {
+  Random random("Vacuum");
+  ShotBatch batch(MixedShots(kVacuum, kBaselineShots, random));
+  AimColumns& aims = batch.aims();
+  aims.launch_positions = aims.launch_velocities = aims.launch_times = {};
+  while (state.KeepRunningBatch(kBaselineShots)) {
+    SolveWithGsl(kEarthGravity, batch.group(), aims);
+    benchmark::ClobberMemory();
+  }
+}
+
+void MeasureDodgers(benchmark::State& state, Habit habit, const Sight& sight,
+                    const Change& change) {
+  Random random(NameOf(habit));
+  std::vector<HitChanceRequest> requests;
+  for (int i = 0; i < kTargets; ++i) {
+    change(requests.emplace_back(Watch(MakeDodger(habit, random), sight, random)));
+  }
+  double chance = 0;
+  while (state.KeepRunningBatch(kTargets)) {
+    chance = 0;
+    for (const HitChanceRequest& request : requests) {
+      chance += MaximizeHitChance(request)->hit_chance / kTargets;
+    }
+  }
+  state.counters["chance"] = chance;
+  if (chance < (habit <= Habit::kSteadyStrafer ? 0.9 : 0.1)) state.SkipWithError("Wrong answers");
+}
+
+void MeasureCostly(benchmark::State& state, const CostlyRequest& costly) {
+  const HitChanceRequest request = costly.make();
+  for ([[maybe_unused]] const auto& iteration : state) {
+    const Result<HitChanceAnswer> answer = MaximizeHitChance(request);
+    if (!answer.ok()) return state.SkipWithError(answer.error().Message().c_str());
+    state.counters["undecided"] = answer->outcome == Outcome::kUndecided ? 1 : 0;
+  }
+}
+
+// Returns the names of all but the baseline.
+std::vector<std::string> RegisterAll() {
+  std::vector<std::string> names;
+  const auto add_case = [&](const std::string& name, const auto&... arguments) {
+    return benchmark::RegisterBenchmark(names.emplace_back(name).c_str(), arguments...);
+  };
+  benchmark::RegisterBenchmark(kBaseline, MeasureBaseline);
+  constexpr Sight kSight = {.noise = 0.05};
+  const Change none = [](HitChanceRequest&) {};
+  for (int i = 0; i <= static_cast<int>(Habit::kSwitcher); ++i) {
+    const auto habit = static_cast<Habit>(i);
+    add_case("Default/" + std::string(NameOf(habit)), &MeasureDodgers, habit, kSight, none);
+  }
+
+  const auto add = [&](const std::string& name, const Sight& sight, const Change& change) {
+    add_case(name, &MeasureDodgers, Habit::kRandomStrafer, sight,
+                                 change);
+  };
+  add("With/Spread", kSight, [](HitChanceRequest& r) { r.weapon.spread_degrees = 0.5; });
+  add("With/WantedChance", kSight, [](HitChanceRequest& r) { r.wanted_hit_chance = 0.2; });
+  add("With/Ground", kSight, [](HitChanceRequest& r) { r.world.ground_height = -1; });
+  for (const FlightModel& model : {kDrag, kStepped}) {
+    for (const double spread : {0.0, 0.5}) {
+      add("With/" + std::string(model.name) + (spread > 0 ? "AndSpread" : ""), kSight,
+          [=](HitChanceRequest& r) {
+            r.world.stepping = model.stepping;
+            r.weapon.projectile = model.projectile;
+            r.weapon.spread_degrees = spread;
+          });
+    }
+  }
+  for (const int samples : {100, 1'000, 10'000, kMaxChanceSamples}) {
+    add("Samples/" + std::to_string(samples), kSight,
+        [=](HitChanceRequest& r) { r.sample_count = samples; });
+  }
+  for (const int observations : {64, 256, 1'024, 8'192, kMaxObservations}) {
+    add("History/" + std::to_string(observations),
+        {.noise = kSight.noise, .observations = observations}, none);
+  }
+  for (const CostlyRequest& costly : CostlyRequests()) {
+    add_case("Costly/" + costly.name, &MeasureCostly, costly)->Iterations(1)->Repetitions(1);
+  }
+  return names;
+}
+
+void Print(const Medians& medians, const std::vector<std::string>& names) {
+  const double baseline = medians.Of(kBaseline);
+  std::printf("One GSL solve takes %.0f ns\n%-28s %12s %12s\n", baseline, "One hit chance",
+              "Milliseconds", "GSL solves");
+  for (const std::string& name : names) {
+    const double time = medians.Of(name);
+    if (std::isnan(time)) continue;
+    std::printf("%-28s %12.2f %12.0f%s\n", name.c_str(), time / 1e6, time / baseline,
+                medians.Of(name, "undecided") > 0 ? "  undecided" : "");
+  }
+}
+
+}  // namespace
+}  // namespace vorhalt::test
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> names = vorhalt::test::RegisterAll();
+  vorhalt::test::Medians medians;
+  const bool right =
+      medians.RunAll(argc, argv, {"--benchmark_repetitions=5", "--benchmark_min_time=0.03"});
+  vorhalt::test::Print(medians, names);
+  return right ? 0 : 1;
+}

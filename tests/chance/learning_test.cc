@@ -1,0 +1,159 @@
+// What is learnt from a history, judged by shots at what the target goes on to do. No constant of
+// the solver was chosen on these seeds. Each test prints its figures.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdio>
+#include <string>
+
+#include "tests/chance/referee.h"
+#include "tests/core/expect.h"
+
+namespace vorhalt::test {
+namespace {
+
+struct Condition {
+  std::string name;
+  Sight sight;
+  double muzzle_speed = 30;
+
+  friend std::ostream& operator<<(std::ostream& out, const Condition& c) { return out << c.name; }
+};
+
+class Dodgers : public testing::TestWithParam<Condition> {
+ protected:
+  // A quick run takes fewer samples, which makes the aim a little worse.
+  static Record Against(Habit habit, int quick_shots) {
+    const Condition& condition = GetParam();
+    const std::string name(NameOf(habit));
+    Random random("Judged " + name + condition.name);
+    const int shots = ShotCount(quick_shots, 4'000);
+    const Record record = Play(habit, condition.sight, shots, random, [&](HitChanceRequest& r) {
+      r.weapon.muzzle_speed = condition.muzzle_speed;
+      if (shots == quick_shots) r.sample_count = 600;
+    });
+    std::printf("%-14s %-8s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%% of %d\n", name.c_str(),
+                condition.name.c_str(), 100 * record.hits, 100 * record.stated,
+                100 * record.plain_hits, shots);
+    EXPECT_NEAR(record.stated, record.hits, 0.1) << name;
+    return record;
+  }
+};
+
+TEST_P(Dodgers, ThatKeepABeatAreHit) {
+  for (const Habit habit : {Habit::kWeaver, Habit::kCircler, Habit::kSteadyStrafer}) {
+    const Record record = Against(habit, 40);
+    EXPECT_GE(record.hits, 0.9);
+    EXPECT_GE(record.hits, 2 * record.plain_hits);
+  }
+}
+
+TEST_P(Dodgers, ThatStrafeAtRandomAreHitOneTimeInFour) {
+  const Record record = Against(Habit::kRandomStrafer, 400);
+  EXPECT_GE(record.hits, 0.25);
+  EXPECT_GE(record.hits, 2 * record.plain_hits);
+}
+
+TEST_P(Dodgers, ThatRunStraightAreHitAsByThePlainLead) {
+  const Record record = Against(Habit::kRunner, 100);
+  EXPECT_NEAR(record.hits, record.plain_hits, 0.02);
+}
+
+TEST_P(Dodgers, ThatWanderAreHitNoLessThanByThePlainLead) {
+  for (const Habit habit : {Habit::kRandomWalker, Habit::kDrifter}) {
+    const Record record = Against(habit, 400);
+    EXPECT_GE(record.hits, record.plain_hits);
+  }
+}
+
+TEST_P(Dodgers, ThatChangeTheirWaysGetATrueChance) {
+  Against(Habit::kKeyMasher, 200);
+  const Record record = Against(Habit::kSwitcher, 150);
+  EXPECT_GE(record.hits, 2 * record.plain_hits);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Seen, Dodgers,
+    testing::Values(Condition{"Exact", {}}, Condition{"Bare", {.noise = 0.05, .gives_velocity = false}},
+                    Condition{"Other", {.noise = 0.02, .seconds = 9, .observations = 130}, 28}),
+    testing::PrintToStringParamName());
+
+HitChanceRequest Watching(Habit habit, const Sight& sight, Trail* trail = nullptr) {
+  Random random("Watching");
+  const Trail made = MakeDodger(habit, random);
+  if (trail != nullptr) *trail = made;
+  return Watch(made, sight, random);
+}
+
+MotionBasis BasisOf(const HitChanceRequest& request) {
+  return Answer(MaximizeHitChance(request)).motion_basis;
+}
+
+TEST(Learning, NamesWhatItFound) {
+  EXPECT_EQ(BasisOf(Watching(Habit::kRunner, {})), MotionBasis::kStraight);
+  EXPECT_EQ(BasisOf(Watching(Habit::kCircler, {})), MotionBasis::kPeriodic);
+  EXPECT_EQ(BasisOf(Watching(Habit::kRandomStrafer, {})), MotionBasis::kIrregular);
+}
+
+TEST(Learning, FallsBackWhereTheHistoryIsShort) {
+  for (const Sight& sight : {Sight{.observations = 8}, Sight{.seconds = 1, .observations = 60}}) {
+    HitChanceRequest request = Watching(Habit::kWeaver, sight);
+    const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+    EXPECT_EQ(answer.motion_basis, MotionBasis::kPresentCourse);
+    EXPECT_EQ(answer.aim->direction, PlainLead(request)->direction);
+    request.motion = SteadyTurn{90};
+    EXPECT_EQ(BasisOf(request), MotionBasis::kStated);
+  }
+}
+
+TEST(Learning, GoesBeforeAStatedMotion) {
+  HitChanceRequest request = Watching(Habit::kRunner, {});
+  request.motion = SteadyTurn{90};
+  EXPECT_EQ(BasisOf(request), MotionBasis::kStraight);
+}
+
+TEST(Learning, TakesTheLongestHistory) {
+  Trail trail;
+  const HitChanceRequest request =
+      Watching(Habit::kWeaver, {.noise = 0.3, .observations = kMaxObservations}, &trail);
+  EXPECT_TRUE(Hits(request, *Answer(MaximizeHitChance(request)).aim, trail));
+}
+
+TEST(Learning, BridgesAGap) {
+  Trail trail;
+  HitChanceRequest request = Watching(Habit::kCircler, {.noise = 0.03}, &trail);
+  std::erase_if(request.history, [](const Observation& o) { return o.time > -6 && o.time < -2; });
+  EXPECT_TRUE(Hits(request, *Answer(MaximizeHitChance(request)).aim, trail));
+}
+
+TEST(Learning, FollowsAFlyer) {
+  const Trail corkscrew = [](double t) {
+    return kMark + Vec3{2 * t, 1.5 * std::sin(3 * t), 1.5 * std::cos(3 * t)};
+  };
+  Random random("Flyer");
+  const HitChanceRequest request = Watch(corkscrew, {.noise = 0.05}, random);
+  EXPECT_TRUE(Hits(request, *Answer(MaximizeHitChance(request)).aim, corkscrew));
+  EXPECT_FALSE(Hits(request, *PlainLead(request), corkscrew));
+}
+
+TEST(Learning, NeedsNeitherMetresNorYUp) {
+  const auto moved = [](const Vec3& v) { return Vec3{v.z, v.x, v.y} * 100; };
+  constexpr Vec3 kOrigin = {2e6, -3e6, 5e4};
+  for (const Habit habit : {Habit::kWeaver, Habit::kRandomStrafer, Habit::kDrifter}) {
+    HitChanceRequest request = Watching(habit, {});
+    const HitChanceAnswer before = Answer(MaximizeHitChance(request));
+    request.world.gravity = moved(*request.world.gravity);
+    request.shooter.position = kOrigin;
+    request.weapon.muzzle_speed *= 100;
+    request.target = {.position = kOrigin + moved(request.target.position),
+                      .velocity = moved(request.target.velocity),
+                      .radius = 60};
+    for (Observation& seen : request.history) seen.position = kOrigin + moved(seen.position);
+    const HitChanceAnswer after = Answer(MaximizeHitChance(request));
+    EXPECT_EQ(after.motion_basis, before.motion_basis);
+    EXPECT_NEAR(after.hit_chance, before.hit_chance, 0.04);
+  }
+}
+
+}  // namespace
+}  // namespace vorhalt::test

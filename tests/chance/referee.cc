@@ -1,0 +1,87 @@
+#include "tests/chance/referee.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tests/level/reference_cover.h"
+#include "tests/support/aim_judge.h"
+#include "tests/support/vectors.h"
+#include "vorhalt/intercept.h"
+
+namespace vorhalt::test {
+namespace {
+
+Scene SceneOf(const HitChanceRequest& request) {
+  return {request.world, request.shooter, request.weapon, request.target};
+}
+
+}  // namespace
+
+// Over a two-hundredth of a flight, the line between the two is as good as straight.
+bool Hits(const HitChanceRequest& request, const Aim& aim, const Trail& trail, double seconds) {
+  constexpr int kSteps = 200;
+  const Scene scene = SceneOf(request);
+  Aim whole = aim;
+  whole.flight_time = seconds = std::min(seconds, request.weapon.projectile.max_flight_time);
+  const FlownShot shot(scene, whole);
+  const double radii = request.target.radius + request.weapon.projectile.radius;
+  const auto apart_at = [&](double step) {
+    const double time = seconds * (step / kSteps);
+    return shot.flight().PositionAt(time) - trail(aim.launch_time + time);
+  };
+  Vec3 from = apart_at(0);
+  if (Length(from) <= radii) return true;
+  for (int step = 0; step < kSteps; ++step) {
+    const Vec3 to = apart_at(step + 1);
+    const Vec3 way = to - from;
+    const double nearest = -Dot(from, way) / Dot(way, way);
+    const double room = radii * radii - std::pow(Length(from + way * nearest), 2);
+    const double entry = nearest - std::sqrt(std::max(room, 0.0)) / Length(way);
+    if (room >= 0 && nearest >= 0 && entry <= 1) {
+      return !shot.FirstContact(seconds * (step + entry) / kSteps, 0);
+    }
+    from = to;
+  }
+  return false;
+}
+
+Aim WithSpread(const HitChanceRequest& request, Aim aim, Random& random) {
+  if (request.weapon.spread_degrees == 0) return aim;
+  const Across across(aim.direction);
+  Vec3 error = across.first * Normal(random);
+  error = error + across.second * Normal(random);
+  if (request.world.planar) error = Cross({0, 0, 1}, aim.direction) * Normal(random);
+  const double angle = Length(error) * request.weapon.spread_degrees * kDegree;
+  aim.direction = aim.direction * std::cos(angle) + Unit(error) * std::sin(angle);
+  return aim;
+}
+
+std::optional<Aim> PlainLead(const HitChanceRequest& request) {
+  const Result<InterceptAnswer> answer = SolveIntercept(SceneOf(request));
+  if (answer->aims.empty()) return std::nullopt;
+  return answer->aims.front();
+}
+
+Record Play(Habit habit, const Sight& sight, int shots, Random& random,
+            const std::function<void(HitChanceRequest&)>& change) {
+  Record sum;
+  for (int shot = 0; shot < shots; ++shot) {
+    const Trail trail = MakeDodger(habit, random);
+    HitChanceRequest request = Watch(trail, sight, random);
+    if (change) change(request);
+    const auto hits = [&](const std::optional<Aim>& aim) {
+      return aim && Hits(request, WithSpread(request, *aim, random), trail) ? 1 : 0;
+    };
+    const HitChanceAnswer answer = *MaximizeHitChance(request);
+    sum.hits += hits(answer.aim);
+    sum.stated += answer.hit_chance;
+    sum.stated_for_plain += answer.intercept_hit_chance;
+    request.target.position = trail(0);
+    request.target.velocity = VelocityOf(trail);
+    sum.plain_hits += hits(PlainLead(request));
+  }
+  return {sum.hits / shots, sum.stated / shots, sum.stated_for_plain / shots,
+          sum.plain_hits / shots};
+}
+
+}  // namespace vorhalt::test
