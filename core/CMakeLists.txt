@@ -1,6 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC
+  src/aim/approach.cc
   src/aim/arcs.cc
   src/aim/choice.cc
   src/aim/front.cc
@@ -31,6 +32,7 @@ add_library(vorhalt_core STATIC
   src/check/hit_chance.cc
   src/check/shot.cc
   src/check/world.cc
+  src/flight/box_tree.cc
   src/flight/flight.cc
   src/flight/landmarks.cc
   src/flight/level.cc

@@ -85,9 +85,18 @@ std::vector<double> SampleTimes(const TrajectoryRequest& request, double end) {
   return times;
 }
 
-Trajectory Simulate(const TrajectoryRequest& request, const Shot& shot, const Launch& launch) {
+Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
+                            const Launch& launch) {
+  Work work;
   const Ending ending = Sweep(shot, launch, request.target ? TargetIs::kSolid : TargetIs::kAbsent,
-                              shot.model.max_time);
+                              shot.model.max_time, work);
+  // A simulation has no outcome for giving up, and part of a flight must not pass for the whole.
+  if (ending.by == FlightEnd::kUnspecified) {
+    return Error{"weapon.projectile.max_flight_time",
+                 "is " + Text(shot.model.max_time) + ", but the work limit ran out after " +
+                     RoughText(ending.time) +
+                     " s of a flight that stays near too many obstacles or cells; lower it"};
+  }
   const auto state_at = [&](Flight& flight, double time) {
     FlightState state = flight.SkipTo(time);
     state.position = shot.InWorld(state.position, launch.time);

@@ -1,5 +1,6 @@
 # References for weapons and cover. They share no code with the solver.
 add_library(vorhalt_level_support STATIC
+  costly_scenes.cc
   judge.cc
   reference_cover.cc
   reference_turret.cc
@@ -22,6 +23,7 @@ if(VORHALT_BUILD_TESTS)
       near_miss_test.cc
       refusal_test.cc
       weapon_test.cc
+      work_test.cc
     LIBRARIES vorhalt_level_support ${BULLET_COLLISION_DOUBLE} ${BULLET_MATH_DOUBLE})
   target_include_directories(level_test SYSTEM PRIVATE ${BULLET_HEADERS})
   target_compile_definitions(level_test PRIVATE BT_USE_DOUBLE_PRECISION)

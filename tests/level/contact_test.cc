@@ -204,6 +204,13 @@ TEST_P(ContactRules, NothingBlocksOnceTheTargetIsTouchedAndTheTargetWinsATie) {
   }
   scene.world.obstacles = {{Sphere{{40, 0, 0}, 1}}};
   ExpectDirectShot(true, scene);
+
+  // From inside a solid, the only tie is with a target that the shot already touches.
+  scene.world.obstacles = {{Sphere{{}, 5}}};
+  for (const double distance : {1.2, 1.3}) {
+    scene.target.position.x = distance;
+    ExpectDirectShot(distance < 1.25, scene);
+  }
 }
 
 Scene Rifle(const FlightModel& model, double muzzle_speed, const Vec3& target) {

@@ -110,7 +110,10 @@ TEST_P(Cover, ASimulationEndsAtTheFirstThingStruck) {
   for (int shot = 0; shot < ShotCount(100, 5000); ++shot) {
     SCOPED_TRACE(shot);
     auto [scene, aim] = PlantShot(random_, GetParam());
-    AddCover(random_, {&aim, 1}, scene);
+    // Several height fields share an index of their own.
+    for (int layers = shot % 4 == 3 ? 4 : 1; layers > 0; --layers) {
+      AddCover(random_, {&aim, 1}, scene);
+    }
     // Half of the shots go wide, and on to the ground.
     const bool wide = random_.Chance(0.5);
     if (wide) scene.target.position.y += 1000;

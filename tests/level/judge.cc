@@ -138,7 +138,10 @@ std::string FaultOfAim(const Scene& scene, const Aim& aim) {
   CheckHit(scene, aim, shot, faults);
   CheckPermitted(scene, aim, faults);
   const double margin = kContactTolerance * shot.path_length();
-  faults.NoContact(shot.FirstContact(shot.ArrivalTime(margin), -margin));
+  // A shot that starts in touch with the target is there first, since the target wins a tie.
+  if (const double arrival = shot.ArrivalTime(margin); arrival > 0) {
+    faults.NoContact(shot.FirstContact(arrival, -margin));
+  }
   return faults.text();
 }
 

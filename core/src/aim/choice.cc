@@ -6,11 +6,14 @@
 
 namespace vorhalt::internal {
 
-Candidate Judge(const Shot& shot, const Mount& mount, const Arc& arc, double launch_time) {
+std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
+                               double launch_time, Work& work) {
   Candidate candidate = {
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
   if (!candidate.usable() || !shot.level.has_cover()) return candidate;
-  candidate.impact = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time).impact;
+  const Ending ending = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time, work);
+  if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
+  candidate.impact = ending.impact;
   if (candidate.impact) {
     candidate.hindrance = candidate.impact->obstacle ? Hindrance::kObstacle : Hindrance::kGround;
   }
@@ -47,18 +50,24 @@ void Choice::Conclude(Selection selection, bool unfinished) {
   }
 }
 
-void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
+void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time, Work& work,
             Choice& choice) {
   const Mount mount(shot);
   const bool backwards = selection == Selection::kLatest;
+  bool unfinished = arcs.rest != Arcs::Rest::kNone;
   choice.candidates.clear();
   for (int i = 0; i < arcs.count; ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
-    choice.candidates.push_back(Judge(shot, mount, arc, launch_time));
-    if (selection != Selection::kAll && choice.candidates.back().usable()) break;
+    const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, work);
+    if (!candidate) {
+      unfinished = true;
+      break;
+    }
+    choice.candidates.push_back(*candidate);
+    if (selection != Selection::kAll && candidate->usable()) break;
   }
   if (backwards) std::reverse(choice.candidates.begin(), choice.candidates.end());
-  choice.Conclude(selection, arcs.rest != Arcs::Rest::kNone);
+  choice.Conclude(selection, unfinished);
 }
 
 Candidate PointBlank(const Shot& shot, double speed, double launch_time) {

@@ -8,6 +8,7 @@
 
 #include "aim/arcs.h"
 #include "aim/mount.h"
+#include "flight/work.h"
 #include "vorhalt/aim.h"
 
 namespace vorhalt::internal {
@@ -23,7 +24,9 @@ struct Candidate {
   bool blocked() const { return impact.has_value(); }
 };
 
-Candidate Judge(const Shot& shot, const Mount& mount, const Arc& arc, double launch_time);
+// Empty if the work ran out.
+std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
+                               double launch_time, Work& work);
 
 // A batch reuses one for all its rows.
 struct Choice {
@@ -40,7 +43,7 @@ struct Choice {
 };
 
 // For a weapon that launches at `launch_time` whatever its aim.
-void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
+void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time, Work& work,
             Choice& choice);
 
 // The one aim at a target that is no farther than the muzzle.

@@ -68,10 +68,8 @@ class GentlestSearch {
   Gentlest Run() {
     while (!gaps_.empty() &&
            !(gentlest_.usable && gaps_.top().speed() >= gentlest_.usable->speed)) {
-      if (judgements_ >= kMaxJudgements) {
-        gentlest_.unfinished = true;
-        break;
-      }
+      if (judgements_ >= kMaxJudgements) thrower_.work().SpendAll();
+      if (thrower_.work().spent()) break;
       const Gap gap = gaps_.top();
       gaps_.pop();
       Examine(*gap.slow, *gap.fast);
@@ -79,7 +77,7 @@ class GentlestSearch {
     if (edge_ && gentlest_.usable && edge_->pitch.time() == gentlest_.usable->flight_time) {
       StepClear(*edge_);
     }
-    gentlest_.unfinished = gentlest_.unfinished || thrower_.unfinished();
+    gentlest_.unfinished = thrower_.unfinished();
     return gentlest_;
   }
 
@@ -135,7 +133,7 @@ class GentlestSearch {
     ++judgements_;
     if (!thrower_.CanGive(node.pitch) || !has_shape_(node.pitch)) return;
     const Arc& arc = node.pitch.arc;
-    node.verdict = Judge(shot_, mount_, arc, launch_time_);
+    node.verdict = Judge(shot_, mount_, arc, launch_time_, thrower_.work());
     KeepSlower(gentlest_.of_all, arc);
     if (node.blocked()) KeepSlower(gentlest_.blocked, arc);
     if (node.usable()) KeepSlower(gentlest_.usable, arc);
@@ -200,7 +198,7 @@ Gentlest FindGentlest(const Shot& shot, double launch_time, Thrower& thrower,
 }
 
 // A survey costs the more the higher its top speed is, so low ones are tried first.
-Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed) {
+Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed, Work& work) {
   Engagement engagement = EngagementOf(shot, 0, launch_time);
   const Motion apart = engagement.target.RelativeTo({{}, engagement.inherited, shot.model.gravity});
   const double distance = Length(apart.position);
@@ -209,10 +207,10 @@ Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed) {
   Gentlest gentlest;
   for (const double speed : {1.5 * likely, 12 * likely, top_speed}) {
     engagement.speed = std::min(speed, top_speed);
-    Thrower thrower(shot.model, engagement);
+    Thrower thrower(shot.model, engagement, work);
     gentlest = FindGentlest(shot, launch_time, thrower, thrower.Survey(),
                             [](const Throw& /*pitch*/) { return true; });
-    if (gentlest.usable || speed >= top_speed) break;
+    if (gentlest.usable || speed >= top_speed || work.spent()) break;
   }
   return gentlest;
 }

@@ -17,7 +17,7 @@ struct Gentlest {
   // The slowest that was seen to be within the limits, but blocked.
   std::optional<Arc> blocked = {};
   std::optional<Arc> usable = {};
-  // The work ran out, so there may be a usable throw, or a slower one.
+  // Some throws could not be found, so there may be a usable one among them.
   bool unfinished = false;
 };
 
@@ -27,7 +27,7 @@ Gentlest FindGentlest(const Shot& shot, double launch_time, Thrower& thrower,
                       const std::function<bool(const Throw&)>& has_shape);
 
 // Among all throws up to `top_speed`.
-Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed);
+Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed, Work& work);
 
 }  // namespace vorhalt::internal
 

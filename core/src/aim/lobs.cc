@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>  // DBG
+#include <cstdlib>  // DBG
 #include <variant>
 
 #include "aim/gentlest.h"
@@ -16,6 +18,9 @@
 
 namespace vorhalt::internal {
 namespace {
+
+// As a share of the flight time, the closest that a scan sets its throws.
+constexpr double kFinestScan = 0.02;
 
 struct LobArcs {
   Arcs arcs = {};
@@ -35,15 +40,15 @@ LobArcs ByMerit(const Gentlest& gentlest) {
   return lob;
 }
 
-Arcs OfFlightTime(const Shot& shot, const Engagement& engagement, double time) {
+Arcs OfFlightTime(const Shot& shot, const Engagement& engagement, double time, Work& work) {
   FlightModel model = shot.model;
   model.max_time = time;
-  Thrower direct(model, engagement);
+  Thrower direct(model, engagement, work);
   std::optional<Throw> pitch = direct.At(time);
   Arcs arcs;
   if (!pitch && direct.flown()) {
     // From the edge of what the top speed reaches, each throw is a good guess for the next.
-    Thrower patient(model, engagement);
+    Thrower patient(model, engagement, work);
     const std::vector<Stretch> stretches = patient.Survey();
     if (!stretches.empty() && stretches.back().back().time() == time)
       pitch = stretches.back().back();
@@ -64,12 +69,17 @@ class ShapeSearch {
   }
 
   // Adds the throws of the shape, unless a whole range of them has it. Says whether that is so.
-  bool Scan(const Stretch& stretch, Arcs& arcs) {
+  bool Scan(Stretch stretch, Arcs& arcs) {
     std::vector<Point> offs;
-    for (const Throw& pitch : stretch) offs.push_back({pitch.time(), FitOf(pitch.arc).off});
+    for (const Throw& pitch : stretch) {
+      if (thrower_.work().spent()) return false;
+      offs.push_back({pitch.time(), FitOf(pitch.arc).off});
+    }
+    Refine(stretch, offs);
+    if (getenv("DBG")) { fprintf(stderr, "scan barrel %g\n", shot_.weapon.barrel_length); for (const Throw& p : stretch) if (p.time() > 1 && p.time() < 9) fprintf(stderr, "  t %g off %g valid %d speed %g el %g\n", p.time(), FitOf(p.arc).off, FitOf(p.arc).valid, p.arc.speed, shot_.level.compass().AnglesOf(p.arc.direction).elevation_degrees); }  // DBG
     const std::size_t count = offs.size();
     const auto is_zero = [&](std::size_t i) { return std::abs(offs[i].y) <= tolerance_; };
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < count && !thrower_.work().spent(); ++i) {
       if (is_zero(i)) {
         std::size_t end = i + 1;
         while (end < count && is_zero(end)) ++end;
@@ -116,12 +126,44 @@ class ShapeSearch {
     const double highest = HighestPoint(flight, up, arc.flight_time).y;
     const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
     const double to_come = rising * rising / (-2 * Dot(shot_.model.gravity, up));
+    thrower_.work().Spend(flight.work());
     const double wanted = std::get<LobApexHeight>(shape_).height;
     const double size = wanted + Length(thrower_.engagement().target.position);
     const double step_rise = shot_.model.rule ? rising * shot_.model.rule->step : 0;
     return {(highest + (shot_.model.rule ? std::max(0.0, to_come - step_rise) : to_come) - wanted) /
                 size,
             to_come <= step_rise + tolerance_ * size};
+  }
+
+  // Whether the offset could come down to zero between throws i and i + 1 and go back, at twice the
+  // steepest slope that is seen around them.
+  bool MayHideZeros(const std::vector<Point>& offs, std::size_t i) const {
+    const Point& from = offs[i];
+    const Point& to = offs[i + 1];
+    if (to.x - from.x <= kFinestScan * to.x) return false;
+    if (std::max(std::abs(from.y), std::abs(to.y)) <= 100 * tolerance_) return false;
+    double steepest = 0;
+    for (std::size_t j = i > 0 ? i - 1 : 0; j <= i + 1 && j + 1 < offs.size(); ++j) {
+      steepest =
+          std::max(steepest, std::abs(offs[j + 1].y - offs[j].y) / (offs[j + 1].x - offs[j].x));
+    }
+    return std::abs(from.y) + std::abs(to.y) < 2 * steepest * (to.x - from.x);
+  }
+
+  // Halves each such gap. That also parts three zeros that look like one.
+  void Refine(Stretch& stretch, std::vector<Point>& offs) {
+    for (std::size_t i = 0; i + 1 < offs.size();) {
+      const std::optional<Throw> middle =
+          MayHideZeros(offs, i) ? thrower_.At((offs[i].x + offs[i + 1].x) / 2, stretch[i])
+                                : std::nullopt;
+      if (!middle) {
+        ++i;
+        continue;
+      }
+      const auto at = static_cast<std::ptrdiff_t>(i + 1);
+      stretch.insert(stretch.begin() + at, *middle);
+      offs.insert(offs.begin() + at, {middle->time(), FitOf(middle->arc).off});
+    }
   }
 
   // Infinite where there is no throw. `near` becomes that throw.
@@ -171,17 +213,18 @@ class ShapeSearch {
   double tolerance_;
 };
 
-LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, double launch_time) {
+LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, double launch_time,
+                    Work& work) {
   const Engagement engagement = EngagementOf(shot, top_speed, launch_time);
   if (engagement.point_blank()) return {};
   if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
-    return {OfFlightTime(shot, engagement, time->seconds)};
+    return {OfFlightTime(shot, engagement, time->seconds, work)};
   }
   if (std::holds_alternative<LobLeastSpeed>(shape)) {
-    return ByMerit(FindGentlest(shot, launch_time, top_speed));
+    return ByMerit(FindGentlest(shot, launch_time, top_speed, work));
   }
 
-  Thrower thrower(shot.model, engagement);
+  Thrower thrower(shot.model, engagement, work);
   ShapeSearch search(shot, shape, thrower);
   const std::vector<Stretch> stretches = thrower.Survey();
   LobArcs lob;
@@ -199,18 +242,21 @@ LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, d
 
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
                  double fire_delay) {
+  Work work;
   Choice choice;
   if (!HasTurnRate(shot.weapon)) {
-    const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay);
-    Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, choice);
+    const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, work);
+    if (work.spent()) return {.outcome = Outcome::kUndecided};
+    Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, work,
+           choice);
     return choice;
   }
   const auto arcs_at = [&](double launch_time) {
-    LobArcs lob = FindLobArcs(shot, shape, top_speed, launch_time);
+    LobArcs lob = FindLobArcs(shot, shape, top_speed, launch_time, work);
     if (lob.by_merit && lob.arcs.count > 1) lob.arcs.arcs[0] = lob.arcs.arcs[--lob.arcs.count];
     return lob.arcs;
   };
-  ChooseWithTurret(shot, selection, arcs_at, fire_delay, choice);
+  ChooseWithTurret(shot, selection, arcs_at, fire_delay, work, choice);
   return choice;
 }
 

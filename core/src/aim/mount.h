@@ -23,6 +23,10 @@ class Mount {
 
   const Compass& hull() const { return hull_; }
 
+  // The limits, on the hull.
+  const Angles& min() const { return min_; }
+  const Angles& max() const { return max_; }
+
   // The limit that `direction` breaks, or kUnspecified.
   Hindrance LimitBrokenBy(const Vec3& direction) const;
 

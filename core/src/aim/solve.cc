@@ -18,18 +18,22 @@ bool ChooseIntercept(const Shot& shot, Selection selection, const Engagement& en
     return true;
   }
   const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
+  Work work;
   if (HasTurnRate(shot.weapon)) {
     const Wanted wanted = more_arcs ? Wanted::kFirst : Wanted::kAll;
     const auto arcs_at = [&](double launch_time) {
       if (launch_time == fire_delay) return arcs;
-      return FindArcs(shot.model, EngagementOf(shot, engagement.speed, launch_time), wanted);
+      const Arcs later =
+          FindArcs(shot.model, EngagementOf(shot, engagement.speed, launch_time), wanted);
+      work.Spend(later.work);
+      return later;
     };
     // By reference, it fits into the std::function without an allocation.
-    ChooseWithTurret(shot, selection, std::cref(arcs_at), fire_delay, choice);
+    ChooseWithTurret(shot, selection, std::cref(arcs_at), fire_delay, work, choice);
   } else {
-    Choose(shot, selection, arcs, fire_delay, choice);
+    Choose(shot, selection, arcs, fire_delay, work, choice);
   }
-  return !more_arcs || choice.outcome == Outcome::kHit;
+  return !more_arcs || work.spent() || choice.outcome == Outcome::kHit;
 }
 
 Choice SolveShot(const Shot& shot, Selection selection, double speed, double fire_delay) {

@@ -7,7 +7,6 @@
 #include "aim/shooting.h"
 #include "flight/probe.h"
 
-
 namespace vorhalt::internal {
 namespace {
 
@@ -15,11 +14,16 @@ namespace {
 constexpr double kOverspeed = 1e-3;
 constexpr int kMaxNewtonSteps = 60;
 constexpr std::size_t kMaxThrowsInStretch = 2000;
+// For a closed form or a Newton step, and for a look at the throw.
+constexpr int kThrowWork = 30;
 
 }  // namespace
 
-Thrower::Thrower(const FlightModel& model, const Engagement& engagement)
-    : model_(model), engagement_(engagement), sphere_lasts_(SphereLasts(model, engagement)) {}
+Thrower::Thrower(const FlightModel& model, const Engagement& engagement, Work& work)
+    : model_(model),
+      engagement_(engagement),
+      sphere_lasts_(SphereLasts(model, engagement)),
+      work_(work) {}
 
 bool Thrower::CanGive(const Throw& pitch) const {
   return pitch.arc.speed >= 0 && pitch.arc.speed <= engagement_.speed;
@@ -36,6 +40,8 @@ Throw Thrower::ThrowOf(const Arc& arc) const {
 }
 
 std::optional<Throw> Thrower::At(double time, const Throw& near) {
+  work_.Spend(kThrowWork);
+  if (work_.spent()) return std::nullopt;
   std::optional<Throw> pitch;
   if (model_.drag > 0) {
     pitch = Shoot(time, near.line + near.line_rate * (time - near.time()));
@@ -73,14 +79,15 @@ std::optional<Throw> Thrower::Shoot(double time, const Vec3& first_line) {
   const auto throw_of = [&](const Vec3& line) {
     return Throw{{time, Unit(line), (Length(line) - barrel) / time}, line};
   };
+  const double first_kick = model_.rule ? Length(model_.gravity) * model_.rule->push : 0;
   Vec3 line = first_line;
-  for (int step = 0; step < kMaxNewtonSteps && work_ <= kMaxProbeWork; ++step) {
+  for (int step = 0; step < kMaxNewtonSteps && !work_.spent(); ++step) {
     const bool at_top = Length(line) >= longest;
     if (at_top) line = Unit(line) * longest;
     const Arc arc = throw_of(line).arc;
     Probe probe = {arc.direction * arc.speed + engagement_.inherited, time};
     FlyProbe(model_, probe);
-    work_ += probe.work;
+    work_.Spend(kThrowWork + probe.work);
     if (probe.work > kMaxProbeWork) break;
 
     const double length = Length(line) + kTiny;
@@ -98,16 +105,20 @@ std::optional<Throw> Thrower::Shoot(double time, const Vec3& first_line) {
     const double neglected =
         Length(miss - spread.Times(change)) + spread.Trace() * Dot(change, change) * bending;
     const bool settles = neglected <= tolerance / 16 && !probe.capped;
-    if (settles || Length(miss) <= tolerance / 4) {
+    // Where the cap takes the launch's first step, more speed has no effect. That is a top too.
+    const bool at_cap = probe.capped && Roundness(probe.spread) < 0.01 &&
+                        Length(probe.launch_velocity) + first_kick >= model_.cap();
+    if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
       Throw pitch = throw_of(settles ? line + change : line);
       pitch.line_rate =
           inverse.TransposedTimes(target.velocity - probe.velocity +
                                   probe.spread.Times(arc.direction) * (arc.speed / time));
       return pitch;
     }
-    const double outward = Dot(change, arc.direction);
-    const double sideways = Length(Across(change, arc.direction));
-    if (at_top && outward > 0 &&
+    const Vec3 faster = at_cap && !at_top ? Unit(probe.launch_velocity) : arc.direction;
+    const double outward = Dot(change, faster);
+    const double sideways = Length(Across(change, faster));
+    if ((at_top || at_cap) && outward > 0 &&
         sideways * (sideways / length + sideways * bending) < outward / 4) {
       return std::nullopt;
     }
@@ -144,7 +155,9 @@ Stretch Thrower::Walk(const Arc& from, double until) {
 
 // The top speed's arcs are the flight times at which a stretch begins or ends.
 std::vector<Stretch> Thrower::Survey() {
+  if (work_.spent()) return {};
   const Arcs arcs = FindArcs(model_, engagement_, Wanted::kAll);
+  work_.Spend(kThrowWork + arcs.work);
   unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
   std::vector<Stretch> stretches;
   for (int i = 0; i < arcs.count; ++i) {

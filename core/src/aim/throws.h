@@ -2,11 +2,11 @@
 #ifndef VORHALT_AIM_THROWS_H_
 #define VORHALT_AIM_THROWS_H_
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "aim/arcs.h"
+#include "flight/work.h"
 
 namespace vorhalt::internal {
 
@@ -26,17 +26,19 @@ using Stretch = std::vector<Throw>;
 
 class Thrower {
  public:
-  // The engagement's speed is the most that a throw may have. `model` must outlive the thrower.
-  Thrower(const FlightModel& model, const Engagement& engagement);
+  // The engagement's speed is the most that a throw may have. `model` and `work` must outlive the
+  // thrower.
+  Thrower(const FlightModel& model, const Engagement& engagement, Work& work);
 
   const FlightModel& model() const { return model_; }
   const Engagement& engagement() const { return engagement_; }
+  Work& work() const { return work_; }
 
   // Whether throws come from trial flights, and are thus good to 1e-6 and not to rounding.
   bool flown() const { return sphere_lasts_ < model_.max_time; }
 
   // Whether any search so far has failed, so that throws may have been overlooked.
-  bool unfinished() const { return unfinished_; }
+  bool unfinished() const { return unfinished_ || work_.spent(); }
 
   // Whether the weapon can give this throw's speed.
   bool CanGive(const Throw& pitch) const;
@@ -59,7 +61,7 @@ class Thrower {
   const FlightModel& model_;
   Engagement engagement_;
   double sphere_lasts_;
-  std::int64_t work_ = 0;
+  Work& work_;
   bool unfinished_ = false;
 };
 

@@ -8,8 +8,10 @@
 namespace vorhalt::internal {
 namespace {
 
-// The launch times that one shot may try.
-constexpr int kMaxLaunches = 800;
+// The launch times that one shot may try: the 768 of the narrowest gaps, and as many to home in.
+constexpr int kMaxLaunches = 1536;
+// For one launch, besides its arcs.
+constexpr int kLaunchWork = 100;
 // Shares of the longest turn: the widest gap between two tries, the narrowest that is searched for
 // a passing chance, and the precision of the answer.
 constexpr double kWidest = 1.0 / 6;
@@ -18,9 +20,10 @@ constexpr double kPrecision = 1e-8;
 
 class TurretSearch {
  public:
-  TurretSearch(const Shot& shot, const ArcsAtLaunch& arcs_at, double fire_delay)
+  TurretSearch(const Shot& shot, const ArcsAtLaunch& arcs_at, double fire_delay, Work& work)
       : mount_(shot),
         arcs_at_(arcs_at),
+        work_(work),
         last_(std::max(fire_delay, mount_.LongestTurn() * (1 + kPrecision))),
         window_(last_ - fire_delay) {
     Try(0, fire_delay);
@@ -38,7 +41,7 @@ class TurretSearch {
   };
 
   // Walks the tries in order, and adds more between two of them for as long as a first chance
-  // could hide there.
+  // could hide there. Empty also if the work is spent.
   std::optional<Chance> FirstChance(int rank) {
     Look early = LookAt(0, rank);
     if (early.lateness <= 0) return Chance{early.time, *early.arc};
@@ -49,20 +52,16 @@ class TurretSearch {
       } else {
         const Look late = LookAt(next, rank);
         between = Split(early, late);
-        if (!between || tries_.size() == kMaxLaunches) {
-          if (late.lateness <= 0) return Chance{late.time, *late.arc};
-        }
         if (!between) {
+          if (late.lateness <= 0) return Chance{late.time, *late.arc};
           early = late;
           ++next;
           continue;
         }
       }
-      if (tries_.size() == kMaxLaunches) {
-        unfinished_ = true;
-        break;
-      }
-      Try(next, *between);
+      if (tries_.size() == kMaxLaunches) work_.SpendAll();
+      if (!work_.spent()) Try(next, *between);
+      if (work_.spent()) break;
     }
     return std::nullopt;
   }
@@ -82,6 +81,7 @@ class TurretSearch {
 
   void Try(std::size_t position, double time) {
     const Arcs arcs = arcs_at_(time);
+    work_.Spend(kLaunchWork);
     unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
     most_arcs_ = std::max(most_arcs_, arcs.count);
     tries_.insert(tries_.begin() + static_cast<std::ptrdiff_t>(position), {time, arcs});
@@ -116,6 +116,7 @@ class TurretSearch {
 
   Mount mount_;
   const ArcsAtLaunch& arcs_at_;
+  Work& work_;
   double last_;
   double window_;
   // By time.
@@ -127,14 +128,18 @@ class TurretSearch {
 }  // namespace
 
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
-                      double fire_delay, Choice& choice) {
+                      double fire_delay, Work& work, Choice& choice) {
   const bool first_only = selection != Selection::kLatest && selection != Selection::kAll;
-  TurretSearch search(shot, arcs_at, fire_delay);
+  TurretSearch search(shot, arcs_at, fire_delay, work);
   choice.candidates.clear();
   for (int rank = 0; rank == 0 || rank < search.most_arcs(); ++rank) {
-    if (const auto chance = search.FirstChance(rank)) {
-      choice.candidates.push_back(Judge(shot, search.mount(), chance->arc, chance->launch_time));
-      if (first_only && choice.candidates.back().usable()) break;
+    const auto chance = search.FirstChance(rank);
+    if (work.spent()) break;
+    if (chance) {
+      const auto candidate = Judge(shot, search.mount(), chance->arc, chance->launch_time, work);
+      if (!candidate) break;
+      choice.candidates.push_back(*candidate);
+      if (first_only && candidate->usable()) break;
     } else if (rank < search.at_first_launch().count) {
       const Arc& arc = search.at_first_launch().arcs[rank];
       const Hindrance limit = search.mount().LimitBrokenBy(arc.direction);
@@ -147,7 +152,7 @@ void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch&
   std::stable_sort(
       choice.candidates.begin(), choice.candidates.end(),
       [](const Candidate& a, const Candidate& b) { return a.flight_time < b.flight_time; });
-  choice.Conclude(selection, search.unfinished());
+  choice.Conclude(selection, search.unfinished() || work.spent());
 }
 
 }  // namespace vorhalt::internal

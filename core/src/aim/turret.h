@@ -13,9 +13,9 @@ using ArcsAtLaunch = std::function<Arcs(double launch_time)>;
 
 // Follows each arc (the first, the second, ...) from `fire_delay` on, for as long as the turret's
 // longest turn takes, to the first launch at which the barrel may and can be on it. Cover is then
-// judged at that launch.
+// judged at that launch. `arcs_at` spends from `work` too.
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
-                      double fire_delay, Choice& choice);
+                      double fire_delay, Work& work, Choice& choice);
 
 }  // namespace vorhalt::internal
 

@@ -23,6 +23,12 @@ Change ChangeOver(const FlightModel& model, const Vec3& velocity, const Vec3& a1
   return {velocity + (a1 + a2 + a3) * (h / 6), (a1 + (a2 + a3) * 2 + a4) * (1.0 / 6)};
 }
 
+// Rounds to zero what has all but decayed, before it slows the processor as a subnormal number.
+Vec3 Flushed(const Vec3& v) {
+  constexpr Vec3 kFloor = {1e-60, 1e-60, 1e-60};
+  return (v + kFloor) - kFloor;
+}
+
 }  // namespace
 
 Flight::Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity)
@@ -34,6 +40,7 @@ bool Flight::Advance(double until) {
   if (piece_.end() >= until) return false;
   path_ += path_rate_ * piece_.duration;
   ++pieces_;
+  if (pieces_ % 64 == 0) next_velocity_ = Flushed(next_velocity_);
   piece_.start = model_->rule ? pieces_ * model_->rule->step : piece_.end();
   PlanPiece();
   return true;

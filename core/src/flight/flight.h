@@ -2,6 +2,8 @@
 #ifndef VORHALT_FLIGHT_FLIGHT_H_
 #define VORHALT_FLIGHT_FLIGHT_H_
 
+#include <cstdint>
+
 #include "flight/model.h"
 #include "math/parabola.h"
 #include "vorhalt/trajectory.h"
@@ -30,6 +32,9 @@ class Flight {
   const Piece& piece() const { return piece_; }
   // The number of pieces before this one.
   int pieces() const { return pieces_; }
+  // What a piece costs, with a look at it, and what all so far have cost.
+  int piece_work() const { return model_->rule ? 2 : 8; }
+  std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work(); }
   // The length of the path before this piece, and the rate at which it grows there.
   double path() const { return path_; }
   double path_rate() const { return path_rate_; }

@@ -23,9 +23,15 @@ Level::Level(const World& world)
       terrains_.emplace_back(index, *field, compass_.up());
     }
   }
+  if (terrains_.size() < 2) return;
+  terrain_axes_ = AxesAbout(compass_.up());
+  std::vector<BoxTree::Leaf> leaves;
+  leaves.reserve(terrains_.size());
+  for (const Terrain& terrain : terrains_) leaves.push_back(terrain.LeafAlong(terrain_axes_));
+  terrain_tree_ = BoxTree(leaves);
 }
 
-std::optional<Contact> Level::FirstContact(const Passage& passage) const {
+std::optional<Contact> Level::FirstContact(const Passage& passage, Work& work) const {
   Contact first;
   if (ground_height_) {
     const Vec3& up = compass_.up();
@@ -37,8 +43,15 @@ std::optional<Contact> Level::FirstContact(const Passage& passage) const {
       first = {*time, kGroundIndex, up};
     }
   }
-  for (const Terrain& terrain : terrains_) terrain.Meet(passage, first);
-  solids_.Meet(passage, first);
+  if (terrains_.size() == 1) {
+    terrains_[0].Meet(passage, first, work);
+  } else if (!terrains_.empty()) {
+    Motion motion = passage.motion;
+    motion.position = motion.position + passage.origin;
+    terrain_tree_.Search(passage, motion.Along(terrain_axes_), first, work,
+                         [&](int terrain) { terrains_[terrain].Meet(passage, first, work); });
+  }
+  solids_.Meet(passage, first, work);
   if (first.time == kInfinity) return std::nullopt;
   return first;
 }

@@ -31,7 +31,8 @@ class Level {
     return {gravity_, wind_, stepping_, projectile};
   }
 
-  std::optional<Contact> FirstContact(const Passage& passage) const;
+  // It means nothing once the work is spent.
+  std::optional<Contact> FirstContact(const Passage& passage, Work& work) const;
 
  private:
   Vec3 gravity_;
@@ -43,6 +44,9 @@ class Level {
   int obstacle_count_;
   Solids solids_;
   std::vector<Terrain> terrains_;
+  // Over several terrains, along axes about `up`.
+  Matrix terrain_axes_;
+  BoxTree terrain_tree_;
 };
 
 }  // namespace vorhalt::internal

@@ -12,6 +12,8 @@ namespace {
 // of the point. It is a tie, which the target wins, if the flight reaches the target within this
 // share of further time, and has by then sunk no deeper than the tolerance.
 constexpr double kTieWindow = 0.01;
+// For the ground and the target, on each piece.
+constexpr int kLookWork = 2;
 
 // The solver's tolerance along the flight's present piece, as a line in time.
 Parabola ToleranceOn(const Flight& flight, const Motion& target, double muzzle_speed) {
@@ -25,7 +27,7 @@ Parabola ToleranceOn(const Flight& flight, const Motion& target, double muzzle_s
 
 // From the start of the piece.
 std::optional<double> TouchTarget(const Piece& piece, double duration, const Motion& target,
-                                  double radii, const Parabola& tolerance) {
+                                  double radii, const Parabola& tolerance, Work& work) {
   const Motion apart = piece.motion.RelativeTo(target.From(piece.start));
   const double square = Dot(apart.position, apart.position);
   if (square > Square(radii + tolerance.At(duration) + apart.MostTravel(duration))) {
@@ -35,7 +37,7 @@ std::optional<double> TouchTarget(const Piece& piece, double duration, const Mot
   const double skin = 1e-14 * (std::sqrt(square) + radius) + kTiny;
   if (std::sqrt(square) <= radius + skin) return 0.0;
   const auto touch =
-      FirstTouch({.radius = radius, .growth = tolerance.slope}, apart, duration, skin);
+      FirstTouch({.radius = radius, .growth = tolerance.slope}, apart, duration, skin, work);
   if (!touch) return std::nullopt;
   return touch->time;
 }
@@ -51,7 +53,7 @@ Ending EndingAt(const Shot& shot, const Launch& launch, const Contact& contact, 
 
 }  // namespace
 
-Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until) {
+Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until, Work& work) {
   const Motion target = shot.TargetAt(launch.time);
   const double radii = shot.target.radius + shot.weapon.projectile.radius;
   const Vec3 pivot = shot.shooter.velocity * launch.time;
@@ -66,12 +68,15 @@ Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double 
   Flight flight = FlightOf(shot, launch);
   do {
     const Piece& piece = flight.piece();
+    work.Spend(flight.piece_work() + kLookWork);
+    if (work.spent()) return {FlightEnd::kUnspecified, std::min(piece.start, ending.time)};
     if (!contact && shot.level.has_cover()) {
       passage.motion = piece.motion;
       passage.motion.position = piece.motion.position + pivot;
       passage.clock = launch.time + piece.start;
       passage.duration = std::clamp(until - piece.start, 0.0, piece.duration);
-      contact = shot.level.FirstContact(passage);
+      contact = shot.level.FirstContact(passage, work);
+      if (work.spent()) return {FlightEnd::kUnspecified, piece.start};
       if (contact) {
         center_at_contact = piece.motion.PositionAt(contact->time);
         ending = EndingAt(shot, launch, *contact, piece.start + contact->time, center_at_contact);
@@ -83,7 +88,7 @@ Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double 
 
     const Parabola tolerance = ToleranceOn(flight, target, launch.speed);
     const double duration = std::clamp(until - piece.start, 0.0, piece.duration);
-    const auto touch = TouchTarget(piece, duration, target, radii, tolerance);
+    const auto touch = TouchTarget(piece, duration, target, radii, tolerance, work);
     if (!touch) continue;
     const double time = piece.start + *touch;
     if (contact && time > ending.time) {

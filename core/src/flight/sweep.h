@@ -6,12 +6,14 @@
 
 #include "flight/flight.h"
 #include "flight/shot.h"
+#include "flight/work.h"
 #include "vorhalt/aim.h"
 #include "vorhalt/trajectory.h"
 
 namespace vorhalt::internal {
 
 struct Ending {
+  // kUnspecified: the work ran out, and the flight is known to be clear only up to `time`.
   FlightEnd by = FlightEnd::kTime;
   // From the launch.
   double time = 0;
@@ -26,7 +28,12 @@ inline Flight FlightOf(const Shot& shot, const Launch& launch) {
 enum class TargetIs { kSolid, kAbsent };
 
 // Follows FlightOf(shot, launch) to the first thing that it meets, for at most `until` seconds.
-Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until);
+Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until, Work& work);
+
+inline Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until) {
+  Work work;
+  return Sweep(shot, launch, target_is, until, work);
+}
 
 }  // namespace vorhalt::internal
 

@@ -7,6 +7,14 @@
 #include "flight/touch.h"
 
 namespace vorhalt::internal {
+namespace {
+
+constexpr int kSquareWork = 2;
+constexpr int kCellWork = 6;
+// Deeper than any flight can fall.
+constexpr double kBottom = 1e30;
+
+}  // namespace
 
 Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
     : obstacle_(obstacle), flip_diagonals_(field.flip_diagonals), origin_(field.origin) {
@@ -22,6 +30,7 @@ Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
   }
   gradients_ = Matrix{field.column_step, row_step, up}.InverseTransposed();
   size_ = Length(field.column_step) * samples.columns + Length(row_step) * samples.rows;
+  sides_ = {field.column_step * (samples.columns - 1), row_step * (samples.rows - 1)};
   tiers_.push_back(std::move(samples));
   BuildPyramid();
   size_ += std::abs(tiers_.back().heights.front());
@@ -58,7 +67,23 @@ double Terrain::Highest(int tier, int column, int row) const {
                    at.At(column + 1, row + 1)});
 }
 
-void Terrain::Meet(const Passage& passage, Contact& first) const {
+BoxTree::Leaf Terrain::LeafAlong(const Matrix& axes) const {
+  const Vec3 first = axes.TransposedTimes(sides_[0]) / 2;
+  const Vec3 second = axes.TransposedTimes(sides_[1]) / 2;
+  const double padding = BoxTree::kPadding * (SumOfSizes(origin_) + size_);
+  BoxTree::Leaf leaf = {axes.TransposedTimes(origin_) + first + second};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double center = Component(leaf.center, axis);
+    const double reach =
+        std::abs(Component(first, axis)) + std::abs(Component(second, axis)) + padding;
+    leaf.bounds[axis] = {center - reach, center + reach};
+  }
+  leaf.bounds[2].low = -kBottom;
+  leaf.bounds[2].high += tiers_.back().heights.front();
+  return leaf;
+}
+
+void Terrain::Meet(const Passage& passage, Contact& first, Work& work) const {
   if (passage.Spares(obstacle_)) return;
   const Vec3 corner = origin_ - passage.origin;
   const Motion local = passage.motion.RelativeTo({corner}).Along(gradients_);
@@ -68,12 +93,14 @@ void Terrain::Meet(const Passage& passage, Contact& first) const {
                        passage.duration,
                        skin,
                        skin * (SumOfSizes(gradients_.x) + SumOfSizes(gradients_.y))};
-  MeetSquare(track, static_cast<int>(tiers_.size()) - 1, 0, 0, {0, passage.duration}, first);
+  MeetSquare(track, static_cast<int>(tiers_.size()) - 1, 0, 0, {0, passage.duration}, first, work);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is the number of tiers.
 void Terrain::MeetSquare(const Track& track, int tier, int column, int row, Span span,
-                         Contact& first) const {
+                         Contact& first, Work& work) const {
+  if (work.spent()) return;
+  work.Spend(kSquareWork);
   const std::array<int, 2> corner = {column << tier, row << tier};
   if (corner[0] >= tiers_[0].columns - 1 || corner[1] >= tiers_[0].rows - 1) return;
   span.to = std::min(span.to, first.time);
@@ -89,6 +116,7 @@ void Terrain::MeetSquare(const Track& track, int tier, int column, int row, Span
     return;
   }
   if (tier == 0) {
+    work.Spend(kCellWork);
     MeetCell(track, column, row, first);
     return;
   }
@@ -97,7 +125,7 @@ void Terrain::MeetSquare(const Track& track, int tier, int column, int row, Span
                    (track.path[1].SlopeAt(span.from) < 0 ? 2 : 0);
   for (int child = 0; child < 4; ++child) {
     MeetSquare(track, tier - 1, 2 * column + ((child ^ flip) & 1), 2 * row + ((child ^ flip) >> 1),
-               span, first);
+               span, first, work);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "flight/box_tree.h"
 #include "flight/passage.h"
 #include "vorhalt/world.h"
 
@@ -15,8 +16,11 @@ class Terrain {
   // `field` must have passed its checks, and `up` is of unit length.
   Terrain(int obstacle, const HeightField& field, const Vec3& up);
 
+  // Along `axes`, of which the last is `up`.
+  BoxTree::Leaf LeafAlong(const Matrix& axes) const;
+
   // Offers `first` each contact of the passage that may be earlier than it.
-  void Meet(const Passage& passage, Contact& first) const;
+  void Meet(const Passage& passage, Contact& first, Work& work) const;
 
  private:
   // Tier n holds the highest point of each square of 2^n cells a side. Tier 0 holds the samples.
@@ -39,14 +43,16 @@ class Terrain {
 
   void BuildPyramid();
   double Highest(int tier, int column, int row) const;
-  void MeetSquare(const Track& track, int tier, int column, int row, Span span,
-                  Contact& first) const;
+  void MeetSquare(const Track& track, int tier, int column, int row, Span span, Contact& first,
+                  Work& work) const;
   void MeetCell(const Track& track, int column, int row, Contact& first) const;
   Vec3 NormalOfNearestEdge(double column, double row) const;
 
   int obstacle_;
   bool flip_diagonals_;
   Vec3 origin_;
+  // From the origin to the last column, and to the last row.
+  std::array<Vec3, 2> sides_;
   // Its columns are the gradients of column, row and height.
   Matrix gradients_;
   // No less than any length in the field.

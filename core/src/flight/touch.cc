@@ -8,6 +8,7 @@ namespace {
 
 // A path that hugs a surface for longer than this counts as touching it.
 constexpr int kMaxAdvances = 2000;
+constexpr int kAdvanceWork = 3;
 
 // A plane with the whole box behind it, and how far in front of it the point is.
 struct Separation {
@@ -61,9 +62,10 @@ std::optional<double> FirstTouch(const Parabola& height, double duration, double
 // The body lies behind each separating plane, so the point can be moved on to where it meets that
 // plane. This never passes through anything, however thin, and ends like Newton's method.
 std::optional<Touch> FirstTouch(const RoundedBox& body, const Motion& point, double duration,
-                                double skin) {
+                                double skin, Work& work) {
   Touch touch;
   for (int advance = 0; advance < kMaxAdvances; ++advance) {
+    work.Spend(kAdvanceWork);
     const Motion now = point.From(touch.time);
     const Separation separation = SeparationOf(body.half_extents, now, skin);
     const double gap = separation.distance - (body.radius + body.growth * touch.time);

@@ -1,0 +1,178 @@
+#include "aim/approach.h"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <tuple>
+
+#include "flight/landmarks.h"
+#include "flight/sweep.h"
+#include "math/elementary.h"
+
+namespace vorhalt::internal {
+namespace {
+
+constexpr int kMaxFlights = 3000;
+// The flights of the fan. Without obstacles there are no narrow gaps to find.
+constexpr int kFanAmidObstacles = 800;
+constexpr int kFanInTheOpen = 120;
+// Degrees. A larger patch says nothing about its edges, and a smaller one is left to Improve.
+constexpr double kLargestPatch = 45;
+constexpr double kSmallestPatch = 0.5;
+// Of the fan's directions, this many of the best are improved, no two of them within 4 degrees.
+constexpr std::size_t kSeedsAmidObstacles = 6;
+constexpr std::size_t kSeedsInTheOpen = 2;
+constexpr double kSeedCosine = 0.9975;
+// Radians: the steps down to which each seed is improved, and then the best of them.
+constexpr double kRoughStep = 1e-3;
+constexpr double kFineStep = 1e-7;
+
+// A rectangle of angles on the hull, and the shot through its middle.
+struct Patch {
+  Angles middle = {};
+  Angles size = {};
+  Point open = {};
+
+  double width() const { return size.yaw_degrees * SinCosDegrees(middle.elevation_degrees).cos; }
+  double longest() const { return std::max(size.elevation_degrees, width()); }
+};
+
+// The queue puts the greatest first. No two patches tie, so every library takes them in one order.
+struct Waiting {
+  double longest;
+  int number;
+  Patch patch;
+
+  bool operator<(const Waiting& other) const {
+    return std::tie(longest, other.number) < std::tie(other.longest, number);
+  }
+};
+
+}  // namespace
+
+bool ApproachSearch::spent() const { return flights_ >= kMaxFlights || work_.spent(); }
+
+Point ApproachSearch::ClosestUntil(const Launch& launch, double until) {
+  Flight flight = FlightOf(shot_, launch);
+  const Point closest = ClosestPoint(flight, shot_.TargetAt(launch.time), until);
+  work_.Spend(flight.work());
+  return closest;
+}
+
+Approach ApproachSearch::Fly(const Vec3& wish, double to_beat) {
+  Vec3 direction = mount_.Clamp(wish);
+  if (shot_.level.planar()) {
+    if (std::abs(direction.z) > 1e-12) return {};
+    direction.z = 0;
+  }
+  ++flights_;
+  const Launch launch = {direction, speed_, std::max(fire_delay_, mount_.TurnTime(direction))};
+  const Point open = ClosestUntil(launch, shot_.model.max_time);
+  if (open.y >= to_beat) return {.launch = launch, .open = open};
+  if (!shot_.level.has_cover()) return {launch, open, open};
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, open.x, work_);
+  return {launch, ending.by == FlightEnd::kTime ? open : ClosestUntil(launch, ending.time), open};
+}
+
+void ApproachSearch::FanInPlane(std::vector<Approach>& seeds) {
+  const int apart = shot_.level.obstacle_count() > 0 ? 1 : 3;
+  double best = seeds.front().closest.y;
+  for (int degrees = 0; degrees < 360 && !spent(); degrees += apart) {
+    const SinCos turn = SinCosDegrees(degrees);
+    best = std::min(best, seeds.emplace_back(Fly({turn.cos, turn.sin, 0}, best)).closest.y);
+  }
+}
+
+// Cuts the permitted angles into ever smaller patches, the largest first. Cover can only make a
+// shot worse, so a patch is dropped once even its open flights could not beat the best so far.
+void ApproachSearch::FanInSpace(std::vector<Approach>& seeds) {
+  const Point ideal = seeds.front().open;
+  double best = seeds.front().closest.y;
+  std::priority_queue<Waiting> patches;
+  int number = 0;
+  const auto wait = [&](const Patch& patch) { patches.push({patch.longest(), ++number, patch}); };
+  const auto fly = [&](Patch patch) {
+    const Approach& shot = seeds.emplace_back(Fly(mount_.hull().DirectionOf(patch.middle), best));
+    best = std::min(best, shot.closest.y);
+    patch.open = shot.open;
+    wait(patch);
+  };
+
+  const Angles& low = mount_.min();
+  const Angles& high = mount_.max();
+  const Angles size = {high.elevation_degrees - low.elevation_degrees,
+                       high.yaw_degrees - low.yaw_degrees};
+  fly({{low.elevation_degrees + size.elevation_degrees / 2, low.yaw_degrees + size.yaw_degrees / 2},
+       size});
+  const int flights = shot_.level.obstacle_count() > 0 ? kFanAmidObstacles : kFanInTheOpen;
+  while (!patches.empty() && patches.top().longest > kSmallestPatch && flights_ < flights &&
+         !spent()) {
+    Patch patch = patches.top().patch;
+    const double longest = patches.top().longest;
+    patches.pop();
+    // A turn of the barrel moves the shot by no more than it would in vacuum.
+    const double lever = shot_.weapon.barrel_length + speed_ * std::max(patch.open.x, ideal.x);
+    const double gain = lever * 0.71 * longest * kRadiansPerDegree;
+    if (longest <= kLargestPatch && patch.open.y - gain >= best) continue;
+
+    const auto side =
+        longest == patch.size.elevation_degrees ? &Angles::elevation_degrees : &Angles::yaw_degrees;
+    patch.size.*side /= 3;
+    wait(patch);
+    for (const double way : {-1.0, 1.0}) {
+      Patch third = patch;
+      third.middle.*side += way * patch.size.*side;
+      fly(third);
+    }
+  }
+}
+
+// A pattern search. The pattern turns after each failure, so that it can follow the edge of cover.
+Approach ApproachSearch::Improve(Approach best, double step, double least_step) {
+  const bool planar = shot_.level.planar();
+  double heading = 0;
+  while (step > least_step && !spent()) {
+    const Matrix axes = AxesAbout(best.launch.direction);
+    const double to_beat = best.closest.y * (1 - 1e-12);
+    bool improved = false;
+    for (int turn = 0; turn < 360 && !improved && !spent(); turn += planar ? 180 : 60) {
+      const SinCos way = SinCosDegrees(heading + turn);
+      const Approach tried = Fly(Unit(axes.Times({step * way.cos, step * way.sin, 1})), to_beat);
+      improved = tried.closest.y < to_beat;
+      if (improved) {
+        best = tried;
+        heading += turn;
+      }
+    }
+    step = improved ? std::min(1.5 * step, 0.1) : 0.6 * step;
+    if (!improved && !planar) heading += 23;
+  }
+  return best;
+}
+
+Approach ApproachSearch::Search(const Approach& ideal) {
+  std::vector<Approach> seeds = {ideal};
+  if (shot_.level.planar()) {
+    FanInPlane(seeds);
+  } else {
+    FanInSpace(seeds);
+  }
+  std::stable_sort(seeds.begin(), seeds.end(),
+                   [](const Approach& a, const Approach& b) { return a.closest.y < b.closest.y; });
+
+  Approach best = seeds.front();
+  const std::size_t wanted =
+      shot_.level.obstacle_count() > 0 ? kSeedsAmidObstacles : kSeedsInTheOpen;
+  std::vector<Vec3> started;
+  for (const Approach& seed : seeds) {
+    if (started.size() == wanted || seed.closest.y == kInfinity) break;
+    const auto close = [&](const Vec3& d) { return Dot(d, seed.launch.direction) > kSeedCosine; };
+    if (std::any_of(started.begin(), started.end(), close)) continue;
+    started.push_back(seed.launch.direction);
+    const Approach improved = Improve(seed, 0.05, kRoughStep);
+    if (improved.closest.y < best.closest.y) best = improved;
+  }
+  return started.empty() ? best : Improve(best, 4 * kRoughStep, kFineStep);
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,52 @@
+// The shot that comes closest to a target, where limits, cover or a turret have a say.
+#ifndef VORHALT_AIM_APPROACH_H_
+#define VORHALT_AIM_APPROACH_H_
+
+#include <vector>
+
+#include "aim/mount.h"
+#include "flight/work.h"
+#include "math/search.h"
+
+namespace vorhalt::internal {
+
+struct Approach {
+  Launch launch = {};
+  // The flight time and the distance, before the shot strikes anything. Infinite: no such shot.
+  Point closest = {0, kInfinity};
+  // The same if there were no cover.
+  Point open = {0, kInfinity};
+};
+
+// A bounded search over directions. Whatever it returns is a real shot, but a better one may pass
+// through a gap that is narrower than its fan.
+class ApproachSearch {
+ public:
+  ApproachSearch(const Shot& shot, double speed, double fire_delay)
+      : shot_(shot), mount_(shot), speed_(speed), fire_delay_(fire_delay) {}
+
+  // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
+  // `to_beat`, only `open` is set.
+  Approach Fly(const Vec3& wish, double to_beat = kInfinity);
+
+  // `ideal` is the best shot of the open world, as Fly returned it.
+  Approach Search(const Approach& ideal);
+
+ private:
+  bool spent() const;
+  Point ClosestUntil(const Launch& launch, double until);
+  void FanInPlane(std::vector<Approach>& seeds);
+  void FanInSpace(std::vector<Approach>& seeds);
+  Approach Improve(Approach best, double step, double least_step);
+
+  const Shot& shot_;
+  Mount mount_;
+  double speed_;
+  double fire_delay_;
+  int flights_ = 0;
+  Work work_{kMaxWork / 2};
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_APPROACH_H_
