@@ -1,16 +1,38 @@
+find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# All that decides who runs when. It needs only the standard library, and scripts/tsan.sh compiles
+# the same files.
+add_library(vorhalt_scheduling STATIC cpus.cc memory_budget.cc pool.cc turnstile.cc)
+target_include_directories(vorhalt_scheduling PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(vorhalt_scheduling PUBLIC Threads::Threads)
+vorhalt_service_target(vorhalt_scheduling)
 
 add_executable(vorhalt-server
+  calls.cc
+  cost.cc
+  exchange.cc
+  log.cc
   main.cc
   metrics.cc
   options.cc
+  process_metrics.cc
+  security.cc
   server.cc
   service.cc
+  tls.cc
+  tokens.cc
+  watched_files.cc
 )
 target_link_libraries(vorhalt-server PRIVATE
-  vorhalt_wire vorhalt_stubs vorhalt_health_messages gRPC::grpc++_reflection
-  absl::flags absl::flags_parse absl::flags_reflection absl::statusor prometheus-cpp::pull spdlog::spdlog)
+  vorhalt_scheduling vorhalt_wire vorhalt_stubs vorhalt_health_messages gRPC::grpc++_reflection
+  absl::flags absl::flags_parse absl::flags_reflection absl::statusor absl::str_format absl::time
+  OpenSSL::SSL prometheus-cpp::pull spdlog::spdlog
+  # Newer releases of gRPC log through Abseil.
+  $<TARGET_NAME_IF_EXISTS:absl::log_globals> $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
+  $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
 # Reflection needs the descriptors of both services, and no code refers to them. gRPC's own health
 # service comes without one.
 set_target_properties(vorhalt-server PROPERTIES

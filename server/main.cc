@@ -1,12 +1,13 @@
 // vorhalt-server: serves until SIGINT or SIGTERM. Exits with 0 then, and with 1 if it cannot start.
+#include <malloc.h>
 #include <pthread.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <csignal>
 #include <string>
 
-#include "server/metrics.h"
+#include "server/log.h"
 #include "server/options.h"
 #include "server/server.h"
 #include "vorhalt/version.h"
@@ -24,32 +25,52 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+// A batch's buffers are a few megabytes. glibc would hand them back to the kernel after each call
+// and fault them in again, which costs more than solving a vacuum batch does.
+void TuneMalloc() {
+#ifdef __GLIBC__
+  if (std::getenv("T_NOMALLOC")) return;  // TUNE
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
+// Tends the server until a signal comes, which it returns, or else until `end`.
+int TendUntil(Server& server, const sigset_t& signals, Clock::time_point end) {
+  constexpr std::chrono::nanoseconds kPeriod = std::chrono::milliseconds(200);
+  for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
+    const timespec wait = {0, std::min(kPeriod, end - now).count()};
+    if (const int signal = sigtimedwait(&signals, nullptr, &wait); signal > 0) return signal;
+    server.Tend();
+  }
+  return 0;
+}
+
 absl::Status Run(int argc, char** argv) {
   const sigset_t stop_signals = BlockStopSignals();
   // A scraper or a log reader that hangs up must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("vorhalt"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
+  // Nor must an operator who expects to have to ask for a reload.
+  std::signal(SIGHUP, SIG_IGN);
+  TuneMalloc();
 
-  const absl::StatusOr<Options> options = ParseOptions(argc, argv);
-  if (!options.ok()) return options.status();
-  spdlog::set_level(spdlog::level::from_str(options->log_level));
-  spdlog::info("vorhalt-server {}, batches on {}", Version(), SimdTarget());
+  Options options;
+  absl::Status status = ParseOptions(argc, argv, options);
+  StartLog(options.log_level, options.log_json);
+  if (!status.ok()) return status;
+  spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),
+               options.workers);
 
-  Metrics metrics;
-  Server server(metrics);
-  if (options->metrics_listen) {
-    const absl::StatusOr<Address> address = metrics.Serve(*options->metrics_listen);
-    if (!address.ok()) return address.status();
-    spdlog::info("serving metrics on http://{}/metrics", address->ToString());
-  }
-  const absl::StatusOr<Address> address = server.Start(*options);
-  if (!address.ok()) return address.status();
-  spdlog::info("serving gRPC on {}", address->ToString());
+  Server server(options);
+  status = server.Start();
+  if (!status.ok()) return status;
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
+  const int signal = TendUntil(server, stop_signals, Clock::time_point::max());
+  server.ReportNotServing();
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+  if (signal == SIGTERM) TendUntil(server, stop_signals, Clock::now() + options.drain_delay);
+  server.Stop();
+  spdlog::info("stopped");
   return absl::OkStatus();
 }
 

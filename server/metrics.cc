@@ -1,15 +1,21 @@
 #include "server/metrics.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 #include <prometheus/exposer.h>
+#include <prometheus/gauge.h>
+#include <prometheus/metric_family.h>
 
 #include <array>
 #include <chrono>
 #include <exception>
+#include <mutex>
+#include <utility>
 
 #include "vorhalt/limits.h"
+#include "vorhalt/version.h"
 
 namespace vorhalt::server {
 namespace {
@@ -42,13 +48,20 @@ prometheus::Histogram::BucketBoundaries LatencyBuckets() {
           25e-3, 50e-3, 0.1,   0.25,   0.5,    1,      2.5,  5,      10};
 }
 
-Counters AddByCode(Registry& registry, const char* name, const char* help, Labels labels = {}) {
+Counters AddByLabel(Registry& registry, const char* name, const char* help, const char* label,
+                    const std::vector<const char*>& values, Labels labels = {}) {
   Counters counters;
-  for (const char* code : kCodeNames) {
-    labels["grpc_code"] = code;
+  for (const char* value : values) {
+    labels[label] = value;
     counters.push_back(AddCounter(registry, name, help, labels));
   }
   return counters;
+}
+
+Counters AddByCode(Registry& registry, const char* name, const char* help,
+                   const Labels& labels = {}) {
+  return AddByLabel(registry, name, help, "grpc_code", {kCodeNames.begin(), kCodeNames.end()},
+                    labels);
 }
 
 // OUTCOME_UNSPECIFIED is never sent and has no counter.
@@ -67,11 +80,40 @@ void CountShots(const Counters& counters, int outcome, int shots) {
   if (shots > 0 && counters[outcome] != nullptr) counters[outcome]->Increment(shots);
 }
 
-double SecondsSince(wire::Clock::time_point start) {
-  return std::chrono::duration<double>(wire::Clock::now() - start).count();
+prometheus::Histogram* AddSolveSeconds(Registry& registry, const char* place) {
+  return AddHistogram(registry, "vorhalt_solve_seconds",
+                      "Time spent solving a request, on all threads together.", LatencyBuckets(),
+                      {{"place", place}});
 }
 
+double SecondsSince(Clock::time_point start) { return Seconds(Clock::now() - start); }
+
 }  // namespace
+
+class Metrics::Watched : public prometheus::Collectable {
+ public:
+  struct Series {
+    const char* name;
+    const char* help;
+    std::function<double()> read;
+  };
+
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    std::vector<prometheus::MetricFamily> families;
+    const std::lock_guard lock(mutex);
+    for (const auto& [name, help, read] : series) {
+      using Type = prometheus::MetricType;
+      prometheus::ClientMetric metric;
+      metric.counter.value = metric.gauge.value = read();
+      families.push_back(
+          {name, help, absl::EndsWith(name, "_total") ? Type::Counter : Type::Gauge, {metric}});
+    }
+    return families;
+  }
+
+  mutable std::mutex mutex;
+  std::vector<Series> series;
+};
 
 CallMetrics::CallMetrics(Registry& registry, const google::protobuf::MethodDescriptor& method) {
   const Labels labels = {{"grpc_type", method.client_streaming() ? "bidi_stream" : "unary"},
@@ -84,20 +126,22 @@ CallMetrics::CallMetrics(Registry& registry, const google::protobuf::MethodDescr
                           LatencyBuckets(), labels);
 }
 
-wire::Clock::time_point CallMetrics::Start() const {
+Clock::time_point CallMetrics::Start() const {
   started_->Increment();
-  return wire::Clock::now();
+  return Clock::now();
 }
 
-void CallMetrics::Finish(wire::Clock::time_point start, absl::StatusCode code) const {
+void CallMetrics::Finish(Clock::time_point start, absl::StatusCode code) const {
   seconds_->Observe(SecondsSince(start));
   handled_[static_cast<int>(code)]->Increment();
 }
 
 Metrics::Metrics()
     : registry_(std::make_shared<Registry>()),
+      watched_(std::make_shared<Watched>()),
       intercept_shots_(AddShots(*registry_, "intercept")),
       lob_shots_(AddShots(*registry_, "lob")),
+      chance_shots_(AddShots(*registry_, "chance")),
       batch_shots_(AddShots(*registry_, "batch")),
       batch_rows_(AddHistogram(*registry_, "vorhalt_batch_rows",
                                "Rows answered in a batch, streamed or not.",
@@ -108,7 +152,41 @@ Metrics::Metrics()
                                 "Batches received on streams, by status.")),
       stream_batch_seconds_(AddHistogram(*registry_, "vorhalt_stream_batch_seconds",
                                          "Time from a streamed batch's arrival to its reply.",
-                                         LatencyBuckets())) {}
+                                         LatencyBuckets())),
+      queue_wait_seconds_(AddHistogram(*registry_, "vorhalt_queue_wait_seconds",
+                                       "Time that admitted work waited for a worker.",
+                                       LatencyBuckets())),
+      inline_seconds_(AddSolveSeconds(*registry_, "inline")),
+      pool_seconds_(AddSolveSeconds(*registry_, "pool")),
+      refusals_(AddByLabel(
+          *registry_, "vorhalt_refusals_total", "Requests and streams that were not worked on.",
+          "reason", {"work", "deadline", "memory", "burst", "streams", "too_large", "token"})),
+      abandoned_(AddByLabel(*registry_, "vorhalt_abandoned_total",
+                            "Admitted requests that were dropped unfinished.", "reason",
+                            {"expired", "cancelled"})) {
+  for (const char* file : {"tls", "tokens"}) {
+    const Counters results =
+        AddByLabel(*registry_, "vorhalt_reloads_total", "Changes to the TLS and token files.",
+                   "result", {"failed", "ok"}, {{"file", file}});
+    reloads_.insert(reloads_.end(), results.begin(), results.end());
+  }
+  prometheus::BuildGauge()
+      .Name("vorhalt_build_info")
+      .Help("1, with the version and the instruction set in use as labels.")
+      .Register(*registry_)
+      .Add({{"version", Version()}, {"simd", SimdTarget()}})
+      .Set(1);
+}
+
+void Metrics::Watch(const char* name, const char* help, std::function<double()> read) {
+  const std::lock_guard lock(watched_->mutex);
+  watched_->series.push_back({name, help, std::move(read)});
+}
+
+void Metrics::StopWatching() {
+  const std::lock_guard lock(watched_->mutex);
+  watched_->series.clear();
+}
 
 absl::StatusOr<Address> Metrics::Serve(const Address& address) {
   // Never deleted: that would hold up the exit for the two seconds of its web server's poll.
@@ -122,7 +200,27 @@ absl::StatusOr<Address> Metrics::Serve(const Address& address) {
         absl::StrCat(status.message(), " (Debian's CivetWeb has no IPv6)"));
   }
   exposer->RegisterCollectable(registry_);
+  exposer->RegisterCollectable(watched_);
   return Address{address.host, exposer->GetListeningPorts().front()};
+}
+
+void Metrics::Count(Refusal reason) const { refusals_[static_cast<int>(reason)]->Increment(); }
+
+void Metrics::Count(const Task::Report& report) const {
+  queue_wait_seconds_->Observe(Seconds(report.waited));
+  if (report.worked.count() > 0) pool_seconds_->Observe(Seconds(report.worked));
+  if (report.ending == Task::Ending::kDone) return;
+  abandoned_[report.ending == Task::Ending::kExpired ? 0 : 1]->Increment();
+}
+
+void Metrics::CountInline(Clock::duration time) const { inline_seconds_->Observe(Seconds(time)); }
+
+void Metrics::CountReload(Secret secret, bool ok) const {
+  reloads_[2 * static_cast<int>(secret) + (ok ? 1 : 0)]->Increment();
+}
+
+void Metrics::Count(const v1::MaximizeHitChanceResponse& response) const {
+  CountShots(chance_shots_, response.outcome(), 1);
 }
 
 void Metrics::Count(const v1::SolveInterceptResponse& response) const {
@@ -147,8 +245,7 @@ void Metrics::Count(const v1::SolveInterceptBatchResponse& response) const {
   batch_rows_->Observe(rows);
 }
 
-void Metrics::Count(const v1::StreamInterceptsResponse& response,
-                    wire::Clock::time_point arrival) const {
+void Metrics::Count(const v1::StreamInterceptsResponse& response, Clock::time_point arrival) const {
   if (!response.has_error()) Count(response.batch());
   stream_batches_[response.error().code()]->Increment();
   stream_batch_seconds_->Observe(SecondsSince(arrival));

@@ -10,16 +10,25 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "proto/wire/answer.h"
 #include "server/options.h"
+#include "server/pool.h"
 
 namespace vorhalt::server {
 
+inline double Seconds(Clock::duration time) { return std::chrono::duration<double>(time).count(); }
+
 // Counters by the value of an enum.
 using Counters = std::vector<prometheus::Counter*>;
+
+// Why a request was not worked on. The first five are overload.
+enum class Refusal { kWork, kDeadline, kMemory, kBurst, kStreams, kTooLarge, kToken };
+
+enum class Secret { kTls, kTokens };
 
 // The grpc_server_* series of one method.
 class CallMetrics {
@@ -27,8 +36,8 @@ class CallMetrics {
   CallMetrics(prometheus::Registry& registry, const google::protobuf::MethodDescriptor& method);
 
   // Returns the time of the start.
-  wire::Clock::time_point Start() const;
-  void Finish(wire::Clock::time_point start, absl::StatusCode code) const;
+  Clock::time_point Start() const;
+  void Finish(Clock::time_point start, absl::StatusCode code) const;
 
  private:
   prometheus::Counter* started_;
@@ -49,23 +58,44 @@ class Metrics {
     return {*registry_, method};
   }
 
+  // A series whose value is read at each scrape, until StopWatching. It is a counter if its name
+  // ends in _total, and otherwise a gauge.
+  void Watch(const char* name, const char* help, std::function<double()> read);
+  void StopWatching();
+
+  void Count(Refusal reason) const;
+  void Count(const Task::Report& report) const;
+  void CountInline(Clock::duration time) const;
+  void CountReload(Secret secret, bool ok) const;
+
   // Each counts what is in a response that is about to be sent.
   void Count(const v1::SolveInterceptResponse& response) const;
   void Count(const v1::SimulateTrajectoryResponse& /*holds no aim*/) const {}
   void Count(const v1::SolveLobResponse& response) const;
+  void Count(const v1::MaximizeHitChanceResponse& response) const;
   void Count(const v1::SolveInterceptBatchResponse& response) const;
-  void Count(const v1::StreamInterceptsResponse& response, wire::Clock::time_point arrival) const;
+  void Count(const v1::StreamInterceptsResponse& response, Clock::time_point arrival) const;
 
  private:
-  // The exposer holds it only weakly.
+  class Watched;
+
+  // The exposer holds these only weakly.
   std::shared_ptr<prometheus::Registry> registry_;
+  std::shared_ptr<Watched> watched_;
   Counters intercept_shots_;
   Counters lob_shots_;
+  Counters chance_shots_;
   Counters batch_shots_;
   prometheus::Histogram* batch_rows_;
   prometheus::Counter* refused_groups_;
   Counters stream_batches_;
   prometheus::Histogram* stream_batch_seconds_;
+  prometheus::Histogram* queue_wait_seconds_;
+  prometheus::Histogram* inline_seconds_;
+  prometheus::Histogram* pool_seconds_;
+  Counters refusals_;
+  Counters abandoned_;
+  Counters reloads_;
 };
 
 }  // namespace vorhalt::server

@@ -5,9 +5,11 @@
 #include <absl/flags/reflection.h>
 #include <absl/flags/usage.h>
 #include <absl/flags/usage_config.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/time.h>
 
 #include <cstdint>
 #include <cstdlib>
@@ -18,12 +20,32 @@
 #include <string_view>
 #include <vector>
 
+#include "server/cpus.h"
 #include "vorhalt/version.h"
 
 ABSL_FLAG(std::string, listen, "127.0.0.1:50051",
           "HOST:PORT for gRPC. The host 0.0.0.0 is every interface, and port 0 any free port.");
 ABSL_FLAG(std::string, metrics_listen, "127.0.0.1:9464",
           "HOST:PORT for Prometheus metrics at /metrics. Empty: none.");
+ABSL_FLAG(std::string, health_listen, "",
+          "HOST:PORT for plaintext health checks alone, to probe a TLS server. Empty: none.");
+ABSL_FLAG(std::string, log_format, "text", "text or json.");
+ABSL_FLAG(int, workers, 0, "Threads that solve. 0: the CPUs that affinity and cgroup quota allow.");
+ABSL_FLAG(absl::Duration, max_backlog, absl::Milliseconds(250),
+          "The estimated work that is admitted, for each worker.");
+ABSL_FLAG(int, max_held_mib, 96, "MiB for admitted requests and unsent replies.");
+ABSL_FLAG(int, max_streams, 1024, "Open StreamIntercepts calls.");
+ABSL_FLAG(absl::Duration, drain_delay, absl::Milliseconds(500),
+          "After SIGTERM, how long it reports NOT_SERVING and still takes calls.");
+ABSL_FLAG(absl::Duration, shutdown_timeout, absl::Seconds(10),
+          "After that delay, how long admitted calls may take to finish.");
+ABSL_FLAG(absl::Duration, max_connection_age, absl::Minutes(5),
+          "When callers are asked to reconnect, so that they find new replicas. 0: never.");
+ABSL_FLAG(std::string, tls_cert_file, "", "The server's PEM certificate chain. Empty: plaintext.");
+ABSL_FLAG(std::string, tls_key_file, "", "The PEM key of that certificate.");
+ABSL_FLAG(std::string, tls_client_ca_file, "",
+          "PEM authorities, one of which must have signed a caller's certificate.");
+ABSL_FLAG(std::string, token_file, "", "Bearer tokens, one a line. Empty: none is needed.");
 ABSL_FLAG(std::string, log_level, "info",
           "debug, info, warning or error. At debug each failed call is logged.");
 
@@ -47,23 +69,63 @@ absl::StatusOr<Address> ParseAddress(const char* flag, const std::string& text) 
   return address;
 }
 
-// Abseil's own --help counts as a failure, and lists flags by the path of their source file.
-[[noreturn]] void ExitWithHelp() {
-  std::map<absl::string_view, const absl::CommandLineFlag*> flags;
+absl::Status TakeAddress(const char* flag, const std::string& text, std::optional<Address>& to) {
+  if (text.empty()) return absl::OkStatus();
+  const absl::StatusOr<Address> address = ParseAddress(flag, text);
+  if (address.ok()) to = *address;
+  return address.status();
+}
+
+template <typename T>
+absl::Status CheckRange(const absl::Flag<T>& flag, T least, T most) {
+  const T value = absl::GetFlag(flag);
+  if (value >= least && value <= most) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "--", absl::GetFlagReflectionHandle(flag).Name(), " is ", absl::UnparseFlag<T>(value),
+      "; it must be from ", absl::UnparseFlag<T>(least), " to ", absl::UnparseFlag<T>(most)));
+}
+
+std::chrono::nanoseconds TimeOf(const absl::Flag<absl::Duration>& flag) {
+  return absl::ToChronoNanoseconds(absl::GetFlag(flag));
+}
+
+std::map<absl::string_view, absl::CommandLineFlag*> OwnFlags() {
+  std::map<absl::string_view, absl::CommandLineFlag*> flags;
   for (const auto& [name, flag] : absl::GetAllFlags()) {
     if (absl::EndsWith(flag->Filename(), "server/options.cc")) flags[name] = flag;
   }
+  return flags;
+}
+
+// Abseil's own --help counts as a failure, and lists flags by the path of their source file.
+[[noreturn]] void ExitWithHelp() {
   std::cout << "Serves vorhalt.v1.AimingService over gRPC, until SIGINT or SIGTERM.\n\n"
                "Usage: vorhalt-server [FLAG...]\n\n";
-  for (const auto& [name, flag] : flags) {
+  for (const auto& [name, flag] : OwnFlags()) {
     std::cout << "  --" << name << "=" << flag->DefaultValue() << "\n      " << flag->Help()
               << "\n";
   }
-  std::cout << "  --version\n      Print the version.\n";
+  std::cout << "  --version\n      Print the version.\n\n"
+               "Each flag can also be set in the environment, as in VORHALT_LOG_LEVEL=debug.\n"
+               "Changes to the TLS and token files take effect within a second.\n";
   std::exit(0);
 }
 
-std::vector<char*> ParseFlags(int argc, char** argv) {
+absl::Status ReadEnvironment() {
+  absl::Status status;
+  for (const auto& [name, flag] : OwnFlags()) {
+    const std::string variable = "VORHALT_" + absl::AsciiStrToUpper(name);
+    const char* value = std::getenv(variable.c_str());
+    std::string error;
+    if (value == nullptr || flag->ParseFrom(value, &error)) continue;
+    status.Update(absl::InvalidArgumentError(
+        absl::StrCat(variable, " is '", value, "'; it must be ",
+                     flag->IsOfType<int>() ? "a whole number" : "a time such as 500ms or 5s")));
+  }
+  return status;
+}
+
+absl::Status ReadCommandLine(int argc, char** argv) {
   for (const std::string_view word : std::span(argv, argc)) {
     if (word == "--help" || word == "-h") ExitWithHelp();
   }
@@ -71,35 +133,85 @@ std::vector<char*> ParseFlags(int argc, char** argv) {
   absl::FlagsUsageConfig config;
   config.version_string = [] { return absl::StrCat("vorhalt-server ", Version(), "\n"); };
   absl::SetFlagsUsageConfig(config);
-  return absl::ParseCommandLine(argc, argv);
+  const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
+  if (rest.size() <= 1) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("'", rest[1], "' is not a flag; --help lists them"));
 }
 
-}  // namespace
-
-absl::StatusOr<Options> ParseOptions(int argc, char** argv) {
-  const std::vector<char*> rest = ParseFlags(argc, argv);
-  if (rest.size() > 1) {
+absl::Status TakeLog(Options& options) {
+  const std::string format = absl::GetFlag(FLAGS_log_format);
+  options.log_json = format == "json";
+  if (format != "text" && format != "json") {
     return absl::InvalidArgumentError(
-        absl::StrCat("'", rest[1], "' is not a flag; --help lists them"));
+        absl::StrCat("--log_format is '", format, "'; it must be text or json"));
   }
-
-  Options options;
-  const absl::StatusOr<Address> listen = ParseAddress("--listen", absl::GetFlag(FLAGS_listen));
-  if (!listen.ok()) return listen.status();
-  options.listen = *listen;
-
-  if (const std::string text = absl::GetFlag(FLAGS_metrics_listen); !text.empty()) {
-    const absl::StatusOr<Address> metrics_listen = ParseAddress("--metrics_listen", text);
-    if (!metrics_listen.ok()) return metrics_listen.status();
-    options.metrics_listen = *metrics_listen;
-  }
-
-  const std::string& level = options.log_level = absl::GetFlag(FLAGS_log_level);
+  const std::string level = absl::GetFlag(FLAGS_log_level);
   if (level != "debug" && level != "info" && level != "warning" && level != "error") {
     return absl::InvalidArgumentError(
         absl::StrCat("--log_level is '", level, "'; it must be debug, info, warning or error"));
   }
-  return options;
+  options.log_level = level;
+  return absl::OkStatus();
+}
+
+absl::Status TakeAddresses(Options& options) {
+  const absl::StatusOr<Address> listen = ParseAddress("--listen", absl::GetFlag(FLAGS_listen));
+  if (!listen.ok()) return listen.status();
+  options.listen = *listen;
+  absl::Status status =
+      TakeAddress("--metrics_listen", absl::GetFlag(FLAGS_metrics_listen), options.metrics_listen);
+  status.Update(
+      TakeAddress("--health_listen", absl::GetFlag(FLAGS_health_listen), options.health_listen));
+  return status;
+}
+
+absl::Status TakeLimits(Options& options) {
+  const int workers = absl::GetFlag(FLAGS_workers);
+  options.workers = workers == 0 ? UsableCpus() : workers;
+  options.max_backlog = TimeOf(FLAGS_max_backlog);
+  options.max_held_bytes = std::int64_t{1 << 20} * absl::GetFlag(FLAGS_max_held_mib);
+  options.max_streams = absl::GetFlag(FLAGS_max_streams);
+  options.drain_delay = TimeOf(FLAGS_drain_delay);
+  options.shutdown_timeout = TimeOf(FLAGS_shutdown_timeout);
+  options.max_connection_age = TimeOf(FLAGS_max_connection_age);
+
+  absl::Status status = CheckRange(FLAGS_workers, 0, 1024);
+  status.Update(CheckRange(FLAGS_max_backlog, absl::Milliseconds(1), absl::Hours(1)));
+  status.Update(CheckRange(FLAGS_max_held_mib, 1, 1 << 20));
+  status.Update(CheckRange(FLAGS_max_streams, 1, 1'000'000));
+  status.Update(CheckRange(FLAGS_drain_delay, absl::ZeroDuration(), absl::Hours(1)));
+  status.Update(CheckRange(FLAGS_shutdown_timeout, absl::ZeroDuration(), absl::Hours(1)));
+  if (options.max_connection_age.count() != 0) {
+    status.Update(CheckRange(FLAGS_max_connection_age, absl::Seconds(1), absl::Hours(240)));
+  }
+  return status;
+}
+
+absl::Status TakeSecrets(Options& options) {
+  options.tls_cert_file = absl::GetFlag(FLAGS_tls_cert_file);
+  options.tls_key_file = absl::GetFlag(FLAGS_tls_key_file);
+  options.tls_client_ca_file = absl::GetFlag(FLAGS_tls_client_ca_file);
+  options.token_file = absl::GetFlag(FLAGS_token_file);
+  if (options.tls_cert_file.empty() != options.tls_key_file.empty()) {
+    return absl::InvalidArgumentError("--tls_cert_file and --tls_key_file need each other");
+  }
+  if (options.tls_cert_file.empty() && !options.tls_client_ca_file.empty()) {
+    return absl::InvalidArgumentError(
+        "--tls_client_ca_file needs --tls_cert_file and --tls_key_file");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ParseOptions(int argc, char** argv, Options& options) {
+  absl::Status status = ReadEnvironment();
+  status.Update(ReadCommandLine(argc, argv));
+  for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeSecrets}) {
+    status.Update(take(options));
+  }
+  return status;
 }
 
 absl::Status CannotListen(const char* flag, const Address& address) {

@@ -1,37 +1,47 @@
-// The gRPC server: the aiming service, health and reflection on one port.
+// The whole server: its ports, what stands behind them, and the way that it stops.
 #ifndef VORHALT_SERVER_SERVER_H_
 #define VORHALT_SERVER_SERVER_H_
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
+#include <grpcpp/server.h>
 
 #include <memory>
 
+#include "server/calls.h"
 #include "server/metrics.h"
 #include "server/options.h"
-
-namespace grpc {
-class Server;
-class Service;
-}  // namespace grpc
+#include "server/security.h"
+#include "server/service.h"
 
 namespace vorhalt::server {
 
-// The largest batch, with every column full and a world at every limit, is 19 MB.
-inline constexpr int kMaxRequestBytes = 32 << 20;
-
 class Server {
  public:
-  // `metrics` must outlive the server.
-  explicit Server(Metrics& metrics);
-  // Reports NOT_SERVING, gives running calls a moment to end, and cancels the rest.
+  explicit Server(const Options& options);
   ~Server();
 
-  // Returns the address with the real port. For one use.
-  absl::StatusOr<Address> Start(const Options& options);
+  // Opens the ports and logs their addresses. For one use.
+  absl::Status Start();
+  // Does the regular chores. To be called a few times a second.
+  void Tend();
+  // From here on health checks say NOT_SERVING, while calls are still answered.
+  void ReportNotServing();
+  // Takes no more calls, ends the streams and waits for the admitted calls, which are cancelled at
+  // the shutdown timeout. If a solve outlasts even that, this ends the process with 0.
+  void Stop();
 
  private:
-  std::unique_ptr<grpc::Service> service_;
+  void WatchLoad();
+  absl::Status StartHealth(const Address& address);
+
+  const Options options_;
+  Metrics metrics_;
+  Security security_;
+  Backend backend_;
+  Service service_;
   std::unique_ptr<grpc::Server> server_;
+  // Null without --health_listen.
+  std::unique_ptr<grpc::Server> health_server_;
 };
 
 }  // namespace vorhalt::server

@@ -1,21 +1,27 @@
-// AimingService's handlers.
+// AimingService's methods, each bound to its kind of call.
 #ifndef VORHALT_SERVER_SERVICE_H_
 #define VORHALT_SERVER_SERVICE_H_
 
-#include <memory>
+#include <grpcpp/impl/service_type.h>
 
+#include <deque>
+
+#include "server/calls.h"
 #include "server/metrics.h"
-
-namespace grpc {
-class Service;
-}  // namespace grpc
 
 namespace vorhalt::server {
 
 inline constexpr char kServiceName[] = "vorhalt.v1.AimingService";
 
-// `metrics` must outlive the service.
-std::unique_ptr<grpc::Service> MakeAimingService(Metrics& metrics);
+// It stands in for the generated class, which cannot serve a unary method as a stream.
+class Service final : public grpc::Service {
+ public:
+  // Both must outlive the service.
+  Service(Backend& backend, Metrics& metrics);
+
+ private:
+  std::deque<Method> served_;
+};
 
 }  // namespace vorhalt::server
 

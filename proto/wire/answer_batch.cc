@@ -1,19 +1,31 @@
-// The batch and stream calls of answer.h.
+#include "proto/wire/answer_batch.h"
+
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <cstddef>
-#include <optional>
+#include <bit>
+#include <chrono>
 #include <span>
-#include <vector>
+#include <utility>
 
-#include "proto/wire/answer.h"
 #include "proto/wire/message_reader.h"
-#include "vorhalt/batch.h"
 #include "vorhalt/limits.h"
 
 namespace vorhalt::wire {
 namespace {
+
+// Rows in a piece. A search can take a microsecond a row or milliseconds, so its group starts with
+// a few, and each piece is sized from the time that the last one took.
+constexpr std::size_t kClosedFormPiece = 1024;
+constexpr std::size_t kFirstSearchedPiece = 8;
+constexpr std::size_t kMaxSearchedPiece = 128;
+constexpr std::chrono::milliseconds kPieceTime(1);
+
+std::size_t NextSearchedPiece(std::size_t rows, Clock::duration time) {
+  const std::size_t fitting = rows * kPieceTime / std::max(time, Clock::duration(1));
+  // A power of two fills the SIMD vectors.
+  return std::bit_floor(std::clamp<std::size_t>(fitting, 1, kMaxSearchedPiece));
+}
 
 Result<PreparedWorld> Prepare(const v1::World& message) {
   const Result<World> world = Read(message);
@@ -39,109 +51,180 @@ std::span<double> Allot(google::protobuf::RepeatedField<double>* column, std::si
   return {column->mutable_data(), size};
 }
 
-// Solves the groups of one batch, straight from and into their messages' columns.
-class GroupSolver {
- public:
-  // `batch_world` is what a group without a world of its own gets.
-  explicit GroupSolver(const Result<PreparedWorld>& batch_world) : batch_world_(batch_world) {}
-
-  // As SolveShotGroup: after an error without a row, `result` is empty.
-  std::optional<Error> Solve(const v1::ShotGroup& message, v1::ShotGroupResult* result) {
-    const Result<ShotGroup> group = Read(message);
-    if (!group.ok()) return group.error();
-    const Result<PreparedWorld> world =
-        message.has_world() ? Prepare(message.world()) : batch_world_;
-    if (!world.ok()) return world.error();
-
-    const std::size_t rows = group->rows();
-    outcomes_.resize(rows);
-    AimColumns aims = {.outcomes = outcomes_,
-                       .directions = Allot(result->mutable_directions(), 3 * rows),
-                       .flight_times = Allot(result->mutable_flight_times(), rows)};
-    if (message.include_launch_state()) {
-      aims.launch_positions = Allot(result->mutable_launch_positions(), 3 * rows);
-      aims.launch_velocities = Allot(result->mutable_launch_velocities(), 3 * rows);
-    }
-    if (group->weapon.elevation_degrees_per_second || group->weapon.yaw_degrees_per_second) {
-      aims.launch_times = Allot(result->mutable_launch_times(), rows);
-    }
-
-    std::optional<Error> error = SolveShotGroup(*world, *group, aims);
-    if (error && !error->row) {
-      result->Clear();
-      return error;
-    }
-    result->mutable_outcomes()->Resize(static_cast<int>(rows), 0);
-    std::transform(outcomes_.begin(), outcomes_.end(), result->mutable_outcomes()->mutable_data(),
-                   [](Outcome outcome) { return static_cast<int>(outcome); });
-    return error;
+// All but the outcomes.
+AimColumns AllotAims(const v1::ShotGroup& message, std::size_t rows, v1::ShotGroupResult* result) {
+  AimColumns aims = {.directions = Allot(result->mutable_directions(), 3 * rows),
+                     .flight_times = Allot(result->mutable_flight_times(), rows)};
+  if (message.include_launch_state()) {
+    aims.launch_positions = Allot(result->mutable_launch_positions(), 3 * rows);
+    aims.launch_velocities = Allot(result->mutable_launch_velocities(), 3 * rows);
   }
-
- private:
-  const Result<PreparedWorld>& batch_world_;
-  // The message holds outcomes as ints, which an Outcome may not alias.
-  std::vector<Outcome> outcomes_;
-};
-
-// `deadline` is looked at before each group and at the end.
-absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request,
-                         std::optional<Clock::time_point> deadline,
-                         v1::SolveInterceptBatchResponse* response) {
-  if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
-  if (auto error = CheckSize(request)) return absl::InvalidArgumentError(error->Message());
-  const Result<PreparedWorld> world =
-      request.has_world() ? Prepare(request.world())
-                          : Error{"world", "is missing; give one to the group or to the batch"};
-  if (request.has_world() && !world.ok())
-    return absl::InvalidArgumentError(world.error().Message());
-
-  const auto late = [&] { return deadline && Clock::now() > *deadline; };
-  GroupSolver solver(world);
-  response->set_tick(request.tick());
-  response->mutable_groups()->Reserve(request.groups_size());
-  for (int i = 0; i < request.groups_size() && !late(); ++i) {
-    v1::ShotGroupResult* result = response->add_groups();
-    if (const std::optional<Error> error = solver.Solve(request.groups(i), result)) {
-      Refuse(absl::InvalidArgumentError(absl::StrCat("groups[", i, "].", error->Message())),
-             result->mutable_error());
-      if (error->row) result->mutable_error()->set_row(*error->row);
-    }
-  }
-  if (late()) return absl::DeadlineExceededError("time_budget ran out before the batch was solved");
-  return absl::OkStatus();
+  if (HasTurnRate(message.weapon()))
+    aims.launch_times = Allot(result->mutable_launch_times(), rows);
+  return aims;
 }
 
-absl::Status AnswerStreamed(const v1::StreamInterceptsRequest& request, Clock::time_point arrival,
-                            v1::SolveInterceptBatchResponse* response) {
-  if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
-  if (!request.has_batch()) return absl::InvalidArgumentError("batch is missing");
-  const double budget = request.time_budget();
-  if (!(budget >= 0 && budget <= kMaxTime)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("time_budget is ", budget, "; it must be from 0 to ", kMaxTime));
-  }
-  std::optional<Clock::time_point> deadline;
-  if (budget > 0) {
-    deadline = arrival + std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(budget));
-  }
-  return AnswerBatch(request.batch(), deadline, response);
+absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request, Clock::time_point deadline,
+                         v1::SolveInterceptBatchResponse* response) {
+  BatchWork work(request, response);
+  if (absl::Status status = work.Start(); !status.ok()) return status;
+  do {
+    if (Clock::now() > deadline) return OutOfTime();
+  } while (work.SolvePiece());
+  return absl::OkStatus();
 }
 
 }  // namespace
 
+bool HasTurnRate(const v1::Weapon& weapon) {
+  return weapon.has_elevation_degrees_per_second() || weapon.has_yaw_degrees_per_second();
+}
+
+bool HasClosedForm(const v1::World& world, const v1::Weapon& weapon) {
+  return !world.has_stepping() && world.obstacles().empty() && !HasTurnRate(weapon) &&
+         weapon.projectile().drag_factor() == 0 && weapon.projectile().linear_damping() == 0;
+}
+
+struct BatchWork::Group {
+  int index;
+  PreparedWorld world;
+  ShotGroup shots;
+  bool closed_form;
+  AimColumns aims = {};
+  // The message holds outcomes as ints, which an Outcome may not alias.
+  std::vector<Outcome> outcomes = {};
+  int* outcome_numbers = nullptr;
+  // Both under the mutex, once the group is shared.
+  std::size_t next_row = 0;
+  std::size_t piece = closed_form ? kClosedFormPiece : kFirstSearchedPiece;
+};
+
+absl::Status BatchWork::Start() {
+  if (auto error = CheckOwnFields(request_)) return absl::InvalidArgumentError(error->Message());
+  if (auto error = CheckSize(request_)) return absl::InvalidArgumentError(error->Message());
+  if (request_.has_world()) {
+    Result<PreparedWorld> world = Prepare(request_.world());
+    if (!world.ok()) return absl::InvalidArgumentError(world.error().Message());
+    world_ = *std::move(world);
+  }
+  response_->set_tick(request_.tick());
+  response_->mutable_groups()->Reserve(request_.groups_size());
+  for (int i = 0; i < request_.groups_size(); ++i) response_->add_groups();
+  return absl::OkStatus();
+}
+
+bool BatchWork::SolvePiece() {
+  std::unique_lock lock(mutex_);
+  if (open_.empty()) {
+    if (next_group_ == request_.groups_size()) return false;
+    const int index = next_group_++;
+    lock.unlock();
+    Open(index);
+    return true;
+  }
+  const std::shared_ptr<Group> group = open_.back();
+  const std::size_t first = group->next_row;
+  const std::size_t count = std::min(group->piece, group->shots.rows() - first);
+  group->next_row += count;
+  if (group->next_row == group->shots.rows()) open_.pop_back();
+  lock.unlock();
+  Solve(*group, first, count);
+  return true;
+}
+
+void BatchWork::Open(int index) {
+  const v1::ShotGroup& message = request_.groups(index);
+  const Result<ShotGroup> shots = Read(message);
+  if (!shots.ok()) return Report(index, shots.error());
+  if (!message.has_world() && !world_) {
+    return Report(index, {"world", "is missing; give one to the group or to the batch"});
+  }
+  Result<PreparedWorld> world = message.has_world() ? Prepare(message.world()) : *world_;
+  if (!world.ok()) return Report(index, world.error());
+
+  const std::size_t rows = shots->rows();
+  v1::ShotGroupResult* result = response_->mutable_groups(index);
+  result->mutable_outcomes()->Resize(static_cast<int>(rows), 0);
+  Group group = {.index = index,
+                 .world = *std::move(world),
+                 .shots = *shots,
+                 .closed_form = HasClosedForm(WorldOf(message, request_), message.weapon()),
+                 .aims = AllotAims(message, rows, result),
+                 .outcomes = std::vector<Outcome>(rows),
+                 .outcome_numbers = result->mutable_outcomes()->mutable_data()};
+  group.aims.outcomes = group.outcomes;
+  group.next_row = std::min(group.piece, rows);
+  if (!Solve(group, 0, group.next_row) || group.next_row == rows) return;
+  const std::lock_guard lock(mutex_);
+  open_.push_back(std::make_shared<Group>(std::move(group)));
+}
+
+bool BatchWork::Solve(Group& group, std::size_t first, std::size_t count) {
+  const bool paced = !group.closed_form && first + count < group.shots.rows();
+  const Clock::time_point start = paced ? Clock::now() : Clock::time_point();
+  if (const auto error = SolveShotRows(group.world, group.shots, group.aims, first, count)) {
+    Report(group.index, *error);
+    if (!error->row) return false;
+  }
+  std::ranges::transform(group.aims.outcomes.subspan(first, count), group.outcome_numbers + first,
+                         [](Outcome outcome) { return static_cast<int>(outcome); });
+  if (paced) {
+    const std::size_t piece = NextSearchedPiece(count, Clock::now() - start);
+    const std::lock_guard lock(mutex_);
+    group.piece = piece;
+  }
+  return true;
+}
+
+void BatchWork::Report(int index, const Error& error) {
+  const std::lock_guard lock(mutex_);
+  v1::ShotGroupResult* result = response_->mutable_groups(index);
+  if (!error.row) result->Clear();
+  if (result->has_error() && result->error().row() < *error.row) return;
+  Refuse(absl::InvalidArgumentError(absl::StrCat("groups[", index, "].", error.Message())),
+         result->mutable_error());
+  if (error.row) result->mutable_error()->set_row(*error.row);
+}
+
+absl::Status CheckEnvelope(const v1::StreamInterceptsRequest& request) {
+  if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
+  if (!request.has_batch()) return absl::InvalidArgumentError("batch is missing");
+  const double budget = request.time_budget();
+  if (budget >= 0 && budget <= kMaxTime) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("time_budget is ", budget, "; it must be from 0 to ", kMaxTime));
+}
+
+Clock::time_point DeadlineOf(const v1::StreamInterceptsRequest& request,
+                             Clock::time_point arrival) {
+  if (request.time_budget() == 0) return Clock::time_point::max();
+  return arrival +
+         std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(request.time_budget()));
+}
+
+absl::Status OutOfTime() {
+  return absl::DeadlineExceededError("time_budget ran out before the batch was solved");
+}
+
+void Refuse(const absl::Status& status, const v1::StreamInterceptsRequest& request,
+            v1::StreamInterceptsResponse* response) {
+  response->mutable_batch()->clear_groups();
+  response->mutable_batch()->set_tick(request.batch().tick());
+  Refuse(status, response->mutable_error());
+}
+
 absl::Status Answer(const v1::SolveInterceptBatchRequest& request,
                     v1::SolveInterceptBatchResponse* response) {
-  return AnswerBatch(request, std::nullopt, response);
+  return AnswerBatch(request, Clock::time_point::max(), response);
 }
 
 void Answer(const v1::StreamInterceptsRequest& request, Clock::time_point arrival,
             v1::StreamInterceptsResponse* response) {
-  v1::SolveInterceptBatchResponse* batch = response->mutable_batch();
-  const absl::Status status = AnswerStreamed(request, arrival, batch);
-  if (status.ok()) return;
-  batch->clear_groups();
-  batch->set_tick(request.batch().tick());
-  Refuse(status, response->mutable_error());
+  absl::Status status = CheckEnvelope(request);
+  if (status.ok()) {
+    status = AnswerBatch(request.batch(), DeadlineOf(request, arrival), response->mutable_batch());
+  }
+  if (!status.ok()) Refuse(status, request, response);
 }
 
 }  // namespace vorhalt::wire

@@ -1,0 +1,80 @@
+// The batch and stream calls of answer.h in steps, for a caller who shares a batch between threads
+// or may want to stop early.
+#ifndef VORHALT_PROTO_WIRE_ANSWER_BATCH_H_
+#define VORHALT_PROTO_WIRE_ANSWER_BATCH_H_
+
+#include <absl/status/status.h>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "proto/wire/answer.h"
+#include "vorhalt/batch.h"
+#include "vorhalt/result.h"
+
+namespace vorhalt::wire {
+
+inline const v1::World& WorldOf(const v1::ShotGroup& group,
+                                const v1::SolveInterceptBatchRequest& batch) {
+  return group.has_world() ? group.world() : batch.world();
+}
+
+bool HasTurnRate(const v1::Weapon& weapon);
+
+// Whether the flight is one parabola with no obstacle or turning turret to search around, so that
+// no figure in the request can make an intercept slow.
+bool HasClosedForm(const v1::World& world, const v1::Weapon& weapon);
+
+// Solves a batch in pieces of about a millisecond, straight from and into the messages' columns.
+// The response, errors included, does not depend on the pieces or on who solves them.
+class BatchWork {
+ public:
+  // Both must outlive the work.
+  BatchWork(const v1::SolveInterceptBatchRequest& request,
+            v1::SolveInterceptBatchResponse* response)
+      : request_(request), response_(response) {}
+
+  // Checks the batch as a whole and prepares its world. SolvePiece needs an OK from here.
+  absl::Status Start();
+
+  // May run on several threads at once. Returns false if it found no piece to take. The response is
+  // complete when each thread's last call has returned false.
+  bool SolvePiece();
+
+ private:
+  struct Group;
+
+  // Solves the group's first rows, which also shows whether it is refused whole.
+  void Open(int index);
+  // Returns false if the group is refused whole.
+  bool Solve(Group& group, std::size_t first, std::size_t count);
+  // Keeps the error of the lowest row.
+  void Report(int index, const Error& error);
+
+  const v1::SolveInterceptBatchRequest& request_;
+  v1::SolveInterceptBatchResponse* const response_;
+  // For the groups without one of their own.
+  std::optional<PreparedWorld> world_;
+
+  std::mutex mutex_;
+  int next_group_ = 0;
+  // The groups with rows that no thread has taken yet.
+  std::vector<std::shared_ptr<Group>> open_;
+};
+
+// Checks the fields around a streamed batch.
+absl::Status CheckEnvelope(const v1::StreamInterceptsRequest& request);
+// For a request that has passed that check. Without a time budget: the end of time.
+Clock::time_point DeadlineOf(const v1::StreamInterceptsRequest& request, Clock::time_point arrival);
+// The status of a batch that missed that deadline.
+absl::Status OutOfTime();
+// Replaces whatever `response` holds with the tick and a status that is not OK.
+void Refuse(const absl::Status& status, const v1::StreamInterceptsRequest& request,
+            v1::StreamInterceptsResponse* response);
+
+}  // namespace vorhalt::wire
+
+#endif  // VORHALT_PROTO_WIRE_ANSWER_BATCH_H_

@@ -1,0 +1,125 @@
+// The workers, their queue, and the admission to it. It needs only the standard library, so that
+// ThreadSanitizer can check it.
+//
+// Callers get equal shares of the workers' time, in turns of about a millisecond. One caller's
+// tasks start in order, and the oldest takes every worker that it can use.
+#ifndef VORHALT_SERVER_POOL_H_
+#define VORHALT_SERVER_POOL_H_
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+namespace vorhalt::server {
+
+using Clock = std::chrono::steady_clock;
+
+class Task {
+ public:
+  enum class Ending { kDone, kExpired, kCancelled };
+
+  struct Report {
+    Ending ending = Ending::kDone;
+    // Until the first step, or until the end if there was none.
+    Clock::duration waited = {};
+    // On all workers together.
+    Clock::duration worked = {};
+  };
+
+  // Does a piece, and returns false if it knows of no further one. The first step runs alone, and
+  // later ones on several threads at once. The task is done when each one's last has given false.
+  virtual bool Step() = 0;
+  // Is asked between steps and in the queue, also under the pool's lock.
+  virtual bool Cancelled() const = 0;
+  // Comes once, after the last step and under no lock. The pool does not touch the task again.
+  virtual void Finish(const Report& report) = 0;
+
+ protected:
+  ~Task() = default;
+};
+
+class Pool {
+ public:
+  enum class Verdict { kAdmitted, kTooMuchWork, kTooLate };
+
+  // It admits up to `backlog` of work for each worker.
+  Pool(int workers, Clock::duration backlog);
+  // Tasks that are left end as cancelled.
+  ~Pool();
+
+  // `estimate` is the task's time on one worker. It is corrected by how far off the caller's last
+  // ones were. While fewer than two tasks are in the pool, any task is admitted.
+  Verdict Submit(Task* task, const std::string& caller, Clock::duration estimate,
+                 Clock::time_point deadline = Clock::time_point::max());
+
+  int workers() const { return static_cast<int>(turn_starts_.size()); }
+  Clock::duration limit() const { return limit_; }
+  // The work of the tasks that are admitted and not finished, as it was counted at admission.
+  Clock::duration in_flight() const;
+  // The time that the workers have spent on tasks.
+  Clock::duration busy() const;
+
+ private:
+  struct Job;
+
+  // One caller's short tasks or its long ones: the first need not wait for the second.
+  struct Flow {
+    // The jobs that can use a worker.
+    std::deque<Job*> queue;
+    // Of all its jobs, queued or not.
+    Clock::duration charge = {};
+    int running = 0;
+    // The flow that has had the least goes next.
+    Clock::duration served = {};
+    // Fading sums over its finished jobs.
+    Clock::duration estimated = {};
+    Clock::duration measured = {};
+    Clock::time_point last_used;
+  };
+
+  using Lock = std::unique_lock<std::mutex>;
+
+  bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
+  void Enqueue(Job* job, bool in_front);
+  void Dequeue(Job* job);
+  // Null: nothing to do. The standby takes only flows that have no worker.
+  Job* Next(bool standby) const;
+  bool AllStuck(Clock::time_point now) const;
+  void Work(int worker);
+  void StandBy();
+  void TakeTurn(Job* job, Lock& lock);
+  // Ends a job that is neither queued nor running.
+  void Retire(Job* job, Lock& lock);
+  // Ends the queued jobs that nobody wants any more, and forgets the flows that have gone quiet.
+  void Sweep();
+
+  const Clock::duration limit_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable work_ready_;
+  std::condition_variable standby_needed_;
+  std::condition_variable sweep_due_;
+  bool stopping_ = false;
+  std::unordered_map<std::string, Flow> flows_;
+  // The flows whose queues are not empty.
+  std::vector<Flow*> ready_;
+  int jobs_ = 0;
+  int flows_with_jobs_ = 0;
+  Clock::duration in_flight_ = {};
+  Clock::duration busy_ = {};
+  // Where a flow that wakes up starts, so that it can save up no time.
+  Clock::duration served_ = {};
+  // By worker. The end of time: it is idle.
+  std::vector<Clock::time_point> turn_starts_;
+  Clock::time_point next_sweep_ = Clock::time_point::max();
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace vorhalt::server
+
+#endif  // VORHALT_SERVER_POOL_H_

@@ -1,0 +1,47 @@
+// The server's certificate, its key, and the authorities for callers, all replaceable as it runs.
+// gRPC's own file watcher is not used: it takes up files that do not fit together, and then fails
+// every handshake.
+#ifndef VORHALT_SERVER_TLS_H_
+#define VORHALT_SERVER_TLS_H_
+
+#include <absl/status/status.h>
+#include <absl/time/time.h>
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+namespace grpc {
+class ServerCredentials;
+}  // namespace grpc
+
+namespace vorhalt::server {
+
+class Tls {
+ public:
+  // With `mutual` each caller must show a certificate.
+  explicit Tls(bool mutual) : mutual_(mutual) {}
+
+  // All are PEM. They apply from the next handshake on. After an error nothing has changed.
+  absl::Status Replace(const std::string& chain, const std::string& key,
+                       const std::string& client_authorities);
+  // Of the server's own certificate.
+  absl::Time expiry() const;
+
+  // For one port, after a first Replace. This must outlive the server that has them.
+  std::shared_ptr<grpc::ServerCredentials> MakeCredentials();
+
+ private:
+  const bool mutual_;
+  mutable std::mutex mutex_;
+  std::string chain_;
+  std::string key_;
+  std::string client_authorities_;
+  absl::Time expiry_;
+  // gRPC has not fetched these yet.
+  bool fresh_ = false;
+};
+
+}  // namespace vorhalt::server
+
+#endif  // VORHALT_SERVER_TLS_H_

@@ -1,0 +1,269 @@
+// Tasks here wait for each other rather than for the clock, so a slow machine changes no outcome.
+#include "server/pool.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace vorhalt::test {
+namespace {
+
+using server::Clock;
+using server::Pool;
+using server::Task;
+using std::chrono::hours;
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+using Ending = Task::Ending;
+using Verdict = Pool::Verdict;
+
+void Nap() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
+
+bool Await(const std::function<bool()>& condition) {
+  const Clock::time_point end = Clock::now() + seconds(60);
+  while (!condition() && Clock::now() < end) Nap();
+  return condition();
+}
+
+struct FakeTask final : Task {
+  explicit FakeTask(std::function<bool()> body) : step(std::move(body)) {}
+
+  bool Step() override {
+    ++steps;
+    return step();
+  }
+  bool Cancelled() const override { return cancelled; }
+  void Finish(const Report& end) override {
+    report = end;
+    ++finishes;
+  }
+  bool EndsAs(Ending ending) const {
+    return Await([&] { return finishes > 0; }) && finishes == 1 && report.ending == ending;
+  }
+
+  const std::function<bool()> step;
+  std::atomic<bool> cancelled = false;
+  std::atomic<int> steps = 0;
+  std::atomic<int> finishes = 0;
+  Report report;
+};
+
+class PoolTest : public testing::Test {
+ protected:
+  FakeTask* Add(std::function<bool()> step) { return &tasks_.emplace_back(std::move(step)); }
+  FakeTask* Quick() {
+    return Add([] { return false; });
+  }
+  // Takes steps until released.
+  FakeTask* Endless() {
+    return Add([this] {
+      Nap();
+      return !released_;
+    });
+  }
+  // Stays in one step until released.
+  FakeTask* Stuck() {
+    return Add([this] { return !Await([this] { return released_.load(); }); });
+  }
+
+  std::atomic<bool> released_ = false;
+  std::deque<FakeTask> tasks_;
+};
+
+TEST_F(PoolTest, AdmitsByWorkAndNotByCalls) {
+  Pool pool(2, seconds(150));
+  int admitted = 0;
+  while (pool.Submit(Endless(), "heavy", milliseconds(999)) == Verdict::kAdmitted) ++admitted;
+  EXPECT_EQ(admitted, 200);
+  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(70)), Verdict::kTooMuchWork);
+  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(60)), Verdict::kAdmitted);
+  released_ = true;
+  EXPECT_TRUE(Await([&] { return pool.in_flight().count() == 0; }));
+}
+
+TEST_F(PoolTest, AdmitsAnyTwo) {
+  for (const char* second : {"a", "b"}) {
+    Pool pool(1, milliseconds(1));
+    EXPECT_EQ(pool.Submit(Endless(), "a", hours(9)), Verdict::kAdmitted);
+    EXPECT_EQ(pool.Submit(Endless(), second, hours(9), Clock::now() + seconds(100)),
+              Verdict::kAdmitted);
+    EXPECT_EQ(pool.Submit(Endless(), "a", hours(9)), Verdict::kTooMuchWork);
+  }
+}
+
+TEST_F(PoolTest, RefusesWhatWouldBeLate) {
+  Pool pool(1, hours(100));
+  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
+  const Clock::time_point now = Clock::now();
+  EXPECT_EQ(pool.Submit(Endless(), "a", hours(1), now + hours(3)), Verdict::kTooLate);
+  EXPECT_EQ(pool.Submit(Endless(), "a", hours(1), now + hours(4)), Verdict::kAdmitted);
+  // Another caller does not stand in that line.
+  EXPECT_EQ(pool.Submit(Endless(), "b", seconds(1), now + seconds(100)), Verdict::kAdmitted);
+  EXPECT_EQ(pool.Submit(Endless(), "b", seconds(1), now + seconds(100)), Verdict::kAdmitted);
+}
+
+TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
+  Pool pool(2, hours(1));
+  FakeTask* slow = Add([] {
+    std::this_thread::sleep_for(milliseconds(20));
+    return false;
+  });
+  pool.Submit(slow, "a", milliseconds(1));
+  // This keeps the caller from being forgotten.
+  pool.Submit(Endless(), "a", milliseconds(1));
+  ASSERT_TRUE(slow->EndsAs(Ending::kDone));
+  EXPECT_GE(slow->report.worked, milliseconds(20));
+  const Clock::duration before = pool.in_flight();
+  pool.Submit(Endless(), "a", milliseconds(10));
+  EXPECT_GE(pool.in_flight() - before, milliseconds(200));
+}
+
+TEST_F(PoolTest, OneTaskTakesEveryWorkerButStartsAlone) {
+  std::atomic<int> inside = 0;
+  std::atomic<bool> first = true;
+  FakeTask* task = Add([&] {
+    const int together = ++inside;
+    Nap();
+    if (first.exchange(false)) {
+      EXPECT_EQ(inside, 1);
+    }
+    if (together == 4) released_ = true;
+    --inside;
+    return !released_;
+  });
+  Pool pool(4, seconds(1));
+  pool.Submit(task, "a", seconds(1));
+  EXPECT_TRUE(task->EndsAs(Ending::kDone));
+}
+
+TEST_F(PoolTest, LightWorkPassesHeavyWork) {
+  Pool pool(1, hours(1));
+  for (int i = 0; i < 10; ++i) pool.Submit(Endless(), "heavy", seconds(1));
+  for (const auto& [caller, estimate] : {std::pair("light", 1000), std::pair("heavy", 0)}) {
+    FakeTask* task = Quick();
+    pool.Submit(task, caller, milliseconds(estimate));
+    EXPECT_TRUE(task->EndsAs(Ending::kDone)) << caller;
+  }
+  EXPECT_EQ(tasks_[1].steps, 0);
+}
+
+TEST_F(PoolTest, StepsThatDoNotEndHoldUpOnlyTheirCaller) {
+  Pool pool(2, hours(1));
+  for (int i = 0; i < 3; ++i) pool.Submit(Stuck(), "heavy", seconds(1));
+  ASSERT_TRUE(Await([&] { return tasks_[0].steps + tasks_[1].steps == 2; }));
+  FakeTask* task = Quick();
+  pool.Submit(task, "light", seconds(1));
+  EXPECT_TRUE(task->EndsAs(Ending::kDone));
+  EXPECT_EQ(tasks_[2].steps, 0);
+  released_ = true;
+}
+
+TEST_F(PoolTest, RunningWorkStopsBetweenSteps) {
+  Pool pool(2, hours(1));
+  FakeTask* late = Endless();
+  FakeTask* cancelled = Endless();
+  pool.Submit(late, "a", seconds(1), Clock::now() + milliseconds(20));
+  pool.Submit(cancelled, "b", seconds(1));
+  EXPECT_TRUE(late->EndsAs(Ending::kExpired));
+  ASSERT_TRUE(Await([&] { return cancelled->steps > 0; }));
+  cancelled->cancelled = true;
+  EXPECT_TRUE(cancelled->EndsAs(Ending::kCancelled));
+  EXPECT_EQ(pool.in_flight().count(), 0);
+}
+
+TEST_F(PoolTest, QueuedWorkEndsWithoutAWorker) {
+  Pool pool(1, hours(1));
+  pool.Submit(Stuck(), "a", seconds(1));
+  ASSERT_TRUE(Await([&] { return tasks_[0].steps > 0; }));
+  FakeTask* late = Quick();
+  FakeTask* cancelled = Quick();
+  pool.Submit(late, "a", seconds(1), Clock::now() + milliseconds(5));
+  pool.Submit(cancelled, "a", seconds(1));
+  cancelled->cancelled = true;
+  EXPECT_TRUE(late->EndsAs(Ending::kExpired));
+  EXPECT_TRUE(cancelled->EndsAs(Ending::kCancelled));
+  EXPECT_EQ(late->steps + cancelled->steps, 0);
+  released_ = true;
+}
+
+TEST_F(PoolTest, ItsEndCancelsWhatIsLeft) {
+  {
+    Pool pool(2, hours(1));
+    for (int i = 0; i < 5; ++i) pool.Submit(Endless(), "a", seconds(1));
+  }
+  for (const FakeTask& task : tasks_) EXPECT_TRUE(task.EndsAs(Ending::kCancelled));
+}
+
+// Like a batch, it has no piece to offer while a thread opens its next group. Its plain ints show
+// ThreadSanitizer a step that the pool has not ordered before the end.
+struct GroupedTask final : Task {
+  static constexpr int kGroups = 3;
+  static constexpr int kPieces = 4;
+
+  bool Step() override {
+    std::unique_lock lock(mutex);
+    if (taken < opened * kPieces) {
+      const int piece = taken++;
+      lock.unlock();
+      Nap();
+      ++solved[piece];
+      return true;
+    }
+    if (opening == kGroups) return false;
+    ++opening;
+    lock.unlock();
+    Nap();
+    lock.lock();
+    ++opened;
+    return true;
+  }
+  bool Cancelled() const override { return cancelled; }
+  void Finish(const Report& report) override {
+    if (report.ending == Ending::kDone) {
+      EXPECT_EQ(solved, std::vector(kGroups * kPieces, 1));
+    }
+    ++finishes;
+  }
+
+  std::mutex mutex;
+  int opening = 0;
+  int opened = 0;
+  int taken = 0;
+  std::vector<int> solved = std::vector<int>(kGroups * kPieces);
+  std::atomic<bool> cancelled = false;
+  std::atomic<int> finishes = 0;
+};
+
+TEST(PoolUnderStress, FinishesEachAdmittedTaskOnceAndWhole) {
+  Pool pool(4, milliseconds(20));
+  std::vector<std::jthread> callers;
+  callers.reserve(6);
+  for (int caller = 0; caller < 6; ++caller) {
+    callers.emplace_back([&pool, caller] {
+      for (int i = caller; i < 100; ++i) {
+        GroupedTask task;
+        const auto deadline =
+            i % 5 == 0 ? Clock::now() + milliseconds(1) : Clock::time_point::max();
+        if (pool.Submit(&task, std::to_string(caller / 2), milliseconds(i % 4), deadline) !=
+            Verdict::kAdmitted) {
+          continue;
+        }
+        Nap();
+        task.cancelled = i % 7 == 0;
+        EXPECT_TRUE(Await([&] { return task.finishes == 1; }));
+      }
+    });
+  }
+  callers.clear();
+  EXPECT_EQ(pool.in_flight().count(), 0);
+  EXPECT_GT(pool.busy().count(), 0);
+}
+
+}  // namespace
+}  // namespace vorhalt::test
