@@ -1,18 +1,30 @@
+find_package(nlohmann_json 3.9 CONFIG REQUIRED)
+
+# Answers as pictures. It shares the core's vector arithmetic.
+add_library(vorhalt_plot STATIC plot/cover.cc plot/layout.cc plot/scene.cc plot/svg.cc)
+target_include_directories(vorhalt_plot
+  PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_link_libraries(vorhalt_plot PUBLIC vorhalt::core PRIVATE absl::str_format absl::strings)
+vorhalt_service_target(vorhalt_plot)
+
 # All of the command line but the network.
 add_library(vorhalt_cli STATIC
   arguments.cc
+  files.cc
   flags.cc
   help.cc
+  history.cc
   json.cc
   report.cc
   request_flags.cc
   run.cc
 )
-target_include_directories(vorhalt_cli PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(vorhalt_cli PUBLIC
-  vorhalt::core vorhalt_messages vorhalt_health_messages absl::statusor absl::str_format)
+target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
+target_link_libraries(vorhalt_cli
+  PUBLIC vorhalt_plot vorhalt_wire vorhalt_health_messages absl::statusor absl::str_format
+  PRIVATE nlohmann_json::nlohmann_json)
 vorhalt_service_target(vorhalt_cli)
 
 add_executable(vorhalt main.cc)
-target_link_libraries(vorhalt PRIVATE vorhalt_cli gRPC::grpc++)
+target_link_libraries(vorhalt PRIVATE vorhalt_cli vorhalt_channel vorhalt_load)
 vorhalt_warnings(vorhalt)

@@ -5,7 +5,9 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
+#include <cmath>
 #include <cstddef>
+#include <map>
 #include <set>
 
 #include "vorhalt/limits.h"
@@ -60,18 +62,42 @@ absl::StatusOr<Argument> TakeArgument(const Command& command, const std::vector<
 absl::Status SetOption(const Argument& argument, Invocation* invocation) {
   const absl::string_view name = argument.flag->name;
   const std::string& value = argument.value;
-  if (name == "request") invocation->request_file = value;
-  if (name == "server") {
-    if (value.empty()) return BadValue(argument, "HOST:PORT");
-    invocation->server = value;
-  }
-  if (name == "json" && !absl::SimpleAtob(value, &invocation->json)) {
-    return BadValue(argument, "true or false");
-  }
-  if (double& timeout = invocation->timeout;
-      name == "timeout" &&
-      !(absl::SimpleAtod(value, &timeout) && timeout > 0 && timeout <= kMaxTime)) {
+  ClientOptions& connection = invocation->connection;
+  const std::map<absl::string_view, bool*> switches = {
+      {"json", &invocation->json}, {"local", &invocation->local}, {"tls", &connection.tls}};
+  const std::map<absl::string_view, std::string*> texts = {
+      {"request", &invocation->request_file},     {"history", &invocation->history_file},
+      {"plot", &invocation->plot_file},           {"server", &connection.server},
+      {"tls_ca_file", &connection.tls_ca_file},   {"tls_cert_file", &connection.tls_cert_file},
+      {"tls_key_file", &connection.tls_key_file}, {"tls_server_name", &connection.tls_server_name},
+      {"token_file", &connection.token_file}};
+
+  if (switches.contains(name)) {
+    if (!absl::SimpleAtob(value, switches.at(name))) return BadValue(argument, "true or false");
+  } else if (texts.contains(name)) {
+    if (value.empty() || (name == "plot" && !absl::EndsWithIgnoreCase(value, ".svg"))) {
+      return BadValue(argument, argument.flag->value);
+    }
+    *texts.at(name) = value;
+  } else if (name == "history_now") {
+    double& now = invocation->history_now.emplace();
+    if (!absl::SimpleAtod(value, &now) || !std::isfinite(now)) return BadValue(argument, "seconds");
+  } else if (double& timeout = invocation->timeout;
+             !(absl::SimpleAtod(value, &timeout) && timeout > 0 && timeout <= kMaxTime)) {
     return BadValue(argument, absl::StrCat("seconds, above 0 and at most ", kMaxTime));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RefuseConflicts(const Invocation& invocation, const std::set<const Flag*>& options) {
+  for (const Flag& flag : ConnectionFlags()) {
+    if (invocation.local && options.contains(&flag)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--local and --", flag.name, " exclude each other"));
+    }
+  }
+  if (invocation.request_file == "-" && invocation.history_file == "-") {
+    return absl::InvalidArgumentError("--request and --history cannot both read stdin");
   }
   return absl::OkStatus();
 }
@@ -110,6 +136,7 @@ absl::StatusOr<Invocation> ParseArguments(const std::vector<std::string>& words)
       return status;
     }
   }
+  if (absl::Status status = RefuseConflicts(invocation, options); !status.ok()) return status;
   return invocation;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/cli/flags.h"
+#include "vorhalt/client_options.h"
 
 namespace vorhalt::cli {
 
@@ -25,10 +26,15 @@ struct Invocation {
   bool version = false;
 
   bool json = false;
-  std::string server = kDefaultServer;
+  bool local = false;
+  ClientOptions connection = {.server = kDefaultServer};
   // Seconds.
   double timeout = kDefaultTimeout;
-  std::optional<std::string> request_file;
+  // Each is empty where its flag is not given.
+  std::string request_file;
+  std::string history_file;
+  std::string plot_file;
+  std::optional<double> history_now;
   // The flags that set a field of the request, in order.
   std::vector<Argument> fields;
 };

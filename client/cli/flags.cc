@@ -3,7 +3,7 @@
 namespace vorhalt::cli {
 namespace {
 
-constexpr unsigned kAiming = kSolve | kLob;
+constexpr unsigned kAiming = kSolve | kLob | kChance;
 constexpr unsigned kShots = kAiming | kSimulate;
 constexpr unsigned kAll = kShots | kHealth;
 
@@ -18,6 +18,10 @@ constexpr Command kCommands[] = {
      "0, or 1 if there is a target and the shot misses it"},
     {kLob, "lob", "Direction and speed for a throw of a given shape",
      "--gravity 0,-9.81,0 --target 20,0,0 --apex_height 6", "0 with an aim, 1 without"},
+    {kChance, "chance", "The aim that is most likely to hit a target that dodges",
+     "--gravity 0,-9.81,0 --muzzle_speed 30 --target 30,0,0 --target_velocity 0,0,6 "
+     "--target_radius 0.6 --turn_degrees_per_second 90",
+     "0 with an aim, however small its chance, 1 without"},
     {kHealth, "health", "Whether a server is serving", "--server 127.0.0.1:50051",
      "0 if it is serving, 1 if it says that it is not"},
 };
@@ -65,7 +69,7 @@ constexpr Flag kTargetFlags[] = {
 };
 
 constexpr Flag kWeaponFlags[] = {
-    {"muzzle_speed", "SPEED", "weapon.muzzle_speed", kSolve | kSimulate, "At full charge"},
+    {"muzzle_speed", "SPEED", "weapon.muzzle_speed", kShots & ~kLob, "At full charge"},
     {"muzzle_speed", "SPEED", "weapon.muzzle_speed", kLob,
      "The most that it can give. Default: no limit"},
     {"charge", "FACTOR", "weapon.charge", kShots, "Multiplies the muzzle speed. Default 1"},
@@ -73,6 +77,8 @@ constexpr Flag kWeaponFlags[] = {
      "Of the shooter's velocity, 0 to 1. Default 1"},
     {"barrel_length", "LENGTH", "weapon.barrel_length", kShots, "From the pivot to the muzzle"},
     {"fire_delay", "SECONDS", "weapon.fire_delay", kShots, "From now to the launch"},
+    {"spread_degrees", "ANGLE", "weapon.spread_degrees", kChance,
+     "The standard deviation on each axis across the aim"},
     {"min_elevation_degrees", "ANGLE", "weapon.min_elevation_degrees", kAiming, "Default -90"},
     {"max_elevation_degrees", "ANGLE", "weapon.max_elevation_degrees", kAiming, "Default 90"},
     {"min_yaw_degrees", "ANGLE", "weapon.min_yaw_degrees", kAiming, "Default -180"},
@@ -109,20 +115,63 @@ constexpr Flag kShapeFlags[] = {
     {"least_speed", "", "least_speed", kLob, "The gentlest throw that is clear and permitted"},
 };
 
+constexpr Flag kHistoryFlags[] = {
+    {"history", "FILE", "", kChance, "Lines of TIME,X,Y[,Z], oldest first, or - for stdin"},
+    {"observation", "TIME,X,Y[,Z]", "history+", kChance, "Adds one such line"},
+    {"history_now", "TIME", "", kChance, "The present on the history's clock. Default 0"},
+};
+
+constexpr Flag kMotionFlags[] = {
+    {"target_max_acceleration", "ACCELERATION", "random_acceleration.max_acceleration", kChance,
+     "Random: the largest that it draws"},
+    {"target_max_speed", "SPEED", "random_acceleration.max_speed", kChance, "Random: required"},
+    {"hold_time", "SECONDS", "random_acceleration.hold_time", kChance,
+     "Random: from one draw to the next. Default 0.25"},
+    {"airborne", "", "random_acceleration.airborne", kChance, "Random: also up and down"},
+    {"turn_degrees_per_second", "RATE", "steady_turn.degrees_per_second", kChance,
+     "Turn: right-handed about the axis"},
+    {"turn_deviation_degrees_per_second", "RATE", "steady_turn.deviation_degrees_per_second",
+     kChance, "Turn: the standard deviation of that rate"},
+    {"turn_axis", "X,Y,Z", "steady_turn.axis", kChance, "Turn: its axis. Default: up"},
+    {"path", kVector, "weighted_paths.paths+.waypoints+", kChance,
+     "Paths: adds one, from the target to this waypoint"},
+    {"waypoint", kVector, "weighted_paths.paths.waypoints+", kChance,
+     "Paths: leads the one before this flag further"},
+    {"path_speed", "SPEED", "weighted_paths.paths.speed", kChance,
+     "Paths: on that one. Default: the target's"},
+    {"path_weight", "WEIGHT", "weighted_paths.paths.weight", kChance,
+     "Paths: how likely that one is. Default 1"},
+};
+
 constexpr Flag kAnswerFlags[] = {
     {"selection", "WHICH", "selection", kSolve, "earliest (the default), latest or all"},
     {"selection", "WHICH", "selection", kLob, "earliest (the default) or latest"},
     {"skip_near_miss", "", "skip_near_miss", kSolve, "For a target out of reach, say only that"},
     {"sample_count", "N", "sample_count", kSimulate, "Evenly spaced in time. Default 33"},
     {"sample_interval", "SECONDS", "sample_interval", kSimulate, "Instead of a count"},
+    {"sample_count", "N", "sample_count", kChance, "Futures for each chance. Default 2500"},
+    {"seed", "N", "seed", kChance, "One seed gives one answer. Default 0"},
+    {"wanted_hit_chance", "CHANCE", "wanted_hit_chance", kChance,
+     "Adds the aim error that yields it, from 0.01 to 1"},
     {"json", "", "", kAll, "Print the response as JSON, with every digit"},
+    {"plot", "FILE.svg", "", kShots, "Draw it from the side and from above"},
 };
 
 constexpr Flag kCallFlags[] = {
     {"request", "FILE", "", kShots, "A request in JSON, or - for stdin. Flags override it"},
+    {"local", "", "", kShots, "Solve in this process, with no server"},
     {"service", "NAME", "service", kHealth, "Default: the server as a whole"},
+};
+
+constexpr Flag kConnectionFlags[] = {
     {"server", "HOST:PORT", "", kAll, "Default 127.0.0.1:50051"},
     {"timeout", "SECONDS", "", kAll, "Default 10"},
+    {"tls", "", "", kAll, "Use TLS. Each --tls_ flag implies it"},
+    {"tls_ca_file", "FILE", "", kAll, "Who may vouch for the server. Default: the system's list"},
+    {"tls_cert_file", "FILE", "", kAll, "For mutual TLS: this client's certificate chain"},
+    {"tls_key_file", "FILE", "", kAll, "The key of that certificate"},
+    {"tls_server_name", "NAME", "", kAll, "On the server's certificate. Default: its host"},
+    {"token_file", "FILE", "", kAll, "Holds a bearer token. Needs TLS, except on this machine"},
 };
 
 constexpr FlagGroup kFlagGroups[] = {
@@ -134,8 +183,11 @@ constexpr FlagGroup kFlagGroups[] = {
     {"Projectile", kProjectileFlags},
     {"Launch (give one)", kLaunchFlags},
     {"Shape (give one)", kShapeFlags},
+    {"History, from which the target's habits are learnt", kHistoryFlags},
+    {"Motion without enough history (give one kind, or it holds its course)", kMotionFlags},
     {"Answer", kAnswerFlags},
     {"Call", kCallFlags},
+    {"Connection", kConnectionFlags},
 };
 
 }  // namespace
@@ -143,5 +195,7 @@ constexpr FlagGroup kFlagGroups[] = {
 std::span<const Command> Commands() { return kCommands; }
 
 std::span<const FlagGroup> FlagGroups() { return kFlagGroups; }
+
+std::span<const Flag> ConnectionFlags() { return kConnectionFlags; }
 
 }  // namespace vorhalt::cli

@@ -9,7 +9,7 @@
 namespace vorhalt::cli {
 
 // One bit each, so that a flag can name several.
-enum CommandId : unsigned { kSolve = 1, kSimulate = 2, kLob = 4, kHealth = 8 };
+enum CommandId : unsigned { kSolve = 1, kSimulate = 2, kLob = 4, kChance = 8, kHealth = 16 };
 
 struct Command {
   CommandId id;
@@ -42,6 +42,8 @@ inline constexpr double kDefaultTimeout = 10;
 
 std::span<const Command> Commands();
 std::span<const FlagGroup> FlagGroups();
+// The group that only a call to a server uses.
+std::span<const Flag> ConnectionFlags();
 
 }  // namespace vorhalt::cli
 

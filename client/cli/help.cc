@@ -10,14 +10,14 @@ namespace vorhalt::cli {
 
 std::string ProgramHelp() {
   std::string text =
-      "Asks a vorhalt-server where to aim.\n\n"
+      "Asks a vorhalt-server where to aim, or with --local works it out itself.\n\n"
       "Usage: vorhalt COMMAND [FLAG...]\n"
       "       vorhalt COMMAND --help\n"
       "       vorhalt --version\n\nCommands\n";
   for (const Command& command : Commands()) {
     absl::StrAppendFormat(&text, "  %-9s %s\n", command.name, command.summary);
   }
-  text += "\nExamples\n";
+  text += "  load      Puts a server under load, and reports its rate and latency\n\nExamples\n";
   for (const Command& command : Commands()) {
     absl::StrAppendFormat(&text, "  vorhalt %s %s\n", command.name, command.example);
   }
@@ -31,7 +31,7 @@ std::string CommandHelp(const Command& command) {
     std::string lines;
     for (const Flag& flag : group.flags) {
       if ((flag.commands & command.id) == 0) continue;
-      absl::StrAppendFormat(&lines, "  --%-35s %s\n", absl::StrCat(flag.name, " ", flag.value),
+      absl::StrAppendFormat(&lines, "  --%-38s %s\n", absl::StrCat(flag.name, " ", flag.value),
                             flag.help);
     }
     if (!lines.empty()) absl::StrAppend(&text, "\n", group.title, "\n", lines);

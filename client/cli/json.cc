@@ -2,112 +2,259 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/strip.h>
-#include <google/protobuf/unknown_field_set.h>
+#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
-#include <google/protobuf/util/type_resolver_util.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
-#include <map>
-#include <memory>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "client/cli/request_flags.h"
 
 namespace vorhalt::cli {
 namespace {
 
 namespace pb = google::protobuf;
+using Field = pb::FieldDescriptor;
 
-// Without a byte-order mark. A valid request is all ASCII, so no more of UTF-16 is decoded.
-std::string DecodeText(const std::string& bytes) {
-  const bool little_endian = absl::StartsWith(bytes, "\xFF\xFE");
-  if (!little_endian && !absl::StartsWith(bytes, "\xFE\xFF")) {
-    return std::string(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
-  }
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const char low = bytes[little_endian ? i : i + 1];
-    const char high = bytes[little_endian ? i + 1 : i];
-    text += high == 0 && absl::ascii_isascii(low) ? low : '?';
+constexpr std::size_t kLongestValueShown = 40;
+
+// Turns comments, and a comma before a closing bracket, into spaces. Keeps the line ends.
+std::string WithoutExtras(std::string text) {
+  bool in_string = false;
+  // The last character that counts.
+  char* last = nullptr;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::size_t end = i;
+    if (!in_string && text.compare(i, 2, "//") == 0) {
+      end = std::min(text.find('\n', i), text.size());
+    } else if (!in_string && text.compare(i, 2, "/*") == 0) {
+      end = text.find("*/", i + 2);
+      if (end == std::string::npos) break;
+      end += 2;
+    }
+    for (std::size_t j = i; j < end; ++j) text[j] = text[j] == '\n' ? '\n' : ' ';
+
+    const char c = text[i];
+    if (!in_string && (c == '}' || c == ']') && last != nullptr && *last == ',') *last = ' ';
+    if (!absl::ascii_isspace(c)) last = &text[i];
+    if (c == '"') in_string = !in_string;
+    if (c == '\\') ++i;
   }
   return text;
 }
 
-absl::Status ErrorAt(const std::string& text, std::size_t offset, absl::string_view problem) {
-  const auto line = 1 + std::count(text.begin(), text.begin() + offset, '\n');
-  return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", problem));
+std::string FieldNames(const pb::Descriptor& type) {
+  std::vector<absl::string_view> names;
+  names.reserve(type.field_count());
+  for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->name());
+  return names.empty() ? "none" : absl::StrJoin(names, ", ");
 }
 
-// Protobuf follows a syntax error with an excerpt, and a last line that points into it with "^".
-absl::Status Reword(const std::string& error, const std::string& text) {
-  const std::size_t first = error.find('\n');
-  const std::size_t last = error.rfind('\n');
-  if (first != last && error.back() == '^') {
-    const std::string excerpt = error.substr(first + 1, last - first - 1);
-    const std::size_t column = std::min(error.size() - last - 2, excerpt.size());
-    const std::size_t start = text.find(excerpt);
-    if (start != std::string::npos && start == text.rfind(excerpt)) {
-      return ErrorAt(text, start + column, error.substr(0, first));
-    }
+// What one value of the field must be.
+std::string Expected(const Field& field) {
+  switch (field.cpp_type()) {
+    case Field::CPPTYPE_MESSAGE:
+      return "an object with the fields " + FieldNames(*field.message_type());
+    case Field::CPPTYPE_ENUM:
+      return "one of " + ShortNames(*field.enum_type());
+    case Field::CPPTYPE_BOOL:
+      return "true or false";
+    case Field::CPPTYPE_INT32:
+      return "a whole number of at most 32 bits";
+    case Field::CPPTYPE_INT64:
+      return "a whole number of at most 64 bits, with its sign";
+    default:
+      return "a number";
   }
-  return absl::InvalidArgumentError(absl::StrReplaceAll(
-      error, {{"Proto field is not repeating, cannot start list.",
-               R"(takes no list; write a vector as {"x": 1, "y": 2, "z": 3})"}}));
 }
 
-// Protobuf lets the later of two values for one field win without a word. Both are still there in
-// the binary form that it makes of the JSON.
-absl::Status RefuseRepeats(const std::string& binary, const pb::Descriptor& type,
-                           const std::string& prefix) {
-  pb::UnknownFieldSet entries;
-  entries.ParseFromString(binary);
-  std::map<int, int> counts;
-  for (int i = 0; i < entries.field_count(); ++i) {
-    const pb::UnknownField& entry = entries.field(i);
-    const pb::FieldDescriptor& field = *type.FindFieldByNumber(entry.number());
-    const int index = counts[entry.number()]++;
-    if (!field.is_repeated() && index > 0) {
-      return absl::InvalidArgumentError(absl::StrCat(prefix, field.name(), " is given twice"));
-    }
-    if (field.message_type() == nullptr) continue;
-    const std::string path = absl::StrCat(
-        prefix, field.name(), field.is_repeated() ? absl::StrCat("[", index, "]") : "", ".");
-    absl::Status status =
-        RefuseRepeats(std::string(entry.length_delimited()), *field.message_type(), path);
-    if (!status.ok()) return status;
-  }
-  return absl::OkStatus();
+// JSON may write a whole number as 5.0 or 1e3.
+template <typename Int>
+bool ParseWhole(const std::string& text, Int* whole) {
+  double number = 0;
+  return absl::SimpleAtoi(text, whole) ||
+         (absl::SimpleAtod(text, &number) && std::abs(number) < 0x1p53 &&
+          number == std::trunc(number) &&
+          absl::SimpleAtoi(absl::StrCat(static_cast<std::int64_t>(number)), whole));
 }
+
+// The only lists of plain values in a single call's request hold doubles.
+bool SetScalar(const std::string& text, const Field* field, pb::Message* message) {
+  const pb::Reflection& reflection = *message->GetReflection();
+  const Field::CppType type = field->cpp_type();
+  if (double number = 0; type == Field::CPPTYPE_DOUBLE && absl::SimpleAtod(text, &number)) {
+    field->is_repeated() ? reflection.AddDouble(message, field, number)
+                         : reflection.SetDouble(message, field, number);
+  } else if (std::int32_t small = 0; type == Field::CPPTYPE_INT32 && ParseWhole(text, &small)) {
+    reflection.SetInt32(message, field, small);
+  } else if (std::int64_t large = 0; type == Field::CPPTYPE_INT64 && ParseWhole(text, &large)) {
+    reflection.SetInt64(message, field, large);
+  } else if (bool on = false; type == Field::CPPTYPE_BOOL && absl::SimpleAtob(text, &on)) {
+    reflection.SetBool(message, field, on);
+  } else if (type == Field::CPPTYPE_ENUM) {
+    const pb::EnumValueDescriptor* value = FindEnumValue(*field->enum_type(), text);
+    if (value == nullptr && !ParseWhole(text, &small)) return false;
+    reflection.SetEnumValue(message, field, value != nullptr ? value->number() : small);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Fills a message as the parser reads. Protobuf's own reader takes null, which is how JavaScript
+// writes NaN, for 0, lets the later of two values win, and words its errors anew in each release.
+class MessageFiller : public nlohmann::json::json_sax_t {
+ public:
+  MessageFiller(const std::string& text, pb::Message* root) : text_(text), root_(root) {}
+
+  const std::string& error() const { return error_; }
+
+  bool null() override { return Refuse("null"); }
+  bool boolean(bool value) override { return Take(value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override { return Take(absl::StrCat(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return Take(absl::StrCat(value)); }
+  bool number_float(number_float_t, const string_t& text) override { return Take(text); }
+  bool string(string_t& value) override { return Take(value); }
+  bool binary(binary_t&) override { return Refuse("binary"); }
+
+  bool start_object(std::size_t) override {
+    pb::Message* child = root_;
+    if (!open_.empty()) {
+      const auto& [message, field, index, seen] = open_.back();
+      if (field->message_type() == nullptr || AwaitsList()) return Refuse("an object");
+      const pb::Reflection& reflection = *message->GetReflection();
+      child =
+          index ? reflection.AddMessage(message, field) : reflection.MutableMessage(message, field);
+    }
+    open_.push_back({child});
+    return true;
+  }
+
+  bool end_object() override {
+    open_.pop_back();
+    return EndValue();
+  }
+
+  bool start_array(std::size_t) override {
+    if (!AwaitsList()) return Refuse("a list");
+    open_.back().index = 0;
+    return true;
+  }
+
+  bool end_array() override {
+    open_.back().index.reset();
+    return true;
+  }
+
+  bool key(string_t& name) override {
+    auto& [message, field, index, seen] = open_.back();
+    const pb::Descriptor& type = *message->GetDescriptor();
+    field = type.FindFieldByName(name);
+    if (field == nullptr) field = type.FindFieldByCamelcaseName(name);
+    if (field == nullptr) {
+      return Fail(absl::StrCat(Path(), name.substr(0, kLongestValueShown),
+                               " is not a field; there are ", FieldNames(type)));
+    }
+    if (!seen.insert(field).second) return Fail(Path() + " is given twice");
+    const pb::OneofDescriptor* oneof = field->real_containing_oneof();
+    const Field* other = oneof == nullptr
+                             ? nullptr
+                             : message->GetReflection()->GetOneofFieldDescriptor(*message, oneof);
+    return other == nullptr ||
+           Fail(absl::StrCat(Path(), " and ", other->name(), " exclude each other"));
+  }
+
+  bool parse_error(std::size_t position, const std::string&,
+                   const nlohmann::json::exception& fault) override {
+    const std::size_t offset = std::min(position - 1, text_.size());
+    const auto line = 1 + std::count(text_.begin(), text_.begin() + offset, '\n');
+    // The library's words, without its error number, its position and its excerpt.
+    absl::string_view problem = fault.what();
+    const std::size_t dash = problem.find(" - ");
+    problem.remove_prefix(dash != absl::string_view::npos ? dash + 3 : problem.find("] ") + 2);
+    const std::string path(absl::StripSuffix(Path(), "."));
+    return Fail(absl::StrCat("line ", line, path.empty() ? "" : ", at or after ", path, ": ",
+                             problem.substr(0, problem.find("; last read"))));
+  }
+
+ private:
+  // An object that has begun and not ended.
+  struct Open {
+    pb::Message* message;
+    // Of the last key.
+    const Field* field = nullptr;
+    // Set within that field's list.
+    std::optional<int> index = {};
+    std::set<const Field*> seen = {};
+  };
+
+  std::string Path() const {
+    return absl::StrJoin(open_, ".", [](std::string* out, const Open& open) {
+      if (open.field != nullptr) absl::StrAppend(out, open.field->name());
+      if (open.index) absl::StrAppend(out, "[", *open.index, "]");
+    });
+  }
+
+  bool AwaitsList() const { return open_.back().field->is_repeated() && !open_.back().index; }
+
+  bool Take(const std::string& text) {
+    if (!AwaitsList() && SetScalar(text, open_.back().field, open_.back().message)) {
+      return EndValue();
+    }
+    return Refuse(absl::StrCat("'", text.substr(0, kLongestValueShown), "'"));
+  }
+
+  bool EndValue() {
+    if (!open_.empty() && open_.back().index) ++*open_.back().index;
+    return true;
+  }
+
+  bool Refuse(absl::string_view found) {
+    return Fail(absl::StrCat(Path(), " is ", found, "; it must be ",
+                             AwaitsList() ? "a list" : Expected(*open_.back().field)));
+  }
+
+  bool Fail(std::string error) {
+    error_ = std::move(error);
+    return false;
+  }
+
+  const std::string& text_;
+  pb::Message* root_;
+  std::vector<Open> open_;
+  std::string error_;
+};
 
 }  // namespace
 
-absl::Status ParseJson(const std::string& bytes, pb::Message* message) {
-  const std::string text = DecodeText(bytes);
+absl::Status ParseJson(const std::string& json, pb::Message* message) {
+  const std::string text = WithoutExtras(json);
   if (!absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "{")) {
     return absl::InvalidArgumentError("a request must be one JSON object, which starts with {");
   }
-  const pb::Descriptor& type = *message->GetDescriptor();
-  const std::unique_ptr<pb::util::TypeResolver> resolver(
-      pb::util::NewTypeResolverForDescriptorPool("", type.file()->pool()));
-  std::string binary;
-  const auto status = pb::util::JsonToBinaryString(
-      resolver.get(), absl::StrCat("/", type.full_name()), text, &binary);
-  if (!status.ok()) return Reword(std::string(status.message()), text);
-  // JavaScript writes NaN as null, which Protobuf would take for 0 or drop from a list.
-  if (const std::size_t null = text.find("null"); null != std::string::npos) {
-    return ErrorAt(text, null, "null is not a value; give one, or leave the field out");
-  }
-  if (!message->ParseFromString(binary)) {
-    return absl::InvalidArgumentError(absl::StrCat("this is not a ", type.full_name()));
-  }
-  return RefuseRepeats(binary, type, "");
+  MessageFiller filler(text, message);
+  return nlohmann::json::sax_parse(text, &filler) ? absl::OkStatus()
+                                                  : absl::InvalidArgumentError(filler.error());
 }
 
 std::string ToJson(const pb::Message& message) {
   pb::util::JsonPrintOptions options;
   options.add_whitespace = true;
+#if GOOGLE_PROTOBUF_VERSION >= 5026000
+  options.always_print_fields_with_no_presence = true;
+#else
   options.always_print_primitive_fields = true;
+#endif
   std::string text;
   // Only well-known types such as Any can fail to print, and the contract has none.
   static_cast<void>(pb::util::MessageToJsonString(message, &text, options));

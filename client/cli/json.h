@@ -9,9 +9,9 @@
 
 namespace vorhalt::cli {
 
-// Takes UTF-8 or UTF-16 as editors and shells save them, and names in either spelling. An error
-// names the field where there is one.
-absl::Status ParseJson(const std::string& bytes, google::protobuf::Message* message);
+// Fills an empty message. Also takes comments, trailing commas and the short names of enums. An
+// error names the field.
+absl::Status ParseJson(const std::string& json, google::protobuf::Message* message);
 
 // With every digit, and with the zeros that Protobuf leaves out by default.
 std::string ToJson(const google::protobuf::Message& message);

@@ -1,34 +1,29 @@
 // vorhalt: the command line, over gRPC.
-#include <grpcpp/create_channel.h>
+#include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/security/credentials.h>
 
 #include <chrono>
 #include <iostream>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client/cli/run.h"
+#include "client/load/load.h"
+#include "client/src/channel.h"
 
 namespace vorhalt::cli {
 namespace {
 
 using google::protobuf::Message;
 
-std::shared_ptr<grpc::Channel> Connect(const std::string& server) {
-  grpc::ChannelArguments arguments;
-  // gRPC would send even a call to this machine through http_proxy.
-  if (server.starts_with("127.") || server.starts_with("localhost:") ||
-      server.starts_with("[::1]:")) {
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  }
-  return grpc::CreateCustomChannel(server, grpc::InsecureChannelCredentials(), arguments);
-}
-
 absl::Status CallServer(const Invocation& invocation, const std::string& method,
                         const Message& request, Message* response) {
-  grpc::TemplatedGenericStub<Message, Message> stub(Connect(invocation.server));
+  const Result<std::shared_ptr<grpc::Channel>> channel =
+      internal::MakeChannel(invocation.connection, internal::Routing::kDirect);
+  if (!channel.ok()) return absl::InvalidArgumentError("--" + channel.error().Message());
+  grpc::TemplatedGenericStub<Message, Message> stub(*channel);
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() +
                        std::chrono::ceil<std::chrono::system_clock::duration>(
@@ -51,6 +46,11 @@ absl::Status CallServer(const Invocation& invocation, const std::string& method,
 }  // namespace vorhalt::cli
 
 int main(int argc, char** argv) {
-  return vorhalt::cli::Run({argv + 1, argv + argc}, vorhalt::cli::CallServer, std::cin, std::cout,
-                           std::cerr);
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() > 1 && words[0] == "help" && words[1] == "load") words = {"load", "--help"};
+  // The load generator has flags of its own, and prints while it runs.
+  if (!words.empty() && words[0] == "load") {
+    return vorhalt::load::Run({words.begin() + 1, words.end()}, std::cout, std::cerr);
+  }
+  return vorhalt::cli::Run(words, vorhalt::cli::CallServer, std::cin, std::cout, std::cerr);
 }

@@ -161,6 +161,22 @@ std::string Report(const v1::SolveLobResponse& response) {
                       RuledOut(response.ruled_out()));
 }
 
+std::string Report(const v1::MaximizeHitChanceResponse& response) {
+  std::string text = absl::StrCat("Outcome: ", Words(response.outcome()), "\n");
+  if (!response.has_aim()) return text;
+  std::vector<Row> rows = {{"hit chance", Number(response.hit_chance())},
+                           {"standard error", Number(response.standard_error())},
+                           {"with a plain lead", Number(response.intercept_hit_chance())},
+                           {"motion", Words(response.motion_basis())}};
+  const bool errs = response.aim_error_degrees() > 0;
+  if (errs) {
+    rows.insert(rows.end(), {{"aim error", Number(response.aim_error_degrees()) + " degrees"},
+                             {"with the best aim", Number(response.best_hit_chance())}});
+  }
+  absl::StrAppend(&text, Table(rows), "\nAim\n", Table(AimRows(response.aim())));
+  return errs ? absl::StrCat(text, "\nBest aim\n", Table(AimRows(response.best_aim()))) : text;
+}
+
 std::string Report(const grpc::health::v1::HealthCheckResponse& response) {
   return grpc::health::v1::HealthCheckResponse::ServingStatus_Name(response.status()) + "\n";
 }

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <utility>
@@ -28,12 +29,35 @@ struct Place {
   const FieldDescriptor* field;
 };
 
+// Who set each field. The members of a oneof share an entry, under the first of them.
+class Claims {
+ public:
+  // Several flags may lead through one field, but only one may end in it.
+  absl::Status Add(const Flag& flag, const Place& place, bool ends_here) {
+    const auto* oneof = place.field->containing_oneof();
+    const auto [entry, fresh] = claims_.insert(
+        {{place.message, oneof != nullptr ? oneof->field(0) : place.field}, {&flag, place.field}});
+    const auto [earlier_flag, earlier_field] = entry->second;
+    if (fresh || (earlier_field == place.field && !ends_here)) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        earlier_flag == &flag
+            ? absl::StrCat("--", flag.name, " is given twice")
+            : absl::StrCat("--", earlier_flag->name, " and --", flag.name, " exclude each other"));
+  }
+
+ private:
+  std::map<std::pair<const Message*, const FieldDescriptor*>,
+           std::pair<const Flag*, const FieldDescriptor*>>
+      claims_;
+};
+
 // Follows the flag's path, and makes the messages on the way.
-absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request) {
+absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request, Claims* claims) {
   Place place = {request, nullptr};
   bool add = false;
   for (absl::string_view part : absl::StrSplit(flag.field, '.')) {
     if (auto& [message, field] = place; field != nullptr) {
+      if (absl::Status status = claims->Add(flag, place, false); !status.ok()) return status;
       const auto& reflection = *message->GetReflection();
       if (!field->is_repeated()) {
         message = reflection.MutableMessage(message, field);
@@ -49,6 +73,7 @@ absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request) {
     add = absl::ConsumeSuffix(&part, "+");
     place.field = place.message->GetDescriptor()->FindFieldByName(std::string(part));
   }
+  if (absl::Status status = claims->Add(flag, place, !add); !status.ok()) return status;
   return place;
 }
 
@@ -60,7 +85,9 @@ void DealNumbers(const Place& place, std::span<const double>* numbers) {
     *numbers = numbers->subspan(1);
     return;
   }
-  Message* child = reflection.MutableMessage(place.message, place.field);
+  Message* child = place.field->is_repeated()
+                       ? reflection.AddMessage(place.message, place.field)
+                       : reflection.MutableMessage(place.message, place.field);
   child->Clear();
   for (int i = 0; i < child->GetDescriptor()->field_count() && !numbers->empty(); ++i) {
     DealNumbers({child, child->GetDescriptor()->field(i)}, numbers);
@@ -90,16 +117,12 @@ absl::Status SetNumbers(const Argument& argument, const Place& place) {
 
 absl::Status SetEnum(const Argument& argument, const Place& place) {
   const auto& type = *place.field->enum_type();
-  const std::string name = absl::StrReplaceAll(argument.value, {{"-", "_"}});
-  for (int i = 1; i < type.value_count(); ++i) {
-    const EnumValueDescriptor* value = type.value(i);
-    if (absl::EqualsIgnoreCase(name, ShortName(*value)) ||
-        absl::EqualsIgnoreCase(name, value->name())) {
-      place.message->GetReflection()->SetEnum(place.message, place.field, value);
-      return absl::OkStatus();
-    }
+  const EnumValueDescriptor* value = FindEnumValue(type, argument.value);
+  if (value == nullptr || value->number() == 0) {
+    return BadValue(argument, absl::StrCat("one of ", ShortNames(type)));
   }
-  return BadValue(argument, absl::StrCat("one of ", ShortNames(type)));
+  place.message->GetReflection()->SetEnum(place.message, place.field, value);
+  return absl::OkStatus();
 }
 
 // A bool, or an empty message that counts by being there.
@@ -134,6 +157,14 @@ absl::Status SetValue(const Argument& argument, const Place& place) {
       reflection.SetInt32(place.message, place.field, number);
       return absl::OkStatus();
     }
+    case FieldDescriptor::CPPTYPE_INT64: {
+      std::int64_t number = 0;
+      if (!absl::SimpleAtoi(argument.value, &number)) {
+        return BadValue(argument, "a whole number of at most 64 bits, with its sign");
+      }
+      reflection.SetInt64(place.message, place.field, number);
+      return absl::OkStatus();
+    }
     default:
       return SetNumbers(argument, place);
   }
@@ -142,21 +173,10 @@ absl::Status SetValue(const Argument& argument, const Place& place) {
 }  // namespace
 
 absl::Status SetFields(const std::vector<Argument>& arguments, Message* request) {
-  // The members of a oneof share an entry, under the first of them.
-  std::map<std::pair<const Message*, const FieldDescriptor*>, const Flag*> set_by;
+  Claims claims;
   for (const Argument& argument : arguments) {
-    const Flag& flag = *argument.flag;
-    const absl::StatusOr<Place> place = FindPlace(flag, request);
+    const absl::StatusOr<Place> place = FindPlace(*argument.flag, request, &claims);
     if (!place.ok()) return place.status();
-    const auto* oneof = place->field->containing_oneof();
-    const auto [entry, fresh] =
-        set_by.insert({{place->message, oneof != nullptr ? oneof->field(0) : place->field}, &flag});
-    if (!fresh) {
-      return absl::InvalidArgumentError(entry->second == &flag
-                                            ? absl::StrCat("--", flag.name, " is given twice")
-                                            : absl::StrCat("--", entry->second->name, " and --",
-                                                           flag.name, " exclude each other"));
-    }
     if (absl::Status status = SetValue(argument, *place); !status.ok()) return status;
   }
   return absl::OkStatus();
@@ -164,14 +184,19 @@ absl::Status SetFields(const std::vector<Argument>& arguments, Message* request)
 
 std::string FlagsForError(const Command& command, const google::protobuf::Descriptor& request,
                           absl::string_view error) {
-  const std::string path(error.substr(0, error.find(' ')));
+  std::string path(error.substr(0, error.find(' ')));
+  // Without its indices: a flag serves every entry of a list.
+  for (std::size_t open = path.find('['); open != std::string::npos; open = path.find('[')) {
+    path.erase(open, std::min(path.find(']', open), path.size()) - open + 1);
+  }
   const auto* oneof = request.FindOneofByName(path);
   std::vector<std::string> names;
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
       if ((flag.commands & command.id) == 0 || flag.field.empty()) continue;
-      const FieldDescriptor* top = request.FindFieldByName(std::string(flag.field));
-      if (absl::StartsWith(path + ".", absl::StrCat(flag.field, ".")) || path == flag.name ||
+      const std::string field = absl::StrReplaceAll(flag.field, {{"+", ""}});
+      const FieldDescriptor* top = request.FindFieldByName(field);
+      if (absl::StartsWith(path + ".", field + ".") || path == flag.name ||
           (oneof != nullptr && top != nullptr && top->containing_oneof() == oneof)) {
         names.push_back(absl::StrCat("--", flag.name));
       }
@@ -183,6 +208,19 @@ std::string FlagsForError(const Command& command, const google::protobuf::Descri
 std::string ShortName(const EnumValueDescriptor& value) {
   const absl::string_view prefix = absl::StripSuffix(value.type()->value(0)->name(), "UNSPECIFIED");
   return absl::AsciiStrToLower(absl::StripPrefix(value.name(), prefix));
+}
+
+const EnumValueDescriptor* FindEnumValue(const google::protobuf::EnumDescriptor& type,
+                                         absl::string_view text) {
+  const std::string name = absl::StrReplaceAll(text, {{"-", "_"}});
+  for (int i = 0; i < type.value_count(); ++i) {
+    const EnumValueDescriptor* value = type.value(i);
+    if (absl::EqualsIgnoreCase(name, ShortName(*value)) ||
+        absl::EqualsIgnoreCase(name, value->name())) {
+      return value;
+    }
+  }
+  return nullptr;
 }
 
 std::string ShortNames(const google::protobuf::EnumDescriptor& type) {

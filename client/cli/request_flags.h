@@ -24,6 +24,10 @@ std::string FlagsForError(const Command& command, const google::protobuf::Descri
 // An enum value as people type and read it: INTEGRATOR_BOX2D_V2 is box2d_v2.
 std::string ShortName(const google::protobuf::EnumValueDescriptor& value);
 
+// By its short or its full name, in any case. Null if there is none.
+const google::protobuf::EnumValueDescriptor* FindEnumValue(
+    const google::protobuf::EnumDescriptor& type, absl::string_view text);
+
 // The short names that a flag takes for this enum, with commas between them.
 std::string ShortNames(const google::protobuf::EnumDescriptor& type);
 

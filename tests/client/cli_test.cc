@@ -1,16 +1,15 @@
-// The command line against a transport that records the request and plays back a response.
+// The command line's flags, reports and exit codes.
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 
 #include <set>
-#include <sstream>
 #include <string>
-#include <utility>
 
-#include "client/cli/run.h"
+#include "tests/client/typing.h"
 #include "tests/proto/messages.h"
+#include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
 #include "vorhalt/v1/trajectory.pb.h"
@@ -18,49 +17,7 @@
 namespace vorhalt::test {
 namespace {
 
-using google::protobuf::Message;
 using testing::HasSubstr;
-
-struct Script {
-  std::string input = {};
-  // In text format.
-  std::string response = {};
-  absl::Status status = {};
-};
-
-struct Transcript {
-  int exit_code = 0;
-  // In text format.
-  std::string request = "not sent";
-  std::string out = {};
-  std::string errors = {};
-};
-
-Transcript Type(const std::string& line, const Script& script = {}) {
-  Transcript result;
-  const auto transport = [&](const cli::Invocation&, const std::string&, const Message& request,
-                             Message* response) {
-    result.request = request.ShortDebugString();
-    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(script.response, response));
-    return script.status;
-  };
-  std::istringstream in(script.input);
-  std::ostringstream out;
-  std::ostringstream errors;
-  result.exit_code =
-      cli::Run(absl::StrSplit(line, ' ', absl::SkipEmpty()), transport, in, out, errors);
-  result.out = out.str();
-  result.errors = errors.str();
-  return result;
-}
-
-void ExpectRefused(const std::string& line, const std::string& error, const Script& script = {}) {
-  const Transcript result = Type(line, script);
-  EXPECT_THAT(result.errors, HasSubstr(error)) << line;
-  EXPECT_EQ(result.exit_code, 2) << line;
-  EXPECT_EQ(result.request, "not sent") << line;
-  EXPECT_EQ(result.out, "") << line;
-}
 
 TEST(Cli, FlagsBuildTheRequest) {
   EXPECT_EQ(Type("solve --gravity 0,-9.81 --integrator Box2D-v2 --steps-per-frame=3 --planar "
@@ -68,7 +25,7 @@ TEST(Cli, FlagsBuildTheRequest) {
                  "--box 1,1,1,2,2,2,0,0,0,1 --capsule 1,2,3,4,5,6,7 --present_aim 10,-20 "
                  "--velocity_inheritance 0 --target -5,0,0 --selection SELECTION_ALL")
                 .request,
-            FromText<v1::SolveInterceptRequest>(R"(
+            OneLine(FromText<v1::SolveInterceptRequest>(R"(
     world { gravity { y: -9.81 } planar: true
       stepping { integrator: INTEGRATOR_BOX2D_V2 steps_per_frame: 3 }
       obstacles { sphere { center { x: 1 y: 2 z: 3 } radius: 4 } }
@@ -78,10 +35,19 @@ TEST(Cli, FlagsBuildTheRequest) {
                         rotation { w: 1 } } }
       obstacles { capsule { start { x: 1 y: 2 z: 3 } end { x: 4 y: 5 z: 6 } radius: 7 } } }
     shooter { present_aim { elevation_degrees: 10 yaw_degrees: -20 } }
-    weapon { velocity_inheritance: 0 } target { position { x: -5 } } selection: SELECTION_ALL)")
-                .ShortDebugString());
+    weapon { velocity_inheritance: 0 } target { position { x: -5 } } selection: SELECTION_ALL)")));
   EXPECT_EQ(Type("lob --least_speed --gravity 0,0,0").request,
             "world { gravity { } } least_speed { }");
+}
+
+TEST(Cli, FlagsBuildPaths) {
+  EXPECT_EQ(Type("chance --path 1,2 --waypoint 3,4,5 --path_weight 6 --path 7,8 --path_speed 9 "
+                 "--seed -9007199254740993")
+                .request,
+            OneLine(FromText<v1::MaximizeHitChanceRequest>(R"(
+    seed: -9007199254740993
+    weighted_paths { paths { waypoints { x: 1 y: 2 } waypoints { x: 3 y: 4 z: 5 } weight: 6 }
+                     paths { waypoints { x: 7 y: 8 } speed: 9 } })")));
 }
 
 // The paths under `type` that none of `reached` is, or is a part of.
@@ -105,6 +71,7 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
   const std::string name(command.name);
   const std::string help = Type(name + " --help").out;
   const std::string start = name + " --sphere 0,0,0,0";
+  const std::string path = " --path 0,0";
   std::set<std::string> reached;
   for (const cli::FlagGroup& group : cli::FlagGroups()) {
     for (const cli::Flag& flag : group.flags) {
@@ -113,9 +80,11 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
       for (const char c : flag.value) value += c == ',' ? ",1" : "";
       if (flag.name == "integrator") value = "jolt";
       if (flag.name == "selection") value = "latest";
-      const Transcript result = Type(absl::StrCat(start, " --", flag.name, " ", value));
+      const std::string before =
+          absl::StartsWith(flag.field, "weighted_paths") ? start + path : start;
+      const Transcript result = Type(absl::StrCat(before, " --", flag.name, " ", value));
       EXPECT_EQ(result.errors, "");
-      EXPECT_NE(result.request, Type(start).request) << flag.name;
+      EXPECT_NE(result.request, Type(before).request) << flag.name;
       EXPECT_THAT(help, HasSubstr(absl::StrCat("  --", flag.name, " ")));
       reached.insert(absl::StrReplaceAll(flag.field, {{"+", ""}}));
     }
@@ -127,6 +96,9 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
 
 TEST(Cli, FlagsReachEveryFieldThatCounts) {
   std::set<std::string> expected = {"world.obstacles.height_field"};
+  EXPECT_EQ(TryEveryFlag(cli::Commands()[3], *v1::MaximizeHitChanceRequest::descriptor()),
+            expected);
+  expected.insert("weapon.spread_degrees");
   EXPECT_EQ(TryEveryFlag(cli::Commands()[0], *v1::SolveInterceptRequest::descriptor()), expected);
   EXPECT_EQ(TryEveryFlag(cli::Commands()[2], *v1::SolveLobRequest::descriptor()), expected);
   expected.insert({"shooter.hull_orientation", "shooter.present_aim",
@@ -157,50 +129,20 @@ TEST(Cli, RefusesMistakesBeforeItCalls) {
   ExpectRefused("solve --server a --server b", "--server is given twice");
   ExpectRefused("lob --least_speed --apex_height 1", "--least_speed and --apex_height exclude");
   ExpectRefused("solve --obstacle_velocity 1,0,0", "must come after one of the obstacles");
+  ExpectRefused("chance --hold_time 1 --turn_axis 0,1,0", "--hold_time and --turn_axis exclude");
+  ExpectRefused("chance --path 1,2 --airborne", "--path and --airborne exclude each other");
+  ExpectRefused("chance --waypoint 1,2", "--waypoint must come after one of the paths");
+  ExpectRefused("chance --path 1,2 --path_speed 1 --path_speed 2", "--path_speed is given twice");
+  ExpectRefused("chance --history_now 5", "--history_now needs --history");
+  ExpectRefused("chance --history - --request -", "cannot both read stdin");
+  ExpectRefused("solve --spread_degrees 1", "solve does not use --spread_degrees");
+  ExpectRefused("solve --server a --local", "--local and --server exclude each other");
+  ExpectRefused("solve --local --token_file a", "--local and --token_file exclude each other");
+  ExpectRefused("health --local", "health does not use --local");
+  ExpectRefused("health --tls_ca_file=", "--tls_ca_file is ''; it must be FILE");
   ExpectRefused("health --timeout nan", "--timeout is 'nan'");
   ExpectRefused("solve --request no-such-file.json", "cannot read 'no-such-file.json': No such");
   ExpectRefused("solve --request .", "cannot read '.': Is a directory");
-}
-
-TEST(Cli, ReadsJsonAsPeopleSaveIt) {
-  const std::string json =
-      "{\r\n\t\"weapon\": {\"muzzle_speed\": 30, \"barrelLength\": 2}\r\n}\r\n";
-  std::string little_endian = "\xFF\xFE";
-  std::string big_endian = "\xFE\xFF";
-  for (const char c : json) {
-    little_endian += {c, '\0'};
-    big_endian += {'\0', c};
-  }
-  for (const std::string& input : {json, "\xEF\xBB\xBF" + json, little_endian, big_endian}) {
-    EXPECT_EQ(Type("solve --request -", {.input = input}).request,
-              "weapon { muzzle_speed: 30 barrel_length: 2 }");
-  }
-}
-
-TEST(Cli, FlagsOverrideTheJson) {
-  const Script script = {.input = R"({"target": {"position": {"x": 1, "z": 3}, "radius": 4}})"};
-  EXPECT_EQ(Type("solve --target 5,6 --request -", script).request,
-            "target { position { x: 5 y: 6 } radius: 4 }");
-}
-
-TEST(Cli, AMistakeInJsonNamesItsField) {
-  for (const auto& [json, error] : std::vector<std::pair<const char*, const char*>>{
-           {R"({"weapon": {"muzleSpeed": 30}})", "muzleSpeed"},
-           {R"({"weapon": {"muzzleSpeed": "fast"}})", "weapon.muzzle_speed"},
-           {R"({"weapon": {"muzzleSpeed": 0, "muzzle_speed": 2}})",
-            "weapon.muzzle_speed is given twice"},
-           {R"({"world": {"gravity": [0, -9.81, 0]}})", "gravity: takes no list"},
-           {"{\n\"weapon\": {\"charge\": 1\n\"fireDelay\": 2}}", "stdin: line 3: Expected ,"},
-           {R"({"world": {"obstacles": [{"heightField": {"heights": [1, null]}}]}})",
-            "line 1: null is not a value"},
-           {R"({"world": {"gravity": {"y": null}}})", "line 1: null is not a value"},
-           {R"({"selection": "SELECTION_BEST"})", "selection"},
-           {R"({"weapon": {})", "stdin: "},
-           {"{} {}", "stdin: "},
-           {"[]", "one JSON object"},
-           {"", "one JSON object"}}) {
-    ExpectRefused("solve --request -", error, {.input = json});
-  }
 }
 
 TEST(Cli, AServersErrorNamesTheFlag) {
@@ -211,6 +153,8 @@ TEST(Cli, AServersErrorNamesTheFlag) {
             "vorhalt: target is required (set it with --target)\n");
   EXPECT_THAT(error("solve", "target.radius is -1"), HasSubstr("(set it with --target_radius)"));
   EXPECT_THAT(error("lob", "world.gravity.y is nan"), HasSubstr("(set it with --gravity)"));
+  EXPECT_THAT(error("chance", "weighted_paths.paths[2].speed is 0"),
+              HasSubstr("(set it with --path_speed)"));
   EXPECT_THAT(error("simulate", "launch is required"),
               HasSubstr("(set it with --direction or --angles or --launch_velocity)"));
 }
@@ -224,6 +168,8 @@ TEST(Cli, TheExitCodeTellsAHitFromNone) {
   EXPECT_EQ(code("solve --json", "outcome: OUTCOME_UNDECIDED"), 1);
   EXPECT_EQ(code("lob", "outcome: OUTCOME_BLOCKED"), 1);
   EXPECT_EQ(code("lob", "outcome: 99"), 1);
+  EXPECT_EQ(code("chance", "outcome: OUTCOME_HIT hit_chance: 0.01"), 0);
+  EXPECT_EQ(code("chance", "outcome: OUTCOME_OUT_OF_REACH"), 1);
   EXPECT_EQ(code("simulate", "ended_by: FLIGHT_END_GROUND"), 0);
   EXPECT_EQ(code("simulate --target 1,2,3", "ended_by: FLIGHT_END_GROUND"), 1);
   EXPECT_EQ(code("simulate --target 1,2,3", "ended_by: FLIGHT_END_TARGET"), 0);
@@ -262,6 +208,25 @@ Ruled out
   70.5       0    0 s          min yaw
   0          0    0 s          obstacle 0 at 29,0,0 after 1 s, normal -1,0,0
 )");
+}
+
+TEST(Cli, ReportsAChanceAndTheBestAimBehindIt) {
+  const std::string best = R"(outcome: OUTCOME_HIT hit_chance: 0.3 standard_error: 0.01
+    intercept_hit_chance: 0.2 motion_basis: MOTION_BASIS_PRESENT_COURSE best_hit_chance: 0.9
+    aim { flight_time: 1 } best_aim { flight_time: 2 })";
+  const std::string head = R"(Outcome: hit
+  hit chance         0.3
+  standard error     0.01
+  with a plain lead  0.2
+  motion             present course
+)";
+  const std::string plain = Type("chance", {.response = best}).out;
+  EXPECT_THAT(plain, testing::StartsWith(head + "\nAim\n"));
+  EXPECT_THAT(plain, testing::Not(HasSubstr("Best aim")));
+  const std::string erring = Type("chance", {.response = best + "aim_error_degrees: 1.5"}).out;
+  EXPECT_THAT(erring, testing::StartsWith(
+                          head + "  aim error          1.5 degrees\n  with the best aim  0.9\n"));
+  EXPECT_THAT(erring, testing::ContainsRegex("time +1 s.*Best aim.*time +2 s"));
 }
 
 TEST(Cli, JsonKeepsZerosAndEveryDigit) {

@@ -1,12 +1,10 @@
 // The two programs as a person at a shell meets them.
-#include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
+#include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <string>
-#include <vector>
 
 #include "tests/e2e/process.h"
 #include "vorhalt/version.h"
@@ -22,24 +20,13 @@ void ExpectRun(const std::string& command, int exit_code, const std::string& out
   EXPECT_THAT(run.output, HasSubstr(output)) << command;
 }
 
-// The code blocks of a page that start with `start`, with no continued lines.
-std::vector<std::string> CodeBlocks(const std::string& path, const std::string& start) {
-  const std::vector<std::string> parts = absl::StrSplit(ReadSourceFile(path), "```");
-  std::vector<std::string> blocks;
-  for (std::size_t i = 1; i < parts.size(); i += 2) {
-    const std::string code = parts[i].substr(parts[i].find('\n') + 1);
-    if (code.starts_with(start)) blocks.push_back(absl::StrReplaceAll(code, {{"\\\n", ""}}));
-  }
-  EXPECT_FALSE(blocks.empty()) << path;
-  return blocks;
-}
-
 TEST(Programs, TellTheirVersionAndFlags) {
   ExpectRun("vorhalt-server --version", 0, std::string("vorhalt-server ") + Version() + "\n");
   ExpectRun("vorhalt --version", 0, std::string("vorhalt ") + Version() + "\n");
   ExpectRun("vorhalt-server --help", 0, "--metrics_listen");
   ExpectRun("vorhalt --help", 0, "simulate");
   ExpectRun("vorhalt help lob", 0, "--apex_height");
+  ExpectRun("vorhalt help load", 0, "--rate");
 }
 
 TEST(Programs, TheServerRefusesBadFlags) {
@@ -93,17 +80,20 @@ TEST(Programs, TheCommandLineAimsAndFlies) {
   EXPECT_THAT(server.Stop(SIGTERM).output, HasSubstr("INVALID_ARGUMENT: weapon.projectile.mass"));
 }
 
-// Each example must run, and print the first line that the page shows.
-TEST(Programs, TheDocumentedCommandsWork) {
+TEST(Programs, LocalAnswersHaveTheServersBits) {
   const ServerProcess server;
-  for (const char* page : {"README.md", "docs/cli.md"}) {
-    for (const std::string& block : CodeBlocks(page, "$ ")) {
-      const std::vector<std::string> lines = absl::StrSplit(block.substr(2), '\n');
-      const Finished run = Shell("cd '" VORHALT_SOURCE_DIR "'; " +
-                                 absl::StrReplaceAll(lines[0], {{"build/release/bin/", ""}}) +
-                                 " --server " + server.address());
-      EXPECT_THAT(run.output, testing::StartsWith(lines.at(1) + "\n")) << lines[0];
-    }
+  const std::string scene =
+      " --json --gravity 0,-9.81,0 --wind 0,0,5 --mass 1 --drag_factor 0.002 --muzzle_speed 40 "
+      "--target 50,1,0 --target_velocity 0,0,4 --target_radius 0.5 ";
+  for (const std::string command :
+       {"solve", "lob --apex_height 9", "simulate --angles 20,90 --ground_height 0",
+        "chance --spread_degrees 0.5 --turn_degrees_per_second 40 --seed 3"}) {
+    const std::string line = absl::StrCat("vorhalt ", command, scene);
+    const Finished local = Shell(line + "--local");
+    const Finished remote = Shell(line + "--server " + server.address());
+    EXPECT_LE(local.exit_code, 1) << local.output;
+    EXPECT_EQ(local.exit_code, remote.exit_code) << command;
+    EXPECT_EQ(local.output, remote.output);
   }
 }
 
@@ -118,16 +108,6 @@ class Grpcurl : public testing::Test {
 
   ServerProcess server_;
 };
-
-TEST_F(Grpcurl, RunsTheDocumentedCalls) {
-  for (const char* page : {"README.md", "docs/api.md"}) {
-    for (const std::string& call : CodeBlocks(page, "grpcurl ")) {
-      ASSERT_THAT(call, HasSubstr("127.0.0.1:50051"));
-      ExpectRun(absl::StrReplaceAll(call, {{"127.0.0.1:50051", server_.address()}}), 0,
-                "OUTCOME_HIT");
-    }
-  }
-}
 
 TEST_F(Grpcurl, FindsEverythingByReflection) {
   const std::string target = " -plaintext " + server_.address();

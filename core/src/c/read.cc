@@ -154,23 +154,27 @@ Weapon Read(const vorhalt_weapon* weapon, Checker& check) {
   const vorhalt_projectile& body = in.projectile;
   const Weapon defaults;
   return {
-      in.muzzle_speed,
-      {body.mass, body.drag_factor,
-       From("weapon.projectile.linear_damping", body.linear_damping, check),
-       From("weapon.projectile.max_speed", body.max_speed, check), body.radius,
-       From("weapon.projectile.max_flight_time", body.max_flight_time, check)
-           .value_or(defaults.projectile.max_flight_time)},
-      From("weapon.charge", in.charge, check).value_or(defaults.charge),
-      From("weapon.velocity_inheritance", in.velocity_inheritance, check)
-          .value_or(defaults.velocity_inheritance),
-      in.barrel_length,
-      in.fire_delay,
-      From("weapon.min_elevation_degrees", in.min_elevation_degrees, check),
-      From("weapon.max_elevation_degrees", in.max_elevation_degrees, check),
-      From("weapon.min_yaw_degrees", in.min_yaw_degrees, check),
-      From("weapon.max_yaw_degrees", in.max_yaw_degrees, check),
-      From("weapon.elevation_degrees_per_second", in.elevation_degrees_per_second, check),
-      From("weapon.yaw_degrees_per_second", in.yaw_degrees_per_second, check),
+      .muzzle_speed = in.muzzle_speed,
+      .projectile = {body.mass, body.drag_factor,
+                     From("weapon.projectile.linear_damping", body.linear_damping, check),
+                     From("weapon.projectile.max_speed", body.max_speed, check), body.radius,
+                     From("weapon.projectile.max_flight_time", body.max_flight_time, check)
+                         .value_or(defaults.projectile.max_flight_time)},
+      .charge = From("weapon.charge", in.charge, check).value_or(defaults.charge),
+      .velocity_inheritance = From("weapon.velocity_inheritance", in.velocity_inheritance, check)
+                                  .value_or(defaults.velocity_inheritance),
+      .barrel_length = in.barrel_length,
+      .fire_delay = in.fire_delay,
+      .min_elevation_degrees =
+          From("weapon.min_elevation_degrees", in.min_elevation_degrees, check),
+      .max_elevation_degrees =
+          From("weapon.max_elevation_degrees", in.max_elevation_degrees, check),
+      .min_yaw_degrees = From("weapon.min_yaw_degrees", in.min_yaw_degrees, check),
+      .max_yaw_degrees = From("weapon.max_yaw_degrees", in.max_yaw_degrees, check),
+      .elevation_degrees_per_second =
+          From("weapon.elevation_degrees_per_second", in.elevation_degrees_per_second, check),
+      .yaw_degrees_per_second =
+          From("weapon.yaw_degrees_per_second", in.yaw_degrees_per_second, check),
   };
 }
 

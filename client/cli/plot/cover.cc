@@ -1,0 +1,104 @@
+#include "client/cli/plot/cover.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+#include <utility>
+
+namespace vorhalt::plot {
+namespace {
+
+constexpr int kCornersOfACircle = 48;
+
+// Andrew's monotone chain: the lower side from left to right, then the upper side back.
+std::vector<Point> ConvexHull(std::vector<Point> points) {
+  if (points.empty()) return points;
+  std::sort(points.begin(), points.end());
+  std::vector<Point> hull;
+  for (int side = 0; side < 2; ++side) {
+    const std::size_t start = hull.size();
+    for (const Point& next : points) {
+      while (hull.size() >= start + 2) {
+        const Point& a = hull[hull.size() - 2];
+        const Point& b = hull.back();
+        if ((b.x - a.x) * (next.y - a.y) > (b.y - a.y) * (next.x - a.x)) break;
+        hull.pop_back();
+      }
+      hull.push_back(next);
+    }
+    hull.pop_back();
+    std::reverse(points.begin(), points.end());
+  }
+  return hull;
+}
+
+}  // namespace
+
+std::vector<Point> Outline(const Obstacle& obstacle, double time, const View& view) {
+  std::vector<Point> points;
+  const auto add = [&](const Vec3& v) {
+    points.push_back(view.Project(v + obstacle.velocity * time));
+  };
+  const auto add_circle = [&](const Vec3& center, double radius) {
+    for (int i = 0; i < kCornersOfACircle; ++i) {
+      const double angle = 2 * std::numbers::pi * i / kCornersOfACircle;
+      add(center + (view.right * std::cos(angle) + view.top * std::sin(angle)) * radius);
+    }
+  };
+  if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
+    add_circle(sphere->center, sphere->radius);
+  } else if (const auto* capsule = std::get_if<Capsule>(&obstacle.shape)) {
+    add_circle(capsule->start, capsule->radius);
+    add_circle(capsule->end, capsule->radius);
+  } else if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
+    const internal::Matrix axes = internal::RotationOf(box->rotation);
+    const Vec3& half = box->half_extents;
+    for (const double x : {-half.x, half.x}) {
+      for (const double y : {-half.y, half.y}) {
+        for (const double z : {-half.z, half.z}) add(box->center + axes.Times({x, y, z}));
+      }
+    }
+  }
+  return ConvexHull(std::move(points));
+}
+
+Relief::Relief(const World& world, const Vec3& up) {
+  for (const Obstacle& obstacle : world.obstacles) {
+    const auto* field = std::get_if<HeightField>(&obstacle.shape);
+    if (field == nullptr) continue;
+    const int rows = static_cast<int>(field->heights.size()) / field->columns;
+    const internal::Matrix steps = {
+        field->column_step, rows > 1 ? field->row_step : internal::Cross(up, field->column_step),
+        up};
+    fields_.push_back({field, rows, steps.InverseTransposed(), internal::Dot(field->origin, up)});
+  }
+}
+
+std::optional<double> Relief::HeightAt(const Vec3& point) const {
+  std::optional<double> highest;
+  for (const auto& [samples, rows, gradients, base_height] : fields_) {
+    Vec3 place = gradients.TransposedTimes(point - samples->origin);
+    if (rows == 1) place.y = 0;
+    if (!(place.x >= 0 && place.x <= samples->columns - 1 && place.y >= 0 && place.y <= rows - 1)) {
+      continue;
+    }
+    const int column = std::min(static_cast<int>(place.x), samples->columns - 2);
+    const int row = static_cast<int>(place.y);
+    // A cell with a flipped diagonal is the mirror image of one without.
+    const bool flip = samples->flip_diagonals;
+    const auto corner = [&, &field = *samples, last_row = rows - 1](int right, int down) {
+      return field.heights[std::min(row + down, last_row) * field.columns + column +
+                           (flip ? 1 - right : right)];
+    };
+    const double u = flip ? 1 - (place.x - column) : place.x - column;
+    const double v = place.y - row;
+    const double height = base_height + corner(0, 0) * (1 - std::max(u, v)) +
+                          (u > v ? corner(1, 0) : corner(0, 1)) * std::abs(u - v) +
+                          corner(1, 1) * std::min(u, v);
+    highest = std::max(highest.value_or(height), height);
+  }
+  return highest;
+}
+
+}  // namespace vorhalt::plot

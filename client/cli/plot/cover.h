@@ -1,0 +1,55 @@
+// Cover as it looks from one side.
+#ifndef VORHALT_CLIENT_CLI_PLOT_COVER_H_
+#define VORHALT_CLIENT_CLI_PLOT_COVER_H_
+
+#include <compare>
+#include <optional>
+#include <vector>
+
+#include "math/matrix.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::plot {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  friend auto operator<=>(const Point&, const Point&) = default;
+};
+
+// A parallel projection onto two unit vectors at a right angle.
+struct View {
+  Vec3 right;
+  Vec3 top;
+
+  Point Project(const Vec3& v) const { return {internal::Dot(v, right), internal::Dot(v, top)}; }
+};
+
+// The convex outline of a sphere, box or capsule at `time`. Empty for a height field.
+std::vector<Point> Outline(const Obstacle& obstacle, double time, const View& view);
+
+// All height fields of a world, which must outlive it.
+class Relief {
+ public:
+  Relief(const World& world, const Vec3& up);
+
+  bool empty() const { return fields_.empty(); }
+  // Along `up`: the highest surface above or below the point, if there is any.
+  std::optional<double> HeightAt(const Vec3& point) const;
+
+ private:
+  struct Field {
+    const HeightField* samples;
+    int rows;
+    // Its TransposedTimes turns an offset from the origin into column and row.
+    internal::Matrix gradients;
+    double base_height;
+  };
+
+  std::vector<Field> fields_;
+};
+
+}  // namespace vorhalt::plot
+
+#endif  // VORHALT_CLIENT_CLI_PLOT_COVER_H_

@@ -1,0 +1,166 @@
+#include "client/cli/plot/scene.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "math/vector.h"
+
+namespace vorhalt::plot {
+namespace {
+
+constexpr int kPointsOfALine = 129;
+// Of the target's path, where no shot sets a time.
+constexpr double kDefaultSeconds = 1;
+
+Vec3 TargetAt(const Target& target, double time) {
+  return target.position + (target.velocity + target.acceleration * (time / 2)) * time;
+}
+
+std::string FlightTime(double seconds) { return absl::StrFormat("%.3g s", seconds); }
+
+class SceneBuilder {
+ public:
+  template <typename Request>
+  explicit SceneBuilder(const Request& request)
+      : scene_{request.world, request.shooter.position, request.target},
+        free_flight_{.world = request.world, .weapon = {.projectile = request.weapon.projectile}} {
+    free_flight_.world.ground_height.reset();
+    free_flight_.world.obstacles.clear();
+    free_flight_.sampling = SampleCount{kPointsOfALine};
+    scene_.arrival = scene_.target ? scene_.target->position : scene_.shooter;
+  }
+
+  void Add(Line line) { scene_.lines.push_back(std::move(line)); }
+  void Add(const Impact& impact) { scene_.impacts.push_back(impact.point); }
+
+  // The first arc that is added is the one that the plot is about.
+  void Add(Role role, const Aim& aim, const std::optional<Impact>& impact = {}) {
+    const double end = aim.launch_time + aim.flight_time;
+    if (!duration_) {
+      scene_.arrival_time = end;
+      scene_.arrival = aim.hit_position;
+    }
+    duration_ = std::max(duration_.value_or(0), end);
+    if (impact) {
+      Add(*impact);
+      if (impact->time < aim.flight_time) Add({Role::kBeyondCover, Fly(aim, aim.flight_time)});
+    }
+    Add({role, Fly(aim, impact ? impact->time : aim.flight_time),
+         impact || role == Role::kBestAim ? "" : FlightTime(aim.flight_time)});
+  }
+
+  void Add(const std::vector<RuledOutAim>& aims) {
+    for (const RuledOutAim& entry : aims) Add(Role::kRuledOut, entry.aim, entry.impact);
+  }
+
+  Result<Scene> Finish() && {
+    if (error_) return *std::move(error_);
+    if (scene_.target) {
+      scene_.target_on_arrival = TargetAt(*scene_.target, scene_.arrival_time);
+      Line path = {Role::kTargetPath, {}};
+      for (int i = 0; i < kPointsOfALine; ++i) {
+        const double share = static_cast<double>(i) / (kPointsOfALine - 1);
+        path.points.push_back(
+            TargetAt(*scene_.target, share * duration_.value_or(kDefaultSeconds)));
+      }
+      if (std::ranges::count(path.points, path.points[0]) < kPointsOfALine) Add(std::move(path));
+    }
+    std::ranges::stable_sort(scene_.lines, {}, &Line::role);
+    return std::move(scene_);
+  }
+
+ private:
+  std::vector<Vec3> Fly(const Aim& aim, double seconds) {
+    std::vector<Vec3> points = {aim.launch_position};
+    if (seconds < kMinTime) return points;
+    free_flight_.shooter.position = aim.launch_position;
+    free_flight_.launch = LaunchVelocity{aim.launch_velocity};
+    free_flight_.weapon.projectile.max_flight_time = seconds;
+    const Result<Trajectory> flight = SimulateTrajectory(free_flight_);
+    if (!flight.ok()) {
+      error_ = flight.error();
+      return points;
+    }
+    for (const FlightState& sample : flight->samples) points.push_back(sample.position);
+    return points;
+  }
+
+  Scene scene_;
+  TrajectoryRequest free_flight_;
+  // Until the last arc arrives. Unset: there is none.
+  std::optional<double> duration_;
+  std::optional<Error> error_;
+};
+
+}  // namespace
+
+Result<Scene> MakeScene(const InterceptRequest& request, const InterceptAnswer& answer) {
+  SceneBuilder builder(request);
+  for (const Aim& aim : answer.aims) builder.Add(Role::kShot, aim);
+  if (answer.near_miss) builder.Add(Role::kNearMiss, answer.near_miss->aim);
+  builder.Add(answer.ruled_out);
+  return std::move(builder).Finish();
+}
+
+Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer) {
+  SceneBuilder builder(request);
+  if (answer.aim) builder.Add(Role::kShot, *answer.aim);
+  builder.Add(answer.ruled_out);
+  return std::move(builder).Finish();
+}
+
+Result<Scene> MakeScene(const HitChanceRequest& request, const HitChanceAnswer& answer) {
+  SceneBuilder builder(request);
+  if (answer.aim) builder.Add(Role::kShot, *answer.aim);
+  if (answer.best_aim && answer.best_aim != answer.aim) {
+    builder.Add(Role::kBestAim, *answer.best_aim);
+  }
+  if (!request.history.empty()) {
+    Line past = {Role::kHistory, {}};
+    for (const Observation& seen : request.history) past.points.push_back(seen.position);
+    builder.Add(std::move(past));
+  }
+  const auto* routes = std::get_if<WeightedPaths>(&request.motion);
+  if (routes != nullptr && answer.motion_basis == MotionBasis::kStated) {
+    for (const Path& path : routes->paths) {
+      Line route = {Role::kRoute, {request.target.position}};
+      route.points.insert(route.points.end(), path.waypoints.begin(), path.waypoints.end());
+      builder.Add(std::move(route));
+    }
+  }
+  Result<Scene> scene = std::move(builder).Finish();
+  // The target does not hold its course, so the best guess at its place is the best aim's.
+  if (scene.ok() && answer.best_aim) scene->target_on_arrival = answer.best_aim->hit_position;
+  return scene;
+}
+
+Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answer) {
+  if (answer.samples.empty()) return Error{"samples", "is empty"};
+  const bool in_flight = std::holds_alternative<LaunchVelocity>(request.launch);
+  Aim aim = {.launch_position = answer.samples[0].position,
+             .launch_velocity = answer.samples[0].velocity,
+             .flight_time = answer.end.time,
+             .hit_position = answer.end.position,
+             .launch_time = in_flight ? 0 : request.weapon.fire_delay};
+  // A miss that strikes nothing falls for minutes, which would shrink the rest to a dot.
+  if (answer.ended_by == FlightEnd::kTime && answer.closest_approach) {
+    const FlightState& closest = answer.closest_approach->projectile;
+    if (closest.time > 0) {
+      aim.flight_time = std::min(aim.flight_time, 1.25 * closest.time);
+      aim.hit_position = closest.position;
+    }
+  }
+  SceneBuilder builder(request);
+  builder.Add(Role::kShot, aim);
+  if (answer.impact) builder.Add(*answer.impact);
+  Result<Scene> scene = std::move(builder).Finish();
+  if (scene.ok() && answer.closest_approach) {
+    scene->arrival_time = aim.launch_time + answer.closest_approach->projectile.time;
+    scene->target_on_arrival = answer.closest_approach->target_position;
+  }
+  return scene;
+}
+
+}  // namespace vorhalt::plot

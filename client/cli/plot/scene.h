@@ -1,0 +1,58 @@
+// What a plot shows, in world space.
+#ifndef VORHALT_CLIENT_CLI_PLOT_SCENE_H_
+#define VORHALT_CLIENT_CLI_PLOT_SCENE_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vorhalt/hit_chance.h"
+#include "vorhalt/intercept.h"
+#include "vorhalt/lob.h"
+#include "vorhalt/result.h"
+#include "vorhalt/trajectory.h"
+
+namespace vorhalt::plot {
+
+// In the order of drawing. The shots come last, from kBeyondCover on.
+enum class Role {
+  kHistory,
+  kRoute,
+  kTargetPath,
+  // The part of a ruled-out arc that is never flown.
+  kBeyondCover,
+  kRuledOut,
+  kBestAim,
+  kNearMiss,
+  kShot,
+};
+
+struct Line {
+  Role role;
+  // At least one.
+  std::vector<Vec3> points;
+  std::string label = {};
+};
+
+struct Scene {
+  World world;
+  Vec3 shooter;
+  std::optional<Target> target;
+  std::vector<Line> lines = {};
+  // Where shots strike cover.
+  std::vector<Vec3> impacts = {};
+  // When and where the shot that the plot is about arrives. The time counts from the request.
+  double arrival_time = 0;
+  Vec3 arrival = {};
+  Vec3 target_on_arrival = {};
+};
+
+// Each flies the answer's aims again in this process, since an answer holds only their ends.
+Result<Scene> MakeScene(const InterceptRequest& request, const InterceptAnswer& answer);
+Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer);
+Result<Scene> MakeScene(const HitChanceRequest& request, const HitChanceAnswer& answer);
+Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answer);
+
+}  // namespace vorhalt::plot
+
+#endif  // VORHALT_CLIENT_CLI_PLOT_SCENE_H_

@@ -1,0 +1,200 @@
+// Reads plots as a person does: each figure against the numbers on the axes.
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tests/client/typing.h"
+
+namespace vorhalt::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::FieldsAre;
+
+// Each piece of `text` that follows `start`, up to `end`.
+std::vector<std::string> Pieces(const std::string& text, const std::string& start,
+                                const std::string& end) {
+  std::vector<std::string> pieces = absl::StrSplit(text, start);
+  pieces.erase(pieces.begin());
+  for (std::string& piece : pieces) piece = piece.substr(0, piece.find(end));
+  return pieces;
+}
+
+struct Spot {
+  double x = 0;
+  double y = 0;
+};
+
+// A pixel of these plots is about 0.1 long, and figures are rounded to a tenth of one.
+testing::Matcher<Spot> At(double x, double y, double slack = 0.05) {
+  return FieldsAre(DoubleNear(x, slack), DoubleNear(y, slack));
+}
+
+class Reading {
+ public:
+  Reading(const std::string& svg, const std::string& view)
+      : text_(Pieces(svg, "<g id=\"" + view + "\"", "<g id=").at(0)) {
+    for (const std::string& tick : Pieces(text_, "class=\"grid\" d=\"M", "</text>")) {
+      Spot line;
+      char direction = 0;
+      std::istringstream(tick) >> line.x >> line.y >> direction;
+      const double value = std::stod(tick.substr(tick.rfind('>') + 1));
+      direction == 'v' ? x_ticks_.push_back({line.x, value}) : y_ticks_.push_back({line.y, value});
+    }
+    EXPECT_GE(x_ticks_.size(), 2);
+    EXPECT_GE(y_ticks_.size(), 2);
+  }
+
+  std::string AxisNames() const {
+    std::string names;
+    for (const std::string& text : Pieces(text_, "\"heading middle\"", "<")) {
+      names += text.substr(text.find('>') + 1) + ";";
+    }
+    return names;
+  }
+
+  // The corners of the first line or polygon of this class.
+  std::vector<Spot> Figure(const std::string& look) const {
+    std::istringstream points(Pieces(text_, "class=\"" + look + "\" points=\"", "\"").at(0));
+    std::vector<Spot> spots;
+    char comma = 0;
+    for (Spot pixel; points >> pixel.x >> comma >> pixel.y;) {
+      spots.push_back({Value(x_ticks_, pixel.x), Value(y_ticks_, pixel.y)});
+    }
+    return spots;
+  }
+
+ private:
+  // A tick is its pixel and its number.
+  static double Value(const std::vector<Spot>& ticks, double pixel) {
+    const Spot first = ticks.at(0);
+    const Spot last = ticks.back();
+    return first.y + (last.y - first.y) * (pixel - first.x) / (last.x - first.x);
+  }
+
+  std::string text_;
+  std::vector<Spot> x_ticks_;
+  std::vector<Spot> y_ticks_;
+};
+
+std::string Plot(const std::string& line, int exit_code = 0, const std::string& json = "{}") {
+  const std::string path = absl::StrCat(testing::TempDir(), "/plot-", getpid(), ".svg");
+  const Transcript run = Type(line + " --local --request - --plot " + path, {.input = json});
+  EXPECT_EQ(run.exit_code, exit_code) << line << "\n" << run.errors;
+  std::ostringstream svg;
+  svg << std::ifstream(path).rdbuf();
+  std::remove(path.c_str());
+  return svg.str();
+}
+
+Spot Highest(const std::vector<Spot>& spots) { return std::ranges::max(spots, {}, &Spot::y); }
+
+// A throw at 15,20,0 comes down after 4 s, 60 away, and one at 20,15,0 after 3 s.
+TEST(CliPlot, ShowsTheArcsTheWallAndTheTargetsPath) {
+  const std::string svg = Plot(
+      "solve --gravity 0,-10,0 --muzzle_speed 25 --target 60,0,-8 --target_velocity 0,0,2 "
+      "--box 30,6,0,2,6,5 --sphere 20,5,-12,2");
+  const Reading side(svg, "side");
+  EXPECT_EQ(side.AxisNames(), "x;y;");
+  for (const Spot& spot : side.Figure("shot")) {
+    EXPECT_NEAR(spot.y, spot.x * (60 - spot.x) / 45, 0.05);
+  }
+  EXPECT_THAT(side.Figure("shot").back(), At(60, 0));
+  EXPECT_NEAR(side.Figure("ruled-out").back().x, 28, 0.05);
+  EXPECT_THAT(side.Figure("cover"),
+              testing::UnorderedElementsAre(At(28, 0), At(32, 0), At(32, 12), At(28, 12)));
+  EXPECT_THAT(Highest(side.Figure("aside")), At(20, 7));
+
+  const Reading top(svg, "top");
+  EXPECT_EQ(top.AxisNames(), "x;z;");
+  EXPECT_THAT(top.Figure("target-path").front(), At(60, -8));
+  EXPECT_THAT(top.Figure("target-path").back(), At(60, 0));
+  EXPECT_THAT(top.Figure("cover"),
+              testing::UnorderedElementsAre(At(28, -5), At(32, -5), At(32, 5), At(28, 5)));
+}
+
+TEST(CliPlot, FollowsTheWorldsAxes) {
+  const Reading z_up(Plot("lob --gravity 0,0,-10 --target 0,-60,0 --flight_time 4"), "side");
+  EXPECT_EQ(z_up.AxisNames(), "y;z;");
+  EXPECT_THAT(Highest(z_up.Figure("shot")), At(-30, 20));
+
+  const Reading y_down(Plot("lob --planar --gravity 0,10 --target 60,0 --flight_time 4"), "side");
+  EXPECT_THAT(y_down.Figure("shot"), testing::Contains(At(30, -20)));
+
+  const Reading tilted(Plot("lob --gravity -6,-8,0 --target 0,0,60 --flight_time 4"), "side");
+  EXPECT_EQ(tilted.AxisNames(), "z;along 0.6,0.8,0;");
+  EXPECT_THAT(Highest(tilted.Figure("shot")), At(30, 20));
+}
+
+TEST(CliPlot, StretchesAFlatShotAndSaysSo) {
+  const std::string svg = Plot("lob --gravity 0,-10,0 --target 800,0,0 --flight_time 1");
+  EXPECT_THAT(svg, testing::HasSubstr("Side view, stretched 50 times"));
+  EXPECT_NEAR(Highest(Reading(svg, "side").Figure("shot")).y, 1.25, 0.01);
+}
+
+// Only the corner (1, 1) is raised, so the middle is half as high on one diagonal and 0 on the
+// other.
+TEST(CliPlot, CutsTheTerrainAlongTheLineOfFire) {
+  for (const bool flip : {false, true}) {
+    const std::string svg =
+        Plot("lob --gravity 0,-10,0 --shooter 0,9,0 --target 60,9,0 --flight_time 4", 0,
+             absl::StrCat(R"({"world": {"obstacles": [{"heightField": {
+               "origin": {"x": 10, "y": 2, "z": -5}, "columnStep": {"x": 40}, "rowStep": {"z": 10},
+               "columns": 2, "heights": [0, 0, 0, 8], "flipDiagonals": )",
+                          flip ? "true" : "false", "}}]}}"));
+    const std::vector<Spot> surface = Reading(svg, "side").Figure("terrain");
+    EXPECT_THAT(surface, testing::Contains(At(30, flip ? 2 : 6, 0.1)));
+    EXPECT_THAT(surface, testing::Contains(At(50, 6, 0.1)));
+  }
+}
+
+TEST(CliPlot, ShowsNearMissesFlightsHistoriesAndRoutes) {
+  const std::string world = " --gravity 0,-10,0 --muzzle_speed 25 ";
+  const Reading miss(Plot("solve" + world + "--target 80,0,0 --ground_height 0", 1), "side");
+  EXPECT_NEAR(miss.Figure("near-miss").back().x, 62.5, 0.5);
+
+  const Reading flight(Plot("simulate" + world + "--direction 3,4,0 --ground_height 0"), "side");
+  EXPECT_THAT(Highest(flight.Figure("shot")), At(30, 20));
+
+  const Reading top(Plot("chance" + world +
+                         "--target 40,0,0 --target_radius 1 --observation -1,45,0,3 "
+                         "--path 40,0,9 --waypoint 30,0,9 --path_speed 3"),
+                    "top");
+  EXPECT_THAT(top.Figure("history"), testing::ElementsAre(At(45, 3)));
+  EXPECT_THAT(top.Figure("route"), testing::ElementsAre(At(40, 0), At(40, 9), At(30, 9)));
+}
+
+TEST(CliPlot, DrawsScenesWithoutSizeOrFarAway) {
+  for (const char* scene : {
+           "solve --gravity 0,0 --muzzle_speed 1 --target 0,0",
+           "solve --gravity 0,-10 --muzzle_speed 30 --target 0,20",
+           "solve --gravity 0,0 --muzzle_speed 1e-6 --target 1e-9,0",
+           "solve --gravity 0,-10 --muzzle_speed 9 --shooter 9e11,9e11 --target 900000000001,9e11",
+           "solve --gravity 0,-10 --muzzle_speed 9 --target 5,0 --box 0,-1e12,0,1e12,9e11,1e12",
+           "solve --gravity 0,0 --up 0,0,1 --planar --muzzle_speed 9 --target 5,5",
+           "solve --gravity 0,0 --muzzle_speed 9 --target 5,5 --target_radius 1e12",
+           "simulate --gravity 0,0 --launch_velocity 0,0",
+           "simulate --gravity 0,-1e9 --launch_velocity 1e9,1e9 --max_flight_time 86400",
+       }) {
+    const std::string svg = Plot(scene);
+    EXPECT_FALSE(absl::StrContains(svg, "nan") || absl::StrContains(svg, "inf")) << scene;
+    EXPECT_FALSE(Reading(svg, "side").Figure("shot").empty()) << scene;
+  }
+}
+
+TEST(CliPlot, AFileThatCannotBeWrittenIsAnError) {
+  const std::string lob = "lob --local --gravity 0,-10 --target 9,0 --least_speed --plot ";
+  ExpectRefused(lob + "shot.png", "--plot is 'shot.png'; it must be FILE.svg");
+  ExpectRefused(lob + "no/such/folder.svg", "cannot write 'no/such/folder.svg': No such");
+}
+
+}  // namespace
+}  // namespace vorhalt::test
