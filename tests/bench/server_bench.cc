@@ -36,7 +36,7 @@ v1::SolveInterceptBatchRequest BatchOf(const std::string& workload, int groups, 
   v1::SolveInterceptBatchRequest request;
   wire::Write(shots.front().world, request.mutable_world());
   for (std::size_t first = 0; first < shots.size(); first += rows) {
-    ShotBatch batch(std::span(shots).subspan(first, rows));
+    ShotBatch batch({&shots[first], static_cast<std::size_t>(rows)});
     ShotGroup group = batch.group();
     group.selection = shots.front().selection;
     group.charges = group.fire_delays = {};
@@ -95,9 +95,10 @@ void Echo(ByteBuffer in, ByteBuffer* out, const Pick& pick) {
 
 using Generated = v1::AimingService;
 
-class NoOpService final : public Generated::WithRawCallbackMethod_SolveIntercept<
-                              Generated::WithRawCallbackMethod_SolveInterceptBatch<
-                                  Generated::WithRawCallbackMethod_StreamIntercepts<Generated::Service>>> {
+class NoOpService final
+    : public Generated::WithRawCallbackMethod_SolveIntercept<
+          Generated::WithRawCallbackMethod_SolveInterceptBatch<
+              Generated::WithRawCallbackMethod_StreamIntercepts<Generated::Service>>> {
  public:
   grpc::ServerUnaryReactor* SolveIntercept(grpc::CallbackServerContext* context,
                                            const ByteBuffer* in, ByteBuffer* out) override {
@@ -121,9 +122,11 @@ class NoOpService final : public Generated::WithRawCallbackMethod_SolveIntercept
 
     void OnReadDone(bool ok) override {
       if (!ok) return Finish(grpc::Status::OK);
-      Echo<v1::StreamInterceptsRequest>(in_, &out_, [&](const auto& request) -> const auto& {
-        return (request.batch().groups_size() == 1 ? service_.tick_ : service_.groups_).response;
-      });
+      Echo<v1::StreamInterceptsRequest>(
+          in_, &out_, [&](const auto& request) -> const auto& {
+            return (request.batch().groups_size() == 1 ? service_.tick_ : service_.groups_)
+                .response;
+          });
       StartWrite(&out_);
     }
     void OnWriteDone(bool ok) override { ok ? StartRead(&in_) : Finish(grpc::Status::CANCELLED); }
@@ -229,14 +232,14 @@ void RegisterBatch(const std::string& name, Server& server, const std::string& w
 }
 
 void RegisterBaseline(const std::string& workload) {
-  benchmark::RegisterBenchmark(
-      (workload + "/Baseline").c_str(),
-      [shots = WorkloadNamed(workload).Shots(kLargeRows),
-       tolerance = 0.0](benchmark::State& state) mutable {
-        if (tolerance == 0) tolerance = LoosestTolerance(shots);
-        Answers answers(shots);
-        for ([[maybe_unused]] const auto& iteration : state) answers.SolveByBaseline(tolerance);
-      })
+  benchmark::RegisterBenchmark((workload + "/Baseline").c_str(),
+                               [shots = WorkloadNamed(workload).Shots(kLargeRows),
+                                tolerance = 0.0](benchmark::State& state) mutable {
+                                 if (tolerance == 0) tolerance = LoosestTolerance(shots);
+                                 Answers answers(shots);
+                                 for ([[maybe_unused]] const auto& iteration : state)
+                                   answers.SolveByBaseline(tolerance);
+                               })
       ->Iterations(2);
 }
 
@@ -262,7 +265,8 @@ void Print(const Medians& medians) {
   const auto no_op = [&](const char* work, const std::string& name, const char* counter) {
     row(work, medians.Of(name + "/Server", counter), "no-op", medians.Of(name + "/NoOp", counter));
   };
-  std::printf("%-44s %9s %9s %-9s %6s\n", "Microseconds, medians", "Server", "Against", "", "Ratio");
+  std::printf("%-44s %9s %9s %-9s %6s\n", "Microseconds, medians", "Server", "Against", "",
+              "Ratio");
   row("CPU, 4,096 vacuum shots", medians.Of("Vacuum/Server", "cpu"), "baseline",
       medians.Of("Vacuum/Baseline"));
   no_op("", "Vacuum", "cpu");
