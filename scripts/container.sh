@@ -2,13 +2,18 @@
 # Builds the Dockerfile and runs a server from the image. Sourced from the top of the checkout,
 # after install.sh. It uses Docker where an engine answers. Elsewhere it uses buildah, which needs
 # neither an engine nor a registry, but needs root and enforces no CPU or memory limit.
+# ENGINE=docker or ENGINE=buildah makes the choice.
 
 IMAGE=localhost/vorhalt
 BASE_IMAGE=localhost/debian-base:bookworm
 # Buildah's own defaults are more than a restricted machine may set.
 LIMITS=(--ulimit nofile=4096:4096 --ulimit nproc=4096:4096)
 
-have_docker() { have docker && docker info >/dev/null 2>&1; }
+case ${ENGINE:-} in
+  docker | buildah) ;;
+  '') if have docker && docker info >/dev/null 2>&1; then ENGINE=docker; else ENGINE=buildah; fi ;;
+  *) die "ENGINE is '$ENGINE'; it must be docker or buildah" ;;
+esac
 
 # Bootstraps Debian 12 from the mirror that apt is set to, or from MIRROR.
 make_base_image() {
@@ -23,8 +28,8 @@ make_base_image() {
   buildah commit --quiet --rm "$container" "$BASE_IMAGE"
 }
 
-if ! have_docker && ((EUID != 0)); then
-  as_root env MIRROR="${MIRROR:-}" PATH="$PATH" "$0" "$@"
+if [[ $ENGINE == buildah ]] && ((EUID != 0)); then
+  as_root env ENGINE=buildah MIRROR="${MIRROR:-}" PATH="$PATH" "$0" "$@"
   exit
 fi
 source scripts/background.sh
@@ -37,8 +42,7 @@ need_packages jq
 #   beside COMMAND...        runs a command of this machine's where it reaches the server at SERVER
 #   stop_container           sends SIGTERM, and returns the server's exit code
 # shellcheck disable=SC2034
-if have_docker; then
-  ENGINE=Docker
+if [[ $ENGINE == docker ]]; then
   build_image() { docker build -t "$IMAGE" .; }
   image_setting() { docker image inspect "$IMAGE" | jq -r ".[0].Config$1"; }
   inside() { docker exec "$container" "$@"; }
@@ -51,7 +55,6 @@ if have_docker; then
   }
   stop_container() { docker stop "$container" >/dev/null && finish "$SERVER_PID"; }
 else
-  ENGINE=buildah
   need_packages buildah iproute2
   build_image() {
     buildah inspect --type image "$BASE_IMAGE" >/dev/null 2>&1 || make_base_image

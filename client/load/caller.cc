@@ -24,7 +24,7 @@ namespace {
 using Completion = std::function<void(bool)>;
 
 // As many as the channel's retry policy gives a unary call.
-constexpr int kMaxAttempts = 4;
+constexpr int kMaxAttempts = 5;
 
 // Copies nothing, so a thousand open calls cost no more memory for their requests than one.
 grpc::ByteBuffer RequestOf(const Sample& sample) {

@@ -5,9 +5,7 @@ vorhalt_test(scheduling_test
 vorhalt_service_target(scheduling_test)
 
 vorhalt_test(server_test
-  SOURCES ../e2e/process.cc lifecycle_test.cc overload_test.cc security_test.cc
-  LIBRARIES vorhalt_wire vorhalt_stubs)
+  SOURCES lifecycle_test.cc overload_test.cc security_test.cc
+  LIBRARIES vorhalt_test_process vorhalt_wire vorhalt_stubs)
 vorhalt_service_target(server_test)
 add_dependencies(server_test vorhalt vorhalt-server)
-target_compile_definitions(server_test PRIVATE
-  VORHALT_BIN_DIR="$<TARGET_FILE_DIR:vorhalt>" VORHALT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
