@@ -1,9 +1,9 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC
-  src/aim/approach.cc
   src/aim/arcs.cc
   src/aim/choice.cc
+  src/aim/closest_shot.cc
   src/aim/front.cc
   src/aim/gentlest.cc
   src/aim/lobs.cc

@@ -18,6 +18,8 @@ if(VORHALT_BUILD_TESTS AND VORHALT_BUILD_SERVICE)
       target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link
                              -fno-sanitize-coverage=trace-cmp,stack-depth)
     endforeach()
+    # Instrumented kernels take minutes to compile, so only those that this processor runs are built.
+    target_compile_options(vorhalt_core PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
   endif()
 endif()
 

@@ -273,7 +273,6 @@ TEST_P(Lobs, PlantedThrowsAreFoundByEachOfTheirShapes) {
                 kContactTolerance / kDegree);
     // A barrel that points down can put the apex under the pivot, which no request may ask for.
     if (const std::optional<double> height = ApexHeight(scene, aim, 0.1); height >= 0.0) {
-      if (shot == 633 && getenv("DBG3")) { setenv("DBG", "1", 1); fprintf(stderr, "planted t %.9g speed %g height %.9g\n", aim.flight_time, aim.muzzle_speed, *height); Lobbed(scene, LobApexHeight{*height}); for (double t = aim.flight_time - 1; t < aim.flight_time + 1; t += 0.05) { auto a = Lobbed(scene, LobFlightTime{t}).aim; if (a) fprintf(stderr, "%g %g\n", t, ApexHeight(scene, *a, -1).value_or(-1) - *height); } exit(0); }  // DBG
       const Aim found = found_by(LobApexHeight{*height});
       EXPECT_NEAR(ApexHeight(scene, found, 0).value(), *height,
                   kContactTolerance * FlownShot(scene, found).path_length());

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>  // DBG
-#include <cstdlib>  // DBG
 #include <variant>
 
 #include "aim/gentlest.h"
@@ -76,7 +74,6 @@ class ShapeSearch {
       offs.push_back({pitch.time(), FitOf(pitch.arc).off});
     }
     Refine(stretch, offs);
-    if (getenv("DBG")) { fprintf(stderr, "scan barrel %g\n", shot_.weapon.barrel_length); for (const Throw& p : stretch) if (p.time() > 1 && p.time() < 9) fprintf(stderr, "  t %g off %g valid %d speed %g el %g\n", p.time(), FitOf(p.arc).off, FitOf(p.arc).valid, p.arc.speed, shot_.level.compass().AnglesOf(p.arc.direction).elevation_degrees); }  // DBG
     const std::size_t count = offs.size();
     const auto is_zero = [&](std::size_t i) { return std::abs(offs[i].y) <= tolerance_; };
     for (std::size_t i = 0; i < count && !thrower_.work().spent(); ++i) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "aim/approach.h"
 #include "aim/choice.h"
+#include "aim/closest_shot.h"
 #include "aim/lobs.h"
 #include "aim/shooting.h"
 #include "flight/sweep.h"
@@ -54,18 +54,17 @@ Reading NearestFront(const FlightModel& model, const Engagement& engagement) {
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_speed,
                                      double fire_delay) {
   const Reading nearest = NearestFront(shot.model, EngagementOf(shot, speed, fire_delay));
-  ApproachSearch search(shot, speed, fire_delay);
-  Approach approach = search.Fly(nearest.direction);
+  ClosestShotSearch search(shot, speed, fire_delay);
+  TriedShot tried = search.Fly(nearest.direction);
   const double slack = 1e-6 * nearest.gap + kFlightTolerance * speed * nearest.time;
-  const bool as_good =
-      approach.launch.time == fire_delay && approach.closest.y <= nearest.gap + slack;
-  if (!as_good) approach = search.Search(approach);
+  const bool as_good = tried.launch.time == fire_delay && tried.closest.y <= nearest.gap + slack;
+  if (!as_good) tried = search.Search(tried);
   // The limits of a planar world's weapon may permit no direction in its plane.
-  if (approach.closest.y == kInfinity) return std::nullopt;
+  if (tried.closest.y == kInfinity) return std::nullopt;
 
-  NearMiss miss = {AimOf(shot, {approach.launch, approach.closest.x}), approach.closest.y};
-  const Vec3 position = FlightOf(shot, approach.launch).SkipTo(approach.closest.x).position;
-  miss.aim.hit_position = shot.InWorld(position, approach.launch.time);
+  NearMiss miss = {AimOf(shot, {tried.launch, tried.closest.x}), tried.closest.y};
+  const Vec3 position = FlightOf(shot, tried.launch).SkipTo(tried.closest.x).position;
+  miss.aim.hit_position = shot.InWorld(position, tried.launch.time);
   const Choice gentlest =
       ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay);
   if (const Candidate* chosen = gentlest.chosen())

@@ -1,6 +1,6 @@
 // The shot that comes closest to a target, where limits, cover or a turret have a say.
-#ifndef VORHALT_AIM_APPROACH_H_
-#define VORHALT_AIM_APPROACH_H_
+#ifndef VORHALT_AIM_CLOSEST_SHOT_H_
+#define VORHALT_AIM_CLOSEST_SHOT_H_
 
 #include <vector>
 
@@ -10,7 +10,7 @@
 
 namespace vorhalt::internal {
 
-struct Approach {
+struct TriedShot {
   Launch launch = {};
   // The flight time and the distance, before the shot strikes anything. Infinite: no such shot.
   Point closest = {0, kInfinity};
@@ -20,24 +20,24 @@ struct Approach {
 
 // A bounded search over directions. Whatever it returns is a real shot, but a better one may pass
 // through a gap that is narrower than its fan.
-class ApproachSearch {
+class ClosestShotSearch {
  public:
-  ApproachSearch(const Shot& shot, double speed, double fire_delay)
+  ClosestShotSearch(const Shot& shot, double speed, double fire_delay)
       : shot_(shot), mount_(shot), speed_(speed), fire_delay_(fire_delay) {}
 
   // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
   // `to_beat`, only `open` is set.
-  Approach Fly(const Vec3& wish, double to_beat = kInfinity);
+  TriedShot Fly(const Vec3& wish, double to_beat = kInfinity);
 
   // `ideal` is the best shot of the open world, as Fly returned it.
-  Approach Search(const Approach& ideal);
+  TriedShot Search(const TriedShot& ideal);
 
  private:
   bool spent() const;
   Point ClosestUntil(const Launch& launch, double until);
-  void FanInPlane(std::vector<Approach>& seeds);
-  void FanInSpace(std::vector<Approach>& seeds);
-  Approach Improve(Approach best, double step, double least_step);
+  void FanInPlane(std::vector<TriedShot>& seeds);
+  void FanInSpace(std::vector<TriedShot>& seeds);
+  TriedShot Improve(TriedShot best, double step, double least_step);
 
   const Shot& shot_;
   Mount mount_;
@@ -49,4 +49,4 @@ class ApproachSearch {
 
 }  // namespace vorhalt::internal
 
-#endif  // VORHALT_AIM_APPROACH_H_
+#endif  // VORHALT_AIM_CLOSEST_SHOT_H_

@@ -1,4 +1,4 @@
-#include "aim/approach.h"
+#include "aim/closest_shot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -50,16 +50,16 @@ struct Waiting {
 
 }  // namespace
 
-bool ApproachSearch::spent() const { return flights_ >= kMaxFlights || work_.spent(); }
+bool ClosestShotSearch::spent() const { return flights_ >= kMaxFlights || work_.spent(); }
 
-Point ApproachSearch::ClosestUntil(const Launch& launch, double until) {
+Point ClosestShotSearch::ClosestUntil(const Launch& launch, double until) {
   Flight flight = FlightOf(shot_, launch);
   const Point closest = ClosestPoint(flight, shot_.TargetAt(launch.time), until);
   work_.Spend(flight.work());
   return closest;
 }
 
-Approach ApproachSearch::Fly(const Vec3& wish, double to_beat) {
+TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   Vec3 direction = mount_.Clamp(wish);
   if (shot_.level.planar()) {
     if (std::abs(direction.z) > 1e-12) return {};
@@ -74,7 +74,7 @@ Approach ApproachSearch::Fly(const Vec3& wish, double to_beat) {
   return {launch, ending.by == FlightEnd::kTime ? open : ClosestUntil(launch, ending.time), open};
 }
 
-void ApproachSearch::FanInPlane(std::vector<Approach>& seeds) {
+void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
   const int apart = shot_.level.obstacle_count() > 0 ? 1 : 3;
   double best = seeds.front().closest.y;
   for (int degrees = 0; degrees < 360 && !spent(); degrees += apart) {
@@ -85,14 +85,14 @@ void ApproachSearch::FanInPlane(std::vector<Approach>& seeds) {
 
 // Cuts the permitted angles into ever smaller patches, the largest first. Cover can only make a
 // shot worse, so a patch is dropped once even its open flights could not beat the best so far.
-void ApproachSearch::FanInSpace(std::vector<Approach>& seeds) {
+void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
   const Point ideal = seeds.front().open;
   double best = seeds.front().closest.y;
   std::priority_queue<Waiting> patches;
   int number = 0;
   const auto wait = [&](const Patch& patch) { patches.push({patch.longest(), ++number, patch}); };
   const auto fly = [&](Patch patch) {
-    const Approach& shot = seeds.emplace_back(Fly(mount_.hull().DirectionOf(patch.middle), best));
+    const TriedShot& shot = seeds.emplace_back(Fly(mount_.hull().DirectionOf(patch.middle), best));
     best = std::min(best, shot.closest.y);
     patch.open = shot.open;
     wait(patch);
@@ -128,7 +128,7 @@ void ApproachSearch::FanInSpace(std::vector<Approach>& seeds) {
 }
 
 // A pattern search. The pattern turns after each failure, so that it can follow the edge of cover.
-Approach ApproachSearch::Improve(Approach best, double step, double least_step) {
+TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_step) {
   const bool planar = shot_.level.planar();
   double heading = 0;
   while (step > least_step && !spent()) {
@@ -137,7 +137,7 @@ Approach ApproachSearch::Improve(Approach best, double step, double least_step) 
     bool improved = false;
     for (int turn = 0; turn < 360 && !improved && !spent(); turn += planar ? 180 : 60) {
       const SinCos way = SinCosDegrees(heading + turn);
-      const Approach tried = Fly(Unit(axes.Times({step * way.cos, step * way.sin, 1})), to_beat);
+      const TriedShot tried = Fly(Unit(axes.Times({step * way.cos, step * way.sin, 1})), to_beat);
       improved = tried.closest.y < to_beat;
       if (improved) {
         best = tried;
@@ -150,26 +150,27 @@ Approach ApproachSearch::Improve(Approach best, double step, double least_step) 
   return best;
 }
 
-Approach ApproachSearch::Search(const Approach& ideal) {
-  std::vector<Approach> seeds = {ideal};
+TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
+  std::vector<TriedShot> seeds = {ideal};
   if (shot_.level.planar()) {
     FanInPlane(seeds);
   } else {
     FanInSpace(seeds);
   }
-  std::stable_sort(seeds.begin(), seeds.end(),
-                   [](const Approach& a, const Approach& b) { return a.closest.y < b.closest.y; });
+  std::stable_sort(seeds.begin(), seeds.end(), [](const TriedShot& a, const TriedShot& b) {
+    return a.closest.y < b.closest.y;
+  });
 
-  Approach best = seeds.front();
+  TriedShot best = seeds.front();
   const std::size_t wanted =
       shot_.level.obstacle_count() > 0 ? kSeedsAmidObstacles : kSeedsInTheOpen;
   std::vector<Vec3> started;
-  for (const Approach& seed : seeds) {
+  for (const TriedShot& seed : seeds) {
     if (started.size() == wanted || seed.closest.y == kInfinity) break;
     const auto close = [&](const Vec3& d) { return Dot(d, seed.launch.direction) > kSeedCosine; };
     if (std::any_of(started.begin(), started.end(), close)) continue;
     started.push_back(seed.launch.direction);
-    const Approach improved = Improve(seed, 0.05, kRoughStep);
+    const TriedShot improved = Improve(seed, 0.05, kRoughStep);
     if (improved.closest.y < best.closest.y) best = improved;
   }
   return started.empty() ? best : Improve(best, 4 * kRoughStep, kFineStep);
