@@ -51,6 +51,17 @@ bool IsNumber(absl::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("+-.,0123456789eE") == absl::string_view::npos;
 }
 
+// Excel may name the separator first. Its errors, such as #N/A, are no comments.
+bool IsComment(absl::string_view line) {
+  return line == "#" || absl::StartsWith(line, "# ") || absl::StartsWith(line, "sep=");
+}
+
+// The index in kColumns of what a header's cell names, or else their number.
+std::size_t ColumnOf(absl::string_view cell) {
+  const std::string name = absl::AsciiStrToLower(cell);
+  return name == "t" ? 0 : std::ranges::find(kColumns, name) - kColumns.begin();
+}
+
 class HistoryParser {
  public:
   // Returns what is wrong with the line, or nothing.
@@ -60,9 +71,7 @@ class HistoryParser {
     if (cells.empty()) return "";
     if (width_ == 0) {
       width_ = cells.size();
-      if (std::ranges::none_of(cells, IsNumber)) {
-        return TakeHeader(cells);
-      }
+      if (std::ranges::none_of(cells, IsNumber)) return TakeHeader(cells);
       if (width_ != 3 && width_ != 4) return "is not TIME,X,Y[,Z]";
       for (std::size_t i = 0; i < width_; ++i) places_[i] = i;
     }
@@ -92,10 +101,9 @@ class HistoryParser {
   std::string TakeHeader(const Cells& cells) {
     std::size_t known = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string name = absl::AsciiStrToLower(cells[i] == "t" ? kColumns[0] : cells[i]);
-      const std::size_t column = std::ranges::find(kColumns, name) - kColumns.begin();
+      const std::size_t column = ColumnOf(cells[i]);
       if (column == kColumns.size()) continue;
-      if (places_[column]) return absl::StrCat("has the column '", name, "' twice");
+      if (places_[column]) return absl::StrCat("has the column '", kColumns[column], "' twice");
       places_[column] = i;
       ++known;
     }
@@ -117,16 +125,29 @@ class HistoryParser {
   bool has_point_ = false;
 };
 
+// A report may have a title above its header: lines without a number. Returns how many.
+std::size_t TitleLines(const std::vector<absl::string_view>& lines) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (IsComment(lines[i])) continue;
+    const Cells cells = SplitCells(lines[i], FindSeparator(lines[i]));
+    if (std::ranges::any_of(cells, IsNumber)) break;
+    if (std::ranges::any_of(cells, [](auto cell) { return ColumnOf(cell) == 0; }) &&
+        std::ranges::any_of(cells, [](auto cell) { return ColumnOf(cell) == 1; })) {
+      return i;
+    }
+  }
+  return 0;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<HistoryRow>> ParseHistory(const std::string& text) {
   HistoryParser parser;
-  int number = 0;
-  for (absl::string_view line : absl::StrSplit(text, '\n')) {
-    ++number;
-    // Excel may name the separator first. Its errors, such as #N/A, are no comments.
-    if (line == "#" || absl::StartsWith(line, "# ") || absl::StartsWith(line, "sep=")) continue;
-    if (const std::string problem = parser.Take(line, number); !problem.empty()) {
+  const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
+  for (std::size_t i = TitleLines(lines); i < lines.size(); ++i) {
+    const int number = static_cast<int>(i) + 1;
+    if (IsComment(lines[i])) continue;
+    if (const std::string problem = parser.Take(lines[i], number); !problem.empty()) {
       return absl::InvalidArgumentError(absl::StrCat("line ", number, " ", problem));
     }
   }

@@ -94,6 +94,13 @@ void DealNumbers(const Place& place, std::span<const double>* numbers) {
   }
 }
 
+// Unity and Godot print a vector as (1.0, 2.0, 3.0), and scripts as [1, 2, 3].
+absl::string_view WithoutBrackets(absl::string_view list) {
+  const bool enclosed = (absl::StartsWith(list, "(") && absl::EndsWith(list, ")")) ||
+                        (absl::StartsWith(list, "[") && absl::EndsWith(list, "]"));
+  return enclosed && absl::StrContains(list, ',') ? list.substr(1, list.size() - 2) : list;
+}
+
 absl::Status SetNumbers(const Argument& argument, const Place& place) {
   const absl::string_view form = argument.flag->value;
   const auto count = [](absl::string_view list) -> std::size_t {
@@ -104,7 +111,7 @@ absl::Status SetNumbers(const Argument& argument, const Place& place) {
                     count(form) == 1 ? "a number, as in 9.81" : absl::StrCat("the numbers ", form));
   };
   std::vector<double> numbers;
-  for (const absl::string_view text : absl::StrSplit(argument.value, ',')) {
+  for (const absl::string_view text : absl::StrSplit(WithoutBrackets(argument.value), ',')) {
     if (!absl::SimpleAtod(text, &numbers.emplace_back())) return refuse();
   }
   if (numbers.size() != count(form) && numbers.size() != count(form.substr(0, form.find('[')))) {

@@ -6,6 +6,7 @@
 #include "aim/solve.h"
 #include "check/shot.h"
 #include "check/world.h"
+#include "level_calls.h"
 
 namespace vorhalt {
 namespace internal {
@@ -34,12 +35,8 @@ InterceptAnswer AnswerOf(const Shot& shot, Selection selection, double speed) {
 }
 
 }  // namespace
-}  // namespace internal
 
-Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
-  using namespace internal;  // NOLINT(google-build-using-namespace)
-  if (auto error = CheckWorld(request.world)) return *std::move(error);
-  const Level level(request.world);
+Result<InterceptAnswer> AnswerIn(const Level& level, const InterceptRequest& request) {
   const Weapon& weapon = request.weapon;
   Checker check(level.planar());
   CheckShooter(request.shooter, level, check);
@@ -62,6 +59,13 @@ Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
         FindNearMiss(shot, speed, TopSpeed(model, shot.inherited_velocity()), weapon.fire_delay);
   }
   return answer;
+}
+
+}  // namespace internal
+
+Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
+  if (auto error = internal::CheckWorld(request.world)) return *std::move(error);
+  return internal::AnswerIn(internal::Level(request.world), request);
 }
 
 }  // namespace vorhalt

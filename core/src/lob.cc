@@ -5,6 +5,7 @@
 #include "aim/lobs.h"
 #include "check/shot.h"
 #include "check/world.h"
+#include "level_calls.h"
 
 namespace vorhalt {
 namespace internal {
@@ -37,12 +38,8 @@ void CheckShape(const LobShape& shape, const Level& level, const FlightModel& mo
 }
 
 }  // namespace
-}  // namespace internal
 
-Result<LobAnswer> SolveLob(const LobRequest& request) {
-  using namespace internal;  // NOLINT(google-build-using-namespace)
-  if (auto error = CheckWorld(request.world)) return *std::move(error);
-  const Level level(request.world);
+Result<LobAnswer> AnswerIn(const Level& level, const LobRequest& request) {
   const Weapon& weapon = request.weapon;
   Checker check(level.planar());
   CheckShooter(request.shooter, level, check);
@@ -69,6 +66,13 @@ Result<LobAnswer> SolveLob(const LobRequest& request) {
   LobAnswer answer = {.outcome = choice.outcome, .ruled_out = RuledOutOf(shot, choice.candidates)};
   if (const Candidate* chosen = choice.chosen()) answer.aim = AimOf(shot, *chosen);
   return answer;
+}
+
+}  // namespace internal
+
+Result<LobAnswer> SolveLob(const LobRequest& request) {
+  if (auto error = internal::CheckWorld(request.world)) return *std::move(error);
+  return internal::AnswerIn(internal::Level(request.world), request);
 }
 
 }  // namespace vorhalt

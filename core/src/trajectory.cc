@@ -7,6 +7,7 @@
 #include "check/world.h"
 #include "flight/landmarks.h"
 #include "flight/sweep.h"
+#include "level_calls.h"
 
 namespace vorhalt {
 namespace internal {
@@ -129,12 +130,8 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
 }
 
 }  // namespace
-}  // namespace internal
 
-Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request) {
-  using namespace internal;  // NOLINT(google-build-using-namespace)
-  if (auto error = CheckWorld(request.world)) return *std::move(error);
-  const Level level(request.world);
+Result<Trajectory> AnswerIn(const Level& level, const TrajectoryRequest& request) {
   Shooter shooter = request.shooter;
   Weapon weapon = request.weapon;
   const Target target = request.target.value_or(Target{});
@@ -155,6 +152,13 @@ Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request) {
   const Launch launch = LaunchOf(request, level, model, shooter, weapon, check);
   if (auto error = check.Take()) return *std::move(error);
   return Simulate(request, {level, model, weapon, shooter, target}, launch);
+}
+
+}  // namespace internal
+
+Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request) {
+  if (auto error = internal::CheckWorld(request.world)) return *std::move(error);
+  return internal::AnswerIn(internal::Level(request.world), request);
 }
 
 }  // namespace vorhalt

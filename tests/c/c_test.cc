@@ -296,6 +296,27 @@ TEST_F(CApi, TheLimitsAndShapesArriveUnderTheirOwnNames) {
   EXPECT_STREQ(error_.field, "world.wind.z");
 }
 
+// To copy or index these terrains again would take an allocation for each.
+TEST_F(CApi, ASingleCallUsesTheIndexOfItsWorld) {
+  constexpr int kTerrains = 500;
+  const std::array<double, 4> heights = {};
+  vorhalt_obstacle terrain = {};
+  terrain.struct_size = sizeof(terrain);
+  terrain.shape = VORHALT_SHAPE_HEIGHT_FIELD;
+  terrain.height_field = {{-900, -90, 0}, {1, 0, 0}, {0, 0, 1}, 2, 0, heights.data(), 4};
+  std::vector<vorhalt_obstacle> obstacles(def_.obstacles, def_.obstacles + def_.obstacle_count);
+  obstacles.insert(obstacles.end(), kTerrains, terrain);
+  def_.obstacles = obstacles.data();
+  def_.obstacle_count = obstacles.size();
+  ASSERT_EQ(Create(), VORHALT_OK) << error_.message;
+
+  FailAllocationsAfter(kTerrains - 1, [] { throw std::bad_alloc(); });
+  const std::array statuses = {Solve(), Lob(VORHALT_LOB_SHAPE_FLIGHT_TIME, 5),
+                               Simulate({0, VORHALT_LAUNCH_ANGLES, {}, {30, 5}, {}, {}, {}})};
+  FailAllocationsAfter(0, nullptr);
+  for (const vorhalt_status status : statuses) EXPECT_EQ(status, VORHALT_OK);
+}
+
 TEST_F(CApi, NoExceptionCrosses) {
   const std::function<vorhalt_status()> calls[] = {
       [&] { return Create(); },

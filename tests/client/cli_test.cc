@@ -40,6 +40,17 @@ TEST(Cli, FlagsBuildTheRequest) {
             "world { gravity { } } least_speed { }");
 }
 
+TEST(Cli, AVectorMayBeInBrackets) {
+  for (const std::string vector : {"(1.00,-2.00,3.00)", "[1,-2,3]"}) {
+    EXPECT_EQ(Type("solve --target " + vector).request, "target { position { x: 1 y: -2 z: 3 } }");
+  }
+  for (const std::string vector : {"(1,2,3]", "(1,2,3", "()", "("}) {
+    ExpectRefused("solve --target " + vector, "it must be the numbers X,Y[,Z]");
+  }
+  // An accountant's negative number.
+  ExpectRefused("solve --charge (2)", "it must be a number");
+}
+
 TEST(Cli, FlagsBuildPaths) {
   EXPECT_EQ(Type("chance --path 1,2 --waypoint 3,4,5 --path_weight 6 --path 7,8 --path_speed 9 "
                  "--seed -9007199254740993")

@@ -96,6 +96,7 @@ TEST(CliFiles, ReadsAHistoryAsPeopleSaveIt) {
            "# logged\n  \xE2\x88\x92"
            "1.5  1 2 3\n0 4 5 6\n",
            "\"-1,5\", \"1\", 2, 3\n0, 4, 5, 6",
+           "Run 3,,,\n,,,\nPositions,,,\nT,x,y,z\n-1.5,1,2,3\n0,4,5,6",
            "note,time,x,y,z,hp\n\"a, b\",-1.5,1,2,3,9\n,0,4,5,6,",
        }) {
     EXPECT_EQ(Type("chance --history -", {.input = table}).request,
@@ -118,6 +119,9 @@ TEST(CliFiles, AMistakeInAHistoryNamesItsLine) {
                 {"-1.5;1,234;2", "cannot have both , and ."},
                 {"1,2", "line 1 is not TIME,X,Y[,Z]"},
                 {"time,x,y,zz\n0,1,2,3", "line 1 is a header without the column 'z'"},
+                {"A log\ntime,x,y\n0,1,two", "line 3 has 'two' for y"},
+                {"when,y,x\n0,1,2", "line 1 is a header without the column 'time'"},
+                {"-1,1,2\ntime,x,y\n0,1,2", "line 2 has 'time' for time"},
                 {"time,x,X,y", "line 1 has the column 'x' twice"},
                 {"time,x,y", "no line has an observation"}}) {
     ExpectRefused("chance --history -", error, {.input = table});

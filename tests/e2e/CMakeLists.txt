@@ -16,4 +16,4 @@ vorhalt_test(client_test
   SOURCES client_faults_test.cc client_security_test.cc client_test.cc
   LIBRARIES vorhalt::client vorhalt_test_process vorhalt_test_support vorhalt_wire vorhalt_stubs)
 vorhalt_service_target(client_test)
-add_dependencies(client_test vorhalt-server)
+add_dependencies(client_test vorhalt vorhalt-server)

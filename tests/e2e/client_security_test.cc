@@ -1,4 +1,5 @@
-// The C++ client against real servers that ask for TLS, a certificate or a token.
+// The C++ client and the command line against real servers that ask for TLS, a certificate or a
+// token.
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -97,6 +98,30 @@ TEST_F(ClientSecurity, MutualTlsWithATokenNeedsBoth) {
   ExpectShutOut(options("stranger", "token"), "UNAVAILABLE");
   ExpectShutOut(options("game", ""), "UNAUTHENTICATED");
   ExpectShutOut(options("game", "wrong"), "UNAUTHENTICATED");
+}
+
+TEST_F(ClientSecurity, TheCommandLineUsesAllThreeAndSaysWhatIsMissing) {
+  const ServerProcess server(Mutual() + Tokens());
+  const auto expect = [&](const std::string& flags, int exit_code, const std::string& output) {
+    const Finished run =
+        Shell("vorhalt solve --gravity 0,-10,0 --muzzle_speed 25 --target 60,0,0 --server " +
+              server.address() + flags);
+    EXPECT_EQ(run.exit_code, exit_code) << flags;
+    EXPECT_THAT(run.output, HasSubstr(output)) << flags;
+    EXPECT_THAT(run.output, testing::Not(HasSubstr("secret")));
+  };
+  const std::string tls = " --tls_ca_file " + File("server-ca.pem");
+  const std::string mutual =
+      tls + " --tls_cert_file " + File("game.pem") + " --tls_key_file " + File("game.key");
+  const std::string token = " --token_file " + File("token");
+  expect(mutual + token, 0, "launch velocity  20,15,0\n");
+  expect(mutual + token + " --tls_server_name localhost", 0, "Outcome: hit");
+  expect(mutual + token + " --tls_server_name other.invalid", 2, "the --tls flags");
+  expect(token, 2, "the --tls flags");
+  expect(tls + token, 2, "the --tls flags");
+  expect(mutual, 2, "wants a --token_file");
+  expect(mutual + " --token_file " + File("wrong"), 2, "wants a --token_file");
+  expect(" --tls_ca_file " + File("none"), 2, "--tls_ca_file is");
 }
 
 TEST_F(ClientSecurity, ANewTokenIsTakenUpAndALostFileKeepsTheLastOne) {

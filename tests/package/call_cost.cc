@@ -69,9 +69,19 @@ void Compare(const std::string& name, int rounds, const std::function<void()>& l
               service.MedianWall(), service.MedianCpu());
 }
 
-void CompareBatch(const Client& client, int rounds, const FlightModel& model, int count) {
+// Lies below all shots. What it costs is that it travels with each batch.
+Obstacle Terrain() {
+  constexpr int kSide = 257;
+  HeightField field = {{-1280, -1500, -1280}, {10, 0, 0}, {0, 0, 10}, kSide};
+  for (int i = 0; i < kSide * kSide; ++i) field.heights.push_back(10 * std::sin(i));
+  return {field};
+}
+
+void CompareBatch(const Client& client, int rounds, const FlightModel& model, int count,
+                  const std::vector<Obstacle>& cover = {}) {
   Random random("call cost");
-  const std::vector<InterceptRequest> shots = MixedShots(model, count, random, 10, 350);
+  std::vector<InterceptRequest> shots = MixedShots(model, count, random, 10, 350);
+  shots[0].world.obstacles = cover;
   ShotBatch columns(shots);
   const auto served = [&] {
     InterceptBatch batch(shots[0].world);
@@ -81,8 +91,9 @@ void CompareBatch(const Client& client, int rounds, const FlightModel& model, in
     Require(answers.shots.back().direction == columns.Row(count - 1).direction, "the aims differ");
   };
   Compare(
-      std::to_string(count) + " " + std::string(model.name), rounds,
-      [&] { Require(!columns.Solve(Selection::kEarliest), "a batch was refused"); }, served);
+      std::to_string(count) + " " + std::string(model.name) + (cover.empty() ? "" : ", cover"),
+      rounds, [&] { Require(!columns.Solve(Selection::kEarliest), "a batch was refused"); },
+      served);
 }
 
 void CompareHitChance(const Client& client, int rounds) {
@@ -113,5 +124,6 @@ int main(int argc, char** argv) {
   for (const int count : {1, 1000}) test::CompareBatch(*client, rounds, test::kVacuum, count);
   for (const int count : {100, 1000}) test::CompareBatch(*client, rounds, test::kDrag, count);
   test::CompareBatch(*client, rounds, test::kSteppedDrag, 1000);
+  test::CompareBatch(*client, rounds, test::kDrag, 100, {test::Terrain()});
   test::CompareHitChance(*client, rounds);
 }

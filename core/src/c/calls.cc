@@ -9,14 +9,13 @@
 #include "c/read.h"
 #include "c/sized.h"
 #include "c/write.h"
+#include "level_calls.h"
 #include "vorhalt/version.h"
 #include "vorhalt/vorhalt.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): a C name.
 struct vorhalt_world {
-  // Batches take the prepared form, and single calls the plain one.
   vorhalt::PreparedWorld prepared;
-  vorhalt::World plain;
 };
 
 namespace vorhalt::internal::c {
@@ -59,11 +58,10 @@ void CheckWorld(const void* world, Checker& check) {
 }
 
 // What intercepts, lobs and simulations have in common. `own` is the struct of just that call.
-template <typename Request, typename Answer, typename Own, typename Out>
-vorhalt_status Call(Result<Answer> (*solve)(const Request&), const vorhalt_world* world,
-                    const vorhalt_shooter* shooter, const vorhalt_weapon* weapon,
-                    const vorhalt_target* target, const Own* own, Out* theirs,
-                    vorhalt_error* error) {
+template <typename Request, typename Own, typename Out>
+vorhalt_status Call(const vorhalt_world* world, const vorhalt_shooter* shooter,
+                    const vorhalt_weapon* weapon, const vorhalt_target* target, const Own* own,
+                    Out* theirs, vorhalt_error* error) {
   return Guard(error, [&](Checker& check) -> std::optional<Error> {
     CheckWorld(world, check);
     Request request = {.shooter = Read(shooter, check), .weapon = Read(weapon, check)};
@@ -74,8 +72,7 @@ vorhalt_status Call(Result<Answer> (*solve)(const Request&), const vorhalt_world
     Out ours = Open(theirs, check);
     if (!check.ok()) return check.Take();
 
-    request.world = world->plain;
-    const Result<Answer> answer = solve(request);
+    const auto answer = AnswerIn(world->prepared.level(), request);
     if (!answer.ok()) return answer.error();
     Write(*answer, ours);
     Store(ours, theirs);
@@ -97,11 +94,11 @@ vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world*
   if (world != nullptr) *world = nullptr;
   return c::Guard(error, [&](Checker& check) -> std::optional<Error> {
     c::CheckWorld(static_cast<const void*>(world), check);
-    vorhalt::World plain = c::Read(def, check);
+    const vorhalt::World plain = c::Read(def, check);
     if (!check.ok()) return check.Take();
     auto prepared = vorhalt::PreparedWorld::Create(plain);
     if (!prepared.ok()) return prepared.error();
-    *world = new vorhalt_world{*std::move(prepared), std::move(plain)};
+    *world = new vorhalt_world{*std::move(prepared)};
     return std::nullopt;
   });
 }
@@ -112,7 +109,7 @@ vorhalt_status vorhalt_solve_intercept(const vorhalt_world* world, const vorhalt
                                        const vorhalt_weapon* weapon, const vorhalt_target* target,
                                        const vorhalt_intercept_options* options,
                                        vorhalt_answer* answer, vorhalt_error* error) {
-  return c::Call(vorhalt::SolveIntercept, world, shooter, weapon, target, options, answer, error);
+  return c::Call<vorhalt::InterceptRequest>(world, shooter, weapon, target, options, answer, error);
 }
 
 vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
@@ -133,7 +130,7 @@ vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shoot
                                  const vorhalt_weapon* weapon, const vorhalt_target* target,
                                  const vorhalt_lob* lob, vorhalt_answer* answer,
                                  vorhalt_error* error) {
-  return c::Call(vorhalt::SolveLob, world, shooter, weapon, target, lob, answer, error);
+  return c::Call<vorhalt::LobRequest>(world, shooter, weapon, target, lob, answer, error);
 }
 
 vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
@@ -142,6 +139,6 @@ vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
                                            const vorhalt_target* target,
                                            const vorhalt_simulation* simulation,
                                            vorhalt_trajectory* trajectory, vorhalt_error* error) {
-  return c::Call(vorhalt::SimulateTrajectory, world, shooter, weapon, target, simulation,
-                 trajectory, error);
+  return c::Call<vorhalt::TrajectoryRequest>(world, shooter, weapon, target, simulation, trajectory,
+                                             error);
 }
