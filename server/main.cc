@@ -29,7 +29,6 @@ sigset_t BlockStopSignals() {
 // and fault them in again, which costs more than solving a vacuum batch does.
 void TuneMalloc() {
 #ifdef __GLIBC__
-  if (std::getenv("T_NOMALLOC")) return;  // TUNE
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif

@@ -21,6 +21,7 @@ namespace {
 
 // What a call may send before the server reads it. Left to itself, gRPC widens this to megabytes.
 constexpr int kWindowBytes = 64 << 10;
+constexpr int kMaxFrameBytes = 1 << 20;
 constexpr int kMaxCallsPerConnection = 2048;
 // For bytes that are still on their way in. Beyond it gRPC cancels calls, so this is a last resort.
 constexpr int kTransportBytes = 96 << 20;
@@ -37,11 +38,6 @@ int Milliseconds(std::chrono::nanoseconds time) {
   return static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(time).count());
 }
 
-int Env(const char* name, int fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atoi(v) : fallback;
-}  // TUNE
-
 // For both ports.
 void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
   // Otherwise a second server shares a taken port without a word.
@@ -52,9 +48,9 @@ void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
   // That limit does not hold for what a message inflates to, and columns of doubles hardly shrink.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, Env("T_BDP", 0));
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, Env("T_WINDOW", kWindowBytes));
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, Env("T_FRAME", 1 << 20));
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kWindowBytes);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMaxFrameBytes);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(kTransportBytes).SetMaxThreads(kMaxReflectionThreads));
