@@ -14,11 +14,19 @@ untested=$(comm -23 <(yq -r '.groups[].rules[].alert' deploy/monitoring/alerts.y
 jq -e '[.panels[].id] | length == (unique | length)' deploy/monitoring/dashboard.json >/dev/null ||
   die "two panels of the dashboard share an id"
 
-# The server passes over a variable that is not one of its flags.
+# The server only warns of a variable that is not one of its flags.
 grep -rhoP '(?<!-D)VORHALT_[A-Z_]+' Dockerfile deploy | sort -u | while read -r variable; do
   flag=${variable#VORHALT_}
   grep -qzP "ABSL_FLAG\([^,]+,\s+${flag,,}," server/*.cc || die "$variable is no flag of the server"
 done
+
+# CMake must find every file that it names among those that .dockerignore lets into the image.
+need_lists build
+context=$(mktemp -d)
+trap 'rm -rf "$context"' EXIT
+sed -n 's/^!//p' .dockerignore | xargs cp -r --parents -t "$context"
+cmake -S "$context" -B "$context/build" -G Ninja -DVORHALT_BUILD_TESTS=OFF >/dev/null ||
+  die "the image cannot be built from what .dockerignore lets through"
 
 if want_tool kustomize "the check of the manifests"; then
   listening=$(grep -oP '_LISTEN=0\.0\.0\.0:\K\d+' Dockerfile | jq -sc sort)
