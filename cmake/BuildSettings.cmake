@@ -11,6 +11,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# A game's flags reach these targets too. Fast maths would change the answers and drop the checks
+# for NaN, the C interface catches exceptions, and Protobuf's own build has type information.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-fno-fast-math -fexceptions $<$<COMPILE_LANGUAGE:CXX>:-frtti> -Wno-error)
+endif()
+
 if(VORHALT_SANITIZERS)
   add_compile_options(-fsanitize=${VORHALT_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

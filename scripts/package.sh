@@ -52,7 +52,9 @@ check_fetch_content() {
   solves core/fetched "${from[@]}" "${WITHOUT_GRPC[@]}"
   start_server build/release/bin/vorhalt-server "${FREE_PORTS[@]}"
   rm -rf "$WORK/client/build"
+  # With flags that games are often built with.
   AIM_SERVER=$SERVER solves client "${from[@]}" \
+    -DCMAKE_CXX_FLAGS="-O2 -ffast-math -march=native -fno-exceptions -fno-rtti" \
     -DCMAKE_DISABLE_FIND_PACKAGE_{spdlog,prometheus-cpp,Bullet,GTest}=ON
 }
 

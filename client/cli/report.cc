@@ -18,7 +18,7 @@ namespace {
 using Row = std::vector<std::string>;
 
 constexpr int kDecimals = 4;
-// Enough for a pasted direction to miss by less than the solver's own tolerance.
+// A pasted direction then misses by less than 1e-8 of the way.
 constexpr int kDirectionDecimals = 8;
 
 // Each column is as wide as its widest cell. Text goes to the left and figures to the right.
@@ -140,9 +140,14 @@ std::string Report(const v1::SimulateTrajectoryResponse& response) {
   if (response.has_impact()) summary.push_back({"strikes", Struck(response.impact())});
   if (response.has_closest_approach()) {
     const v1::ClosestApproach& approach = response.closest_approach();
-    summary.push_back({"closest approach",
-                       absl::StrCat(Number(approach.distance()), " from the target's centre, at ",
-                                    Moment(approach.projectile()))});
+    std::string distance = Number(approach.distance());
+    const bool by_a_hair = distance == "0" && response.ended_by() != v1::FLIGHT_END_TARGET;
+    if (by_a_hair) distance = absl::StrFormat("%.1e", approach.distance());
+    summary.push_back({"closest approach", absl::StrCat(distance, " from the target's centre, at ",
+                                                        Moment(approach.projectile()))});
+    if (by_a_hair) {
+      summary.push_back({"", "A rounded aim hits only a target that has a --target_radius."});
+    }
   }
   std::vector<Row> samples = {{"time", "x", "y", "z", "vx", "vy", "vz"}};
   for (const v1::FlightState& sample : response.samples()) {

@@ -101,6 +101,19 @@ absl::string_view WithoutBrackets(absl::string_view list) {
   return enclosed && absl::StrContains(list, ',') ? list.substr(1, list.size() - 2) : list;
 }
 
+// Takes a fraction too, since a frame of 1/60 s has no exact decimals.
+bool ParseNumber(absl::string_view text, double* number) {
+  const std::size_t slash = text.find('/');
+  if (slash == absl::string_view::npos) return absl::SimpleAtod(text, number);
+  double divisor = 0;
+  if (!absl::SimpleAtod(text.substr(0, slash), number) ||
+      !absl::SimpleAtod(text.substr(slash + 1), &divisor) || divisor == 0) {
+    return false;
+  }
+  *number /= divisor;
+  return true;
+}
+
 absl::Status SetNumbers(const Argument& argument, const Place& place) {
   const absl::string_view form = argument.flag->value;
   const auto count = [](absl::string_view list) -> std::size_t {
@@ -112,7 +125,7 @@ absl::Status SetNumbers(const Argument& argument, const Place& place) {
   };
   std::vector<double> numbers;
   for (const absl::string_view text : absl::StrSplit(WithoutBrackets(argument.value), ',')) {
-    if (!absl::SimpleAtod(text, &numbers.emplace_back())) return refuse();
+    if (!ParseNumber(text, &numbers.emplace_back())) return refuse();
   }
   if (numbers.size() != count(form) && numbers.size() != count(form.substr(0, form.find('[')))) {
     return refuse();
@@ -177,6 +190,17 @@ absl::Status SetValue(const Argument& argument, const Place& place) {
   }
 }
 
+// A flag such as --target_radius would otherwise make a target at the origin.
+absl::Status RequireTargetPosition(const Flag& flag, const Message& request) {
+  if (!absl::StartsWith(flag.field, "target.")) return absl::OkStatus();
+  const Message& target = request.GetReflection()->GetMessage(
+      request, request.GetDescriptor()->FindFieldByName("target"));
+  return target.GetReflection()->HasField(target,
+                                          target.GetDescriptor()->FindFieldByName("position"))
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError(absl::StrCat("--", flag.name, " needs --target"));
+}
+
 }  // namespace
 
 absl::Status SetFields(const std::vector<Argument>& arguments, Message* request) {
@@ -185,6 +209,11 @@ absl::Status SetFields(const std::vector<Argument>& arguments, Message* request)
     const absl::StatusOr<Place> place = FindPlace(*argument.flag, request, &claims);
     if (!place.ok()) return place.status();
     if (absl::Status status = SetValue(argument, *place); !status.ok()) return status;
+  }
+  for (const Argument& argument : arguments) {
+    if (absl::Status status = RequireTargetPosition(*argument.flag, *request); !status.ok()) {
+      return status;
+    }
   }
   return absl::OkStatus();
 }

@@ -51,6 +51,37 @@ TEST(Cli, AVectorMayBeInBrackets) {
   ExpectRefused("solve --charge (2)", "it must be a number");
 }
 
+TEST(Cli, ANumberMayBeAFraction) {
+  EXPECT_EQ(Type("solve --frame_time 1/64 --wind -3/2,0").request,
+            "world { wind { x: -1.5 } stepping { frame_time: 0.015625 } }");
+  for (const std::string number : {"1/0", "1/", "/2", "1/2/3"}) {
+    ExpectRefused("solve --frame_time " + number, "it must be a number");
+  }
+}
+
+TEST(Cli, ATargetIsNotPutAtTheOriginUnasked) {
+  ExpectRefused("solve --target_velocity 0,0,4", "--target_velocity needs --target");
+  ExpectRefused("simulate --target_radius 2", "--target_radius needs --target");
+  const std::string request = "target { position { } radius: 2 }";
+  EXPECT_EQ(Type("lob --target_radius 2 --target 0,0,0").request, request);
+  EXPECT_EQ(
+      Type("chance --target_radius 2 --request -", {R"({"target": {"position": {}}})"}).request,
+      request);
+}
+
+// The exact direction is 0.93714848003, 0.34893083323, 0.
+TEST(Cli, ARoundedAimThatMissesAPointSaysByHowLittle) {
+  const std::string shot =
+      "simulate --local --gravity 0,-9.81,0 --muzzle_speed 30 --target 60,0,0 "
+      "--direction 0.93714848,0.34893083,0";
+  const Transcript miss = Type(shot);
+  EXPECT_EQ(miss.exit_code, 1);
+  EXPECT_THAT(miss.out, testing::ContainsRegex("approach +[1-9].[0-9]e-07 .*--target_radius"));
+  const Transcript hit = Type(shot + " --target_radius 0.00001");
+  EXPECT_EQ(hit.exit_code, 0);
+  EXPECT_THAT(hit.out, testing::Not(HasSubstr("--target_radius")));
+}
+
 TEST(Cli, FlagsBuildPaths) {
   EXPECT_EQ(Type("chance --path 1,2 --waypoint 3,4,5 --path_weight 6 --path 7,8 --path_speed 9 "
                  "--seed -9007199254740993")
@@ -82,7 +113,6 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
   const std::string name(command.name);
   const std::string help = Type(name + " --help").out;
   const std::string start = name + " --sphere 0,0,0,0";
-  const std::string path = " --path 0,0";
   std::set<std::string> reached;
   for (const cli::FlagGroup& group : cli::FlagGroups()) {
     for (const cli::Flag& flag : group.flags) {
@@ -91,8 +121,9 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
       for (const char c : flag.value) value += c == ',' ? ",1" : "";
       if (flag.name == "integrator") value = "jolt";
       if (flag.name == "selection") value = "latest";
-      const std::string before =
-          absl::StartsWith(flag.field, "weighted_paths") ? start + path : start;
+      std::string before = start;
+      if (absl::StartsWith(flag.field, "weighted_paths")) before += " --path 0,0";
+      if (flag.name != "target") before += " --target 0,0";
       const Transcript result = Type(absl::StrCat(before, " --", flag.name, " ", value));
       EXPECT_EQ(result.errors, "");
       EXPECT_NE(result.request, Type(before).request) << flag.name;

@@ -52,6 +52,19 @@ TEST(Client, GivesTheBitsOfSingleCallsFromTheServiceAndInProcess) {
   EXPECT_EQ(local.stats().batches.fallbacks(), 0);
 }
 
+TEST(Client, ManyKindsOfShotsGetOneGroupEach) {
+  Random random("ManyKinds");
+  std::vector<InterceptRequest> shots = MixedShots(kVacuum, 600, random);
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    shots[i].weapon.muzzle_speed += i % 3;
+    shots[i].weapon.max_elevation_degrees = 60 + i % 5;
+    shots[i].target.radius = i % 7;
+  }
+  const Volley volley(shots);
+  EXPECT_EQ(volley.batch().groups().size(), 3U * 5 * 7);
+  EXPECT_EQ(volley.Fire(Connect("")), Source::kLocal);
+}
+
 TEST(Client, NamesTheFirstBadShotAndAnswersTheOthers) {
   const ServerProcess server;
   struct Fault {

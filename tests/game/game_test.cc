@@ -196,6 +196,11 @@ TEST(ArenaProgram, RefusesBadFlags) {
   EXPECT_THAT(Output(program + "--replay /dev/full", 1), HasSubstr("No space left"));
 }
 
+TEST(Games, HelpListsTheirFlags) {
+  EXPECT_THAT(Shell("vorhalt-arena --help").output, HasSubstr("--shooters ("));
+  EXPECT_THAT(Shell("vorhalt-duel --help").output, HasSubstr("--wind_error ("));
+}
+
 std::string Duel(const std::string& input, const std::string& flags = "--server=") {
   return Output("printf -- '" + input + "' | vorhalt-duel --seed 7 " + flags);
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -55,6 +56,8 @@ class InterceptBatch {
  private:
   World world_;
   std::vector<internal::BatchGroup> groups_;
+  // For all but the first few groups: from the hash of a kind of shot to its last group.
+  std::unordered_map<std::size_t, std::size_t> later_groups_;
   std::size_t size_ = 0;
 };
 
