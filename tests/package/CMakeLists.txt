@@ -19,6 +19,10 @@ endif()
 add_executable(call_cost call_cost.cc)
 target_link_libraries(call_cost PRIVATE vorhalt::client vorhalt_test_support)
 vorhalt_warnings(call_cost)
+add_test(NAME Docs.TheCostOfACallCanBeMeasured
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/call_cost_test.sh $<TARGET_FILE:vorhalt-server>
+                 $<TARGET_FILE:call_cost>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Never built: it tells clang-tidy how to read the sources of those projects.
 add_library(example_projects OBJECT EXCLUDE_FROM_ALL
