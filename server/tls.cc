@@ -113,8 +113,9 @@ std::shared_ptr<grpc::ServerCredentials> Tls::MakeCredentials() {
     if (!tls.fresh_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
     tls.fresh_ = false;
     const grpc_ssl_pem_key_cert_pair pair = {tls.key_.c_str(), tls.chain_.c_str()};
-    *config = grpc_ssl_server_certificate_config_create(
-        tls.mutual_ ? tls.client_authorities_.c_str() : nullptr, &pair, 1);
+    // gRPC 1.51 aborts without authorities, even where it asks no caller for a certificate.
+    const std::string& authorities = tls.mutual_ ? tls.client_authorities_ : tls.chain_;
+    *config = grpc_ssl_server_certificate_config_create(authorities.c_str(), &pair, 1);
     return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
   };
   return std::make_shared<CoreCredentials>(grpc_ssl_server_credentials_create_with_options(
