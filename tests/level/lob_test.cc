@@ -1,7 +1,6 @@
 // Every shape of lob, against closed forms and the reference flight.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -214,12 +213,21 @@ TEST(Lob, WithoutGravity) {
 // The highest point above the pivot, if the flight gets there in its middle.
 std::optional<double> ApexHeight(const Scene& scene, const Aim& aim, double least_drop) {
   const Vec3 up = Compass(scene.world).up;
-  const std::vector<FlightState> line = FlownShot(scene, aim).flight().Polyline(1000);
-  double top = -std::numeric_limits<double>::infinity();
-  for (const FlightState& state : line) top = std::max(top, Dot(state.position, up));
-  if (top < std::max(Dot(line.front().position, up), Dot(line.back().position, up)) + least_drop) {
-    return std::nullopt;
+  const FlownShot shot(scene, aim);
+  const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time), up); };
+  // A flight rises and then falls, so its top is never beyond the lower of two points.
+  double from = 0;
+  double to = aim.flight_time;
+  while (to - from > 1e-9 * aim.flight_time) {
+    const double third = (to - from) / 3;
+    if (height(from + third) < height(to - third)) {
+      from += third;
+    } else {
+      to -= third;
+    }
   }
+  const double top = height(from);
+  if (top < std::max(height(0), height(aim.flight_time)) + least_drop) return std::nullopt;
   return top - Dot(scene.shooter.position + scene.shooter.velocity * aim.launch_time, up);
 }
 
