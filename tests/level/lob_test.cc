@@ -338,6 +338,18 @@ TEST_P(Lobs, WaitForTheTurret) {
   EXPECT_GT(waits, 0);
 }
 
+// For a while a shot that is let go from the muzzle would be past the target on every side.
+TEST_P(Lobs, AreDecidedAtATargetThatPassesUnderALongBarrel) {
+  for (const double aside : {0.0, 0.001, 0.03}) {
+    SCOPED_TRACE(aside);
+    Scene scene = Under(GetParam(), SceneOnEarth(30, {aside, -20, 0}));
+    scene.weapon.barrel_length = 2.5;
+    scene.weapon.projectile.max_flight_time = 10;
+    EXPECT_EQ(OutcomeOf(scene, LobHorizontalSpeed{16}), Outcome::kOutOfReach);
+    EXPECT_LT(Throw(scene, LobLeastSpeed{}).muzzle_speed, 1e-4);
+  }
+}
+
 TEST_P(Lobs, GoStraightUpAndDown) {
   for (const double height : {10.0, -10.0}) {
     const Scene scene = Under(GetParam(), SceneOnEarth(0, {0, height, 0}));

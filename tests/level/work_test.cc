@@ -42,6 +42,18 @@ TEST(WorkLimit, AThrowThatMayNotBeTheGentlestIsNotReturned) {
   EXPECT_EQ(Lobbed(scene, LobLeastSpeed{}).outcome, Outcome::kHit);
 }
 
+// At every launch the gentlest throw is right on the limit, which says nothing of the turn.
+TEST(WorkLimit, ATurretHomesInQuicklyOnAThrowThatRidesOnALimit) {
+  Scene scene = Under(InSteps(5'000), SceneOnEarth(30, {40, 0, 0}));
+  scene.weapon.min_elevation_degrees = 60;
+  scene.weapon.elevation_degrees_per_second = 10;
+  scene.weapon.yaw_degrees_per_second = 45;
+  scene.shooter.present_aim = {81, 90};
+  const LobAnswer answer = Lobbed(scene, LobLeastSpeed{});
+  ASSERT_EQ(answer.outcome, Outcome::kHit);
+  EXPECT_NEAR(answer.aim.value().launch_time, 2.1, 1e-5);
+}
+
 TEST(WorkLimit, ASimulationThatCannotBeSweptToItsEndIsRefused) {
   const Scene scene = InThicket(20'000);
   const Result<Trajectory> flight =

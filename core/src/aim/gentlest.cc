@@ -8,6 +8,7 @@
 #include <cmath>
 #include <deque>
 #include <queue>
+#include <utility>
 
 #include "math/search.h"
 
@@ -55,7 +56,14 @@ class GentlestSearch {
         thrower_(thrower),
         has_shape_(has_shape) {}
 
-  void Add(const Stretch& stretch) {
+  // Takes over from a search that has found no usable throw up to `speed`.
+  void Resume(const Gentlest& so_far, double speed) {
+    gentlest_ = so_far;
+    searched_speed_ = speed;
+  }
+
+  void Add(Stretch stretch) {
+    AddMinima(thrower_, stretch);
     Node* previous = nullptr;
     for (const Throw& pitch : stretch) {
       Node* node = &nodes_.emplace_back(Node{pitch});
@@ -124,6 +132,7 @@ class GentlestSearch {
   }
 
   void Open(Node* a, Node* b) {
+    if (std::max(a->pitch.arc.speed, b->pitch.arc.speed) < searched_speed_) return;
     gaps_.push(a->pitch.arc.speed <= b->pitch.arc.speed ? Gap{a, b} : Gap{b, a});
   }
 
@@ -179,6 +188,7 @@ class GentlestSearch {
   const std::function<bool(const Throw&)>& has_shape_;
   std::deque<Node> nodes_;
   std::priority_queue<Gap> gaps_;
+  double searched_speed_ = -kInfinity;
   int judgements_ = 0;
   std::optional<Edge> edge_;
   Gentlest gentlest_;
@@ -190,10 +200,7 @@ Gentlest FindGentlest(const Shot& shot, double launch_time, Thrower& thrower,
                       std::vector<Stretch> stretches,
                       const std::function<bool(const Throw&)>& has_shape) {
   GentlestSearch search(shot, launch_time, thrower, has_shape);
-  for (Stretch& stretch : stretches) {
-    AddMinima(thrower, stretch);
-    search.Add(stretch);
-  }
+  for (Stretch& stretch : stretches) search.Add(std::move(stretch));
   return search.Run();
 }
 
@@ -204,12 +211,15 @@ Gentlest FindGentlest(const Shot& shot, double launch_time, double top_speed, Wo
   const double distance = Length(apart.position);
   const double likely = std::sqrt(2 * distance * Length(apart.acceleration)) +
                         Length(apart.velocity) + distance / shot.model.max_time + kMinMuzzleSpeed;
+  const std::function<bool(const Throw&)> any_shape = [](const Throw& /*pitch*/) { return true; };
   Gentlest gentlest;
   for (const double speed : {1.5 * likely, 12 * likely, top_speed}) {
-    engagement.speed = std::min(speed, top_speed);
+    const double searched_speed = std::exchange(engagement.speed, std::min(speed, top_speed));
     Thrower thrower(shot.model, engagement, work);
-    gentlest = FindGentlest(shot, launch_time, thrower, thrower.Survey(),
-                            [](const Throw& /*pitch*/) { return true; });
+    GentlestSearch search(shot, launch_time, thrower, any_shape);
+    if (searched_speed > 0 && !gentlest.unfinished) search.Resume(gentlest, searched_speed);
+    for (Stretch& stretch : thrower.Survey()) search.Add(std::move(stretch));
+    gentlest = search.Run();
     if (gentlest.usable || speed >= top_speed || work.spent()) break;
   }
   return gentlest;

@@ -81,18 +81,18 @@ double Mount::LongestTurn() const {
                    yaw_limited_ ? 0 : 180 * slowness_.yaw_degrees});
 }
 
-double Mount::Lateness(const Vec3& direction, double time) const {
+Lateness Mount::LatenessOf(const Vec3& direction, double time) const {
   const Angles pose = PoseOf(direction);
   const auto beyond = [](double angle, double low, double high, double slowness) {
     return (std::max(low - angle, angle - high) - kLimitSlack) * Weight(slowness);
   };
-  double lateness = TurnTime(present_, pose) - time;
-  if (!limited_) return lateness;
-  lateness = std::max(lateness, beyond(pose.elevation_degrees, min_.elevation_degrees,
-                                       max_.elevation_degrees, slowness_.elevation_degrees));
-  if (!yaw_limited_) return lateness;
-  return std::max(lateness, beyond(pose.yaw_degrees, min_.yaw_degrees, max_.yaw_degrees,
-                                   slowness_.yaw_degrees));
+  const double by_elevation = limited_ ? beyond(pose.elevation_degrees, min_.elevation_degrees,
+                                                max_.elevation_degrees, slowness_.elevation_degrees)
+                                       : -kInfinity;
+  const double by_yaw = yaw_limited_ ? beyond(pose.yaw_degrees, min_.yaw_degrees, max_.yaw_degrees,
+                                              slowness_.yaw_degrees)
+                                     : -kInfinity;
+  return {TurnTime(present_, pose) - time, std::max(by_elevation, by_yaw)};
 }
 
 double Mount::LatenessBetween(const Vec3& a, const Vec3& b) const {

@@ -2,6 +2,8 @@
 #ifndef VORHALT_AIM_MOUNT_H_
 #define VORHALT_AIM_MOUNT_H_
 
+#include <algorithm>
+
 #include "flight/shot.h"
 #include "math/compass.h"
 #include "vorhalt/aim.h"
@@ -16,6 +18,15 @@ inline bool HasLimits(const Weapon& weapon) {
   return weapon.min_elevation_degrees || weapon.max_elevation_degrees || weapon.min_yaw_degrees ||
          weapon.max_yaw_degrees;
 }
+
+// In seconds of turning, by how much a barrel fails to be on a direction at some time. Each part is
+// at most 0 exactly if it does not fail, and changes smoothly as the direction moves.
+struct Lateness {
+  double by_turn = kInfinity;
+  double by_limits = kInfinity;
+
+  double worst() const { return std::max(by_turn, by_limits); }
+};
 
 class Mount {
  public:
@@ -37,10 +48,8 @@ class Mount {
   double TurnTime(const Vec3& direction) const { return TurnTime(present_, PoseOf(direction)); }
   double LongestTurn() const;
 
-  // At most 0 exactly if the barrel may and can be on `direction` at `time`. Otherwise about the
-  // seconds of turning by which it fails. It changes smoothly as the direction moves.
-  double Lateness(const Vec3& direction, double time) const;
-  // By how much Lateness can differ between two directions.
+  Lateness LatenessOf(const Vec3& direction, double time) const;
+  // By how much the lateness can differ between two directions.
   double LatenessBetween(const Vec3& a, const Vec3& b) const;
 
  private:

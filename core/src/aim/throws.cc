@@ -85,10 +85,18 @@ std::optional<Throw> Thrower::Shoot(double time, const Vec3& first_line) {
     const bool at_top = Length(line) >= longest;
     if (at_top) line = Unit(line) * longest;
     const Arc arc = throw_of(line).arc;
-    Probe probe = {arc.direction * arc.speed + engagement_.inherited, time};
+    Probe probe = {arc.direction * std::max(arc.speed, 0.0) + engagement_.inherited, time};
     FlyProbe(model_, probe);
     work_.Spend(kThrowWork + probe.work);
     if (probe.work > kMaxProbeWork) break;
+
+    if (arc.speed < 0) {
+      // No weapon has such a speed, so the line is just that from a dropped shot. Flown backwards
+      // from the muzzle, drag would leave a hole about that shot which no throw reaches.
+      line = target.position - probe.position;
+      if (Length(line) > barrel) continue;
+      return Throw{throw_of(line).arc, line, target.velocity - probe.velocity};
+    }
 
     const double length = Length(line) + kTiny;
     const auto effect = [&](const Vec3& change) {

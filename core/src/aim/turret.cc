@@ -1,6 +1,7 @@
 #include "aim/turret.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -44,16 +45,17 @@ class TurretSearch {
   // could hide there. Empty also if the work is spent.
   std::optional<Chance> FirstChance(int rank) {
     Look early = LookAt(0, rank);
-    if (early.lateness <= 0) return Chance{early.time, *early.arc};
+    if (early.ready()) return Chance{early.time, *early.arc};
+    brackets_ = {kInfinity, kInfinity, kInfinity};
     for (std::size_t next = 1; early.time < last_;) {
       std::optional<double> between;
       if (next == tries_.size()) {
         between = std::min(last_, early.time + kWidest * window_);
       } else {
         const Look late = LookAt(next, rank);
-        between = Split(early, late);
+        between = late.ready() ? HomeIn(early, late) : Split(early, late);
         if (!between) {
-          if (late.lateness <= 0) return Chance{late.time, *late.arc};
+          if (late.ready()) return Chance{late.time, *late.arc};
           early = late;
           ++next;
           continue;
@@ -75,8 +77,10 @@ class TurretSearch {
   // One arc at one launch. Where it does not exist, it is infinitely late.
   struct Look {
     double time = 0;
-    double lateness = kInfinity;
+    Lateness lateness = {};
     std::optional<Arc> arc = {};
+
+    bool ready() const { return lateness.worst() <= 0; }
   };
 
   void Try(std::size_t position, double time) {
@@ -91,26 +95,37 @@ class TurretSearch {
     const Attempt& attempt = tries_[position];
     if (rank >= attempt.arcs.count) return {attempt.time};
     const Arc& arc = attempt.arcs.arcs[rank];
-    return {attempt.time, mount_.Lateness(arc.direction, attempt.time), arc};
+    return {attempt.time, mount_.LatenessOf(arc.direction, attempt.time), arc};
   }
 
-  // The launch time to try between two, of which the first is too early.
-  std::optional<double> Split(const Look& early, const Look& late) const {
+  // The launch time to try between one that is too early and one that is not.
+  std::optional<double> HomeIn(const Look& early, const Look& late) {
     const double width = late.time - early.time;
     const double middle = early.time + width / 2;
     const double precision = kPrecision * window_ + 1e-15 * late.time;
-    if (late.lateness <= 0) {
-      if (width <= precision) return std::nullopt;
-      if (!early.arc || tries_.size() % 4 == 0) return middle;
-      // The secant's zero, pushed towards the middle so that the bracket closes from both sides.
-      const double secant = early.time + width * early.lateness / (early.lateness - late.lateness);
-      const double push = 0.05 * width * width / window_ + 0.4 * precision;
-      return secant + std::clamp(middle - secant, -push, push);
-    }
+    if (width <= precision) return std::nullopt;
+    const bool stalls = width > brackets_[0] / 2;
+    brackets_ = {brackets_[1], brackets_[2], width};
+    if (!early.arc || stalls) return middle;
+    // Each part has its own secant, since a throw of least speed may ride on a limit all the while.
+    const auto zero = [&](double before, double after) {
+      return before > 0 ? early.time + width * before / (before - after) : early.time;
+    };
+    const double secant = std::max(zero(early.lateness.by_turn, late.lateness.by_turn),
+                                   zero(early.lateness.by_limits, late.lateness.by_limits));
+    // Pushed towards the middle, so that the bracket closes from both sides.
+    const double push = 0.05 * width * width / window_ + 0.4 * precision;
+    return secant + std::clamp(middle - secant, -push, push);
+  }
+
+  // The same between two that are too early, if a passing chance could hide there.
+  std::optional<double> Split(const Look& early, const Look& late) const {
+    const double width = late.time - early.time;
+    const double middle = early.time + width / 2;
     if (width <= kNarrowest * window_ || (!early.arc && !late.arc)) return std::nullopt;
     if (!early.arc || !late.arc) return middle;
     const double swing = mount_.LatenessBetween(early.arc->direction, late.arc->direction);
-    if (early.lateness + late.lateness < 2 * swing) return middle;
+    if (early.lateness.worst() + late.lateness.worst() < 2 * swing) return middle;
     return std::nullopt;
   }
 
@@ -121,6 +136,8 @@ class TurretSearch {
   double window_;
   // By time.
   std::vector<Attempt> tries_;
+  // The widths of HomeIn's last brackets, the oldest first.
+  std::array<double, 3> brackets_ = {};
   int most_arcs_ = 0;
   bool unfinished_ = false;
 };
