@@ -3,7 +3,7 @@
 
 JOBS=${JOBS:-$(nproc)}
 
-# configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize or lint.
+# configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize, clang or lint.
 configure() {
   local kind=$1 dir=build/$1
   shift
@@ -16,6 +16,8 @@ configure() {
     # Line tables are all that a report needs. Debian's Abseil and gRPC are built with NDEBUG.
     sanitize) options+=(-DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-Og -g1 -DNDEBUG"
       "-DVORHALT_SANITIZERS=address,undefined,float-cast-overflow") ;;
+    clang) options+=(-DCMAKE_BUILD_TYPE=Release -DVORHALT_BUILD_SERVICE=OFF
+      -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14) ;;
     # clang-tidy needs each file's own command, and cannot read GCC's precompiled headers.
     lint) options+=(-DVORHALT_UNITY_BUILD=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON) ;;
   esac
@@ -41,14 +43,27 @@ run_tests() {
     ctest --test-dir "build/$kind" -j "$JOBS" --output-on-failure --no-tests=error --progress "$@"
 }
 
-# run_benchmarks FLAG...
+compare_clang() {
+  need_lists build test
+  need_packages clang-14
+  configure clang -DVORHALT_BUILD_TESTS=ON
+  cmake --build build/clang -j "$JOBS" --target digest_test
+  build/clang/tests/bin/digest_test --gtest_brief=1
+}
+
+# run_benchmarks [NAME] FLAG...
 run_benchmarks() {
+  local name names=(solver server)
+  if [[ ${1:--} != -* ]]; then
+    [[ -n $(find tests -name "$1_bench.cc") ]] || die "there is no benchmark '$1'; see ./dev help"
+    names=("$1")
+    shift
+  fi
   need_lists build bench
   configure release -DVORHALT_BUILD_BENCHMARKS=ON
   cmake --build build/release -j "$JOBS"
-  local program
-  for program in build/release/tests/bin/*_bench; do
-    [[ -x $program ]] || die "no benchmark was built"
-    "$program" "$@"
+  for name in "${names[@]}"; do
+    "build/release/tests/bin/${name}_bench" "$@"
+    echo
   done
 }

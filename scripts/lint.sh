@@ -5,14 +5,14 @@
 sources() {
   local pattern
   for pattern; do
-    find . \( -name build -o -name '.?*' \) -prune -o -type f -name "$pattern" -print0
+    find . \( -name build -o -name node_modules -o -name '.?*' \) -prune -o -type f -name "$pattern" -print0
   done
 }
 
 # The release is named because each one formats a little differently.
 clang_format() {
   need_packages clang-format-14
-  sources '*.cc' '*.h' | xargs -0 clang-format-14 "$@"
+  sources '*.c' '*.cc' '*.h' | xargs -0 clang-format-14 "$@"
 }
 
 format() {
@@ -26,7 +26,7 @@ tidy() {
   need_packages clang-tidy-22
   configure lint -DVORHALT_BUILD_TESTS=ON -DVORHALT_BUILD_BENCHMARKS=ON
   cmake --build build/lint --target vorhalt_generated >/dev/null
-  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.cc'; fi |
+  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.c' '*.cc'; fi |
     xargs -0 -n 1 -P "$JOBS" clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-error ||
     die "clang-tidy found faults"
 }
@@ -42,9 +42,9 @@ lint() {
   echo "shellcheck"
   need_packages shellcheck
   sources '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run
-  echo "promtool"
-  need_prometheus
-  promtool check config deploy/prometheus.yml
+  echo "deploy/"
+  scripts/lint_deploy.sh
+  scripts/lint_clients.sh
   echo "clang-tidy"
   ./dev tidy
 }

@@ -143,8 +143,9 @@ class NoOpService final
                                          grpc::CallbackServerContext* context, const ByteBuffer& in,
                                          ByteBuffer* out) {
     Echo<Request>(in, out, [&](const Request&) -> const Response& { return known.response; });
-    context->DefaultReactor()->Finish(grpc::Status::OK);
-    return context->DefaultReactor();
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    reactor->Finish(grpc::Status::OK);
+    return reactor;
   }
 
   SingleExchange single_ = Single();

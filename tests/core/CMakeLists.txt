@@ -1,26 +1,30 @@
 find_package(hwy CONFIG REQUIRED)
 
-add_executable(answer_digest answer_digest.cc)
-target_link_libraries(answer_digest PRIVATE vorhalt_test_support)
-vorhalt_warnings(answer_digest)
-add_test(NAME Repeatability.SameBitsWhicheverMathsRoutinesGlibcPicks
-  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:answer_digest>
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_digests.cmake)
-set_tests_properties(Repeatability.SameBitsWhicheverMathsRoutinesGlibcPicks PROPERTIES
-  SKIP_REGULAR_EXPRESSION "Nothing to compare" TIMEOUT 300)
+add_library(vorhalt_simd_targets STATIC simd_targets.cc)
+target_link_libraries(vorhalt_simd_targets PRIVATE vorhalt_test_support hwy::hwy)
+# So that it knows which instruction sets the core has.
+target_compile_definitions(vorhalt_simd_targets
+  PRIVATE $<TARGET_PROPERTY:vorhalt_core,COMPILE_DEFINITIONS>)
+vorhalt_warnings(vorhalt_simd_targets)
 
 vorhalt_test(core_test
   SOURCES
+    ../c/failing_new.cc
+    batch_test.cc
     extremes_test.cc
     intercept_test.cc
     planted_shots.cc
     planted_test.cc
     repeatability_test.cc
-    simd_targets.cc
     trajectory_test.cc
     vacuum_shots.cc
     vacuum_test.cc
     validation_test.cc
-  LIBRARIES vorhalt_test_support hwy::hwy)
-# So that the tests know which instruction sets the core has.
-target_compile_definitions(core_test PRIVATE $<TARGET_PROPERTY:vorhalt_core,COMPILE_DEFINITIONS>)
+  LIBRARIES vorhalt_simd_targets vorhalt_test_support)
+
+# On its own, so that `./dev clang` has little to build.
+vorhalt_test(digest_test SOURCES digest_test.cc LIBRARIES vorhalt_simd_targets vorhalt_test_support)
+add_test(NAME DigestTest.IsTheSameWithTheMathsLibraryOfAnOldProcessor COMMAND digest_test)
+set_tests_properties(DigestTest.IsTheSameWithTheMathsLibraryOfAnOldProcessor PROPERTIES
+  ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4,-AVX512F
+  TIMEOUT ${VORHALT_TEST_TIMEOUT})

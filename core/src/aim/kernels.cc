@@ -33,6 +33,12 @@ HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t cou
   }
 }
 
+// Where a kernel has more to do after its rounds.
+template <class Kernel>
+HWY_INLINE void Finish(std::span<Kernel> vectors) {
+  if constexpr (requires { &Kernel::Finish; }) Kernel::Finish(vectors);
+}
+
 template <class D, class Kernel>
 HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs* const> out) {
   const LaneArray counts = Spilled(d, kernel.found);
@@ -85,6 +91,7 @@ HWY_NOINLINE void SolveOne(const FlightModel& model, const Engagement& engagemen
   kernel.Start(model, LoadEngagements(OneLane(), std::array{&engagement}));
   for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
   }
+  Finish(std::span<Kernel>(&kernel, 1));
   ReportArcs(OneLane(), kernel, std::array{&arcs});
 }
 
@@ -114,6 +121,7 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const Engagement
   for (std::size_t i = 0; i < count; ++i)
     vectors[i].Start(model, LoadEngagements(D(), part(in, i)));
   RunRounds(vectors, count);
+  Finish(std::span(vectors).first(count));
   for (std::size_t i = 0; i < count; ++i) ReportArcs(D(), vectors[i], part(out, i));
 }
 

@@ -9,6 +9,11 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+
 #include "aim/trials-inl.h"
 #include "flight/step-inl.h"
 
@@ -21,80 +26,101 @@ class SteppedTrials : public Trials<D> {
   using V = hn::Vec<D>;
   using Trials<D>::Splat;
 
-  static constexpr int kMaxFlights = 6;
-  static constexpr int kMaxFlightSteps = 20'000;
-  // Each step waits for the last one's square root. Short turns let other vectors fill that wait.
-  static constexpr int kStepsATurn = hn::MaxLanes(D()) == 1 ? 64 : 2;
-  static constexpr int kMaxRounds =
-      Trials<D>::kMaxRounds + kMaxFlights * (kMaxFlightSteps / kStepsATurn + 2);
-
-  HWY_INLINE void Start(const FlightModel& model, const EngagementLanes<D>& lanes) {
-    Trials<D>::Start(model, lanes);
-    rule_ = model.rule.value_or(StepRule{});
-    // Trials has given up wherever the cap might act.
-    rule_.cap = 0;
-    rounds_ = flights_ = 0;
-  }
-
-  HWY_INLINE bool Step() {
-    if (flights_ == 0) return Approximate();
-    Fly();
-    return !hn::AllFalse(D(), left_ > Splat(0)) || Correct();
+  // Follows the rounds of the continuous search.
+  static HWY_INLINE void Finish(std::span<SteppedTrials> vectors) {
+    std::array<SteppedTrials*, kBlockSize> flying;
+    std::size_t count = 0;
+    for (SteppedTrials& vector : vectors) {
+      flying[count] = &vector;
+      count += vector.TakeOver() ? 1 : 0;
+    }
+    for (int flight = 0; flight < kMaxFlights && count > 0; ++flight) {
+      std::size_t kept = 0;
+      for (std::size_t first = 0; first < count; first += kAbreast) {
+        const auto some = std::span(flying).subspan(first, std::min(kAbreast, count - first));
+        const std::array<Flight, kAbreast> ends = Fly(some);
+        for (std::size_t i = 0; i < some.size(); ++i) {
+          flying[kept] = some[i];
+          kept += flying[kept]->Correct(ends[i].position) ? 1 : 0;
+        }
+      }
+      count = kept;
+    }
   }
 
  private:
   using Real = Dual<D, 0>;
 
-  HWY_INLINE bool Approximate() {
-    if (Trials<D>::Step() && ++rounds_ < Trials<D>::kMaxRounds) return true;
+  static constexpr int kMaxFlights = 6;
+  static constexpr int kMaxFlightSteps = 20'000;
+  // Each step waits for the last one's square root, so this many vectors step side by side.
+  static constexpr std::size_t kAbreast = hn::MaxLanes(D()) == 1 ? 1 : 4;
+
+  struct Flight {
+    V left;
+    Triple<V> position;
+    Triple<Real> velocity;
+    Triple<Real> kick;
+  };
+
+  // Each of these says whether any lane is still searching.
+  HWY_INLINE bool TakeOver() {
     this->searching = this->found > Splat(0);
     this->unsettled = hn::Or(this->unsettled, this->searching);
     time_ = this->roots[0];
     muzzle_ = this->Direction(0) * this->speed;
     this->found = this->roots[0] = Splat(0);
-    return Launch();
+    return CanFly();
   }
 
-  HWY_INLINE bool Launch() {
-    this->GiveUp(hn::Not(hn::And(time_ > Splat(0), time_ < Splat(kMaxFlightSteps * rule_.step))));
+  HWY_INLINE bool CanFly() {
+    const V longest = Splat(kMaxFlightSteps * this->flight->rule->step);
+    this->GiveUp(hn::Not(hn::And(time_ > Splat(0), time_ < longest)));
+    return this->AnySearching();
+  }
+
+  HWY_INLINE Flight Launch() const {
     const Triple<V> launch = muzzle_ + this->shots.inherited;
-    velocity_ = kick_ = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
-    position_ = Broadcast(D(), Vec3{});
-    left_ = hn::IfThenElseZero(this->searching, time_);
-    in_cycle_ = 0;
-    return ++flights_ <= kMaxFlights && this->AnySearching();
+    const Triple<Real> velocity = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
+    return {hn::IfThenElseZero(this->searching, time_), Broadcast(D(), Vec3{}), velocity, velocity};
   }
 
-  HWY_INLINE void Fly() {
-    const V step = Splat(rule_.step);
-    Triple<Real> velocity = velocity_;
-    Triple<Real> kick = kick_;
-    Triple<V> position = position_;
-    V left = left_;
-    int in_cycle = in_cycle_;
+  // A lane whose time is up takes steps of no length, so its bits do not depend on the others.
+  static HWY_NOINLINE std::array<Flight, kAbreast> Fly(std::span<SteppedTrials*> vectors) {
+    const FlightModel model = *vectors[0]->flight;
+    StepRule rule = *model.rule;
+    // Trials has given up wherever the cap might act.
+    rule.cap = 0;
     auto capped = hn::FirstN(D(), 0);
-    for (int i = 0; i < kStepsATurn; ++i) {
-      if (in_cycle == 0) kick = Kick(*this->flight, velocity, rule_.push);
-      if (++in_cycle == rule_.cycle_steps) in_cycle = 0;
-      const Triple<Real> travel = HWY_NAMESPACE::Step(rule_, kick, in_cycle == 0, velocity, capped);
-      const V taken = hn::Min(left, step);
-      position = position + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
-      left = left - taken;
-      if (kStepsATurn > 8 && hn::AllFalse(D(), left > Splat(0))) break;
+    std::array<Flight, kAbreast> flights;
+    V longest = Splat(0);
+    for (std::size_t i = 0; i < kAbreast; ++i) {
+      flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
+      longest = hn::Max(longest, flights[i].left);
     }
-    velocity_ = velocity;
-    kick_ = kick;
-    position_ = position;
-    left_ = left;
-    in_cycle_ = in_cycle;
+    const V step = Splat(rule.step);
+    for (int in_cycle = 0; !hn::AllFalse(D(), longest > Splat(0)); longest = longest - step) {
+      if (in_cycle == 0) {
+        for (Flight& each : flights) each.kick = Kick(model, each.velocity, rule.push);
+      }
+      if (++in_cycle == rule.cycle_steps) in_cycle = 0;
+      for (Flight& each : flights) {
+        const Triple<Real> travel =
+            HWY_NAMESPACE::Step(rule, each.kick, in_cycle == 0, each.velocity, capped);
+        const V taken = hn::Min(each.left, step);
+        each.position =
+            each.position + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
+        each.left = each.left - taken;
+      }
+    }
+    return flights;
   }
 
   // Solves first p + second q - velocity wait = miss by Cramer's rule.
-  HWY_NOINLINE bool Correct() {
+  HWY_NOINLINE bool Correct(const Triple<V>& end) {
     const EngagementLanes<D>& lanes = this->shots;
-    const Triple<V> miss =
-        this->TargetAt(time_) - position_ - muzzle_ * (lanes.barrel / lanes.speed);
-    this->Hit(Norm(miss) <= Norm(position_) * Splat(2 * kProbeTolerance), time_, muzzle_);
+    const Triple<V> miss = this->TargetAt(time_) - end - muzzle_ * (lanes.barrel / lanes.speed);
+    this->Hit(Norm(miss) <= Norm(end) * Splat(2 * kProbeTolerance), time_, muzzle_);
 
     const Leverage<D>& leverage = this->leverage();
     const auto& [first, second] = leverage.spread;
@@ -104,21 +130,12 @@ class SteppedTrials : public Trials<D> {
     const V q = Inner(Crossed(leverage.velocity, first), scaled);
     time_ = time_ - Inner(area, scaled);
     muzzle_ = Normalized(D(), muzzle_ + leverage.axes[0] * p + leverage.axes[1] * q) * lanes.speed;
-    return Launch();
+    return CanFly();
   }
 
-  // Of the flight in hand.
+  // Of the next flight.
   Triple<V> muzzle_;
   V time_;
-  V left_;
-  Triple<V> position_;
-  Triple<Real> velocity_;
-  Triple<Real> kick_;
-  int in_cycle_;
-
-  StepRule rule_;
-  int rounds_;
-  int flights_;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE
