@@ -27,8 +27,10 @@ namespace vorhalt::test {
 namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
-    {"Vacuum", 0x0},  {"Damped", 0x0},      {"Drag", 0x0},   {"DampedDrag", 0x0},
-    {"Stepped", 0x0}, {"SteppedDrag", 0x0}, {"Capped", 0x0},
+    {"Vacuum", 0x740a0b9fc2a5ceb3},  {"Damped", 0xf35139cbe2687f4e},
+    {"Drag", 0x34d0fb2dbf7f4f9a},    {"DampedDrag", 0x3408f1391e845d42},
+    {"Stepped", 0x5bc7d3f132e257ec}, {"SteppedDrag", 0x1b61a511aa17f874},
+    {"Capped", 0xc17360209ace1f10},
 };
 
 // FNV-1a on whole words, with a rotation so that high bits reach low ones.
