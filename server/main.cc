@@ -59,6 +59,9 @@ absl::Status Run(int argc, char** argv) {
   if (!status.ok()) return status;
   spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),
                options.workers);
+  for (const std::string& name : options.stray_variables) {
+    spdlog::warn("the variable {} has no effect; --help lists the flags", name);
+  }
 
   Server server(options);
   status = server.Start();

@@ -10,9 +10,12 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/time.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <limits>
 #include <map>
@@ -111,10 +114,16 @@ std::map<absl::string_view, absl::CommandLineFlag*> OwnFlags() {
   std::exit(0);
 }
 
+constexpr char kVariablePrefix[] = "VORHALT_";
+
+std::string VariableOf(absl::string_view flag) {
+  return kVariablePrefix + absl::AsciiStrToUpper(flag);
+}
+
 absl::Status ReadEnvironment() {
   absl::Status status;
   for (const auto& [name, flag] : OwnFlags()) {
-    const std::string variable = "VORHALT_" + absl::AsciiStrToUpper(name);
+    const std::string variable = VariableOf(name);
     const char* value = std::getenv(variable.c_str());
     std::string error;
     if (value == nullptr || flag->ParseFrom(value, &error)) continue;
@@ -123,6 +132,20 @@ absl::Status ReadEnvironment() {
                      flag->IsOfType<int>() ? "a whole number" : "a time such as 500ms or 5s")));
   }
   return status;
+}
+
+// Only their names, since a value may be a secret.
+std::vector<std::string> StrayVariables() {
+  const auto flags = OwnFlags();
+  std::vector<std::string> stray;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    const auto sets = [&](const auto& flag) { return name == VariableOf(flag.first); };
+    if (name.starts_with(kVariablePrefix) && std::ranges::none_of(flags, sets)) {
+      stray.push_back(name);
+    }
+  }
+  return stray;
 }
 
 absl::Status ReadCommandLine(int argc, char** argv) {
@@ -206,6 +229,7 @@ absl::Status TakeSecrets(Options& options) {
 }  // namespace
 
 absl::Status ParseOptions(int argc, char** argv, Options& options) {
+  options.stray_variables = StrayVariables();
   absl::Status status = ReadEnvironment();
   status.Update(ReadCommandLine(argc, argv));
   for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeSecrets}) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace vorhalt::server {
 
@@ -45,6 +46,10 @@ struct Options {
   std::string tls_key_file;
   std::string tls_client_ca_file;
   std::string token_file;
+
+  // The environment's names that start with VORHALT_ and set no flag. They are no error, since
+  // Kubernetes makes such names for a Service.
+  std::vector<std::string> stray_variables;
 };
 
 // Reads the environment and then the command line. The log's options are set first, so that they

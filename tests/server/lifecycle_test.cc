@@ -41,6 +41,18 @@ TEST(Settings, ComeFromTheEnvironmentAndThenTheCommandLine) {
   }
 }
 
+TEST(Settings, AMisspeltVariableIsNamedWithoutItsValue) {
+  Process server(
+      "VORHALT_TOKENS_FILE=secret VORHALT_token_file=secret VORHALT_WORKERS=1 "
+      "exec vorhalt-server --listen=127.0.0.1:0 --metrics_listen=");
+  server.WaitFor("serving gRPC on ");
+  const std::string log = server.Wait(SIGINT).output;
+  EXPECT_THAT(log, HasSubstr("warning the variable VORHALT_TOKENS_FILE has no effect"));
+  EXPECT_THAT(log, HasSubstr("warning the variable VORHALT_token_file has no effect"));
+  EXPECT_THAT(log, testing::Not(HasSubstr("VORHALT_WORKERS")));
+  EXPECT_THAT(log, testing::Not(HasSubstr("secret")));
+}
+
 TEST(Settings, TheOperationsPageHasEveryFlagAndMetric) {
   const std::string page = ReadSourceFile("docs/operations.md");
   const ServerProcess server("--drain_delay=0");
