@@ -28,8 +28,8 @@ add_executable(vorhalt-server
 )
 target_link_libraries(vorhalt-server PRIVATE
   vorhalt_scheduling vorhalt_wire vorhalt_stubs vorhalt_health_messages gRPC::grpc++_reflection
-  absl::flags absl::flags_parse absl::flags_reflection absl::statusor absl::str_format absl::time
-  OpenSSL::SSL prometheus-cpp::pull spdlog::spdlog
+  absl::flags absl::flags_parse absl::flags_reflection absl::statusor absl::str_format
+  absl::synchronization absl::time OpenSSL::SSL prometheus-cpp::pull spdlog::spdlog
   # Newer releases of gRPC log through Abseil.
   $<TARGET_NAME_IF_EXISTS:absl::log_globals> $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
   $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)

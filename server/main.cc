@@ -1,4 +1,5 @@
 // vorhalt-server: serves until SIGINT or SIGTERM. Exits with 0 then, and with 1 if it cannot start.
+#include <absl/synchronization/mutex.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <spdlog/spdlog.h>
@@ -52,6 +53,8 @@ absl::Status Run(int argc, char** argv) {
   // Nor must an operator who expects to have to ask for a reload.
   std::signal(SIGHUP, SIG_IGN);
   TuneMalloc();
+  // Debian's Abseil would otherwise enter each of gRPC's locks in one graph, under one more lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   Options options;
   absl::Status status = ParseOptions(argc, argv, options);
