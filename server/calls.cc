@@ -3,6 +3,7 @@
 #include <grpc/slice.h>
 #include <spdlog/spdlog.h>
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -22,49 +23,19 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
-}  // namespace
-
-// What the three kinds of call have in common.
-class ServedCall : protected Call {
+// One request and its reply, with the memory that they hold.
+class Handling {
  public:
-  ServedCall(const Method& method, const CallbackServerContext& context)
-      : method_(method), backend_(method.backend), context_(context) {
-    ++backend_.open_calls;
-  }
-  ServedCall(const ServedCall&) = delete;
-  ServedCall& operator=(const ServedCall&) = delete;
-
- protected:
-  ~ServedCall() {
-    memory_.ShrinkTo(0);
-    --backend_.open_calls;
-  }
-
-  const std::string& Caller() final {
-    if (caller_.empty()) caller_ = context_.peer();
-    return caller_;
-  }
-
-  Clock::time_point Deadline() const final {
-    const auto left = context_.deadline() - std::chrono::system_clock::now();
-    return left > std::chrono::hours(24) ? Clock::time_point::max() : Clock::now() + left;
-  }
-
-  bool Cancelled() const final { return context_.IsCancelled(); }
-
-  absl::Status CheckToken() const {
-    if (backend_.tokens == nullptr) return absl::OkStatus();
-    absl::Status status = backend_.tokens->Check(Header("authorization"));
-    if (!status.ok()) backend_.metrics.Count(Refusal::kToken);
-    return status;
-  }
+  // Both must outlive it.
+  Handling(const Method& method, Call& call) : method_(method), call_(call) {}
 
   // As Exchange::Begin. It empties `request`.
   bool Begin(ByteBuffer& request) {
     grpc::Slice bytes;
     if (!request.TrySingleSlice(&bytes).ok()) request.DumpToSingleSlice(&bytes);
     request.Clear();
-    exchange_ = method_.make_exchange({*this, memory_, backend_.pool, backend_.metrics});
+    Backend& backend = method_.backend;
+    exchange_ = method_.make_exchange({call_, memory_, backend.pool, backend.metrics});
     return exchange_->Begin({reinterpret_cast<const char*>(bytes.begin()), bytes.size()});
   }
 
@@ -81,6 +52,54 @@ class ServedCall : protected Call {
     }
     exchange_.reset();
     memory_.ShrinkTo(static_cast<std::int64_t>(size));
+    return status;
+  }
+
+  // A refusal or a small reply is not counted otherwise. Returns false if there is no room for it.
+  bool CountAsWaiting(const ByteBuffer& reply) {
+    constexpr int kOverheadBytes = 512;
+    return memory_.Grow(call_.Caller(), kOverheadBytes + static_cast<std::int64_t>(reply.Length()) -
+                                            memory_.bytes());
+  }
+
+ private:
+  const Method& method_;
+  Call& call_;
+  MemoryBudget::Share memory_{method_.backend.memory};
+  std::unique_ptr<Exchange> exchange_;
+};
+
+}  // namespace
+
+// What the three kinds of call have in common.
+class ServedCall {
+ public:
+  ServedCall(const Method& method, const CallbackServerContext& context)
+      : method_(method), backend_(method.backend), context_(context) {
+    ++backend_.open_calls;
+  }
+  ServedCall(const ServedCall&) = delete;
+  ServedCall& operator=(const ServedCall&) = delete;
+
+ protected:
+  ~ServedCall() { --backend_.open_calls; }
+
+  const std::string& Caller() {
+    if (caller_.empty()) caller_ = context_.peer();
+    return caller_;
+  }
+
+  Clock::time_point Deadline() const {
+    const auto left = context_.deadline() - std::chrono::system_clock::now();
+    return left > std::chrono::hours(24) ? Clock::time_point::max() : Clock::now() + left;
+  }
+
+  bool Cancelled() const { return context_.IsCancelled(); }
+
+  absl::Status CheckToken() const {
+    if (backend_.tokens == nullptr) return absl::OkStatus();
+    absl::Status status = backend_.tokens->Check(Header("authorization"));
+    if (!status.ok()) backend_.metrics.Count(Refusal::kToken);
     return status;
   }
 
@@ -108,7 +127,6 @@ class ServedCall : protected Call {
 
   const Method& method_;
   Backend& backend_;
-  MemoryBudget::Share memory_{backend_.memory};
 
  private:
   std::string_view Header(const char* name) const {
@@ -121,34 +139,53 @@ class ServedCall : protected Call {
   const CallbackServerContext& context_;
   const Clock::time_point start_ = method_.metrics.Start();
   std::string caller_;
-  std::unique_ptr<Exchange> exchange_;
 };
 
-class SingleCall final : public grpc::ServerUnaryReactor, ServedCall {
+// A call with one request.
+class UnaryCall : public ServedCall, protected Call {
+ public:
+  using ServedCall::ServedCall;
+
+ protected:
+  ~UnaryCall() = default;
+
+  const std::string& Caller() final { return ServedCall::Caller(); }
+  Clock::time_point Deadline() const final { return ServedCall::Deadline(); }
+  bool Cancelled() const final { return ServedCall::Cancelled(); }
+
+  Handling handling_{method_, *this};
+};
+
+class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
  public:
   SingleCall(const Method& method, CallbackServerContext& context, ByteBuffer& reply)
-      : ServedCall(method, context), reply_(reply) {}
+      : UnaryCall(method, context), reply_(reply) {}
 
   // Returns the status if the call has ended on the spot.
   std::optional<grpc::Status> Serve(ByteBuffer& request) {
     if (absl::Status status = CheckToken(); !status.ok()) return Record(std::move(status));
     if (!request.Valid()) return Record(absl::InvalidArgumentError("the call has no request"));
-    if (Begin(request)) return Record(TakeReply(reply_));
+    if (handling_.Begin(request)) return Record(handling_.TakeReply(reply_));
     return std::nullopt;
   }
 
  private:
-  void Answered() override { Finish(Record(TakeReply(reply_))); }
+  void Answered() override { Finish(Record(handling_.TakeReply(reply_))); }
   void OnDone() override { delete this; }
 
   ByteBuffer& reply_;
 };
 
-class BatchCall final : public RawStream, ServedCall, Turnstile::Visitor {
+class BatchCall final : public RawStream, UnaryCall, Turnstile::Visitor {
  public:
   BatchCall(const Method& method, const CallbackServerContext& context)
-      : ServedCall(method, context) {
-    if (absl::Status status = CheckToken(); status.ok()) {
+      : UnaryCall(method, context) {
+    absl::Status status = CheckToken();
+    // Reading a batch only to refuse it would cost a fifth of what solving it does.
+    if (status.ok()) {
+      status = StatusOf(backend_.metrics, backend_.pool.Foresee(Caller(), Deadline()));
+    }
+    if (status.ok()) {
       backend_.turnstile.Arrive(Caller(), this);
     } else {
       Finish(Record(std::move(status)));
@@ -163,14 +200,17 @@ class BatchCall final : public RawStream, ServedCall, Turnstile::Visitor {
   void OnReadDone(bool ok) override {
     if (!ok) {
       Finish(Record(absl::InvalidArgumentError("the call has no request")));
-    } else if (Begin(request_)) {
-      Answered();
+    } else if (handling_.Begin(request_)) {
+      Reply(/*on_the_spot=*/true);
     }
     backend_.turnstile.Leave(this);
   }
 
-  void Answered() override {
-    const absl::Status status = TakeReply(reply_);
+  void Answered() override { Reply(/*on_the_spot=*/false); }
+
+  void Reply(bool on_the_spot) {
+    const absl::Status status = handling_.TakeReply(reply_);
+    if (status.ok() && on_the_spot) backend_.pool.NoteSmall(Caller());
     if (status.ok()) return StartWriteAndFinish(&reply_, {}, Record(status));
     // The batches behind it would be read only to be refused too.
     if (IsOverload(status)) backend_.turnstile.Shed(Caller());
@@ -183,26 +223,42 @@ class BatchCall final : public RawStream, ServedCall, Turnstile::Visitor {
   ByteBuffer reply_;
 };
 
-// It reads the next batch only when the last reply is on its way, which keeps the replies in order
-// and holds back a caller who does not read them.
+// It reads on while its batches are with the workers, so that each one's time budget starts as it
+// arrives and the excess is refused rather than left to grow stale on the way. It does not read on
+// while a reply is being sent, which holds back a caller who does not read them.
 class StreamCall final : public RawStream, ServedCall {
  public:
   StreamCall(const Method& method, const CallbackServerContext& context)
       : ServedCall(method, context) {
+    // gRPC fills this on first use, which must not be on two threads at once.
+    context.client_metadata();
     absl::Status status = CheckToken();
     if (status.ok()) status = Join();
-    if (status.ok()) {
-      ReadNext();
-    } else {
-      End(std::move(status));
-    }
+    Lock lock(mutex_);
+    if (!status.ok()) end_ = std::move(status);
+    Advance(std::move(lock));
   }
 
-  void EndIfIdle() {
-    if (StopWaiting()) End(ShuttingDown());
-  }
+  void NoticeShutdown() { Advance(Lock(mutex_)); }
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // A batch, from its arrival until its reply has been sent.
+  struct Slot final : Call {
+    explicit Slot(StreamCall& owner) : stream(owner) {}
+
+    const std::string& Caller() override { return stream.Caller(); }
+    Clock::time_point Deadline() const override { return stream.Deadline(); }
+    bool Cancelled() const override { return stream.Cancelled(); }
+    void Answered() override { stream.Advance(stream.Settle(*this)); }
+
+    StreamCall& stream;
+    Handling handling{stream.method_, *this};
+    ByteBuffer reply;
+    bool answered = false;
+  };
+
   absl::Status Join() {
     Streams& streams = backend_.streams;
     const std::lock_guard lock(streams.mutex_);
@@ -226,65 +282,96 @@ class StreamCall final : public RawStream, ServedCall {
     --streams.size_;
   }
 
-  void ReadNext() {
-    std::unique_lock lock(mutex_);
-    waiting_ = !backend_.streams.closed();
-    if (waiting_) return StartRead(&request_);
-    lock.unlock();
-    End(ShuttingDown());
+  // Starts what can be started. The call may be gone when this returns.
+  void Advance(Lock lock) {
+    if (finished_) return;
+    if (!end_ && backend_.streams.closed()) end_ = ShuttingDown();
+    while (!writing_ && !slots_.empty() && slots_.front().answered) {
+      if (broken_) {
+        slots_.pop_front();
+      } else {
+        writing_ = true;
+        StartWrite(&slots_.front().reply);
+      }
+    }
+    if (slots_.empty()) crowded_ = false;
+    if (end_ && slots_.empty()) {
+      finished_ = true;
+      lock.unlock();
+      Finish(ToGrpc(*end_));
+    } else if (!end_ && !reading_ && !writing_ && !crowded_) {
+      reading_ = true;
+      StartRead(&request_);
+    }
   }
 
-  // The next batch and the shutdown race for a stream that waits. Returns true to the winner.
-  bool StopWaiting() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(waiting_, false);
+  // For a slot whose exchange has ended.
+  Lock Settle(Slot& slot) {
+    Log(slot.handling.TakeReply(slot.reply, /*also_if_refused=*/true));
+    Lock lock(mutex_);
+    slot.answered = true;
+    if (&slot != &slots_.front() && !slot.handling.CountAsWaiting(slot.reply)) crowded_ = true;
+    return lock;
   }
 
-  void End(absl::Status status) {
-    status_ = std::move(status);
-    Finish(ToGrpc(status_));
-  }
-
+  // gRPC keeps the call until this returns, even if a worker has finished it meanwhile.
   void OnReadDone(bool ok) override {
-    if (!StopWaiting()) return;
-    if (!ok) return End(absl::OkStatus());
-    // The token may have been withdrawn since the stream opened.
-    if (absl::Status status = CheckToken(); !status.ok()) return End(std::move(status));
-    if (Begin(request_)) Answered();
-  }
-
-  void Answered() override {
-    Log(TakeReply(reply_, /*also_if_refused=*/true));
-    StartWrite(&reply_);
+    Lock lock(mutex_);
+    if (!end_) {
+      // The token may have been withdrawn since the stream opened.
+      absl::Status status = ok ? CheckToken() : absl::OkStatus();
+      if (!ok || !status.ok()) end_ = std::move(status);
+    }
+    if (!end_) {
+      Slot& slot = slots_.emplace_back(*this);
+      lock.unlock();
+      lock = slot.handling.Begin(request_) ? Settle(slot) : Lock(mutex_);
+    }
+    reading_ = false;
+    Advance(std::move(lock));
   }
 
   void OnWriteDone(bool ok) override {
-    reply_.Clear();
-    memory_.ShrinkTo(0);
-    if (!ok) return End(absl::CancelledError("the call was cancelled"));
-    ReadNext();
+    Lock lock(mutex_);
+    slots_.pop_front();
+    writing_ = false;
+    if (!ok) {
+      broken_ = true;
+      end_ = absl::CancelledError("the call was cancelled");
+    }
+    Advance(std::move(lock));
   }
 
   // A read fails alike for an orderly end and for a broken call. Only now can they be told apart.
   void OnDone() override {
     if (joined_) Leave();
-    Record(status_);
+    Record(end_.value_or(absl::OkStatus()));
     delete this;
   }
 
   ByteBuffer request_;
-  ByteBuffer reply_;
-  absl::Status status_;
   bool joined_ = false;
+
+  // Guards the rest. gRPC runs no reaction from within StartRead or StartWrite.
   std::mutex mutex_;
-  bool waiting_ = false;
+  // In the order of their arrival.
+  std::deque<Slot> slots_;
+  // Once set, no batch is taken, and the call ends with this after the replies that it owes.
+  std::optional<absl::Status> end_;
+  bool reading_ = false;
+  bool writing_ = false;
+  // There is no memory for more replies that have to wait.
+  bool crowded_ = false;
+  // A write has failed.
+  bool broken_ = false;
+  bool finished_ = false;
 };
 
 void Streams::Close() {
   closed_ = true;
   const std::lock_guard lock(mutex_);
   for (const auto& [caller, streams] : by_caller_) {
-    for (StreamCall* stream : streams) stream->EndIfIdle();
+    for (StreamCall* stream : streams) stream->NoticeShutdown();
   }
 }
 

@@ -28,7 +28,7 @@ class Streams {
  public:
   explicit Streams(int limit) : limit_(limit) {}
 
-  // Each stream ends after the reply to its batch in hand, and no new one opens.
+  // Each stream ends after the replies that it owes, and no new one opens.
   void Close();
   bool closed() const { return closed_; }
   int size() const;

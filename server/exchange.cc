@@ -169,6 +169,12 @@ absl::Status Overloaded(const Metrics& metrics, Refusal reason) {
       absl::StrCat(kOverloaded, WhyOverloaded(reason), "; try again later or elsewhere"));
 }
 
+absl::Status StatusOf(const Metrics& metrics, Pool::Verdict verdict) {
+  if (verdict == Pool::Verdict::kAdmitted) return absl::OkStatus();
+  return Overloaded(metrics,
+                    verdict == Pool::Verdict::kTooLate ? Refusal::kDeadline : Refusal::kWork);
+}
+
 bool IsOverload(const absl::Status& status) {
   return absl::StartsWith(status.message(), kOverloaded);
 }
@@ -213,8 +219,7 @@ bool Exchange::Begin(std::string_view bytes) {
   const Pool::Verdict verdict =
       setting_.pool.Submit(this, setting_.call.Caller(), cost.time, deadline_);
   if (verdict == Pool::Verdict::kAdmitted) return false;
-  return End(Overloaded(setting_.metrics,
-                        verdict == Pool::Verdict::kTooLate ? Refusal::kDeadline : Refusal::kWork));
+  return End(StatusOf(setting_.metrics, verdict));
 }
 
 absl::Status Exchange::Parse(std::string_view bytes) {

@@ -25,9 +25,11 @@ inline constexpr int kMaxParsedBytes = 64 << 20;
 
 // Counts a refusal for one of the reasons that are overload, and words it.
 absl::Status Overloaded(const Metrics& metrics, Refusal reason);
+// OK for kAdmitted, and otherwise as above.
+absl::Status StatusOf(const Metrics& metrics, Pool::Verdict verdict);
 bool IsOverload(const absl::Status& status);
 
-// The call that a request came on. A stream has one exchange after another.
+// The call that a request came on.
 class Call {
  public:
   // Who has a share of the server: one connection.
@@ -46,7 +48,7 @@ class Exchange : public Task {
   // All must outlive the exchange.
   struct Setting {
     Call& call;
-    // The call's, since the reply outlives the exchange.
+    // Not its own, since the reply outlives the exchange.
     MemoryBudget::Share& memory;
     Pool& pool;
     const Metrics& metrics;

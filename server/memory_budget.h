@@ -24,6 +24,7 @@ class MemoryBudget {
     bool Grow(const std::string& caller, std::int64_t bytes);
     // Never grows.
     void ShrinkTo(std::int64_t bytes);
+    std::int64_t bytes() const { return bytes_; }
 
    private:
     MemoryBudget& budget_;

@@ -25,6 +25,12 @@ constexpr milliseconds kStuck(10);
 constexpr milliseconds kSweepPeriod(10);
 // How long an idle flow's correction of estimates lasts.
 constexpr milliseconds kFlowMemory(1000);
+// From so many refusals on, a flow's next task is taken to be like its last.
+constexpr int kFloodRefusals = 3;
+
+std::string FlowName(const std::string& caller, bool is_short) {
+  return (is_short ? "short " : "long ") + caller;
+}
 
 std::optional<Task::Ending> WhyAbandon(const Task& task, Clock::time_point deadline,
                                        Clock::time_point now) {
@@ -74,17 +80,19 @@ Pool::~Pool() {
 
 Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duration estimate,
                            Clock::time_point deadline) {
-  const std::string key = (estimate <= kShortTask ? "short " : "long ") + caller;
+  const std::string key = FlowName(caller, estimate <= kShortTask);
   const Clock::time_point now = Clock::now();
   Lock lock(mutex_);
   Flow& flow = flows_[key];
   const double correction = flow.estimated.count() > 0 ? 1.0 * flow.measured / flow.estimated : 1.0;
   const Clock::duration charge(static_cast<Clock::rep>(std::clamp<double>(
       (correction * estimate + kTaskOverhead).count(), 1, FitsTwice(limit_.count()))));
-  if (!FitsFairly(charge.count(), flow.charge.count(), in_flight_.count(), limit_.count())) {
-    return Verdict::kTooMuchWork;
+  if (const Verdict verdict = Judge(flow, charge, deadline, now); verdict != Verdict::kAdmitted) {
+    flow.refusals = std::min(flow.refusals + 1, kFloodRefusals);
+    flow.refused_charge = charge;
+    flow.refused_at = flow.last_used = now;
+    return verdict;
   }
-  if (deadline != kNever && WouldBeLate(flow, charge, deadline - now)) return Verdict::kTooLate;
 
   ++jobs_;
   if (flow.charge.count() == 0) ++flows_with_jobs_;
@@ -101,6 +109,35 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
   (stuck ? standby_needed_ : work_ready_).notify_one();
   if (sweep_sooner) sweep_due_.notify_one();
   return Verdict::kAdmitted;
+}
+
+Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline) const {
+  const std::lock_guard lock(mutex_);
+  const Flow* flow = Flood(caller);
+  if (flow == nullptr || flows_.contains(FlowName(caller, true))) return Verdict::kAdmitted;
+  return Judge(*flow, flow->refused_charge, deadline, Clock::now());
+}
+
+void Pool::NoteSmall(const std::string& caller) {
+  const std::lock_guard lock(mutex_);
+  if (Flood(caller) != nullptr) flows_[FlowName(caller, true)].last_used = Clock::now();
+}
+
+const Pool::Flow* Pool::Flood(const std::string& caller) const {
+  const auto entry = flows_.find(FlowName(caller, false));
+  if (entry == flows_.end()) return nullptr;
+  const Flow& flow = entry->second;
+  const bool recent = Clock::now() < flow.refused_at + kFlowMemory;
+  return recent && flow.refusals == kFloodRefusals ? &flow : nullptr;
+}
+
+Pool::Verdict Pool::Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
+                          Clock::time_point now) const {
+  if (!FitsFairly(charge.count(), flow.charge.count(), in_flight_.count(), limit_.count())) {
+    return Verdict::kTooMuchWork;
+  }
+  const bool late = deadline != kNever && WouldBeLate(flow, charge, deadline - now);
+  return late ? Verdict::kTooLate : Verdict::kAdmitted;
 }
 
 // Without this, a queue that is longer than its callers' deadlines would have the workers start

@@ -57,6 +57,12 @@ class Pool {
   Verdict Submit(Task* task, const std::string& caller, Clock::duration estimate,
                  Clock::time_point deadline = Clock::time_point::max());
 
+  // For a task whose size is not known yet. If the caller keeps having tasks refused, and has no
+  // small ones, this is the verdict on one more like them. Otherwise it is kAdmitted.
+  Verdict Foresee(const std::string& caller, Clock::time_point deadline) const;
+  // The caller had a task that was too small for the pool.
+  void NoteSmall(const std::string& caller);
+
   int workers() const { return static_cast<int>(turn_starts_.size()); }
   Clock::duration limit() const { return limit_; }
   // The work of the tasks that are admitted and not finished, as it was counted at admission.
@@ -80,10 +86,18 @@ class Pool {
     Clock::duration estimated = {};
     Clock::duration measured = {};
     Clock::time_point last_used;
+    int refusals = 0;
+    // Of the last task that was refused.
+    Clock::duration refused_charge = {};
+    Clock::time_point refused_at;
   };
 
   using Lock = std::unique_lock<std::mutex>;
 
+  Verdict Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
+                Clock::time_point now) const;
+  // The caller's flow of long tasks, if they keep being refused. Otherwise null.
+  const Flow* Flood(const std::string& caller) const;
   bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
   void Enqueue(Job* job, bool in_front);
   void Dequeue(Job* job);

@@ -8,5 +8,6 @@ add_library(vorhalt_load STATIC
   workload.cc
 )
 target_link_libraries(vorhalt_load PUBLIC
-  vorhalt_channel vorhalt_wire vorhalt_health_messages gRPC::grpc++ absl::statusor absl::str_format)
+  vorhalt_channel vorhalt_wire vorhalt_health_messages gRPC::grpc++ absl::statusor absl::str_format
+  absl::synchronization)
 vorhalt_service_target(vorhalt_load)

@@ -1,5 +1,7 @@
 #include "client/load/load.h"
 
+#include <absl/synchronization/mutex.h>
+
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
@@ -82,6 +84,8 @@ void SendAll(const Options& options, Clock::time_point start, Caller& caller, Le
 }
 
 absl::StatusOr<Tally> Measure(const Options& options, std::ostream& progress) {
+  // Debian's Abseil would otherwise enter each of gRPC's locks in one graph, under one more lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   const absl::StatusOr<std::vector<Sample>> samples = MakeWorkload(options);
   if (!samples.ok()) return samples.status();
   Ledger ledger(FromSeconds(options.timeout));

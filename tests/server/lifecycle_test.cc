@@ -55,7 +55,7 @@ TEST(Settings, AMisspeltVariableIsNamedWithoutItsValue) {
 
 TEST(Settings, TheOperationsPageHasEveryFlagAndMetric) {
   const std::string page = ReadSourceFile("docs/operations.md");
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   const Finished names =
       Shell("vorhalt-server --help | grep -o '^  --[a-z_]*' && curl -sS --noproxy '*' http://" +
             server.metrics_address() + "/metrics | awk '$2 == \"TYPE\" && !/exposer_/ {print $3}'");
@@ -67,7 +67,7 @@ TEST(Settings, TheOperationsPageHasEveryFlagAndMetric) {
 }
 
 TEST(Metrics, DescribeTheProcess) {
-  const ServerProcess server("--drain_delay=0 --workers=3 --max_backlog=2s --max_held_mib=1");
+  const ServerProcess server("--workers=3 --max_backlog=2s --max_held_mib=1");
   EXPECT_EQ(server.Metric("vorhalt_workers"), 3);
   EXPECT_EQ(server.Metric("vorhalt_work_limit_seconds"), 6);
   EXPECT_EQ(server.Metric("vorhalt_held_limit_bytes"), 1 << 20);
@@ -148,7 +148,7 @@ TEST(Shutdown, ReportsNotServingAndStillAnswers) {
 }
 
 TEST(Shutdown, FinishesAdmittedWorkAndEndsStreams) {
-  ServerProcess server("--drain_delay=0 --shutdown_timeout=1h --workers=1 --max_backlog=1h");
+  ServerProcess server("--shutdown_timeout=1h --workers=1 --max_backlog=1h");
   const Connection connection(server.address());
   Stream idle(connection);
   Stream busy(connection);
@@ -180,7 +180,7 @@ TEST(Shutdown, FinishesAdmittedWorkAndEndsStreams) {
 }
 
 TEST(Shutdown, CancelsWhatOutlastsTheTimeout) {
-  ServerProcess server("--drain_delay=0 --shutdown_timeout=50ms");
+  ServerProcess server("--shutdown_timeout=50ms");
   const Connection connection(server.address());
   const Pending call(connection, SlowBatch());
   ASSERT_TRUE(HasWork(server));
@@ -191,7 +191,7 @@ TEST(Shutdown, CancelsWhatOutlastsTheTimeout) {
 }
 
 TEST(Connections, AreRetiredByAgeWithoutHarmToAStream) {
-  const ServerProcess server("--drain_delay=0 --max_connection_age=1s");
+  const ServerProcess server("--max_connection_age=1s");
   const Connection connection(server.address());
   Stream stream(connection);
   ASSERT_TRUE(stream.Ask({}).ok());

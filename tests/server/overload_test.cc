@@ -37,7 +37,7 @@ void ExpectIdle(const ServerProcess& server) {
 }
 
 TEST(Placement, OnlyWhatIsSurelySmallRunsInline) {
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   const Connection connection(server.address());
   const auto solve = [&](const char* rest) {
     grpc::ClientContext context;
@@ -79,7 +79,7 @@ TEST(Placement, ASharedBatchHasTheBitsAndErrorsOfAnUnsplitOne) {
   *batch.add_groups() = DragBatch(0).groups(0);
   *batch.add_groups() = SlowBatch(9).groups(0);
 
-  const ServerProcess server("--drain_delay=0 --workers=4");
+  const ServerProcess server("--workers=4");
   const Connection connection(server.address());
   const Pending call(connection, batch);
   ASSERT_TRUE(call.Wait().ok());
@@ -120,7 +120,7 @@ TEST(Overload, AnIdleServerAdmitsAnyTwoLargeDragBatches) {
     box { center { y: -900 } half_extents { x: 1 y: 1 z: 1 } rotation { w: 1 } })");
   for (int i = 1; i < kMaxObstacles; ++i) *batch.mutable_world()->add_obstacles() = box;
 
-  const ServerProcess server("--drain_delay=0 --workers=1");
+  const ServerProcess server("--workers=1");
   const Connection connection(server.address());
   {
     const Pending first(connection, batch);
@@ -133,7 +133,7 @@ TEST(Overload, AnIdleServerAdmitsAnyTwoLargeDragBatches) {
 }
 
 TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
-  const ServerProcess server("--drain_delay=0 --workers=1 --max_backlog=30ms");
+  const ServerProcess server("--workers=1 --max_backlog=30ms");
   const Connection heavy(server.address());
   Pending first(heavy, SlowBatch());
   Pending second(heavy, SlowBatch());
@@ -160,8 +160,59 @@ TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
   EXPECT_FALSE(stream.reply().has_error());
 }
 
+TEST(Overload, AFloodIsRefusedUnread) {
+  const ServerProcess server("--workers=1 --max_backlog=30ms");
+  const Connection heavy(server.address());
+  const Pending first(heavy, SlowBatch());
+  const Pending second(heavy, SlowBatch());
+  ASSERT_TRUE(Reaches(server, "vorhalt_work_in_flight_seconds", 0.02));
+  // Only a server that has read it can tell what is wrong with it.
+  const Batch too_long = CannonBatch(kMaxRows + 1);
+  EXPECT_EQ(heavy.Solve(too_long).error_code(), grpc::INVALID_ARGUMENT);
+  EXPECT_TRUE(Eventually([&] {
+    ExpectOverload(heavy.Solve(DragBatch(8192)), "queued work");
+    return heavy.Solve(too_long).error_code() == grpc::RESOURCE_EXHAUSTED;
+  }));
+  EXPECT_EQ(Connection(server.address()).Solve(too_long).error_code(), grpc::INVALID_ARGUMENT);
+  EXPECT_TRUE(Eventually([&] { return heavy.Solve(CannonBatch(1)).ok(); }));
+}
+
+TEST(Overload, AStreamsBudgetRunsWhileItsBatchWaitsBehindAnother) {
+  const ServerProcess server("--workers=1 --max_backlog=1h");
+  const Connection connection(server.address());
+  Stream stream(connection);
+  std::vector<Batch> batches = {SlowBatch(), DragBatch(1000), CannonBatch(1), DragBatch(1000)};
+  const std::vector<double> budgets = {0.6, 0.1, 0, 0};
+  for (int tick = 0; tick < 4; ++tick) {
+    batches[tick].set_tick(tick);
+    ASSERT_TRUE(stream.Write(batches[tick], budgets[tick]));
+  }
+  for (int tick = 0; tick < 4; ++tick) {
+    ASSERT_TRUE(stream.Read());
+    EXPECT_EQ(stream.reply().batch().tick(), tick);
+    EXPECT_EQ(stream.reply().error().code(), tick < 2 ? grpc::DEADLINE_EXCEEDED : grpc::OK);
+  }
+  ExpectIdle(server);
+}
+
+TEST(Overload, RepliesThatWaitBehindASlowBatchCountAsMemory) {
+  const ServerProcess server("--workers=1 --max_held_mib=2");
+  const Connection connection(server.address());
+  Stream stream(connection);
+  ASSERT_TRUE(stream.Write(SlowBatch(12'000)));
+  for (int i = 0; i < 2000; ++i) ASSERT_TRUE(stream.Write({}));
+  constexpr double kShare = 2.0 / 3 * (2 << 20);
+  EXPECT_TRUE(Eventually([&] { return server.Metric("vorhalt_held_bytes") > kShare - 1000; }));
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  EXPECT_LE(server.Metric("vorhalt_held_bytes"), kShare);
+  EXPECT_LT(server.Metric(R"(vorhalt_stream_batches_total{grpc_code="OK"})"), 1500);
+  stream.Cancel();
+  EXPECT_TRUE(Reaches(server, "vorhalt_open_streams", 0));
+  ExpectIdle(server);
+}
+
 TEST(Overload, ExpiredWorkStops) {
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   const Connection connection(server.address());
   Stream stream(connection);
   ASSERT_TRUE(stream.Ask(SlowBatch(), 0.05).ok());
@@ -181,7 +232,7 @@ TEST(Overload, ExpiredWorkStops) {
 }
 
 TEST(Overload, BytesCountToo) {
-  const ServerProcess server("--drain_delay=0 --workers=1 --max_held_mib=4 --max_backlog=1h");
+  const ServerProcess server("--workers=1 --max_held_mib=4 --max_backlog=1h");
   const Connection connection(server.address());
   const Pending held(connection, SlowBatch());
   ASSERT_TRUE(HasWork(server));
@@ -191,7 +242,7 @@ TEST(Overload, BytesCountToo) {
 }
 
 TEST(Overload, ARequestThatWouldSwellIsTooLargeAndNotOverload) {
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   Batch batch;
   // A million empty groups, in 2 MB.
   auto* fields = Batch::GetReflection()->MutableUnknownFields(&batch);
@@ -203,7 +254,7 @@ TEST(Overload, ARequestThatWouldSwellIsTooLargeAndNotOverload) {
 }
 
 TEST(Overload, CompressedRequestsAreRefused) {
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   const Connection connection(server.address());
   grpc::ClientContext context;
   context.set_compression_algorithm(GRPC_COMPRESS_GZIP);
@@ -214,7 +265,7 @@ TEST(Overload, CompressedRequestsAreRefused) {
 }
 
 TEST(Overload, EveryCallOfABurstIsAnsweredOrRefused) {
-  const ServerProcess server("--drain_delay=0 --max_backlog=20ms");
+  const ServerProcess server("--max_backlog=20ms");
   const Connection connection(server.address());
   const auto batch = std::make_shared<const Batch>(DragBatch(4096));
   std::deque<Pending> calls;
@@ -232,7 +283,7 @@ TEST(Overload, EveryCallOfABurstIsAnsweredOrRefused) {
 }
 
 TEST(Overload, StreamsAreLimitedAndShared) {
-  const ServerProcess server("--drain_delay=0 --max_streams=6");
+  const ServerProcess server("--max_streams=6");
   const Connection greedy(server.address());
   std::deque<Stream> streams;
   for (int i = 0; i < 4; ++i) ASSERT_TRUE(streams.emplace_back(greedy).Ask({}).ok());
@@ -245,25 +296,28 @@ TEST(Overload, StreamsAreLimitedAndShared) {
 }
 
 TEST(Overload, AStreamThatNeverReadsIsHeldBack) {
-  const ServerProcess server("--drain_delay=0");
+  const ServerProcess server;
   // Otherwise the client's own buffers would take the first megabytes of replies.
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 65536);
   const Connection connection(server.address(), grpc::InsecureChannelCredentials(), arguments);
   Stream stream(connection);
-  std::atomic<int> written = 0;
+  const Batch batch = CannonBatch(8192);
+  constexpr char kAnswered[] = R"(vorhalt_stream_batches_total{grpc_code="OK"})";
+  ASSERT_TRUE(stream.Write(batch));
+  ASSERT_TRUE(Reaches(server, kAnswered, 1));
+  std::atomic<int> written = 1;
   std::thread writer([&] {
-    const Batch batch = CannonBatch(8192);
     while (written < 1000 && stream.Write(batch)) ++written;
   });
-  constexpr char kAnswered[] = R"(vorhalt_stream_batches_total{grpc_code="OK"})";
-  EXPECT_TRUE(Reaches(server, kAnswered, 1));
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  // The server may have asked for a second batch before the first was solved.
   EXPECT_LE(written, 2);
-  EXPECT_EQ(server.Metric(kAnswered), 1);
-  // The one reply: 33 bytes a row.
-  EXPECT_NEAR(server.Metric("vorhalt_held_bytes"), 33 * 8192, 100);
+  EXPECT_LE(server.Metric(kAnswered), 2);
+  // Their replies: 33 bytes a row.
+  EXPECT_TRUE(Eventually(
+      [&] { return std::abs(server.Metric("vorhalt_held_bytes") - written * 33 * 8192) < 1000; }));
   EXPECT_TRUE(Connection(server.address()).Solve(DragBatch(100)).ok());
   stream.Cancel();
   writer.join();

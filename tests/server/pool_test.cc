@@ -108,6 +108,29 @@ TEST_F(PoolTest, RefusesWhatWouldBeLate) {
   EXPECT_EQ(pool.Submit(Endless(), "b", seconds(1), now + seconds(100)), Verdict::kAdmitted);
 }
 
+TEST_F(PoolTest, ForeseesTheRefusalsOfAFloodAlone) {
+  constexpr Clock::time_point kNever = Clock::time_point::max();
+  Pool pool(1, hours(3));
+  FakeTask* first = Endless();
+  for (FakeTask* task : {first, Endless()}) pool.Submit(task, "a", hours(1));
+  const auto refuse = [&] {
+    EXPECT_EQ(pool.Submit(Endless(), "a", hours(1)), Verdict::kTooMuchWork);
+    return pool.Foresee("a", kNever) == Verdict::kTooMuchWork;
+  };
+  EXPECT_FALSE(refuse());
+  EXPECT_FALSE(refuse());
+  EXPECT_TRUE(Await(refuse));
+  EXPECT_EQ(pool.Foresee("b", kNever), Verdict::kAdmitted);
+
+  pool.NoteSmall("a");
+  EXPECT_EQ(pool.Foresee("a", kNever), Verdict::kAdmitted);
+  EXPECT_TRUE(Await(refuse));
+
+  first->cancelled = true;
+  ASSERT_TRUE(first->EndsAs(Ending::kCancelled));
+  EXPECT_EQ(pool.Foresee("a", kNever), Verdict::kAdmitted);
+}
+
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   Pool pool(2, hours(1));
   FakeTask* slow = Add([] {
