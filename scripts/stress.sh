@@ -31,13 +31,26 @@ expect() {
     "$(calculate "$2 | if . then . * 100 | round / 100 else . end")" "$3"
 }
 
+# split_cpus: sets `server_cpus` and `load_cpus` to commands that run a program on one half each of
+# this shell's CPUs. Otherwise a generator that sends twice as much takes that from the server.
+split_cpus() {
+  local cpus half
+  mapfile -t cpus < <(taskset -cp $$ | sed 's/.* //' | tr , '\n' |
+    while IFS=- read -r first last; do seq "$first" "${last:-$first}"; done)
+  half=$((${#cpus[@]} / 2))
+  ((half > 0)) || die "this needs two CPUs"
+  server_cpus=(taskset -c "$(IFS=, && echo "${cpus[*]:0:half}")")
+  load_cpus=(taskset -c "$(IFS=, && echo "${cpus[*]:half}")")
+}
+
 declare -A loads
+load_cpus=()
 
 # begin NAME FLAG...: starts `vorhalt load` on SERVER, and returns when it sends.
 begin() {
   local name=$1
   shift
-  start "$name" vorhalt load --json --server "$SERVER" "$@"
+  start "$name" "${load_cpus[@]}" vorhalt load --json --server "$SERVER" "$@"
   loads[$name]=$!
   await "$name" grep -q '^Loading' "$SCRATCH/$name.log"
 }
@@ -85,10 +98,11 @@ expect_composure() {
 }
 
 overload() {
-  local seconds=${DURATION:-60} peak=0 open rate light
+  local seconds=${DURATION:-60} peak=0 open rate light server_cpus load_cpus
   (($# > 0)) || set -- --call batch --shots drag --rows 1024 --connections 4
   echo "Twice the capacity for $seconds s: $*"
-  start_server vorhalt-server "${FREE_PORTS[@]}"
+  split_cpus
+  start_server "${server_cpus[@]}" vorhalt-server "${FREE_PORTS[@]}"
   run pair --call batch --shots drag --rows 8192 --burst 2
   expect "batches of 8,192 drag rows admitted at once, idle" "$(figure pair .ok)" "== 2"
 

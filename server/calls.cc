@@ -23,6 +23,8 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
+}  // namespace
+
 // One request and its reply, with the memory that they hold.
 class Handling {
  public:
@@ -68,8 +70,6 @@ class Handling {
   MemoryBudget::Share memory_{method_.backend.memory};
   std::unique_ptr<Exchange> exchange_;
 };
-
-}  // namespace
 
 // What the three kinds of call have in common.
 class ServedCall {
