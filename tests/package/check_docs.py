@@ -16,6 +16,8 @@ for 127.0.0.1:50051. Any other block needs one of these on the line before it:
   <!-- example: from PATH -->        An excerpt of a file that a test builds or runs.
   <!-- example: run by PATH -->      That script runs the same commands, or this one with --by.
   <!-- example: not run, REASON -->  Listed in the output.
+
+A link within the project must lead to a file, and to its heading if it names one.
 """
 
 import argparse
@@ -245,6 +247,19 @@ def check_page(page: Path, programs: Path, runner: str | None) -> Iterator[tuple
                 yield block, f"WRONG: {fault}"
 
 
+def broken_links(page: Path) -> Iterator[str]:
+    for link in re.findall(r"\]\(([^\s:)]+)\)", FENCE.sub("", page.read_text())):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists():
+            yield link
+        elif anchor and target.suffix == ".md":
+            headings = re.findall(r"^#+ (.*)", FENCE.sub("", target.read_text()), re.M)
+            anchors = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            if anchor not in anchors:
+                yield link
+
+
 def find_pages() -> Iterator[Path]:
     for folder, folders, files in os.walk(ROOT):
         folders[:] = sorted(set(folders) - NOT_SOURCES(folder, folders))
@@ -261,13 +276,17 @@ def main() -> int:
     arguments = parser.parse_args()
 
     verdicts: list[str] = []
+    broken = 0
     for page in arguments.pages or find_pages():
+        for link in [] if arguments.by else broken_links(page):
+            print(f"{os.path.relpath(page)}: WRONG: the link {link} leads nowhere", flush=True)
+            broken += 1
         for block, verdict in check_page(page, arguments.programs.resolve(), arguments.by):
             print(f"{os.path.relpath(page)}:{block.line}: {verdict}", flush=True)
             verdicts.append(verdict)
     wrong = sum(verdict.startswith("WRONG") for verdict in verdicts)
-    print(f"{len(verdicts)} examples, {wrong} wrong")
-    return 0 if verdicts and wrong == 0 else 1
+    print(f"{len(verdicts)} examples, {wrong} wrong; {broken} broken links")
+    return 0 if verdicts and wrong == broken == 0 else 1
 
 
 if __name__ == "__main__":
