@@ -23,11 +23,12 @@ source tests/package/projects.sh
 
 # This machine has every library anyway, so running the programs would not show a missing one.
 check_dependencies() {
-  local depends file library owner
+  local depends file library owner architecture
+  architecture=$(dpkg-architecture --query DEB_HOST_MULTIARCH)
   depends=", $(dpkg-deb --field "$deb" Depends),"
   for file in /usr/bin/vorhalt /usr/bin/vorhalt-server "$(dpkg -L vorhalt | grep '\.so$')"; do
     for library in $(objdump -p "$file" | awk '$1 == "NEEDED" { print $2 }'); do
-      owner=$(dpkg -S "*/$library" | grep -v '^lib32' | sed -n '1s/:.*//p')
+      owner=$(dpkg -S "*/$architecture/$library" | sed -n '1s/:.*//p')
       [[ $depends == *", $owner"[,\ ]* ]] || die "$file needs $owner, which is not in Depends"
     done
   done

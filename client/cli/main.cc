@@ -4,6 +4,7 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -52,5 +53,7 @@ int main(int argc, char** argv) {
   if (!words.empty() && words[0] == "load") {
     return vorhalt::load::Run({words.begin() + 1, words.end()}, std::cout, std::cerr);
   }
+  // gRPC would log a failed handshake, whose reason the command's own error gives.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   return vorhalt::cli::Run(words, vorhalt::cli::CallServer, std::cin, std::cout, std::cerr);
 }

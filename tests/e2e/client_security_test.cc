@@ -108,6 +108,7 @@ TEST_F(ClientSecurity, TheCommandLineUsesAllThreeAndSaysWhatIsMissing) {
               server.address() + flags);
     EXPECT_EQ(run.exit_code, exit_code) << flags;
     EXPECT_THAT(run.output, HasSubstr(output)) << flags;
+    EXPECT_THAT(run.output, testing::StartsWith(exit_code == 0 ? "Outcome: " : "vorhalt: "));
     EXPECT_THAT(run.output, testing::Not(HasSubstr("secret")));
   };
   const std::string tls = " --tls_ca_file " + File("server-ca.pem");
