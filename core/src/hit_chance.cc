@@ -18,6 +18,8 @@ namespace vorhalt {
 namespace internal {
 namespace {
 
+// On all that follows the plain intercept. tests/chance/chance_bench.cc measures how long it takes.
+constexpr std::int64_t kChanceWork = 3 * kMaxWork;
 // The aim is chosen on one sample for each so many that estimate its chance, within these bounds.
 constexpr int kSamplesPerSearchSample = 6;
 constexpr int kFewestSearchSamples = 100;
@@ -44,12 +46,23 @@ Search SearchFrom(const Shot& shot, const Choice& plain, double speed) {
   return search;
 }
 
+// A planar world in which nothing tells which way is down is seen from above.
+Field FieldOf(const World& world, const Level& level) {
+  const bool from_above =
+      world.planar && world.gravity == Vec3{} && !world.up && !world.ground_height;
+  return {from_above ? Vec3{0, 0, 1} : level.compass().up(), world.planar};
+}
+
 Lesson ForecastOf(const HitChanceRequest& request, const Shot& shot, const Search& search) {
   const double launch_time = search.plain ? search.plain->launch.time : shot.weapon.fire_delay;
-  Lesson lesson = Learn(PastOf(request.history, shot, launch_time + search.flight_time));
+  const Field field = FieldOf(request.world, shot.level);
+  const Past past = PastOf(request.history, shot, field.up, launch_time + search.flight_time);
+  Lesson lesson = Learn(past);
   if (lesson.forecast) return lesson;
+  Target target = request.target;
+  target.velocity = PresentVelocity(past);
   const bool stated = !std::holds_alternative<std::monostate>(request.motion);
-  return {StatedForecast(request.motion, request.target, shot.level),
+  return {StatedForecast(request.motion, target, field),
           stated ? MotionBasis::kStated : MotionBasis::kPresentCourse};
 }
 
@@ -77,8 +90,9 @@ void Estimate(const HitChanceRequest& request, const Finding& finding, Trials& t
         finding.best_is_plain ? answer.hit_chance : chance_of(*finding.plain, 0);
   }
   if (request.wanted_hit_chance) {
-    answer.aim_error_degrees = AimErrorFor(trials, best, *request.wanted_hit_chance,
-                                           std::clamp(samples, kFewestCalibrationSamples, kMostCalibrationSamples));
+    answer.aim_error_degrees =
+        AimErrorFor(trials, best, *request.wanted_hit_chance,
+                    std::clamp(samples, kFewestCalibrationSamples, kMostCalibrationSamples));
   }
   if (answer.aim_error_degrees > 0) {
     Random random(request.seed, Stream::kShot, 0);
@@ -94,12 +108,14 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot) {
   const Choice plain = SolveShot(shot, Selection::kEarliest, speed, shot.weapon.fire_delay);
   Search search = SearchFrom(shot, plain, speed);
   const Lesson lesson = ForecastOf(request, shot, search);
+  const HitChanceAnswer undecided = {.outcome = Outcome::kUndecided, .motion_basis = lesson.basis};
+  if (plain.outcome == Outcome::kUndecided) return undecided;
   search.samples = std::max(request.sample_count / kSamplesPerSearchSample, kFewestSearchSamples);
   search.favour_plain =
       lesson.basis == MotionBasis::kPresentCourse || plain.outcome == Outcome::kPointBlank;
 
-  Budget budget;
-  Trials trials(shot, *lesson.forecast, budget, request.seed, search.flight_time);
+  Work work(kChanceWork);
+  Trials trials(shot, *lesson.forecast, work, request.seed, search.flight_time);
   const Finding finding = FindBestPlan(trials, search);
   HitChanceAnswer answer = {.outcome = plain.outcome, .motion_basis = lesson.basis};
   if (finding.best) {
@@ -108,8 +124,7 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot) {
   } else if (plain.outcome == Outcome::kOutOfReach) {
     answer.outcome = finding.hindered;
   }
-  if (budget.spent()) return {.outcome = Outcome::kUndecided, .motion_basis = lesson.basis};
-  return answer;
+  return work.spent() ? undecided : answer;
 }
 
 }  // namespace

@@ -77,8 +77,7 @@ std::vector<std::string> RegisterAll() {
   }
 
   const auto add = [&](const std::string& name, const Sight& sight, const Change& change) {
-    add_case(name, &MeasureDodgers, Habit::kRandomStrafer, sight,
-                                 change);
+    add_case(name, &MeasureDodgers, Habit::kRandomStrafer, sight, change);
   };
   add("With/Spread", kSight, [](HitChanceRequest& r) { r.weapon.spread_degrees = 0.5; });
   add("With/WantedChance", kSight, [](HitChanceRequest& r) { r.wanted_hit_chance = 0.2; });

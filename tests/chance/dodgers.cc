@@ -114,8 +114,8 @@ Steering SteeringOf(Habit habit, Random& random) {
 
 std::string_view NameOf(Habit habit) {
   constexpr std::array<std::string_view, 9> kNames = {
-      "Runner",        "Weaver",       "Circler",   "SteadyStrafer",
-      "RandomStrafer", "RandomWalker", "Drifter", "KeyMasher", "Switcher"};
+      "Runner",       "Weaver",  "Circler",   "SteadyStrafer", "RandomStrafer",
+      "RandomWalker", "Drifter", "KeyMasher", "Switcher"};
   return kNames[static_cast<std::size_t>(habit)];
 }
 

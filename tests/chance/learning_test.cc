@@ -74,7 +74,8 @@ TEST_P(Dodgers, ThatChangeTheirWaysGetATrueChance) {
 
 INSTANTIATE_TEST_SUITE_P(
     Seen, Dodgers,
-    testing::Values(Condition{"Exact", {}}, Condition{"Bare", {.noise = 0.05, .gives_velocity = false}},
+    testing::Values(Condition{"Exact", {}},
+                    Condition{"Bare", {.noise = 0.05, .gives_velocity = false}},
                     Condition{"Other", {.noise = 0.02, .seconds = 9, .observations = 130}, 28}),
     testing::PrintToStringParamName());
 

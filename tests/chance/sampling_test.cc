@@ -45,8 +45,7 @@ TEST(Seeds, GiveTheSameBitsEverywhere) {
   HitChanceRequest forking = AtAWanderer();
   forking.motion = WeightedPaths{{{{{30, 0, 9}}}, {{{31, 0, -9}}}}};
   std::uint64_t hash = 0;
-  for (HitChanceRequest request :
-       {AtAWanderer(), turning, forking, AtAStrafer(1), AtAStrafer(7)}) {
+  for (HitChanceRequest request : {AtAWanderer(), turning, forking, AtAStrafer(1), AtAStrafer(7)}) {
     request.seed = -7;
     request.weapon.spread_degrees = 0.2;
     request.wanted_hit_chance = 0.2;
@@ -131,7 +130,8 @@ TEST(Refusals, NameTheObservation) {
 }
 
 TEST(Refusals, NameThePartOfTheMotion) {
-  const auto expect = [](const std::string& start, const StatedMotion& motion, bool planar = false) {
+  const auto expect = [](const std::string& start, const StatedMotion& motion,
+                         bool planar = false) {
     ExpectRefused(start, [&](auto& r) {
       r.motion = motion;
       r.world.planar = planar;

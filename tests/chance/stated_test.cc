@@ -7,8 +7,8 @@
 
 #include "tests/chance/referee.h"
 #include "tests/core/expect.h"
-#include "tests/support/reference_flight.h"
 #include "tests/level/reference_turret.h"
+#include "tests/support/reference_flight.h"
 
 namespace vorhalt::test {
 namespace {

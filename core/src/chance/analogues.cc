@@ -18,9 +18,12 @@ constexpr double kShortest = 3;
 // The moments of the past on which each strictness is tried.
 constexpr int kRehearsals = 24;
 // A stricter match has fewer moments to go by, so it must cut the squared error to this share.
-[[maybe_unused]] constexpr double kStricterGain = 0.8;
+constexpr double kStricterGain = 0.8;
+// Where all matches count, one counts half if its velocity's squared difference is this share of
+// the mean squared speed.
+constexpr double kHalfWeight = 0.06;
 // A few matches stand for all that could happen, so each is blurred by this share of their scatter.
-[[maybe_unused]] constexpr double kBlur = 0.6;
+constexpr double kBlur = 0.6;
 // The matches are dealt into this many equally likely replays.
 constexpr int kReplays = 256;
 
@@ -93,7 +96,7 @@ class Matcher {
     double total = 0;
     for (Match& match : matches_) {
       if (share == 1) {
-        const double unlike = match.distance / (TUNE[2] * moments_.mean_square_speed + kTiny);
+        const double unlike = match.distance / (kHalfWeight * moments_.mean_square_speed + kTiny);
         match.weight = 1 / (1 + Square(std::min(unlike, 1e3)));
       } else if (cutoff > closest) {
         match.weight = std::max(0.0, cutoff - match.distance) / (cutoff - closest);
@@ -141,7 +144,7 @@ Strictness BestStrictness(const Moments& moments, Matcher& matcher) {
   }
   std::size_t best = 0;
   for (std::size_t s = 1; s < kStrictnesses.size(); ++s) {
-    if (errors[s] < TUNE[4] * errors[best]) best = s;
+    if (errors[s] < kStricterGain * errors[best]) best = s;
   }
   return kStrictnesses[best];
 }
@@ -165,18 +168,19 @@ class Analogues final : public Forecast {
         const Matrix turn = {axes.Times(match.Turned({1, 0, 0})),
                              axes.Times(match.Turned({0, 1, 0})), axes.z};
         const Vec3 sequel = matcher.Sequel(match, moments.present);
-        replays_.push_back({.shift = match.moment->time,
-                            .turn = turn,
-                            .drift = {axes.Times(moments.present.position) - turn.Times(match.moment->position),
-                                      axes.Times(matcher.Correction(match, moments.present))},
-                            .mean_velocity = axes.Times(sequel) / moments.lead,
-                            .blur = Length(sequel - straight_on)});
+        replays_.push_back(
+            {.shift = match.moment->time,
+             .turn = turn,
+             .drift = {axes.Times(moments.present.position) - turn.Times(match.moment->position),
+                       axes.Times(matcher.Correction(match, moments.present))},
+             .mean_velocity = axes.Times(sequel) / moments.lead,
+             .blur = Length(sequel - straight_on)});
         mean_swerve += replays_.back().blur / kReplays;
       }
     }
     // Running straight on is exactly the same each time, so only a swerve is blurred.
     for (Replay& replay : replays_) {
-      replay.blur = TUNE[3] * std::min(1.0, replay.blur / (mean_swerve + kTiny));
+      replay.blur = kBlur * std::min(1.0, replay.blur / (mean_swerve + kTiny));
     }
     track_ = std::move(moments.track);
   }

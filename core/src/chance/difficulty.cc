@@ -15,7 +15,7 @@ double AimErrorFor(Trials& trials, const Plan& plan, double wanted, int samples)
   const double close = 0.5 * std::sqrt(wanted * (1 - wanted) / samples);
   const auto surplus = [&](double degrees) {
     const double chance = trials.Run(plan, degrees, Stream::kCalibration, samples).chance();
-    return std::abs(chance - wanted) <= close || trials.budget().spent() ? 0 : chance - wanted;
+    return std::abs(chance - wanted) <= close || trials.work().spent() ? 0 : chance - wanted;
   };
   Point low = {0, surplus(0)};
   if (low.y <= 0) return 0;

@@ -27,7 +27,7 @@ Piece Track::From(double time) const {
   return {time, std::max(0.0, piece->end() - time), piece->motion.From(time - piece->start)};
 }
 
-Piece Future::From(double time, Budget& budget) {
+Piece Future::From(double time, Work& work) {
   const Motion base = drift.From(time);
   Piece piece = {time, kInfinity, {}};
   if (track != nullptr) {
@@ -38,10 +38,10 @@ Piece Future::From(double time, Budget& budget) {
   } else if (grower != nullptr) {
     while (own.end() <= time && own.pieces.size() < kMaxKeptPieces) {
       grower->Grow(*this);
-      budget.Spend(2);
+      work.Spend(2);
     }
     if (own.end() <= time) {
-      budget.SpendAll();
+      work.SpendAll();
     } else {
       piece = own.From(time);
     }

@@ -19,8 +19,11 @@ constexpr double kPrecision = 0.02;
 // The work of a round on one future, apart from its trial flights.
 constexpr int kRoundWork = 16;
 constexpr std::int64_t kCheapBlockWork = 1'000'000;
+// A block's futures are all held at once, so a longer one is drawn anew for each look at it.
+constexpr std::size_t kMaxHeldPieces = 256;
 
 struct Pursuit {
+  int sample = 0;
   Future future = {};
   Mark mark = {};
   bool in_reach = false;
@@ -35,11 +38,7 @@ class Marker {
         shot_(trials.shot()),
         volley_(volley),
         speed_(shot_.weapon.muzzle_speed * shot_.weapon.charge),
-        pursuits_(kBlockSize) {
-    Flight flight = FlightOf(shot_, {shot_.level.compass().up(), speed_});
-    flight.SkipTo(volley.flight_time);
-    pieces_ = flight.pieces() + 1;
-  }
+        pursuits_(kBlockSize) {}
 
   // Returns the work of its trial flights.
   std::int64_t MarkBlock(int first, int count, std::vector<Mark>& marks) {
@@ -47,13 +46,14 @@ class Marker {
     std::vector<Pursuit*> busy;
     for (int i = 0; i < count; ++i) {
       Pursuit& pursuit = *busy.emplace_back(&pursuits_[i]);
-      trials_.Draw(Stream::kSearch, first + i, pursuit.future);
+      pursuit.sample = first + i;
+      trials_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
       pursuit.mark = {{{}, speed_, volley_.earliest_launch}, volley_.flight_time};
       pursuit.in_reach = false;
       Locate(pursuit);
     }
     for (int round = 0; round < kMaxRounds && !busy.empty(); ++round) Improve(busy);
-    for (int i = 0; i < count && !trials_.budget().spent(); ++i) {
+    for (int i = 0; i < count && !trials_.work().spent(); ++i) {
       if (pursuits_[i].in_reach) marks.push_back(Finished(pursuits_[i]));
     }
     return block_work_;
@@ -63,13 +63,16 @@ class Marker {
   void Locate(Pursuit& pursuit) const {
     const Mark& mark = pursuit.mark;
     pursuit.target = trials_.TargetFrom(pursuit.future, mark.launch.time, mark.flight_time).motion;
+    if (pursuit.future.own.pieces.size() <= kMaxHeldPieces) return;
+    pursuit.future = {};
+    trials_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
   }
 
   // Leaves those in `busy` that need another round.
   void Improve(std::vector<Pursuit*>& busy) {
-    Budget& budget = trials_.budget();
-    budget.Spend(std::ssize(busy) * kRoundWork);
-    if (budget.spent()) return busy.clear();
+    Work& work = trials_.work();
+    work.Spend(std::ssize(busy) * kRoundWork);
+    if (work.spent()) return busy.clear();
     for (std::size_t i = 0; i < busy.size(); ++i) {
       const Motion& target = busy[i]->target;
       engagements_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
@@ -79,7 +82,7 @@ class Marker {
              volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));
     std::size_t kept = 0;
     for (std::size_t i = 0; i < busy.size(); ++i) {
-      budget.Spend(arcs_[i].work);
+      work.Spend(arcs_[i].work);
       block_work_ += arcs_[i].work;
       if (!Take(arcs_[i], engagements_[i].target, *busy[i])) busy[kept++] = busy[i];
     }
@@ -120,7 +123,7 @@ class Marker {
       probe.spread = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
     } else {
       FlyProbe(shot_.model, probe);
-      trials_.budget().Spend(probe.work);
+      trials_.work().Spend(probe.work);
     }
     const Matrix passing = AxesAbout(Unit(probe.velocity - pursuit.target.velocity));
     const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
@@ -136,11 +139,11 @@ class Marker {
     mark.outside_limits =
         trials_.mount().LimitBrokenBy(mark.launch.direction) != Hindrance::kUnspecified;
     if (shot_.level.has_cover() && !mark.outside_limits) {
-      trials_.budget().Spend(8 * pieces_ + shot_.level.obstacle_count() / 16);
       // The flight ends at the target's surface.
       const double passing_speed = Length(probe.velocity - pursuit.target.velocity);
       const double until = std::max(0.0, time - trials_.radius() / (passing_speed + kTiny));
-      mark.blocked = Sweep(shot_, mark.launch, TargetIs::kAbsent, until).impact.has_value();
+      mark.blocked =
+          Sweep(shot_, mark.launch, TargetIs::kAbsent, until, trials_.work()).impact.has_value();
     }
     return mark;
   }
@@ -149,8 +152,6 @@ class Marker {
   const Shot& shot_;
   Volley volley_;
   double speed_;
-  // Of a typical flight.
-  std::int64_t pieces_ = 0;
   std::int64_t block_work_ = 0;
   std::vector<Pursuit> pursuits_;
   std::array<Engagement, kBlockSize> engagements_;
@@ -165,7 +166,7 @@ std::vector<Mark> MarksOf(const Trials& trials, const Volley& volley, int count)
   marks.reserve(count);
   // A block cannot be stopped halfway, so blocks grow only while they are cheap.
   int size = trials.shot().model.vacuum() ? kBlockSize : 1;
-  for (int first = 0; first < count && !trials.budget().spent();) {
+  for (int first = 0; first < count && !trials.work().spent();) {
     size = std::min(size, count - first);
     const std::int64_t work = marker.MarkBlock(first, size, marks);
     first += size;

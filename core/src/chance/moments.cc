@@ -31,7 +31,8 @@ void Smooth(std::vector<Vec3>& positions, double noise, int ahead) {
   for (std::size_t i = 1; i < positions.size(); ++i) {
     travel += Length(positions[i] - positions[i - 1]) / static_cast<double>(positions.size());
   }
-  const auto passes = static_cast<int>(std::min({8.0, 2 * Square(ahead / 10.0), 6 * std::sqrt(noise) / (travel + kTiny)}));
+  const auto passes = static_cast<int>(
+      std::min({8.0, 2 * Square(ahead / 10.0), 6 * std::sqrt(noise) / (travel + kTiny)}));
   for (int pass = 0; pass < passes; ++pass) {
     Vec3 before = positions.front();
     for (std::size_t i = 1; i + 1 < positions.size(); ++i) {
@@ -54,7 +55,7 @@ int StepsToLookBack(const std::vector<Vec3>& smooth, double noise) {
     swerve += Dot(bend, bend) / steps;
   }
   int back = 1;
-  while (back < steps / 8 && Square(Square(back)) * back * swerve < TUNE[5] * noise) ++back;
+  while (back < steps / 8 && Square(Square(back)) * back * swerve < 72 * noise) ++back;
   return back;
 }
 

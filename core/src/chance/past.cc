@@ -4,12 +4,16 @@
 #include <array>
 #include <cmath>
 
+#include "chance/harmonics.h"
+
 namespace vorhalt::internal {
 namespace {
 
 // Habits change, so only the longer of these counts: seconds, and multiples of the lead.
 constexpr double kMemorySeconds = 20;
 constexpr double kMemoryLeads = 12;
+// The share of the lead over which a velocity is measured, where no habit is learnt.
+constexpr double kCourseLeads = 0.25;
 
 // Averages each run of observations that lies within `width` seconds.
 std::vector<Observation> Thinned(std::span<const Observation> history, const Vec3& origin,
@@ -66,11 +70,9 @@ std::span<const Observation> Since(std::span<const Observation> sightings, doubl
   return {std::ranges::lower_bound(sightings, time, {}, &Observation::time), sightings.end()};
 }
 
-Past PastOf(std::span<const Observation> history, const Shot& shot, double lead) {
+Past PastOf(std::span<const Observation> history, const Shot& shot, const Vec3& up, double lead) {
   const Target& target = shot.target;
-  Past past = {.acceleration = target.acceleration, .up = shot.level.compass().up(), .lead = lead};
-  // A planar world without gravity is seen from above.
-  if (shot.level.planar() && shot.model.gravity == Vec3{}) past.up = {0, 0, 1};
+  Past past = {.acceleration = target.acceleration, .up = up, .lead = lead};
   if (target.velocity != Vec3{}) past.velocity = target.velocity;
   history = Since(history, -std::max(kMemorySeconds, kMemoryLeads * lead));
   if (history.empty()) return past;
@@ -88,6 +90,17 @@ Past PastOf(std::span<const Observation> history, const Shot& shot, double lead)
   }
   past.tolerance = std::max(target.radius + shot.weapon.projectile.radius, 0.02 * reach) + kTiny;
   return past;
+}
+
+Vec3 PresentVelocity(const Past& past) {
+  if (past.velocity || past.sightings.size() < 2) return past.velocity.value_or(Vec3{});
+  const std::span<const Observation> all = past.sightings;
+  const std::span<const Observation> latest =
+      all.last(std::max<std::size_t>(Since(all, -kCourseLeads * past.lead).size(), 2));
+  // A line has the velocity of the middle of its stretch.
+  const Vec3 velocity =
+      FitHarmonics(latest, 0, 0).terms[1] + past.acceleration * (SpanOf(latest) / 2);
+  return Length(velocity) <= kMaxSpeed ? velocity : Vec3{};
 }
 
 }  // namespace vorhalt::internal

@@ -16,7 +16,6 @@ inline constexpr std::size_t kFewestSightings = 12;
 // A denser history is averaged down to about this many, which bounds the cost of learning.
 inline constexpr std::size_t kMostSightings = 256;
 
-inline double TUNE[16] = {0.25, 2.8, 0.06, 0.6, 0.8, 72, 0.3};
 struct Past {
   // Oldest first, and measured from the target's present position. That is the last, at time 0.
   std::vector<Observation> sightings = {};
@@ -35,7 +34,10 @@ struct Past {
   double total_noise() const { return noise.x + noise.y + noise.z; }
 };
 
-Past PastOf(std::span<const Observation> history, const Shot& shot, double lead);
+Past PastOf(std::span<const Observation> history, const Shot& shot, const Vec3& up, double lead);
+
+// The one given, or else that of the latest sightings. Zero without either.
+Vec3 PresentVelocity(const Past& past);
 
 inline double SpanOf(std::span<const Observation> sightings) {
   return sightings.back().time - sightings.front().time;

@@ -84,6 +84,7 @@ class Searcher {
         EngagementOf(shot, shot.weapon.muzzle_speed * shot.weapon.charge, shot.weapon.fire_delay);
     engagement.target = {engagement.target.position};
     const Arcs arcs = FindArcs(shot.model, engagement, high ? Wanted::kAll : Wanted::kFirst);
+    trials_.work().Spend(arcs.work);
     return arcs.count > 0 ? arcs.found().back().flight_time : search_.flight_time;
   }
 

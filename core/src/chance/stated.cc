@@ -26,12 +26,12 @@ class Course final : public Forecast {
 
 class Wandering final : public Forecast {
  public:
-  Wandering(const RandomAcceleration& motion, const Target& target, const Level& level)
+  Wandering(const RandomAcceleration& motion, const Target& target, const Field& field)
       : motion_(motion), own_{{}, target.velocity, target.acceleration} {
-    const Vec3& up = level.compass().up();
+    const Vec3& up = field.up;
     const Matrix axes = AxesAbout(up);
     for (const Vec3& axis : {axes.x, axes.y, axes.z}) {
-      const bool leaves_plane = level.planar() && axis.z != 0;
+      const bool leaves_plane = field.planar && axis.z != 0;
       if (!leaves_plane && (motion.airborne || axis != up)) free_axes_.push_back(axis);
     }
     if (!motion.airborne) {
@@ -68,16 +68,16 @@ class Wandering final : public Forecast {
   std::vector<Vec3> free_axes_;
 };
 
-Vec3 TurnAxis(const SteadyTurn& turn, const Level& level) {
+Vec3 TurnAxis(const SteadyTurn& turn, const Field& field) {
   if (turn.axis) return Unit(*turn.axis);
-  const Vec3& up = level.compass().up();
-  return level.planar() && up.z == 0 ? Vec3{0, 0, 1} : up;
+  const Vec3& up = field.up;
+  return field.planar && up.z == 0 ? Vec3{0, 0, 1} : up;
 }
 
 class Turning final : public Forecast {
  public:
-  Turning(const SteadyTurn& turn, const Target& target, const Level& level)
-      : turn_(turn), axis_(TurnAxis(turn, level)), circling_(Across(target.velocity, axis_)) {
+  Turning(const SteadyTurn& turn, const Target& target, const Field& field)
+      : turn_(turn), axis_(TurnAxis(turn, field)), circling_(Across(target.velocity, axis_)) {
     drift_.velocity = target.velocity - circling_;
   }
 
@@ -152,12 +152,12 @@ class Routes final : public Forecast {
 
 }  // namespace
 
-ForecastPtr StatedForecast(const StatedMotion& motion, const Target& target, const Level& level) {
+ForecastPtr StatedForecast(const StatedMotion& motion, const Target& target, const Field& field) {
   if (const auto* random = std::get_if<RandomAcceleration>(&motion)) {
-    return std::make_unique<Wandering>(*random, target, level);
+    return std::make_unique<Wandering>(*random, target, field);
   }
   if (const auto* turn = std::get_if<SteadyTurn>(&motion)) {
-    return std::make_unique<Turning>(*turn, target, level);
+    return std::make_unique<Turning>(*turn, target, field);
   }
   if (const auto* paths = std::get_if<WeightedPaths>(&motion)) {
     return std::make_unique<Routes>(*paths, target);

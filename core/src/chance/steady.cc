@@ -16,8 +16,11 @@ constexpr double kUnexplained = 0.15;
 constexpr double kMispredicted = 0.5;
 // The noise is itself an estimate, so a misfit may be this many times its variance.
 constexpr double kNoiseSlack = 1.6;
-// The shortest past that is fitted, in leads.
+// The shortest past that is fitted, in leads, and the shortest part of a longer one.
 constexpr double kShortest = 2;
+constexpr double kShortestPart = 2.8;
+// The share of the tolerance that the fit of a part may leave, however noisy the sightings are.
+constexpr double kMostMisfitOfPart = 0.25;
 constexpr int kPiecesPerCycle = 64;
 
 Vec3 Squares(const Vec3& v) { return {v.x * v.x, v.y * v.y, v.z * v.z}; }
@@ -61,8 +64,8 @@ class Examiner {
  public:
   Examiner(const Past& past, std::span<const Observation> sightings, double most_misfit)
       : past_(past),
-        most_misfit_(std::min(most_misfit, kNoiseSlack * past.total_noise() +
-                                               Square(kUnexplained * past.tolerance))),
+        most_misfit_(std::min(
+            most_misfit, kNoiseSlack * past.total_noise() + Square(kUnexplained * past.tolerance))),
         all_(sightings),
         latest_(sightings.last(
             std::clamp<std::size_t>(Since(sightings, -past.lead).size(), 3, sightings.size() / 2))),
@@ -155,13 +158,14 @@ class Examiner {
 Lesson LearnSteady(const Past& past) {
   // A habit may be younger than the history. A short stretch of any motion looks steady, so a part
   // of the history must be longer to count than the whole, and noise is less of an excuse.
-  for (const double share : {1.0, 0.5, TUNE[6]}) {
+  for (const double share : {1.0, 0.5, 0.3}) {
     const bool whole = share == 1;
     const double length = share * SpanOf(past.sightings);
     const std::span<const Observation> sightings = Since(past.sightings, -length);
     if (sightings.size() < kFewestSightings) break;
-    if (length < (whole ? kShortest : TUNE[1]) * past.lead) break;
-    const Examiner examiner(past, sightings, whole ? kInfinity : Square(TUNE[0] * past.tolerance));
+    if (length < (whole ? kShortest : kShortestPart) * past.lead) break;
+    const Examiner examiner(past, sightings,
+                            whole ? kInfinity : Square(kMostMisfitOfPart * past.tolerance));
     if (Lesson lesson = examiner.Straight(); lesson.forecast) return lesson;
     if (Lesson lesson = examiner.Periodic(); lesson.forecast) return lesson;
   }

@@ -18,11 +18,11 @@ constexpr int kLookWork = 3;
 }  // namespace
 
 // The solver's own miss is added to the radii, so that an exact aim hits a point.
-Trials::Trials(const Shot& shot, const Forecast& forecast, Budget& budget, std::int64_t seed,
+Trials::Trials(const Shot& shot, const Forecast& forecast, Work& work, std::int64_t seed,
                double lead)
     : shot_(shot),
       forecast_(forecast),
-      budget_(budget),
+      work_(work),
       seed_(seed),
       mount_(shot),
       radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
@@ -38,7 +38,7 @@ Random Trials::Draw(Stream stream, int sample, Future& future) const {
 }
 
 Piece Trials::TargetFrom(Future& future, double launch_time, double flight_time) const {
-  Piece piece = future.From(launch_time + flight_time, budget_);
+  Piece piece = future.From(launch_time + flight_time, work_);
   piece.motion.position = (shot_.target.position - shot_.shooter.position) -
                           shot_.shooter.velocity * launch_time + piece.motion.position;
   return piece;
@@ -79,9 +79,9 @@ void Trials::Fire(const Launch& launch) {
 
 const Piece& Trials::FlightAt(double time) {
   // A flight of very many pieces keeps only the latest, and is fired anew for each sample.
-  while (flight_->piece().end() <= time && !budget_.spent()) {
+  while (flight_->piece().end() <= time && !work_.spent()) {
     flight_->Advance(kInfinity);
-    budget_.Spend(shot_.model.rule ? 1 : 4);
+    work_.Spend(flight_->piece_work());
     if (pieces_.size() == kMaxKeptPieces) pieces_.clear();
     pieces_.push_back(flight_->piece());
   }
@@ -93,8 +93,8 @@ const Piece& Trials::FlightAt(double time) {
 // tests the stretch on which both keep their parabolas.
 std::optional<double> Trials::FirstContact(double launch_time, const Span& span) {
   const double until = span.to;
-  for (double time = span.from; time <= until && !budget_.spent();) {
-    budget_.Spend(kLookWork);
+  for (double time = span.from; time <= until && !work_.spent();) {
+    work_.Spend(kLookWork);
     const Piece& piece = FlightAt(time);
     const Motion projectile = piece.motion.From(time - piece.start);
     const Piece target = TargetFrom(future_, launch_time, time);
@@ -113,7 +113,8 @@ std::optional<double> Trials::FirstContact(double launch_time, const Span& span)
             .FirstFall();
     const double stretch = std::min({piece.end() - time, target.duration, until - time});
     if (safe < stretch) {
-      if (const auto touch = FirstTouch({.radius = radius_}, apart, stretch, 1e-14 * distance)) {
+      if (const auto touch =
+              FirstTouch({.radius = radius_}, apart, stretch, 1e-14 * distance, work_)) {
         return time + touch->time;
       }
     }
@@ -125,10 +126,7 @@ std::optional<double> Trials::FirstContact(double launch_time, const Span& span)
 
 double Trials::ClearUntil(const Launch& launch, double until) {
   if (!shot_.level.has_cover()) return kInfinity;
-  FlightAt(until);
-  budget_.Spend(std::int64_t{8} * (flight_->pieces() + 1) + shot_.level.obstacle_count() / 16);
-  if (budget_.spent()) return 0;
-  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until);
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until, work_);
   return ending.impact ? ending.time * (1 + kTie) : kInfinity;
 }
 
@@ -172,8 +170,8 @@ Tally Trials::Run(const Plan& plan, double error_degrees, Stream stream, int cou
   const auto is_clear = [&](double time) {
     return time <= (same_flight ? clear : ClearUntil(fired.launch, time));
   };
-  for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
-    budget_.Spend(kSampleWork);
+  for (int sample = 0; sample < count && !work_.spent(); ++sample) {
+    work_.Spend(kSampleWork);
     Random random = Draw(stream, sample, future_);
     if (!same_flight) {
       Random for_spread = random.Fork();

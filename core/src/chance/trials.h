@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "aim/mount.h"
-#include "chance/budget.h"
 #include "chance/future.h"
 #include "flight/shot.h"
+#include "flight/work.h"
 
 namespace vorhalt::internal {
 
@@ -34,12 +34,11 @@ struct Tally {
 class Trials {
  public:
   // All three must outlive the trials. `lead` is about how long a shot flies.
-  Trials(const Shot& shot, const Forecast& forecast, Budget& budget, std::int64_t seed,
-         double lead);
+  Trials(const Shot& shot, const Forecast& forecast, Work& work, std::int64_t seed, double lead);
 
   const Shot& shot() const { return shot_; }
   const Mount& mount() const { return mount_; }
-  Budget& budget() const { return budget_; }
+  Work& work() const { return work_; }
   // Centres this close are in contact.
   double radius() const { return radius_; }
 
@@ -56,7 +55,7 @@ class Trials {
   // `launch` with a normal aim error, as far as the mount permits.
   Launch WithError(const Launch& launch, double error_degrees, Random& random) const;
 
-  // On the first `count` samples of the stream. It means nothing once the budget is spent.
+  // On the first `count` samples of the stream. It means nothing once the work is spent.
   Tally Run(const Plan& plan, double error_degrees, Stream stream, int count);
 
  private:
@@ -79,7 +78,7 @@ class Trials {
 
   const Shot& shot_;
   const Forecast& forecast_;
-  Budget& budget_;
+  Work& work_;
   std::int64_t seed_;
   Mount mount_;
   double radius_;

@@ -30,11 +30,6 @@ enum class TargetIs { kSolid, kAbsent };
 // Follows FlightOf(shot, launch) to the first thing that it meets, for at most `until` seconds.
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until, Work& work);
 
-inline Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until) {
-  Work work;
-  return Sweep(shot, launch, target_is, until, work);
-}
-
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_FLIGHT_SWEEP_H_

@@ -32,12 +32,6 @@ struct Touch {
 std::optional<Touch> FirstTouch(const RoundedBox& body, const Motion& point, double duration,
                                 double skin, Work& work);
 
-inline std::optional<Touch> FirstTouch(const RoundedBox& body, const Motion& point, double duration,
-                                       double skin) {
-  Work work;
-  return FirstTouch(body, point, duration, skin, work);
-}
-
 // The skin for positions of size `local`, which came from coordinates of size `world`.
 inline double SkinFor(double local, double world) { return 1e-12 * local + 1e-15 * world + kTiny; }
 
