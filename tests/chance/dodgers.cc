@@ -119,19 +119,31 @@ std::string_view NameOf(Habit habit) {
   return kNames[static_cast<std::size_t>(habit)];
 }
 
-Trail MakeDodger(Habit habit, Random& random) {
-  const Steering steering = SteeringOf(habit, random);
-  std::vector<Vec3> points(1);
-  for (int i = 0; i < kSteps; ++i) {
-    points.push_back(points.back() + steering(kFirst + (i + 0.5) * kStep) * kStep);
-  }
-  const Vec3 offset = kMark - points[static_cast<std::size_t>(-kFirst * kStepsPerSecond)];
-  return [points = std::move(points), offset](double time) {
-    const double steps = (time - kFirst) * kStepsPerSecond;
-    const int i = std::clamp(static_cast<int>(steps), 0, kSteps - 1);
-    return offset + points[i] + (points[i + 1] - points[i]) * (steps - i);
+std::vector<Trail> MakeFutures(Habit habit, int count, Random& random) {
+  constexpr auto kNow = static_cast<int>(-kFirst * kStepsPerSecond);
+  const auto walk = [](const Steering& steering, int until, std::vector<Vec3>& points) {
+    for (auto i = static_cast<int>(points.size()) - 1; i < until; ++i) {
+      points.push_back(points.back() + steering(kFirst + (i + 0.5) * kStep) * kStep);
+    }
   };
+  const Steering steering = SteeringOf(habit, random);
+  std::vector<Vec3> past(1);
+  walk(steering, kNow, past);
+  std::vector<Trail> trails;
+  while (std::ssize(trails) < count) {
+    // A copy of the steering goes on from the same state, with new random numbers.
+    std::vector<Vec3> points = past;
+    walk(Steering(steering), kSteps, points);
+    trails.emplace_back([points = std::move(points), offset = kMark - past.back()](double time) {
+      const double steps = (time - kFirst) * kStepsPerSecond;
+      const int i = std::clamp(static_cast<int>(steps), 0, kSteps - 1);
+      return offset + points[i] + (points[i + 1] - points[i]) * (steps - i);
+    });
+  }
+  return trails;
 }
+
+Trail MakeDodger(Habit habit, Random& random) { return MakeFutures(habit, 1, random).front(); }
 
 Trail Running(const Vec3& velocity) {
   return [=](double time) { return kMark + velocity * time; };

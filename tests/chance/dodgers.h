@@ -44,6 +44,9 @@ inline constexpr Vec3 kMark = {30, 0, 0};
 // From 12 s before the request to 6 s after it.
 Trail MakeDodger(Habit habit, Random& random);
 
+// The same, for one past and `count` ways in which it may go on.
+std::vector<Trail> MakeFutures(Habit habit, int count, Random& random);
+
 // From kMark, at one velocity.
 Trail Running(const Vec3& velocity);
 

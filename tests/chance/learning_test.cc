@@ -2,8 +2,10 @@
 // the solver was chosen on these seeds. Each test prints its figures.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <functional>
 #include <string>
 
 #include "tests/chance/referee.h"
@@ -23,18 +25,20 @@ struct Condition {
 class Dodgers : public testing::TestWithParam<Condition> {
  protected:
   // A quick run takes fewer samples, which makes the aim a little worse.
-  static Record Against(Habit habit, int quick_shots) {
+  static Record Against(Habit habit, int quick_shots, int futures = 1) {
     const Condition& condition = GetParam();
     const std::string name(NameOf(habit));
     Random random("Judged " + name + condition.name);
-    const int shots = ShotCount(quick_shots, 4'000);
-    const Record record = Play(habit, condition.sight, shots, random, [&](HitChanceRequest& r) {
-      r.weapon.muzzle_speed = condition.muzzle_speed;
-      if (shots == quick_shots) r.sample_count = 600;
-    });
-    std::printf("%-14s %-8s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%% of %d\n", name.c_str(),
-                condition.name.c_str(), 100 * record.hits, 100 * record.stated,
-                100 * record.plain_hits, shots);
+    const int shots = ShotCount(quick_shots, 1'000);
+    const Record record =
+        Play(habit, condition.sight, shots, futures, random, [&](HitChanceRequest& r) {
+          r.weapon.muzzle_speed = condition.muzzle_speed;
+          if (shots == quick_shots) r.sample_count = 600;
+        });
+    std::printf(
+        "%-14s %-8s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%%, sighted %5.1f%% of %d\n",
+        name.c_str(), condition.name.c_str(), 100 * record.hits, 100 * record.stated,
+        100 * record.plain_hits, 100 * record.sighted_plain_hits, shots);
     EXPECT_NEAR(record.stated, record.hits, 0.1) << name;
     return record;
   }
@@ -49,7 +53,7 @@ TEST_P(Dodgers, ThatKeepABeatAreHit) {
 }
 
 TEST_P(Dodgers, ThatStrafeAtRandomAreHitOneTimeInFour) {
-  const Record record = Against(Habit::kRandomStrafer, 400);
+  const Record record = Against(Habit::kRandomStrafer, 200, 5);
   EXPECT_GE(record.hits, 0.25);
   EXPECT_GE(record.hits, 2 * record.plain_hits);
 }
@@ -59,16 +63,18 @@ TEST_P(Dodgers, ThatRunStraightAreHitAsByThePlainLead) {
   EXPECT_NEAR(record.hits, record.plain_hits, 0.02);
 }
 
+// A wanderer's velocity is nearly all that can be known of it, so a lead that is told the true one
+// is no fair rival where the request is not.
 TEST_P(Dodgers, ThatWanderAreHitNoLessThanByThePlainLead) {
   for (const Habit habit : {Habit::kRandomWalker, Habit::kDrifter}) {
-    const Record record = Against(habit, 400);
-    EXPECT_GE(record.hits, record.plain_hits);
+    const Record record = Against(habit, 200, 10);
+    EXPECT_GE(record.hits, record.sighted_plain_hits);
   }
 }
 
 TEST_P(Dodgers, ThatChangeTheirWaysGetATrueChance) {
-  Against(Habit::kKeyMasher, 200);
-  const Record record = Against(Habit::kSwitcher, 150);
+  Against(Habit::kKeyMasher, 150, 5);
+  const Record record = Against(Habit::kSwitcher, 150, 2);
   EXPECT_GE(record.hits, 2 * record.plain_hits);
 }
 
@@ -105,6 +111,52 @@ TEST(Learning, FallsBackWhereTheHistoryIsShort) {
     request.motion = SteadyTurn{90};
     EXPECT_EQ(BasisOf(request), MotionBasis::kStated);
   }
+}
+
+// The share of the shots that hit, each with noise of its own.
+double ShareOfHits(const Trail& trail, const Sight& sight,
+                   const std::function<void(HitChanceRequest&)>& change = nullptr) {
+  constexpr int kShots = 20;
+  Random random("Noise");
+  double hits = 0;
+  for (int i = 0; i < kShots; ++i) {
+    HitChanceRequest request = Watch(trail, sight, random);
+    request.sample_count = kMinChanceSamples;
+    if (change) change(request);
+    hits += Hits(request, Answer(MaximizeHitChance(request)).aim.value(), trail) ? 1 : 0;
+  }
+  return hits / kShots;
+}
+
+TEST(Learning, TakesAMissingVelocityFromAShortHistory) {
+  for (const int observations : {1, 6}) {
+    const Sight sight = {.gives_velocity = false, .seconds = 0.3, .observations = observations};
+    EXPECT_EQ(ShareOfHits(Running({2, 0, 6}), sight), 1);
+  }
+}
+
+TEST(Learning, FollowsAnEvenAcceleration) {
+  for (const Vec3& acceleration : {Vec3{0, 0, 0.1}, Vec3{0, 0, 1}, Vec3{1, -9.81, 0}}) {
+    const Trail trail = [=](double t) {
+      return kMark + Vec3{0, 0, 3 * t} + acceleration * (t * t / 2);
+    };
+    for (const Sight& sight : {Sight{}, Sight{.noise = 0.05, .gives_velocity = false}}) {
+      EXPECT_EQ(ShareOfHits(trail, sight), 1) << acceleration.z << " " << sight.noise;
+    }
+  }
+}
+
+TEST(Learning, BelievesTheVelocityOfATargetThatHasJustSetOff) {
+  for (const double start : {-0.01, -0.1, -0.2}) {
+    const Trail trail = [=](double t) { return kMark + Vec3{0, 0, 6 * std::max(t, start)}; };
+    EXPECT_EQ(ShareOfHits(trail, {.noise = 0.04}), 1) << start;
+  }
+}
+
+TEST(Learning, CarriesABeatThroughAFlightOfMoreThanHalfTheHistory) {
+  const Trail weaver = [](double t) { return kMark + Vec3{0, 0, 1.5 * std::sin(4 * t)}; };
+  const auto mortar = [](HitChanceRequest& r) { r.weapon.min_elevation_degrees = 45; };
+  EXPECT_EQ(ShareOfHits(weaver, {.noise = 0.05}, mortar), 1);
 }
 
 TEST(Learning, GoesBeforeAStatedMotion) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <vector>
 
 #include "tests/level/reference_cover.h"
 #include "tests/support/aim_judge.h"
@@ -13,6 +15,23 @@ namespace {
 
 Scene SceneOf(const HitChanceRequest& request) {
   return {request.world, request.shooter, request.weapon, request.target};
+}
+
+// The slope of a least-squares line through the last 0.2 s. For a drifter that is seen with a noise
+// of 0.05 m, that span balances the noise against the lag.
+Vec3 FittedVelocity(const HitChanceRequest& request) {
+  std::vector<Observation> latest = {{0, request.target.position}};
+  std::ranges::copy_if(request.history, std::back_inserter(latest),
+                       [](const Observation& seen) { return seen.time > -0.21; });
+  double middle = 0;
+  for (const Observation& seen : latest) middle += seen.time / static_cast<double>(latest.size());
+  Vec3 sum;
+  double squares = 0;
+  for (const auto& [time, position] : latest) {
+    sum = sum + position * (time - middle);
+    squares += (time - middle) * (time - middle);
+  }
+  return sum / squares;
 }
 
 }  // namespace
@@ -62,26 +81,33 @@ std::optional<Aim> PlainLead(const HitChanceRequest& request) {
   return answer->aims.front();
 }
 
-Record Play(Habit habit, const Sight& sight, int shots, Random& random,
+Record Play(Habit habit, const Sight& sight, int shots, int futures, Random& random,
             const std::function<void(HitChanceRequest&)>& change) {
   Record sum;
   for (int shot = 0; shot < shots; ++shot) {
-    const Trail trail = MakeDodger(habit, random);
-    HitChanceRequest request = Watch(trail, sight, random);
+    const std::vector<Trail> trails = MakeFutures(habit, futures, random);
+    HitChanceRequest request = Watch(trails.front(), sight, random);
     if (change) change(request);
     const auto hits = [&](const std::optional<Aim>& aim) {
-      return aim && Hits(request, WithSpread(request, *aim, random), trail) ? 1 : 0;
+      const auto hit = [&](const Trail& trail) {
+        return aim && Hits(request, WithSpread(request, *aim, random), trail);
+      };
+      return static_cast<double>(std::ranges::count_if(trails, hit)) / futures;
     };
     const HitChanceAnswer answer = *MaximizeHitChance(request);
     sum.hits += hits(answer.aim);
     sum.stated += answer.hit_chance;
-    sum.stated_for_plain += answer.intercept_hit_chance;
-    request.target.position = trail(0);
-    request.target.velocity = VelocityOf(trail);
+    if (!sight.gives_velocity) {
+      request.target.velocity = FittedVelocity(request);
+      sum.sighted_plain_hits += hits(PlainLead(request));
+    }
+    request.target.position = trails.front()(0);
+    request.target.velocity = VelocityOf(trails.front());
     sum.plain_hits += hits(PlainLead(request));
   }
-  return {sum.hits / shots, sum.stated / shots, sum.stated_for_plain / shots,
-          sum.plain_hits / shots};
+  if (sight.gives_velocity) sum.sighted_plain_hits = sum.plain_hits;
+  return {sum.hits / shots, sum.stated / shots, sum.plain_hits / shots,
+          sum.sighted_plain_hits / shots};
 }
 
 }  // namespace vorhalt::test

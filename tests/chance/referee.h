@@ -22,18 +22,20 @@ Aim WithSpread(const HitChanceRequest& request, Aim aim, Random& random);
 // The aim of SolveIntercept.
 std::optional<Aim> PlainLead(const HitChanceRequest& request);
 
-// Shares of the shots, each at a target of its own.
+// Shares of the shots.
 struct Record {
   double hits = 0;
-  // The means of hit_chance and intercept_hit_chance.
+  // The mean of hit_chance.
   double stated = 0;
-  double stated_for_plain = 0;
   // Of a lead that knows the true position and velocity.
   double plain_hits = 0;
+  // The same, but where the request has no velocity: of a lead that fits one to the last 0.2 s.
+  double sighted_plain_hits = 0;
 };
 
+// Each shot is at a target of its own, and is judged on `futures` ways in which that may go on.
 // `change` may alter each request before it is sent.
-Record Play(Habit habit, const Sight& sight, int shots, Random& random,
+Record Play(Habit habit, const Sight& sight, int shots, int futures, Random& random,
             const std::function<void(HitChanceRequest&)>& change = nullptr);
 
 }  // namespace vorhalt::test

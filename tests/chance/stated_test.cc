@@ -106,6 +106,19 @@ TEST(RandomAcceleration, StaysInAPlanarWorld) {
   EXPECT_EQ(answer.aim->hit_position.z, 0);
 }
 
+// Gravity tells a side view, in which a target on the ground can only come nearer or go away.
+TEST(RandomAcceleration, RoamsAPlanarWorldThatIsSeenFromAbove) {
+  HitChanceRequest request = Duel();
+  request.world = {.gravity = Vec3{}, .planar = true};
+  request.motion = RandomAcceleration{15, 6};
+  HitChanceRequest airborne = request;
+  airborne.motion = RandomAcceleration{15, 6, kDefaultHoldTime, true};
+  Random random("Above");
+  EXPECT_LT(ExpectTrueChances(request, [&] { return Wanderer(airborne, random); }).hit_chance, 0.4);
+  request.world.up = Vec3{0, 1, 0};
+  EXPECT_EQ(Answer(MaximizeHitChance(request)).hit_chance, 1);
+}
+
 TEST(SteadyTurn, IsHitAboutAnyAxis) {
   Random random("Axes");
   for (int i = 0; i < 20; ++i) {
@@ -149,6 +162,15 @@ TEST(WeightedPaths, ThatSplitGetAShotAtTheLikelierAndNoneBetween) {
     EXPECT_EQ(right ? weight : 1 - weight, std::max(weight, 1 - weight));
     EXPECT_NEAR(answer.hit_chance, std::max(weight, 1 - weight), 0.03);
     EXPECT_NEAR(answer.intercept_hit_chance, weight, 0.03);
+  }
+}
+
+TEST(WeightedPaths, ThatAreAlmostAsLikelyGetAShotAtTheLikelierWithAnySeed) {
+  HitChanceRequest request = AtARunner(
+      WeightedPaths{{{{kMark - Vec3{0, 0, 20}}, {}, 48}, {{kMark + Vec3{0, 0, 20}}, {}, 52}}});
+  request.target.velocity = {6, 0, 0};
+  for (request.seed = 0; request.seed < 30; ++request.seed) {
+    EXPECT_GT(Answer(MaximizeHitChance(request)).aim->direction.z, 0.1) << request.seed;
   }
 }
 

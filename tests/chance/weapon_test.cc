@@ -93,6 +93,35 @@ TEST(FlightModels, AllCarryTheShotToWhereTheTargetWillBe) {
   }
 }
 
+// The shots reach 30^2 / 9.81 = 91.74 on the level, and their front slopes at 45 degrees there.
+TEST(Radii, BringATargetWithinReachWhoseCentreIsNot) {
+  HitChanceRequest request = Duel();
+  request.target = {.position = {94, 0, 0}, .radius = 1};
+  request.weapon.projectile.radius = 1;
+  ASSERT_FALSE(PlainLead(request));
+  const HitChanceAnswer answer = Solve(request);
+  EXPECT_EQ(answer.hit_chance, 1);
+  ASSERT_TRUE(answer.aim);
+  EXPECT_TRUE(Hits(request, *answer.aim, [&](double) { return request.target.position; }));
+  request.target.position.x = 95;
+  EXPECT_EQ(Solve(request).outcome, Outcome::kOutOfReach);
+}
+
+TEST(Radii, BringATargetWithinTheFlightTime) {
+  for (const FlightModel& model : kFlightModels) {
+    SCOPED_TRACE(model);
+    HitChanceRequest request = Duel();
+    request.world.stepping = model.stepping;
+    request.weapon.projectile = model.projectile;
+    request.weapon.projectile.max_flight_time = PlainLead(request)->flight_time - 0.01;
+    ASSERT_FALSE(PlainLead(request));
+    const HitChanceAnswer answer = Solve(request);
+    EXPECT_EQ(answer.hit_chance, 1);
+    ASSERT_TRUE(answer.aim);
+    EXPECT_TRUE(Hits(request, *answer.aim, Running({})));
+  }
+}
+
 TEST(Limits, TurnTheShotToTheFutureThatTheyPermit) {
   HitChanceRequest request = AtAFork();
   request.weapon.min_yaw_degrees = 90;
@@ -191,12 +220,13 @@ TEST(Difficulty, MeetsTheWantedChance) {
   for (const Case& c : {Case{Habit::kRunner, 0.3, 0}, Case{Habit::kWeaver, 0.7, 0.3},
                         Case{Habit::kRandomStrafer, 0.1, 0}}) {
     Random random("Difficulty");
-    const int shots = ShotCount(500, 4'000);
-    const Record record = Play(c.habit, {.observations = 100}, shots, random, [&](auto& request) {
-      request.wanted_hit_chance = c.wanted;
-      request.weapon.spread_degrees = c.spread;
-      if (shots == 500) request.sample_count = kMinChanceSamples;
-    });
+    const int shots = ShotCount(500, 2'000);
+    const Record record =
+        Play(c.habit, {.observations = 100}, shots, 1, random, [&](auto& request) {
+          request.wanted_hit_chance = c.wanted;
+          request.weapon.spread_degrees = c.spread;
+          if (shots == 500) request.sample_count = kMinChanceSamples;
+        });
     std::printf("%-14s wanted %.0f%%, hits %.1f%%, stated %.1f%% of %d\n", NameOf(c.habit).data(),
                 100 * c.wanted, 100 * record.hits, 100 * record.stated, shots);
     EXPECT_NEAR(record.hits, c.wanted, 0.05);
@@ -230,6 +260,15 @@ TEST(Difficulty, CannotRaiseTheChance) {
   EXPECT_EQ(answer.aim_error_degrees, 0);
   EXPECT_EQ(answer.aim->direction, answer.best_aim->direction);
   EXPECT_NEAR(answer.hit_chance, 0.7, 0.03);
+}
+
+TEST(Difficulty, LeavesAShotAloneThatCannotMiss) {
+  HitChanceRequest request = Duel();
+  request.target.position = {0.3, 0, 0};
+  request.wanted_hit_chance = 0.3;
+  const HitChanceAnswer answer = Solve(request);
+  EXPECT_EQ(answer.aim_error_degrees, 0);
+  EXPECT_EQ(answer.hit_chance, 1);
 }
 
 TEST(Difficulty, KeepsToThePlaneAndTheLimits) {

@@ -82,7 +82,7 @@ enum class MotionBasis : std::int32_t {
   kUnspecified = 0,
   kPresentCourse = 1,
   kStated = 2,
-  // The rest are learnt from the history. It stands, or runs straight.
+  // The rest are learnt from the history. It stands, runs straight or accelerates evenly.
   kStraight = 3,
   // It weaves, circles or strafes to a steady beat.
   kPeriodic = 4,
@@ -102,8 +102,8 @@ struct HitChanceAnswer {
   // That of SolveIntercept's aim, on the same futures. 0 where it has none.
   double intercept_hit_chance = 0;
   MotionBasis motion_basis = MotionBasis::kUnspecified;
-  // The standard deviation of the aim error on each axis. 0 without a wanted chance, or where
-  // the best aim does no better than was wanted.
+  // The standard deviation of the aim error on each axis. 0 without a wanted chance, where the
+  // best aim does no better than was wanted, or where no shot can miss.
   double aim_error_degrees = 0;
   // Without the aim error.
   std::optional<Aim> best_aim = {};

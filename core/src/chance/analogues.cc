@@ -23,7 +23,12 @@ constexpr double kStricterGain = 0.8;
 // the mean squared speed.
 constexpr double kHalfWeight = 0.06;
 // A few matches stand for all that could happen, so each is blurred by this share of their scatter.
-constexpr double kBlur = 0.6;
+constexpr double kBlur = 0.7;
+// A past of n leads shows only about n sequels, and some spot is always crowded by luck. So the
+// search leans toward the present course: kCaution / sqrt(n) of its futures swerve by no more than
+// kCautiousSwerve of what their matches did.
+constexpr double kCaution = 0.3;
+constexpr double kCautiousSwerve = 0.5;
 // The matches are dealt into this many equally likely replays.
 constexpr int kReplays = 256;
 
@@ -182,6 +187,8 @@ class Analogues final : public Forecast {
     for (Replay& replay : replays_) {
       replay.blur = kBlur * std::min(1.0, replay.blur / (mean_swerve + kTiny));
     }
+    course_ = {axes.Times(moments.present.position), axes.Times(moments.present.velocities[0])};
+    cautious_share_ = kCaution * std::sqrt(moments.lead / moments.present.time);
     track_ = std::move(moments.track);
   }
 
@@ -194,11 +201,15 @@ class Analogues final : public Forecast {
     double blur = 0;
   };
 
-  void Start(Future& future) const override {
+  void Start(const Lot& lot, Future& future) const override {
     const auto draw = [&]() -> const Replay& {
       return replays_[future.random.Below(replays_.size())];
     };
-    const Replay& replay = draw();
+    const double share = lot.for_search ? cautious_share_ : 0;
+    const bool cautious = lot.pick < share;
+    const double pick = cautious ? lot.pick / share : (lot.pick - share) / (1 - share);
+    const auto index = static_cast<std::size_t>(pick * static_cast<double>(replays_.size()));
+    const Replay& replay = replays_[std::min(index, replays_.size() - 1)];
     future.track = &track_;
     future.shift = replay.shift;
     future.turn = replay.turn;
@@ -209,10 +220,20 @@ class Analogues final : public Forecast {
       scatter = scatter + draw().mean_velocity * sign;
     }
     future.drift.velocity = future.drift.velocity + scatter * replay.blur;
+    if (cautious) Straighten(future, kCautiousSwerve * future.random.Uniform());
+  }
+
+  // Leaves the future the share `kept` of its swerve from the present course.
+  void Straighten(Future& future, double kept) const {
+    future.turn = {future.turn.x * kept, future.turn.y * kept, future.turn.z * kept};
+    future.drift = {future.drift.position * kept + course_.position * (1 - kept),
+                    future.drift.velocity * kept + course_.velocity * (1 - kept)};
   }
 
   Track track_;
   std::vector<Replay> replays_;
+  Motion course_;
+  double cautious_share_ = 0;
 };
 
 }  // namespace

@@ -18,14 +18,15 @@ double AimErrorFor(Trials& trials, const Plan& plan, double wanted, int samples)
     return std::abs(chance - wanted) <= close || trials.work().spent() ? 0 : chance - wanted;
   };
   Point low = {0, surplus(0)};
-  if (low.y <= 0) return 0;
+  const double at_best = low.y;
+  if (at_best <= 0) return 0;
 
   // For a still target, chance = 1 - exp(-angle^2 / (2 error^2)).
   const double angle = Atan2Degrees(trials.radius(), plan.launch.speed * plan.flight_time);
   const double guess = angle / std::sqrt(-2 * Log(1 - wanted));
   Point high = {std::clamp(guess, 1e-9, kMaxSpreadDegrees), 0};
   while ((high.y = surplus(high.x)) > 0) {
-    if (high.x == kMaxSpreadDegrees) return high.x;
+    if (high.x == kMaxSpreadDegrees) return high.y < at_best ? high.x : 0;
     low = high;
     high.x = std::min(kGrowth * high.x, kMaxSpreadDegrees);
   }

@@ -6,8 +6,8 @@
 
 namespace vorhalt::internal {
 
-// In degrees, from `samples` futures. 0 where the plan does no better than `wanted` as it is, and
-// kMaxSpreadDegrees where it does better even then.
+// In degrees, from `samples` futures. 0 where the plan does no better than `wanted` as it is or
+// where no error makes it miss, and kMaxSpreadDegrees where even that leaves it too good.
 double AimErrorFor(Trials& trials, const Plan& plan, double wanted, int samples);
 
 }  // namespace vorhalt::internal

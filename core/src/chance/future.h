@@ -44,7 +44,7 @@ struct Future {
   // Null: `own`, or no track at all where there is no grower either.
   const Track* track = nullptr;
   double shift = 0;
-  // It keeps lengths.
+  // It lengthens nothing.
   Matrix turn = {};
 
   // A track that is drawn only as far as it is asked for, and what its grower needs for that.
@@ -54,23 +54,31 @@ struct Future {
   double degrees_per_second = 0;
 };
 
+// What decides a future, beside its random numbers.
+struct Lot {
+  // In [0, 1): which of a forecast's alternatives it is.
+  double pick = 0;
+  // It helps to choose the aim, and counts toward no chance that is reported.
+  bool for_search = false;
+};
+
 // A distribution of futures.
 class Forecast {
  public:
   virtual ~Forecast() = default;
 
   // `future` is new or was last drawn from this forecast, which must outlive it.
-  void Draw(Random random, Future& future) const {
+  void Draw(const Lot& lot, Random random, Future& future) const {
     future.random = random;
     future.own.pieces.clear();
-    Start(future);
+    Start(lot, future);
   }
 
   // Adds a piece to the future's own track.
   virtual void Grow(Future& /*future*/) const {}
 
  private:
-  virtual void Start(Future& future) const = 0;
+  virtual void Start(const Lot& lot, Future& future) const = 0;
 };
 
 using ForecastPtr = std::unique_ptr<const Forecast>;

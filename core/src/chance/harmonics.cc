@@ -45,7 +45,9 @@ Vec3 Harmonics::SwingAt(double time) const {
   return swing;
 }
 
-Vec3 Harmonics::At(double time) const { return terms[0] + terms[1] * time + SwingAt(time); }
+Vec3 Harmonics::At(double time) const {
+  return terms[0] + (terms[1] + acceleration * (time / 2)) * time + SwingAt(time);
+}
 
 // The normal equations, by elimination. A term that the earlier ones already explain stays zero.
 Harmonics FitHarmonics(std::span<const Observation> sightings, double frequency, int count) {
@@ -78,6 +80,29 @@ Harmonics FitHarmonics(std::span<const Observation> sightings, double frequency,
     fit.terms[i] = fit.terms[i] * inverse[i];
   }
   fit.misfit = std::max(0.0, fit.misfit / static_cast<double>(sightings.size()));
+  return fit;
+}
+
+// What a line leaves of the positions is fitted to what a line leaves of t^2 / 2.
+Harmonics FitParabola(std::span<const Observation> sightings) {
+  std::vector<Observation> squares;
+  squares.reserve(sightings.size());
+  for (const Observation& sighting : sightings) {
+    squares.push_back({sighting.time, {Square(sighting.time) / 2, 0, 0}});
+  }
+  const Harmonics chord = FitHarmonics(squares, 0, 0);
+  Harmonics fit = FitHarmonics(sightings, 0, 0);
+  Vec3 shared;
+  double size = kTiny;
+  for (const auto& [time, position] : sightings) {
+    const double bend = Square(time) / 2 - chord.At(time).x;
+    shared = shared + (position - fit.At(time)) * bend;
+    size += Square(bend);
+  }
+  fit.acceleration = shared / size;
+  for (const int i : {0, 1}) fit.terms[i] = fit.terms[i] - fit.acceleration * chord.terms[i].x;
+  const double explained = Dot(fit.acceleration, shared) / static_cast<double>(sightings.size());
+  fit.misfit = std::max(0.0, fit.misfit - explained);
   return fit;
 }
 

@@ -11,7 +11,7 @@ namespace vorhalt::internal {
 
 inline constexpr int kMaxHarmonics = 6;
 
-// position(t) = terms[0] + terms[1] t + the sum over k of
+// position(t) = terms[0] + terms[1] t + acceleration t^2 / 2 + the sum over k of
 //               terms[2k] cos(2 pi k frequency t) + terms[2k + 1] sin(2 pi k frequency t).
 struct Harmonics {
   Vec3 At(double time) const;
@@ -23,11 +23,15 @@ struct Harmonics {
   // 0: a straight run.
   int count = 0;
   std::array<Vec3, 2 + 2 * kMaxHarmonics> terms = {};
+  // Only a parabola has one.
+  Vec3 acceleration = {};
   // The mean squared distance from the sightings.
   double misfit = 0;
 };
 
 Harmonics FitHarmonics(std::span<const Observation> sightings, double frequency, int count);
+
+Harmonics FitParabola(std::span<const Observation> sightings);
 
 // The best fit of a frequency within `reach` cycles, over all the sightings, of the one given.
 Harmonics FitNear(std::span<const Observation> sightings, double frequency, int count,

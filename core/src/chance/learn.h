@@ -14,7 +14,8 @@ struct Lesson {
   MotionBasis basis = MotionBasis::kUnspecified;
 };
 
-// A straight run or a periodic motion, if one explains the past and would have foretold its end.
+// A line, a parabola or a periodic motion, if one explains the past and would have foretold its
+// end.
 Lesson LearnSteady(const Past& past);
 
 // Replays what the target did after moments like the present.

@@ -73,10 +73,12 @@ class Marker {
     Work& work = trials_.work();
     work.Spend(std::ssize(busy) * kRoundWork);
     if (work.spent()) return busy.clear();
+    // A longer barrel moves the whole flight along the aim.
+    const double barrel = shot_.weapon.barrel_length + volley_.shortfall;
     for (std::size_t i = 0; i < busy.size(); ++i) {
       const Motion& target = busy[i]->target;
       engagements_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
-                         shot_.inherited_velocity(), speed_, shot_.weapon.barrel_length};
+                         shot_.inherited_velocity(), speed_, barrel};
     }
     FindArcs(shot_.model, std::span(engagements_).first(busy.size()),
              volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));

@@ -34,6 +34,8 @@ struct Volley {
   double earliest_launch = 0;
   // A first guess.
   double flight_time = 0;
+  // By this length along its aim a shot may fall short of the centre.
+  double shortfall = 0;
 };
 
 // For those of the first `count` futures of the search that are in reach.

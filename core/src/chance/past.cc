@@ -82,6 +82,8 @@ Past PastOf(std::span<const Observation> history, const Shot& shot, const Vec3& 
   past.sightings = Thinned(history, target.position, -history.front().time / runs);
   if (past.sightings.size() < kFewestSightings) return past;
   past.noise = NoiseOf(past.sightings);
+  past.observations_per_sighting =
+      static_cast<double>(history.size() + 1) / static_cast<double>(past.sightings.size());
 
   // A target without a radius still has a size of error that is small for it.
   double reach = 0;

@@ -21,6 +21,8 @@ struct Past {
   std::vector<Observation> sightings = {};
   // The variance of a sighting's error along each of the world's axes.
   Vec3 noise = {};
+  // How many were averaged into each. The present position is a single one, and so noisier.
+  double observations_per_sighting = 1;
   // Unset: not given.
   std::optional<Vec3> velocity = {};
   Vec3 acceleration = {};

@@ -23,6 +23,12 @@ class Random {
                    (static_cast<std::uint64_t>(stream) << 32) +
                    static_cast<std::uint64_t>(sample))) {}
 
+  // In [0, 1). Any run of samples covers that range evenly, by steps of the golden ratio.
+  static double Spaced(std::int64_t seed, int sample) {
+    return Fraction(Mix(static_cast<std::uint64_t>(seed)) +
+                    static_cast<std::uint64_t>(sample) * kStride);
+  }
+
   // Another sequence, which leaves this one the same however much is drawn from it.
   Random Fork() {
     Random fork;
@@ -31,9 +37,7 @@ class Random {
   }
 
   // In [0, 1).
-  double Uniform() {
-    return static_cast<double>(static_cast<std::int64_t>(Next() >> 11)) * 0x1p-53;
-  }
+  double Uniform() { return Fraction(Next()); }
   // In [-1, 1).
   double Signed() { return 2 * Uniform() - 1; }
   // For a count below 2^32.
@@ -58,6 +62,10 @@ class Random {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
     return bits ^ (bits >> 31);
+  }
+
+  static double Fraction(std::uint64_t bits) {
+    return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53;
   }
 
   std::uint64_t Next() { return Mix(state_ += kStride); }

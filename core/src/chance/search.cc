@@ -21,6 +21,8 @@ constexpr std::size_t kPeaks = 3;
 constexpr double kWorthClimbing = 0.6;
 // The share of the hits that cover must take before the aim is moved round it.
 constexpr double kCoverMatters = 0.03;
+// Where centres are out of reach, shots go for points this share of the contact radius nearer.
+constexpr double kGraze = 0.95;
 
 // A hit counts fully at the centre and half at the rim, which favours aims with room to spare.
 double Score(std::span<const Mark> marks, const Vec3& direction) {
@@ -59,11 +61,16 @@ class Searcher {
     const Shot& shot = trials_.shot();
     finding_.plain = search_.plain;
     const double delay = shot.weapon.fire_delay;
-    const bool hindered = Try({false, delay, FlightTimeOf(false)});
+    const Volley low = {false, delay, FlightTimeOf(false)};
+    const bool hindered = Try(low);
+    const bool many_out_of_reach = in_reach_ < (1 - kCoverMatters) * search_.samples;
     if (hindered) Try({true, delay, FlightTimeOf(true)});
     // A turret may have to wait for the target to come within its limits.
     if (hindered && search_.plain && search_.plain->launch.time > delay) {
       Try({false, search_.plain->launch.time, search_.plain->flight_time});
+    }
+    if (many_out_of_reach && shot.target.radius + shot.weapon.projectile.radius > 0) {
+      Try({false, delay, low.flight_time, kGraze * trials_.radius()});
     }
     if (finding_.plain) {
       const double score = Hits(*finding_.plain).hits;
@@ -93,6 +100,7 @@ class Searcher {
   // Returns whether limits or cover stand in the way of many of its shots.
   bool Try(const Volley& volley) {
     const std::vector<Mark> marks = MarksOf(trials_, volley, search_.samples);
+    in_reach_ = static_cast<double>(marks.size());
     if (marks.empty()) return false;
     volley_ = volley;
     const double farthest = std::ranges::max(marks, {}, &Mark::flight_time).flight_time;
@@ -196,6 +204,8 @@ class Searcher {
   Trials& trials_;
   const Search& search_;
   Volley volley_;
+  // The futures that the latest volley could meet.
+  double in_reach_ = 0;
   double horizon_ = 0;
   Finding finding_;
   double most_hits_ = 0;

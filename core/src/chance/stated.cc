@@ -19,7 +19,7 @@ class Course final : public Forecast {
   explicit Course(const Target& target) : course_{{}, target.velocity, target.acceleration} {}
 
  private:
-  void Start(Future& future) const override { future.drift = course_; }
+  void Start(const Lot& /*lot*/, Future& future) const override { future.drift = course_; }
 
   Motion course_;
 };
@@ -56,7 +56,7 @@ class Wandering final : public Forecast {
   }
 
  private:
-  void Start(Future& future) const override {
+  void Start(const Lot& /*lot*/, Future& future) const override {
     future.drift = drift_;
     future.grower = this;
     future.own.top_speed = std::max(motion_.max_speed, Length(own_.velocity));
@@ -101,7 +101,7 @@ class Turning final : public Forecast {
   }
 
  private:
-  void Start(Future& future) const override {
+  void Start(const Lot& /*lot*/, Future& future) const override {
     future.drift = drift_;
     future.grower = this;
     // The parabolas are a little faster at their ends than the circle.
@@ -140,8 +140,8 @@ class Routes final : public Forecast {
   }
 
  private:
-  void Start(Future& future) const override {
-    const auto drawn = std::upper_bound(totals_.begin(), totals_.end(), future.random.Uniform());
+  void Start(const Lot& lot, Future& future) const override {
+    const auto drawn = std::upper_bound(totals_.begin(), totals_.end(), lot.pick);
     future.track = &tracks_[drawn - totals_.begin()];
   }
 

@@ -14,11 +14,17 @@ namespace {
 // Shares of the tolerance: what a model may leave unexplained, and by how much it may mispredict.
 constexpr double kUnexplained = 0.15;
 constexpr double kMispredicted = 0.5;
+// Where it mispredicts by more than this share, richer models are tried too. They must cut the
+// squared error to kRicherGain of it.
+constexpr double kNegligible = 0.1;
+constexpr double kRicherGain = 0.5;
 // The noise is itself an estimate, so a misfit may be this many times its variance.
 constexpr double kNoiseSlack = 1.6;
 // The shortest past that is fitted, in leads, and the shortest part of a longer one.
 constexpr double kShortest = 2;
 constexpr double kShortestPart = 2.8;
+// A whole past that holds this many cycles is long enough for any lead.
+constexpr double kFewestBeats = 3;
 // The share of the tolerance that the fit of a part may leave, however noisy the sightings are.
 constexpr double kMostMisfitOfPart = 0.25;
 constexpr int kPiecesPerCycle = 64;
@@ -42,7 +48,7 @@ class Steady final : public Forecast {
   }
 
  private:
-  void Start(Future& future) const override {
+  void Start(const Lot& /*lot*/, Future& future) const override {
     if (swing_.loops) future.track = &swing_;
     // The sum of three even draws has variance 1, and is near enough to normal.
     const auto error = [&](double deviation) {
@@ -72,25 +78,32 @@ class Examiner {
         earlier_(sightings.first(sightings.size() - latest_.size())),
         line_(FitHarmonics(earlier_, 0, 0)) {}
 
-  Lesson Straight() const { return Believe(line_); }
+  // Null where no model is believed.
+  Lesson Examine() {
+    if (!Try(line_) && !Try(FitParabola(earlier_))) TryWaves();
+    return best_ ? LessonOf(*best_) : Lesson{};
+  }
 
-  Lesson Periodic() const {
+ private:
+  struct Model {
+    Harmonics fit;
+    // Along each axis: the mean squared error of what it foretold.
+    Vec3 error;
+  };
+
+  void TryWaves() {
     const Harmonics wave = FitNear(earlier_, StrongestFrequency(earlier_, line_), 1, 0.7);
-    if (Lesson lesson = Believe(wave); lesson.forecast) return lesson;
+    if (Try(wave)) return;
     // Corners need overtones, and in a figure of eight the strongest wave may be one itself.
     for (const auto& [share, count] : {std::pair{1.0, 3}, {1.0, 5}, {0.5, kMaxHarmonics}}) {
       // Overtones can mimic any single cycle, so it has to have been seen to repeat.
       const double frequency = wave.frequency * share;
-      if (frequency * SpanOf(earlier_) < 1.8 || std::ssize(earlier_) < 8 * (count + 1)) break;
-      Harmonics fit = FitHarmonics(earlier_, frequency, count);
-      if (fit.misfit > 4 * most_misfit_) continue;
-      fit = FitNear(earlier_, frequency, count, 0.05);
-      if (Lesson lesson = Believe(fit); lesson.forecast) return lesson;
+      if (frequency * SpanOf(earlier_) < 1.8 || std::ssize(earlier_) < 8 * (count + 1)) return;
+      if (FitHarmonics(earlier_, frequency, count).misfit > 4 * most_misfit_) continue;
+      if (Try(FitNear(earlier_, frequency, count, 0.05))) return;
     }
-    return {};
   }
 
- private:
   // Noise is unrelated from one sighting to the next, and motion that a fit has missed is not.
   bool LeavesOnlyNoise(const Harmonics& fit) const {
     if (!(fit.misfit <= most_misfit_)) return false;
@@ -106,24 +119,42 @@ class Examiner {
            Square(kUnexplained * past_.tolerance) + 2.5 * fit.misfit / std::sqrt(count);
   }
 
-  Lesson Believe(const Harmonics& trial) const {
-    if (!LeavesOnlyNoise(trial)) return {};
+  // Keeps the model if it is believed and beats the simpler ones. Returns whether the best so far
+  // leaves too little for another to explain.
+  bool Try(const Harmonics& trial) {
+    if (!LeavesOnlyNoise(trial)) return false;
     Vec3 error;
     for (const Observation& sighting : latest_) {
       error = error + Squares(sighting.position - trial.At(sighting.time));
     }
     error = error / static_cast<double>(latest_.size());
-    const double noise = past_.total_noise();
-    if (!(SumOfSizes(error) <= 2 * noise + Square(kMispredicted * past_.tolerance))) return {};
+    const auto within = [&](double share) {
+      return SumOfSizes(error) <= 2 * past_.total_noise() + Square(share * past_.tolerance);
+    };
+    if (!within(kMispredicted)) return false;
+    if (!best_ || SumOfSizes(error) < kRicherGain * SumOfSizes(best_->error))
+      best_ = {trial, error};
+    return within(kNegligible);
+  }
 
-    const Harmonics fit = trial.count == 0 ? FitHarmonics(all_, 0, 0)
-                                           : FitNear(all_, trial.frequency, trial.count, 0.03);
+  Harmonics Refitted(const Harmonics& trial) const {
+    if (trial.count > 0) return FitNear(all_, trial.frequency, trial.count, 0.03);
+    return trial.acceleration == Vec3{} ? FitHarmonics(all_, 0, 0) : FitParabola(all_);
+  }
+
+  Lesson LessonOf(const Model& model) const {
+    const Harmonics fit = Refitted(model.fit);
+    if (SpanOf(all_) < kShortest * past_.lead && SpanOf(all_) * fit.frequency < kFewestBeats) {
+      return {};
+    }
     // Noise in the sightings leaves a fit this unsure at its end, even if it foretold them well.
-    const double unsure = (4.0 + 4 * fit.count) / static_cast<double>(all_.size());
+    const double unsure = (4.0 + 4 * fit.count + (fit.acceleration == Vec3{} ? 0 : 5)) /
+                          static_cast<double>(all_.size());
     const auto scatter = [&](double square, double variance) {
       return std::sqrt(std::max(square - kNoiseSlack * variance, 0.0) + unsure * variance) /
-             past_.lead;
+             std::min(past_.lead, SpanOf(all_) / 2);
     };
+    const Vec3& error = model.error;
     const Vec3& noises = past_.noise;
     return {std::make_unique<Steady>(fit, DriftOf(fit),
                                      Vec3{scatter(error.x, noises.x), scatter(error.y, noises.y),
@@ -133,13 +164,16 @@ class Examiner {
 
   // The present state in the request overrules the fit where noise cannot explain the difference.
   Motion DriftOf(const Harmonics& fit) const {
-    const double doubt = 4 * std::sqrt(past_.total_noise());
-    Motion drift = {fit.terms[0], fit.terms[1]};
-    if (Length(fit.At(0)) > doubt) drift.position = -fit.SwingAt(0);
+    const double noise = std::sqrt(past_.total_noise());
+    Motion drift = {fit.terms[0], fit.terms[1], fit.acceleration};
+    const bool strayed = Length(fit.At(0)) > 4 * noise * std::sqrt(past_.observations_per_sighting);
+    if (strayed) drift.position = -fit.SwingAt(0);
     if (fit.count > 0) return drift;
-    drift.acceleration = past_.acceleration;
+    if (past_.acceleration != Vec3{}) drift.acceleration = past_.acceleration;
+    if (!past_.velocity) return drift;
+    // The velocity may be no more than the difference of two sightings.
     const double spacing = SpanOf(all_) / static_cast<double>(all_.size());
-    if (past_.velocity && Length(*past_.velocity - drift.velocity) * spacing > doubt) {
+    if (strayed || Length(*past_.velocity - drift.velocity) * spacing > 3 * noise) {
       drift.velocity = *past_.velocity;
     }
     return drift;
@@ -151,6 +185,7 @@ class Examiner {
   std::span<const Observation> latest_;
   std::span<const Observation> earlier_;
   Harmonics line_;
+  std::optional<Model> best_;
 };
 
 }  // namespace
@@ -163,11 +198,10 @@ Lesson LearnSteady(const Past& past) {
     const double length = share * SpanOf(past.sightings);
     const std::span<const Observation> sightings = Since(past.sightings, -length);
     if (sightings.size() < kFewestSightings) break;
-    if (length < (whole ? kShortest : kShortestPart) * past.lead) break;
-    const Examiner examiner(past, sightings,
-                            whole ? kInfinity : Square(kMostMisfitOfPart * past.tolerance));
-    if (Lesson lesson = examiner.Straight(); lesson.forecast) return lesson;
-    if (Lesson lesson = examiner.Periodic(); lesson.forecast) return lesson;
+    if (!whole && length < kShortestPart * past.lead) break;
+    Examiner examiner(past, sightings,
+                      whole ? kInfinity : Square(kMostMisfitOfPart * past.tolerance));
+    if (Lesson lesson = examiner.Examine(); lesson.forecast) return lesson;
   }
   return {};
 }

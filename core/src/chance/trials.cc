@@ -31,9 +31,13 @@ Trials::Trials(const Shot& shot, const Forecast& forecast, Work& work, std::int6
   radius_ += (shot.model.vacuum() ? 1e-9 : kFlightTolerance) * fastest * lead;
 }
 
+// The search has few samples, so it takes each alternative as often as is its due. Those of an
+// estimate are independent, as its standard error assumes.
 Random Trials::Draw(Stream stream, int sample, Future& future) const {
   Random random(seed_, stream, sample);
-  forecast_.Draw(random.Fork(), future);
+  const bool for_search = stream == Stream::kSearch;
+  const Lot lot = {for_search ? Random::Spaced(seed_, sample) : random.Uniform(), for_search};
+  forecast_.Draw(lot, random.Fork(), future);
   return random;
 }
 
