@@ -147,7 +147,7 @@ TEST(Learning, FollowsAnEvenAcceleration) {
 }
 
 TEST(Learning, BelievesTheVelocityOfATargetThatHasJustSetOff) {
-  for (const double start : {-0.01, -0.1, -0.2}) {
+  for (const double start : {-0.01, -0.1, -0.2, -0.7}) {
     const Trail trail = [=](double t) { return kMark + Vec3{0, 0, 6 * std::max(t, start)}; };
     EXPECT_EQ(ShareOfHits(trail, {.noise = 0.04}), 1) << start;
   }

@@ -236,12 +236,23 @@ class Analogues final : public Forecast {
   double cautious_share_ = 0;
 };
 
+// Such as a run by a target that has only been seen to stand.
+bool IsUnprecedented(const Moments& moments, double tolerance) {
+  const double speed = Length(moments.present.velocities[0]);
+  const auto comes_near = [&](const Moment& then) {
+    return 2 * Length(then.velocities[0]) >= speed;
+  };
+  return speed * moments.lead > 2 * tolerance && std::ranges::none_of(moments.earlier, comes_near);
+}
+
 }  // namespace
 
 Lesson LearnFromAnalogues(const Past& past) {
   const std::span<const Observation> sightings = SinceLastGap(past);
   if (sightings.size() < kFewestSightings || SpanOf(sightings) < kShortest * past.lead) return {};
-  return {std::make_unique<Analogues>(MomentsOf(past, sightings)), MotionBasis::kIrregular};
+  Moments moments = MomentsOf(past, sightings);
+  if (IsUnprecedented(moments, past.tolerance)) return {};
+  return {std::make_unique<Analogues>(std::move(moments)), MotionBasis::kIrregular};
 }
 
 }  // namespace vorhalt::internal
