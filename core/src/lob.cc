@@ -61,8 +61,10 @@ Result<LobAnswer> AnswerIn(const Level& level, const LobRequest& request) {
     return LobAnswer{Outcome::kPointBlank, AimOf(shot, PointBlank(shot, limit, weapon.fire_delay))};
   }
   const double top_speed = limit > 0 ? limit : TopSpeed(model, shot.inherited_velocity());
+  // A turret repeats the whole search over flight times at each of about a dozen launches.
+  Work work(HasTurnRate(weapon) ? 2 * kMaxWork : kMaxWork);
   const Choice choice =
-      ChooseLob(shot, request.shape, request.selection, top_speed, weapon.fire_delay);
+      ChooseLob(shot, request.shape, request.selection, top_speed, weapon.fire_delay, work);
   LobAnswer answer = {.outcome = choice.outcome, .ruled_out = RuledOutOf(shot, choice.candidates)};
   if (const Candidate* chosen = choice.chosen()) answer.aim = AimOf(shot, *chosen);
   return answer;

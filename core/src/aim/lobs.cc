@@ -238,8 +238,7 @@ LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, d
 }  // namespace
 
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
-                 double fire_delay) {
-  Work work;
+                 double fire_delay, Work& work) {
   Choice choice;
   if (!HasTurnRate(shot.weapon)) {
     const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, work);

@@ -65,8 +65,9 @@ std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_
   NearMiss miss = {AimOf(shot, {tried.launch, tried.closest.x}), tried.closest.y};
   const Vec3 position = FlightOf(shot, tried.launch).SkipTo(tried.closest.x).position;
   miss.aim.hit_position = shot.InWorld(position, tried.launch.time);
+  Work work;
   const Choice gentlest =
-      ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay);
+      ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay, work);
   if (const Candidate* chosen = gentlest.chosen())
     miss.required_muzzle_speed = chosen->launch.speed;
   return miss;
