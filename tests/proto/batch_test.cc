@@ -56,7 +56,7 @@ TEST(BatchMessage, GroupsUseTheirOwnWorldOrElseTheBatchs) {
               ElementsAre(v1::OUTCOME_HIT, v1::OUTCOME_OUT_OF_REACH));
   EXPECT_EQ(response.groups(0).flight_times(1), 0);
   EXPECT_NEAR(response.groups(1).flight_times(0), 4, 1e-9);
-  EXPECT_EQ(response.groups(2).ShortDebugString(), "");
+  EXPECT_EQ(response.groups(2).ByteSizeLong(), 0U);
 }
 
 TEST(BatchMessage, OptionalColumnsComeOnlyWhereAskedFor) {
@@ -138,7 +138,8 @@ TEST(StreamMessage, ABatchWithinItsBudgetIsAnswered) {
 TEST(StreamMessage, ALateBatchIsDroppedWithItsTick) {
   const v1::StreamInterceptsResponse reply = Reply(Streamed(59), /*age=*/60);
   EXPECT_EQ(reply.error().code(), kDeadlineExceeded);
-  EXPECT_EQ(reply.batch().ShortDebugString(), "tick: 42");
+  EXPECT_EQ(reply.batch().tick(), 42);
+  EXPECT_EQ(reply.batch().groups_size(), 0);
 }
 
 TEST(StreamMessage, ABadEnvelopeIsRefused) {
