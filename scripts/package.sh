@@ -23,13 +23,17 @@ source tests/package/projects.sh
 
 # This machine has every library anyway, so running the programs would not show a missing one.
 check_dependencies() {
-  local depends file library owner architecture
+  local depends file library owner name architecture
   architecture=$(dpkg-architecture --query DEB_HOST_MULTIARCH)
   depends=", $(dpkg-deb --field "$deb" Depends),"
   for file in /usr/bin/vorhalt /usr/bin/vorhalt-server "$(dpkg -L vorhalt | grep '\.so$')"; do
     for library in $(objdump -p "$file" | awk '$1 == "NEEDED" { print $2 }'); do
-      owner=$(dpkg -S "*/$architecture/$library" | sed -n '1s/:.*//p')
-      [[ $depends == *", $owner"[,\ ]* ]] || die "$file needs $owner, which is not in Depends"
+      owner=$(dpkg -S "*/$architecture/$library" | sed -n '1s/: .*//p')
+      # Depends may use a name that the package provides, as it does for spdlog.
+      for name in "${owner%:*}" $(dpkg-query -W -f '${Provides}' "$owner" | tr , ' '); do
+        [[ $depends != *", $name"[,\ ]* ]] || continue 2
+      done
+      die "$file needs $owner, which is not in Depends"
     done
   done
   echo "Depends names the package of every library that is loaded"
