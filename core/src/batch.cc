@@ -210,9 +210,12 @@ std::optional<Error> SolveShotRows(const PreparedWorld& world, const ShotGroup& 
   const FlightModel model = level.ModelOf(weapon.projectile);
   CheckModel(model, check);
   if (group.charges.empty()) {
-    // The mildest case for the drag is a shooter that moves with the wind.
-    CheckSpeed("weapon.muzzle_speed", weapon.muzzle_speed * weapon.charge, model,
-               group.shooter_velocities.empty() ? Vec3{} : model.wind, Purpose::kAiming, check);
+    const double speed = weapon.muzzle_speed * weapon.charge;
+    if (group.shooter_velocities.empty()) {
+      CheckSpeed("weapon.muzzle_speed", speed, model, {}, Purpose::kAiming, check);
+    } else {
+      CheckSpeedForAnyShooter("weapon.muzzle_speed", speed, model, check);
+    }
   }
   if (!check.ok()) return check.Take();
   first = std::min(first, group.rows());

@@ -96,12 +96,13 @@ std::optional<double> GrazingTime(const InterceptRequest& shot, const Vec3& dire
 
 void DrawMotion(const PlantedFamily& family, Random& random, InterceptRequest& shot) {
   const double speed = shot.weapon.muzzle_speed;
-  const bool fast = family.kind == Kind::kFastTarget;
+  const bool capped = family.kind == Kind::kSpeedCap;
+  const bool fast = family.kind == Kind::kFastTarget || (capped && random.Chance(0.3));
   if (random.Chance(0.5)) shot.weapon.charge = random.Uniform(0.6, 1);
   if (random.Chance(0.5)) shot.weapon.fire_delay = random.Uniform(0.01, 0.5);
   shot.shooter.position = random.InBall(100);
   if (random.Chance(0.7)) {
-    shot.shooter.velocity = random.InBall((family.kind == Kind::kSpeedCap ? 0.6 : 0.2) * speed);
+    shot.shooter.velocity = random.InBall((capped ? 1.1 : 0.2) * speed);
   }
   if (random.Chance(0.9)) shot.target.velocity = random.InBall(fast ? 3 * speed : 12);
   if (family.kind != Kind::kEdgeOfRange && random.Chance(0.3)) {

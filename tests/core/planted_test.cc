@@ -80,9 +80,10 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
     return true;
   }
 
-  bool CheckAllAims(const PlantedShot& planted) {
-    InterceptRequest request = planted.request;
+  bool CheckAllAims(PlantedShot planted, bool just_in_time) {
+    InterceptRequest& request = planted.request;
     request.selection = Selection::kAll;
+    if (just_in_time) request.weapon.projectile.max_flight_time = 1.02 * planted.flight_time;
     const InterceptAnswer answer = *SolveIntercept(request);
     bool found = false;
     std::string times;
@@ -101,7 +102,8 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
     return true;
   }
 
-  // Each shot as a row for both ends, and the first also alone for all its aims.
+  // Each shot as a row for both ends, and the first three also alone for all their aims: two of
+  // them with a max_flight_time that the planted shot only just keeps.
   void CheckGroup(const std::vector<PlantedShot>& shots) {
     std::vector<InterceptRequest> requests(shots.size());
     std::ranges::transform(shots, requests.begin(), &PlantedShot::request);
@@ -114,7 +116,7 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
       const int faults_before = faults_;
       const std::array finished = {CheckRow(shots[i], Selection::kEarliest, earliest.Row(i)),
                                    CheckRow(shots[i], Selection::kLatest, latest.Row(i)),
-                                   i > 0 || CheckAllAims(shots[i])};
+                                   i > 2 || CheckAllAims(shots[i], i > 0)};
       if (faults_ > faults_before) continue;
       if (finished == std::array{true, true, true}) {
         ++found_;
@@ -167,6 +169,54 @@ TEST_F(HardShotTest, AGrazeInStrongDragIsFound) {
                {-0.4306999566623853, 0.8999052209339303, 0.06832379283143968},
                2.5425812804809267}});
   EXPECT_EQ(found(), 1);
+}
+
+// Each of these requests gets its target's position from the planted shot.
+class CornerTest : public PlantedTest {
+ protected:
+  void ExpectFound(InterceptRequest request, const Vec3& direction, double flight_time) {
+    const Vec3 hit = Fly(request, direction, flight_time).PositionAt(flight_time);
+    request.target.position = hit - TargetAt(request.target, flight_time);
+    request.skip_near_miss = true;
+    CheckGroup({{request, direction, flight_time}});
+    EXPECT_EQ(found(), 1);
+  }
+};
+
+TEST_F(CornerTest, AHighArcJustWithinMaxFlightTimeIsFound) {
+  ExpectFound({.world = {.gravity = Vec3{0, -9.81, 0}},
+               .weapon = {.muzzle_speed = 800,
+                          .projectile = {.mass = 1, .drag_factor = 0.001, .max_flight_time = 50}}},
+              Unit({0.013, 1, 0}), 42.7);
+}
+
+TEST_F(CornerTest, AFastTargetThatOnlyLongStepsReachIsFound) {
+  ExpectFound({.world = {.gravity = Vec3{0, -1.451329415, 0},
+                         .wind = {-0.548320757, -0.730509945, 1.348267044},
+                         .stepping = Stepping{Integrator::kExplicitEuler, 0.1}},
+               .weapon = {.muzzle_speed = 84.95780321,
+                          .projectile = {.mass = 1, .drag_factor = 0.000330998469}},
+               .target = {.velocity = {65.66697054, 83.0825906, 301.5776822}}},
+              Unit({-0.0811371608, 0.9966973278, 0.0033463148}), 0.906827409);
+}
+
+TEST_F(CornerTest, AGrazeWhereTheCapSetsInIsFound) {
+  ExpectFound({.world = {.gravity = Vec3{0, -49.43077119, 0},
+                         .stepping = Stepping{Integrator::kGodot, 0.05},
+                         .planar = true},
+               .weapon = {.muzzle_speed = 11.12818872,
+                          .projectile = {.linear_damping = 0.0168848945, .max_speed = 17.54598821}},
+               .target = {.velocity = {-5.368464449, -13.57841072, 0}}},
+              Unit({0.3924017354, 0.9197939324, 0}), 0.588052967);
+}
+
+TEST_F(CornerTest, ATargetThatOutrunsACappedFallIsFoundLeaving) {
+  ExpectFound(
+      {.world = {.gravity = Vec3{0, -9.81, 0}, .stepping = Stepping{Integrator::kPhysx, 1.0 / 30}},
+       .weapon = {.muzzle_speed = 187.1561361,
+                  .projectile = {.max_speed = 187.2063551, .max_flight_time = 17.525}},
+       .target = {.velocity = {123.8403638, -171.5069327, -43.786808}}},
+      Unit({0.7775363418, -0.5893014787, -0.2194561559}), 17.5029567);
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, PlantedTest, testing::ValuesIn(PlantedFamilies()),

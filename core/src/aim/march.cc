@@ -54,7 +54,9 @@ bool March::Take(const Reading& reading) {
 void March::StepOn(const Reading& reading) {
   cleared_ = reading.time;
   const double left = horizon_ - cleared_;
-  done_ = crossed_ == kInfinity && (left <= 0 || reading.safe_step > kHorizonMargin * left);
+  // From inside, a step is only an estimate, which the next reading has to confirm.
+  done_ = crossed_ == kInfinity &&
+          (left <= 0 || (outside_ && reading.safe_step > kHorizonMargin * left));
   time_ = std::min(cleared_ + std::max(reading.safe_step, 1e-15 * cleared_), horizon_);
   if (time_ >= crossed_) time_ = (cleared_ + crossed_) / 2;
 }

@@ -60,6 +60,16 @@ Vec3 Trusted(const Vec3& change, double nonlinearity) {
   return change / std::max(1.0, Length(change) * nonlinearity / 0.7);
 }
 
+// The dent that is allowed for where the cap has acted.
+constexpr double kCapDent = 0.1;
+
+bool MayReachCap(const FlightModel& model, const Engagement& engagement) {
+  if (model.cap() == 0) return false;
+  const double airspeed = engagement.speed + Length(engagement.inherited - model.wind);
+  return model.drag == 0 ||
+         std::max(airspeed, model.terminal_airspeed) + Length(model.wind) > 0.9 * model.cap();
+}
+
 }  // namespace
 
 Probe* Front::Prepare(double time, bool hasty) {
@@ -247,7 +257,8 @@ bool Front::Settle(const Tangent& tangent, const Inquiry& inquiry, Reading& read
 // The nearest shot is the farthest along the normal, so its neighbours are behind it by the square
 // of their turn, and may gain on it in proportion to their turn. Both bounds on that are doubled.
 // A wind can dent the front, on the side where the shots are slowest through the air, if the drag
-// bends it more there than its own roundness makes up for.
+// bends it more there than its own roundness makes up for. A cap creases it between the shots that
+// it clips in one step and those that it clips in the next.
 Face Front::FaceAt(const Tangent& tangent) const {
   const Trial& trial = latest_;
   const double speed = engagement_->speed;
@@ -261,7 +272,8 @@ Face Front::FaceAt(const Tangent& tangent) const {
   const double offset = Length(engagement_->inherited - model_->wind);
   const double bending = DragNonlinearity(*model_, std::abs(offset - speed), trial.time);
   const double dent =
-      std::max(0.0, bending * std::min(speed, 2 * offset) - Roundness(trial.spread) / 2);
+      std::max(0.0, bending * std::min(speed, 2 * offset) - Roundness(trial.spread) / 2) +
+      (trial.capped ? kCapDent : 0);
   const double size = tangent.scale() * speed;
   const Vec3 sliding = Across(target.velocity - trial.velocity, tangent.normal());
   face.dent_bend = dent * Dot(sliding, sliding) / size;
@@ -289,7 +301,10 @@ void Front::ReadFromInside(Reading& reading) const {
   const bool below_cap = model_->cap() > 0 && !trial.full_speed;
   const Vec3 launch = needed + engagement_->inherited;
   const double cap_spare = below_cap ? model_->cap() - Length(launch) : kInfinity;
-  const double doubt = Dot(change, change) * trial.nonlinearity;
+  // A cap that clips the shot's fall can take all effect from a faster launch, which this trial's
+  // derivatives do not show. Only a trial that almost hits proves anything then.
+  const double doubt = Dot(change, change) * trial.nonlinearity +
+                       (below_cap && MayReachCap(*model_, *engagement_) ? 2 * Length(change) : 0);
   double depth = reading.tolerance * exchange;
   if (!on_front) {
     const double spare = speed - Length(needed);

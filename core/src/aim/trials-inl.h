@@ -67,6 +67,8 @@ class Trials : public Approach<D> {
     leverage_ = {{direction_, direction_}, {direction_, direction_}, direction_};
   }
 
+  HWY_INLINE void Look() {}
+
   // One step in each lane that is still searching. Says whether any is left.
   HWY_NOINLINE bool Step() {
     const Trial trial = Fly();
@@ -91,7 +93,9 @@ class Trials : public Approach<D> {
     const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
                                       hn::Max(wait, trial.time * Splat(-0.5)));
     const V h = hn::IfThenElse(close, wait, hn::IfThenElse(outside, hn::Min(safe, left), back));
-    cleared_ = trial.time + h + hn::Abs(h) * Splat(0.02);
+    // Newton's step is not a safe one: it goes on into the front's thickness.
+    const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
+    cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
 
     Leverage<D> leverage = trial.leverage;
     const std::array<V, 2> turn = TurnAfter(h, trial, plane, leverage);

@@ -63,6 +63,31 @@ void CheckMount(const Weapon& weapon, Checker& check) {
               kMaxTurnRate);
 }
 
+void CheckMuzzleSpeed(std::string_view field, double speed, const FlightModel& model,
+                      Checker& check) {
+  if (!(speed >= kMinMuzzleSpeed && speed <= kMaxSpeed)) {
+    check.Fail(field, "gives a muzzle_speed * charge of " + Text(speed) + "; that must be from " +
+                          Text(kMinMuzzleSpeed) + " to " + Text(kMaxSpeed));
+  }
+  if (model.cap() > 0 && speed > model.cap() * (1 + kCapRounding)) {
+    check.Fail(field, "gives a speed of " + Text(speed) + ", above the engine's cap of " +
+                          RoughText(model.cap()) +
+                          "; lift the cap in the engine and send it as "
+                          "weapon.projectile.max_speed, 0 for none");
+  }
+}
+
+// Past this limit some lines of flight have only launches above the cap. The cap folds those onto
+// each other, and the search's front gets a rim with no inside.
+void CheckInheritedSpeed(double inherited, double speed, double cap, Checker& check) {
+  const double limit = std::sqrt(cap * cap + speed * speed);
+  if (inherited <= limit) return;
+  check.Fail("shooter.velocity", "gives the shot a speed of " + RoughText(inherited) +
+                                     ", too far above the engine's cap of " + RoughText(cap) +
+                                     "; the limit is " + RoughText(limit) +
+                                     ", so lower weapon.velocity_inheritance or lift the cap");
+}
+
 }  // namespace
 
 void CheckShooter(const Shooter& shooter, const Level& level, Checker& check) {
@@ -137,18 +162,19 @@ double TopSpeed(const FlightModel& model, const Vec3& inherited_velocity) {
   return std::min(0.9 * by_drag, model.cap() > 0 ? model.cap() : kMaxSpeed);
 }
 
+void CheckSpeedForAnyShooter(std::string_view field, double speed, const FlightModel& model,
+                             Checker& check) {
+  CheckMuzzleSpeed(field, speed, model, check);
+  // The mildest case for the drag is a shooter that moves with the wind.
+  CheckAirspeed(speed, model, Purpose::kAiming, check);
+}
+
 void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
                 const Vec3& inherited_velocity, Purpose purpose, Checker& check) {
-  if (!(speed >= kMinMuzzleSpeed && speed <= kMaxSpeed)) {
-    check.Fail(field, "gives a muzzle_speed * charge of " + Text(speed) + "; that must be from " +
-                          Text(kMinMuzzleSpeed) + " to " + Text(kMaxSpeed));
-  }
+  CheckMuzzleSpeed(field, speed, model, check);
   if (!model.rule) return;
-  if (model.cap() > 0 && speed > model.cap() * (1 + kCapRounding)) {
-    check.Fail(field, "gives a speed of " + Text(speed) + ", above the engine's cap of " +
-                          RoughText(model.cap()) +
-                          "; lift the cap in the engine and send it as "
-                          "weapon.projectile.max_speed, 0 for none");
+  if (purpose == Purpose::kAiming && model.cap() > 0) {
+    CheckInheritedSpeed(Length(inherited_velocity), speed, model.cap(), check);
   }
   if (model.drag > 0) {
     CheckAirspeed(speed + Length(inherited_velocity - model.wind), model, purpose, check);

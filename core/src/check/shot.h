@@ -38,6 +38,10 @@ double TopSpeed(const FlightModel& model, const Vec3& inherited_velocity);
 void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
                 const Vec3& inherited_velocity, Purpose purpose, Checker& check);
 
+// The part of that for aiming which no shooter's velocity can mend.
+void CheckSpeedForAnyShooter(std::string_view field, double speed, const FlightModel& model,
+                             Checker& check);
+
 // Refuses drag that is too stiff for the step at the given airspeed.
 void CheckAirspeed(double airspeed, const FlightModel& model, Purpose purpose, Checker& check);
 
