@@ -49,6 +49,7 @@ add_library(vorhalt_core STATIC
   src/lob.cc
   src/math/compass.cc
   src/math/elementary.cc
+  src/prepared_weapon.cc
   src/trajectory.cc
   src/version.cc
 )

@@ -17,10 +17,10 @@ InterceptAnswer AnswerOf(const Shot& shot, Selection selection, double speed) {
   const Engagement engagement = EngagementOf(shot, speed, delay);
   InterceptAnswer answer;
   if (TakesFirstArc(shot.level, shot.weapon, selection) && !engagement.point_blank()) {
-    const Arcs arcs = FindArcs(shot.model, engagement, Wanted::kFirst);
-    answer.outcome = OutcomeOfFirstArc(arcs);
-    for (const Arc& arc : arcs.found()) {
-      answer.aims = {AimOf(shot, {{arc.direction, speed, delay}, arc.flight_time})};
+    const FirstArc first = FindFirstArc(shot.model, engagement);
+    answer.outcome = first.outcome;
+    if (first.outcome == Outcome::kHit) {
+      answer.aims = {AimOf(shot, {{first.direction, speed, delay}, first.flight_time})};
     }
     return answer;
   }

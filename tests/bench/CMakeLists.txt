@@ -17,7 +17,8 @@ vorhalt_warnings(cover_bench)
 
 if(TARGET vorhalt-server)
   add_executable(server_bench child.cc server_bench.cc)
-  target_link_libraries(server_bench PRIVATE vorhalt_bench_support vorhalt_wire vorhalt_stubs)
+  target_link_libraries(server_bench PRIVATE vorhalt_bench_support vorhalt_wire vorhalt_stubs
+                                             absl::synchronization)
   target_compile_definitions(server_bench PRIVATE VORHALT_SERVER="$<TARGET_FILE:vorhalt-server>")
   add_dependencies(server_bench vorhalt-server)
   vorhalt_warnings(server_bench)

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <utility>
 
 #include "tests/bench/gsl_intercept.h"
 #include "tests/support/aim_judge.h"
@@ -31,6 +32,8 @@ struct Problem {
   double max_time = 0;
   bool stepped = false;
   double tolerance = 0;
+  // Of the last curve, by its chords.
+  double path = 0;
   double speed = 0;
   Vec3 inherited = {};
   Target target = {};
@@ -49,7 +52,7 @@ struct Problem {
     return position;
   }
 
-  Vec3 FlyCurve(const Vec3& velocity, double time) const {
+  Vec3 FlyCurve(const Vec3& velocity, double time) {
     namespace odeint = boost::numeric::odeint;
     using State = std::array<double, 6>;
     State state = {0, 0, 0, velocity.x, velocity.y, velocity.z};
@@ -57,9 +60,15 @@ struct Problem {
       const Vec3 a = Acceleration({at[3], at[4], at[5]});
       rate = {at[3], at[4], at[5], a.x, a.y, a.z};
     };
+    Vec3 last;
+    path = 0;
+    const auto measure = [&](const State& y, double /*time*/) {
+      const Vec3 position = {y[0], y[1], y[2]};
+      path += Distance(position, std::exchange(last, position));
+    };
     odeint::integrate_adaptive(
         odeint::make_controlled<odeint::runge_kutta_dopri5<State>>(tolerance, tolerance), slope,
-        state, 0.0, time, time / 4);
+        state, 0.0, time, time / 4, measure);
     return {state[0], state[1], state[2]};
   }
 };
@@ -70,7 +79,7 @@ Vec3 DirectionOf(const gsl_vector* unknowns) {
 }
 
 int Miss(const gsl_vector* unknowns, void* context, gsl_vector* out) {
-  const Problem& problem = *static_cast<const Problem*>(context);
+  Problem& problem = *static_cast<Problem*>(context);
   const double time = std::clamp(gsl_vector_get(unknowns, 2), 1e-6, problem.max_time);
   const Vec3 launch = DirectionOf(unknowns) * problem.speed + problem.inherited;
   if (!IsFinite(launch) || !std::isfinite(time)) return GSL_EBADFUNC;
@@ -98,11 +107,12 @@ bool Converges(gsl_multiroot_fsolver* solver, Problem& problem, std::array<doubl
   gsl_multiroot_function function = {Miss, start.size(), &problem};
   const gsl_vector_view view = gsl_vector_view_array(start.data(), start.size());
   if (gsl_multiroot_fsolver_set(solver, &function, &view.vector) != GSL_SUCCESS) return false;
-  // Half of the promise is left to the flight.
-  const double allowed = kAimTolerance / 2 * Length(problem.target.position);
   for (int i = 0; i < kMaxIterations; ++i) {
     const bool stuck = gsl_multiroot_fsolver_iterate(solver) != GSL_SUCCESS;
     const gsl_vector* miss = solver->f;
+    // Half of the promise is left to the flight.
+    const double allowed =
+        kAimTolerance / 2 * std::max(problem.path, Length(problem.target.position));
     if (Length({gsl_vector_get(miss, 0), gsl_vector_get(miss, 1), gsl_vector_get(miss, 2)}) <=
         allowed) {
       return true;

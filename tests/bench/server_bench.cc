@@ -1,5 +1,6 @@
 // What a real vorhalt-server costs over loopback, against the baselines in process and against a
 // gRPC server that reads and writes the same messages and does nothing else.
+#include <absl/synchronization/mutex.h>
 #include <benchmark/benchmark.h>
 #include <google/protobuf/arena.h>
 #include <grpcpp/create_channel.h>
@@ -300,6 +301,8 @@ bool Run(int argc, char** argv) {
 }  // namespace vorhalt::test
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure should abort.
+  // As the real server does.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   if (argc == 2 && argv[1] == vorhalt::test::kNoOpFlag) vorhalt::test::ServeNoOp();
   return vorhalt::test::Run(argc, argv) ? 0 : 1;
 }

@@ -25,7 +25,7 @@ constexpr int kManyShots = 16'384;
 constexpr int kSmallGroups = 64;
 constexpr int kSmallGroupRows = 4;
 
-enum class Way { kBatch, kSingle, kBaseline };
+enum class Way { kBatch, kSingle, kFull, kBaseline };
 
 struct Case {
   Workload workload;
@@ -44,12 +44,15 @@ class Contest {
       Answers& group = groups_.emplace_back(std::span(shots_).subspan(first, what.rows));
       Solve(group);
       right_ = right_ && group.AreRight();
+      if (way_ != Way::kBaseline && what.workload.has_baseline()) {
+        right_ = right_ && group.CoverTheBaselines();
+      }
       hits_ += group.hit_share() / what.groups;
     }
     if (way_ != Way::kBaseline && shots_.size() >= kShots) {
       right_ = right_ && hits_ >= what.workload.least_hits && hits_ <= what.workload.most_hits;
     }
-    if (way_ != Way::kBatch) slowest_ = SlowestShot();
+    if (way_ == Way::kSingle || way_ == Way::kBaseline) slowest_ = SlowestShot();
   }
 
   void Measure(benchmark::State& state) {
@@ -65,6 +68,7 @@ class Contest {
   void Solve(Answers& answers) const {
     if (way_ == Way::kBatch) answers.SolveAsBatch();
     if (way_ == Way::kSingle) answers.SolveSingly();
+    if (way_ == Way::kFull) answers.SolveInFull();
     if (way_ == Way::kBaseline) answers.SolveByBaseline(tolerance_);
   }
 
@@ -108,6 +112,7 @@ void RegisterAll(std::map<std::string, Contest>& contests) {
   for (const Workload& workload : Workloads()) {
     add("/Batch", {workload});
     add("/Single", {workload, Way::kSingle});
+    add("/Full", {workload, Way::kFull});
     if (workload.has_baseline()) add("/Baseline", {workload, Way::kBaseline});
     if (!IsMeasuredBySize(workload)) continue;
     add("/LargeBatch", {.workload = workload, .rows = kManyShots});
@@ -119,9 +124,10 @@ void PrintRow(const Medians& medians, const Workload& workload) {
   const std::string& name = workload.name;
   const double batch = medians.Of(name + "/Batch") / kShots;
   const double single = medians.Of(name + "/Single") / kShots;
+  const double full = medians.Of(name + "/Full") / kShots;
   if (std::isnan(batch) && std::isnan(single)) return;
-  std::printf("%-16s %4.0f%% %7.1f %7.0f %8.0f", name.c_str(),
-              100 * medians.Of(name + "/Batch", "hits"), batch, single,
+  std::printf("%-16s %4.0f%% %7.1f %7.0f %7.0f %8.0f", name.c_str(),
+              100 * medians.Of(name + "/Batch", "hits"), batch, single, full,
               medians.Of(name + "/Single", "slowest"));
   if (!workload.has_baseline()) {
     std::printf("   the batch runs at %.2f of the vacuum rate\n",
@@ -137,14 +143,16 @@ void PrintRow(const Medians& medians, const Workload& workload) {
   } else {
     std::printf(" %9.0e", medians.Of(rival, "tolerance"));
   }
-  std::printf("   %6.1f %6.1f\n", baseline / batch, baseline / single);
+  std::printf("   %6.1f %6.1f %5.1f\n", baseline / batch, baseline / single, baseline / full);
 }
 
 void Print(const Medians& medians) {
-  std::printf("Nanoseconds of CPU a shot: medians on %d shots, with %s\n\n", kShots, SimdTarget());
-  std::printf("%-17s%-32s%-35s%s\n", "", "vorhalt", "Baseline", "Times as fast");
-  std::printf("%-16s %5s %7s %7s %8s   %5s %7s %8s %9s   %6s %6s\n", "", "Hits", "Batch", "Single",
-              "Slowest", "Hits", "Mean", "Slowest", "Tolerance", "Batch", "Single");
+  std::printf("Nanoseconds of CPU a shot: medians on %d shots, with %s\n", kShots, SimdTarget());
+  std::printf("Single is PreparedWeapon::Solve, and Full is SolveIntercept\n\n");
+  std::printf("%-17s%-40s%-35s%s\n", "", "vorhalt", "Baseline", "Times as fast");
+  std::printf("%-16s %5s %7s %7s %7s %8s   %5s %7s %8s %9s   %6s %6s %5s\n", "", "Hits", "Batch",
+              "Single", "Full", "Slowest", "Hits", "Mean", "Slowest", "Tolerance", "Batch",
+              "Single", "Full");
   for (const Workload& workload : Workloads()) PrintRow(medians, workload);
   std::printf("\n%-16s %9d rows %9d rows %4d groups of %d\n", "Batch of", kShots, kManyShots,
               kSmallGroups, kSmallGroupRows);

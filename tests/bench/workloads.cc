@@ -1,7 +1,6 @@
 #include "tests/bench/workloads.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 
 #include "tests/bench/gsl_intercept.h"
@@ -88,7 +87,11 @@ Workload WorkloadNamed(const std::string& name) {
   return *std::ranges::find(all, name, &Workload::name);
 }
 
-Answers::Answers(std::span<const InterceptRequest> shots) : shots_(shots), batch_(shots) {
+Answers::Answers(std::span<const InterceptRequest> shots)
+    : shots_(shots),
+      weapon_(*PreparedWeapon::Create(*PreparedWorld::Create(shots[0].world), shots[0].weapon,
+                                      shots[0].selection)),
+      batch_(shots) {
   AimColumns& aims = batch_.aims();
   aims.launch_positions = aims.launch_velocities = aims.launch_times = {};
   batch_.group().selection = shots.front().selection;
@@ -99,16 +102,27 @@ void Answers::SolveAsBatch() {
 }
 
 void Answers::SolveSingly() {
-  const AimColumns& aims = batch_.aims();
+  for (std::size_t i = 0; i < shots_.size(); ++i) {
+    const Result<ShotAnswer> answer = weapon_.Solve(shots_[i].shooter, shots_[i].target);
+    batch_.aims().outcomes[i] = answer->outcome;
+    Keep(i, answer->direction, answer->flight_time);
+  }
+}
+
+void Answers::SolveInFull() {
   for (std::size_t i = 0; i < shots_.size(); ++i) {
     const Result<InterceptAnswer> answer = SolveIntercept(shots_[i]);
-    aims.outcomes[i] = answer->outcome;
-    for (const Aim& aim : answer->aims) {
-      aims.flight_times[i] = aim.flight_time;
-      std::ranges::copy(std::array{aim.direction.x, aim.direction.y, aim.direction.z},
-                        &aims.directions[3 * i]);
-    }
+    batch_.aims().outcomes[i] = answer->outcome;
+    for (const Aim& aim : answer->aims) Keep(i, aim.direction, aim.flight_time);
   }
+}
+
+void Answers::Keep(std::size_t row, const Vec3& direction, double flight_time) {
+  const AimColumns& aims = batch_.aims();
+  aims.flight_times[row] = flight_time;
+  aims.directions[3 * row] = direction.x;
+  aims.directions[3 * row + 1] = direction.y;
+  aims.directions[3 * row + 2] = direction.z;
 }
 
 void Answers::SolveByBaseline(double tolerance) {
@@ -131,6 +145,22 @@ double Answers::hit_share() const {
 bool Answers::AreRight() const {
   for (std::size_t i = 0; i < shots_.size(); ++i) {
     if (!IsRight(shots_[i], batch_.Row(i))) return false;
+  }
+  return true;
+}
+
+bool Answers::CoverTheBaselines() const {
+  Answers baseline(shots_);
+  baseline.SolveByBaseline(1e-9);
+  const double later_is_worse = shots_.front().selection == Selection::kLatest ? -1 : 1;
+  for (std::size_t i = 0; i < shots_.size(); ++i) {
+    const RowAnswer theirs = baseline.batch_.Row(i);
+    const RowAnswer ours = batch_.Row(i);
+    if (theirs.outcome == Outcome::kHit &&
+        (ours.outcome != Outcome::kHit ||
+         later_is_worse * (ours.flight_time - theirs.flight_time) > 0.01 * theirs.flight_time)) {
+      return false;
+    }
   }
   return true;
 }

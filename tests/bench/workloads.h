@@ -8,6 +8,7 @@
 
 #include "tests/support/mixed_shots.h"
 #include "tests/support/shot_batch.h"
+#include "vorhalt/prepared_weapon.h"
 
 namespace vorhalt::test {
 
@@ -40,16 +41,23 @@ class Answers {
   explicit Answers(std::span<const InterceptRequest> shots);
 
   void SolveAsBatch();
+  // With a PreparedWeapon, and with SolveIntercept.
   void SolveSingly();
+  void SolveInFull();
   // `tolerance` is the integrator's, where there is one.
   void SolveByBaseline(double tolerance);
 
   double hit_share() const;
   // Whether each aim hits in the reference's flight, and in vacuum each verdict is right too.
   bool AreRight() const;
+  // Whether no aim that the baseline finds is overlooked, or should have been selected instead.
+  bool CoverTheBaselines() const;
 
  private:
+  void Keep(std::size_t row, const Vec3& direction, double flight_time);
+
   std::span<const InterceptRequest> shots_;
+  PreparedWeapon weapon_;
   ShotBatch batch_;
 };
 

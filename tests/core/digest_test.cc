@@ -27,10 +27,10 @@ namespace vorhalt::test {
 namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
-    {"Vacuum", 0x740a0b9fc2a5ceb3},  {"Damped", 0xf35139cbe2687f4e},
-    {"Drag", 0x34d0fb2dbf7f4f9a},    {"DampedDrag", 0x3408f1391e845d42},
-    {"Stepped", 0x5bc7d3f132e257ec}, {"SteppedDrag", 0x1b61a511aa17f874},
-    {"Capped", 0xc17360209ace1f10},
+    {"Vacuum", 0x77d44c94b3f3199f},  {"Damped", 0xb6b488edfa96306a},
+    {"Drag", 0xd928ada8e1cadaa2},    {"DampedDrag", 0xeebe570d5caff8a0},
+    {"Stepped", 0x25b281f054930e7d}, {"SteppedDrag", 0xa3d237c26e56ef3e},
+    {"Capped", 0x15eed9b738bf7f4},
 };
 
 // FNV-1a on whole words, with a rotation so that high bits reach low ones.

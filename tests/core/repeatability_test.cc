@@ -14,6 +14,7 @@
 #include "tests/support/describe.h"
 #include "tests/support/mixed_shots.h"
 #include "tests/support/shot_batch.h"
+#include "vorhalt/prepared_weapon.h"
 #include "vorhalt/version.h"
 
 namespace vorhalt::test {
@@ -76,6 +77,22 @@ TEST_P(RepeatabilityTest, ARowIsASingleShotOnEverySimdTarget) {
                                      &RowAnswer::Bits))
           << SimdTarget();
     });
+  }
+}
+
+TEST_P(RepeatabilityTest, APreparedWeaponGivesTheSameBits) {
+  std::vector<InterceptRequest> shots = Shots(43);
+  shots[5].world.obstacles = {{Sphere{shots[5].target.position, 2}}};
+  shots[6].weapon.yaw_degrees_per_second = 30;
+  for (const Selection selection : {Selection::kEarliest, Selection::kLatest}) {
+    const std::vector<RowAnswer> expected = SolveAlone(shots, selection);
+    for (std::size_t i = 0; i < shots.size(); ++i) {
+      const InterceptRequest& shot = shots[i];
+      const PreparedWeapon weapon =
+          *PreparedWeapon::Create(*PreparedWorld::Create(shot.world), shot.weapon, selection);
+      ASSERT_EQ(AsRow(*weapon.Solve(shot.shooter, shot.target)).Bits(), expected[i].Bits())
+          << Describe(shot);
+    }
   }
 }
 

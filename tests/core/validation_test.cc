@@ -15,6 +15,7 @@
 #include "tests/support/mixed_shots.h"
 #include "tests/support/shot_batch.h"
 #include "vorhalt/limits.h"
+#include "vorhalt/prepared_weapon.h"
 
 namespace vorhalt::test {
 namespace {
@@ -63,14 +64,20 @@ AssertionResult Names(const std::optional<Error>& error, const std::string& fiel
   return testing::AssertionSuccess();
 }
 
+std::optional<Error> ErrorOfPreparedWeapon(const Shot& shot) {
+  const Result<PreparedWorld> world = PreparedWorld::Create(shot.world);
+  if (!world.ok()) return world.error();
+  const Result<PreparedWeapon> weapon = PreparedWeapon::Create(*world, shot.weapon, shot.selection);
+  return weapon.ok() ? ErrorOf(weapon->Solve(shot.shooter, shot.target)) : weapon.error();
+}
+
 // Each call that takes the field refuses it.
 void ExpectRefused(const Shot& shot, const std::string& field,
                    const std::vector<double>& numbers = {}) {
   EXPECT_TRUE(Names(ErrorOf(SolveIntercept(shot)), field, numbers));
   EXPECT_TRUE(Names(ErrorOf(SimulateTrajectory(Replay(shot, {1, 0, 0}))), field, numbers));
-  if (field.starts_with("world.")) {
-    EXPECT_TRUE(Names(ErrorOf(PreparedWorld::Create(shot.world)), field, numbers));
-  } else if (field.starts_with("weapon.")) {
+  EXPECT_TRUE(Names(ErrorOfPreparedWeapon(shot), field, numbers));
+  if (field.starts_with("weapon.")) {
     ShotBatch batch({&shot, 1});
     batch.group().charges = batch.group().fire_delays = {};
     EXPECT_TRUE(Names(batch.Solve(Selection::kEarliest), field, numbers));
@@ -204,6 +211,25 @@ TEST(ValidationTest, ASpeedAboveTheCapIsRefusedWithTheWayToLiftIt) {
   shot.weapon.charge = 3;
   shot.weapon.projectile.max_speed = 0;
   EXPECT_EQ(Answer(SolveIntercept(shot)).outcome, Outcome::kHit);
+}
+
+TEST(ValidationTest, AShooterFarAboveTheCapIsRefusedWhenAiming) {
+  Shot shot = ValidShot({"", Stepping{Integrator::kUnreal}, {.max_speed = 40}});
+  shot.weapon.muzzle_speed = 30;
+  shot.shooter.velocity = {50, 0, 0};
+  EXPECT_EQ(Answer(SolveIntercept(shot)).outcome, Outcome::kHit);
+  shot.shooter.velocity = {51, 0, 0};
+  EXPECT_TRUE(Names(ErrorOf(SolveIntercept(shot)), "shooter.velocity", {51, 40, 50}));
+  EXPECT_TRUE(Names(ErrorOfPreparedWeapon(shot), "shooter.velocity", {51, 40, 50}));
+  ShotBatch batch({&shot, 1});
+  EXPECT_TRUE(Names(batch.Solve(Selection::kEarliest), "shooter_velocities[0]", {51, 40, 50}));
+  EXPECT_FALSE(ErrorOf(SimulateTrajectory(Replay(shot, {1, 0, 0}))));
+}
+
+TEST(ValidationTest, APreparedWeaponGivesOneAim) {
+  Shot shot = ValidShot();
+  shot.selection = Selection::kAll;
+  EXPECT_TRUE(Names(ErrorOfPreparedWeapon(shot), "selection"));
 }
 
 TEST(ValidationTest, SelectionLaunchAndSamplingAreChecked) {

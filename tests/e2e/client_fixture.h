@@ -27,11 +27,6 @@ inline Client Connect(const std::string& server, std::chrono::milliseconds stall
   return client;
 }
 
-inline RowAnswer AsRow(const ShotAnswer& a) {
-  return {a.outcome,         a.direction,       a.flight_time,
-          a.launch_position, a.launch_velocity, a.launch_time};
-}
-
 // Shots in the world of the first, with what the core answers to each as a single call.
 class Volley {
  public:

@@ -27,6 +27,11 @@ RowAnswer AsRow(const InterceptAnswer& answer) {
           aim.launch_position, aim.launch_velocity, aim.launch_time};
 }
 
+RowAnswer AsRow(const ShotAnswer& answer) {
+  return {answer.outcome,         answer.direction,       answer.flight_time,
+          answer.launch_position, answer.launch_velocity, answer.launch_time};
+}
+
 Vec3 VectorInColumn(std::span<const double> column, std::size_t row) {
   return {column[3 * row], column[3 * row + 1], column[3 * row + 2]};
 }

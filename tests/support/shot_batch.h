@@ -29,6 +29,7 @@ struct RowAnswer {
 
 // The row that stands for a single call's answer, with its first aim.
 RowAnswer AsRow(const InterceptAnswer& answer);
+RowAnswer AsRow(const ShotAnswer& answer);
 
 Vec3 VectorInColumn(std::span<const double> column, std::size_t row);
 

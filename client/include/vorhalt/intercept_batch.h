@@ -61,20 +61,6 @@ class InterceptBatch {
   std::size_t size_ = 0;
 };
 
-// The fields are those of Aim, and zeros where there is no aim.
-struct ShotAnswer {
-  Outcome outcome = Outcome::kUnspecified;
-  Vec3 direction = {};
-  Vec3 launch_position = {};
-  Vec3 launch_velocity = {};
-  double flight_time = 0;
-  double launch_time = 0;
-
-  bool has_aim() const { return outcome == Outcome::kHit || outcome == Outcome::kPointBlank; }
-
-  friend bool operator==(const ShotAnswer&, const ShotAnswer&) = default;
-};
-
 // Who solved a batch. All but kService mean this process, and say why.
 enum class Source : std::int32_t {
   kService = 0,

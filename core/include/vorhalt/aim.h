@@ -49,6 +49,20 @@ enum class Outcome : std::int32_t {
   kInvalid = 7,
 };
 
+// One shot's answer in brief. The fields are those of Aim, and zeros where there is no aim.
+struct ShotAnswer {
+  Outcome outcome = Outcome::kUnspecified;
+  Vec3 direction = {};
+  Vec3 launch_position = {};
+  Vec3 launch_velocity = {};
+  double flight_time = 0;
+  double launch_time = 0;
+
+  bool has_aim() const { return outcome == Outcome::kHit || outcome == Outcome::kPointBlank; }
+
+  friend bool operator==(const ShotAnswer&, const ShotAnswer&) = default;
+};
+
 // Which of the clear, permitted aims to return.
 enum class Selection : std::int32_t {
   // As kEarliest.

@@ -25,6 +25,7 @@ HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t cou
   for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
   for (int step = 0; step < Kernel::kMaxRounds && count > 0; ++step) {
     std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; ++i) round[i]->Look();
     for (std::size_t i = 0; i < count; ++i) {
       round[kept] = round[i];
       kept += round[i]->Step() ? 1 : 0;
@@ -86,12 +87,19 @@ HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, st
 }
 
 template <class Kernel>
-HWY_NOINLINE void SolveOne(const FlightModel& model, const Engagement& engagement, Arcs& arcs) {
-  Kernel kernel;
+HWY_INLINE void RunAlone(const FlightModel& model, const Engagement& engagement, Kernel& kernel) {
   kernel.Start(model, LoadEngagements(OneLane(), std::array{&engagement}));
-  for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
+  for (int step = 0; step < Kernel::kMaxRounds; ++step) {
+    kernel.Look();
+    if (!kernel.Step()) break;
   }
   Finish(std::span<Kernel>(&kernel, 1));
+}
+
+template <class Kernel>
+HWY_NOINLINE void SolveOne(const FlightModel& model, const Engagement& engagement, Arcs& arcs) {
+  Kernel kernel;
+  RunAlone(model, engagement, kernel);
   ReportArcs(OneLane(), kernel, std::array{&arcs});
 }
 
@@ -178,6 +186,19 @@ void SolveAllRoots(const FlightModel& model, std::span<const Engagement> engagem
   SolveWith<AllRoots>(model, engagements, arcs);
 }
 
+FirstArc SolveFirstRoot(const FlightModel& model, const Engagement& engagement) {
+  FirstRoots<OneLane> kernel;
+  RunAlone(model, engagement, kernel);
+  if (hn::GetLane(kernel.found) == 0) {
+    const bool finished = hn::AllFalse(OneLane(), kernel.Unfinished());
+    return {finished ? Outcome::kOutOfReach : Outcome::kUndecided};
+  }
+  const auto [x, y, z] = kernel.Direction(0);
+  return {Outcome::kHit,
+          hn::GetLane(kernel.roots[0]),
+          {hn::GetLane(x), hn::GetLane(y), hn::GetLane(z)}};
+}
+
 RowSet SolveBlock(const FlightModel& model, const ColumnBlock& block) {
   if (model.vacuum()) return SolveRows<FirstRoots<AllLanes>>(model, block);
   return SolveRows<Spheres<AllLanes>>(model, block);
@@ -191,6 +212,7 @@ namespace vorhalt::internal {
 
 HWY_EXPORT(SolveFirstArcs);
 HWY_EXPORT(SolveAllRoots);
+HWY_EXPORT(SolveFirstRoot);
 HWY_EXPORT(SolveBlock);
 
 void FindFirstArcs(const FlightModel& model, std::span<const Engagement> engagements,
@@ -201,6 +223,10 @@ void FindFirstArcs(const FlightModel& model, std::span<const Engagement> engagem
 void FindAllVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
                        std::span<Arcs> arcs) {
   HWY_DYNAMIC_DISPATCH(SolveAllRoots)(model, engagements, arcs);
+}
+
+FirstArc FindFirstVacuumArc(const FlightModel& model, const Engagement& engagement) {
+  return HWY_DYNAMIC_DISPATCH(SolveFirstRoot)(model, engagement);
 }
 
 RowSet SolveColumns(const FlightModel& model, const ColumnBlock& block) {

@@ -20,6 +20,16 @@ void FindFirstArcs(const FlightModel& model, std::span<const Engagement> engagem
 void FindAllVacuumArcs(const FlightModel& model, std::span<const Engagement> engagements,
                        std::span<Arcs> arcs);
 
+struct FirstArc {
+  Outcome outcome = Outcome::kUnspecified;
+  // For kHit.
+  double flight_time = 0;
+  Vec3 direction = {};
+};
+
+// The bits of FindFirstArcs for one shot in vacuum, without the room for more.
+FirstArc FindFirstVacuumArc(const FlightModel& model, const Engagement& engagement);
+
 // A bit for each row of a block.
 using RowSet = std::uint64_t;
 

@@ -60,19 +60,21 @@ struct Quartics {
     for (V& root : roots) root = Splat(0);
   }
 
-  // One step in each lane that is still searching. Says whether any is left.
-  HWY_INLINE bool Step() {
-    const V zero = Splat(0);
+  HWY_INLINE void Look() {
     const Triple<V> gained = half_a * time;
     const Triple<V> mean = v + gained;
     const Triple<V> r = p + mean * time;
     const Triple<V> dr = mean + gained;
-    const V radius = barrel + speed * time;
-    const V f0 = Inner(r, r) - radius * radius;
-    const V f1 = Inner(r, dr) - speed * radius;
-    const V f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
-    const V f3 = Splat(2) * Inner(dr, half_a);
+    radius = barrel + speed * time;
+    f0 = Inner(r, r) - radius * radius;
+    f1 = Inner(r, dr) - speed * radius;
+    f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
+    f3 = Splat(2) * Inner(dr, half_a);
+  }
 
+  // One step in each lane that is still searching. Says whether any is left.
+  HWY_INLINE bool Step() {
+    const V zero = Splat(0);
     // Outside the sphere, f3 h + f4 h^2 is never below its vertex, nor below f3 h. Inside, it is
     // nowhere above both its ends.
     const V left = horizon - time;
@@ -87,11 +89,11 @@ struct Quartics {
       limit = hn::IfThenElse(inside, near, limit);
     }
 
-    const V height = hn::Max(side * f0, zero);
+    const V height = hn::Max(Sided(f0), zero);
     const V shade = height * Splat(kShade);
-    const V a = height - shade;
-    const V b = side * f1;
-    const V c = side * (f2 + bend);
+    const V a = height * Splat(1 - kShade);
+    const V b = Sided(f1);
+    const V c = Sided(f2 + bend);
     const V discriminant = b * b - a * c;
     const V sum = hn::Sqrt(hn::Max(discriminant, zero)) + hn::Abs(b);
     const auto descends = b < zero;
@@ -107,7 +109,7 @@ struct Quartics {
     const auto searching = side != zero;
     const auto at_root = hn::And(hn::And(hn::And(searching, lands),
                                          residual <= Splat(kResidual) * next_radius * next_radius),
-                                 side * (f1 + f2 * h) <= zero);
+                                 Sided(f1 + f2 * h) <= zero);
     time = hn::IfThenElse(searching, hn::Min(time + h, horizon), time);
     trust = Splat(4) * h;
     side = hn::IfThenZeroElse(hn::AndNot(lands, h >= left), side);
@@ -120,6 +122,9 @@ struct Quartics {
     }
     return !hn::AllTrue(D(), side == zero);
   }
+
+  // The search for the first root never gets inside the sphere.
+  HWY_INLINE V Sided(V value) const { return kWanted == Wanted::kFirst ? value : side * value; }
 
   HWY_INLINE void PassRoot(hn::Mask<D> at_root) {
     // A double root is met twice at one time. Should rounding split one further, the last stands.
@@ -154,6 +159,12 @@ struct Quartics {
   V quarter_over_f4;
 
   V time;
+  // At that time.
+  V radius;
+  V f0;
+  V f1;
+  V f2;
+  V f3;
   // 1 outside the sphere, -1 inside, 0 once the search is over.
   V side;
   // How far ahead the next `bend` is asked to hold.

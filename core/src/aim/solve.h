@@ -3,6 +3,7 @@
 #define VORHALT_AIM_SOLVE_H_
 
 #include "aim/choice.h"
+#include "aim/kernels.h"
 
 namespace vorhalt::internal {
 
@@ -16,6 +17,13 @@ inline bool TakesFirstArc(const Level& level, const Weapon& weapon, Selection se
 inline Outcome OutcomeOfFirstArc(const Arcs& arcs) {
   if (arcs.count > 0) return Outcome::kHit;
   return arcs.rest == Arcs::Rest::kUnknown ? Outcome::kUndecided : Outcome::kOutOfReach;
+}
+
+// The whole search where TakesFirstArc, for a shot that is not at point blank.
+inline FirstArc FindFirstArc(const FlightModel& model, const Engagement& engagement) {
+  if (model.vacuum()) return FindFirstVacuumArc(model, engagement);
+  const Arcs arcs = FindArcs(model, engagement, Wanted::kFirst);
+  return {OutcomeOfFirstArc(arcs), arcs.arcs[0].flight_time, arcs.arcs[0].direction};
 }
 
 // What to ask of FindArcs at first.

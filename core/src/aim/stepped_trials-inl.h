@@ -96,17 +96,16 @@ class SteppedTrials : public Trials<D> {
     V longest = Splat(0);
     for (std::size_t i = 0; i < kAbreast; ++i) {
       flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
+      flights[i].kick = Kick(model, flights[i].velocity, rule.push);
       longest = hn::Max(longest, flights[i].left);
     }
     const V step = Splat(rule.step);
     for (int in_cycle = 0; !hn::AllFalse(D(), longest > Splat(0)); longest = longest - step) {
-      if (in_cycle == 0) {
-        for (Flight& each : flights) each.kick = Kick(model, each.velocity, rule.push);
-      }
       if (++in_cycle == rule.cycle_steps) in_cycle = 0;
       for (Flight& each : flights) {
         const Triple<Real> travel =
             HWY_NAMESPACE::Step(rule, each.kick, in_cycle == 0, each.velocity, capped);
+        if (in_cycle == 0) each.kick = Kick(model, each.velocity, rule.push);
         const V taken = hn::Min(each.left, step);
         each.position =
             each.position + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;

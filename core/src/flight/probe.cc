@@ -45,6 +45,7 @@ namespace vorhalt::internal {
 HWY_EXPORT(FlyInVectors);
 
 void FlyProbes(const FlightModel& model, std::span<Probe*> probes) {
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): not by address.
   std::sort(probes.begin(), probes.end(), [](const Probe* a, const Probe* b) {
     return std::pair(a->rough, a->time) < std::pair(b->rough, b->time);
   });

@@ -35,7 +35,7 @@ struct Engine {
   double max_step_length = 0;
 };
 
-// A new engine is a row here and a value of Integrator, in the core and in the proto.
+// A new engine is a row here and a value of Integrator.
 constexpr std::array kEngines = {
     Engine{.integrator = Integrator::kSemiImplicitEuler},
     Engine{.integrator = Integrator::kExplicitEuler, .old_share = 1},
