@@ -178,8 +178,8 @@ class Analogues final : public Forecast {
              .turn = turn,
              .drift = {axes.Times(moments.present.position) - turn.Times(match.moment->position),
                        axes.Times(matcher.Correction(match, moments.present))},
-             .mean_velocity = axes.Times(sequel) / moments.lead,
              .blur = Length(sequel - straight_on)});
+        mean_velocities_.push_back(axes.Times(sequel) / moments.lead);
         mean_swerve += replays_.back().blur / kReplays;
       }
     }
@@ -197,14 +197,10 @@ class Analogues final : public Forecast {
     double shift = 0;
     Matrix turn = {};
     Motion drift = {};
-    Vec3 mean_velocity = {};
     double blur = 0;
   };
 
   void Start(const Lot& lot, Future& future) const override {
-    const auto draw = [&]() -> const Replay& {
-      return replays_[future.random.Below(replays_.size())];
-    };
     const double share = lot.for_search ? cautious_share_ : 0;
     const bool cautious = lot.pick < share;
     const double pick = cautious ? lot.pick / share : (lot.pick - share) / (1 - share);
@@ -217,7 +213,7 @@ class Analogues final : public Forecast {
     // Differences of replays scatter as the replays do, and only where the target goes.
     Vec3 scatter;
     for (const double sign : {0.5, -0.5, 0.5, -0.5}) {
-      scatter = scatter + draw().mean_velocity * sign;
+      scatter = scatter + mean_velocities_[future.random.Below(mean_velocities_.size())] * sign;
     }
     future.drift.velocity = future.drift.velocity + scatter * replay.blur;
     if (cautious) Straighten(future, kCautiousSwerve * future.random.Uniform());
@@ -232,6 +228,8 @@ class Analogues final : public Forecast {
 
   Track track_;
   std::vector<Replay> replays_;
+  // Of each replay, over the lead.
+  std::vector<Vec3> mean_velocities_;
   Motion course_;
   double cautious_share_ = 0;
 };

@@ -36,10 +36,7 @@ Piece Future::From(double time, Work& work) {
     motion = {turn.Times(motion.position), turn.Times(motion.velocity),
               turn.Times(motion.acceleration)};
   } else if (grower != nullptr) {
-    while (own.end() <= time && own.pieces.size() < kMaxKeptPieces) {
-      grower->Grow(*this);
-      work.Spend(2);
-    }
+    while (own.end() <= time && own.pieces.size() < kMaxKeptPieces) grower->Grow(*this, work);
     if (own.end() <= time) {
       work.SpendAll();
     } else {

@@ -75,7 +75,7 @@ class Forecast {
   }
 
   // Adds a piece to the future's own track.
-  virtual void Grow(Future& /*future*/) const {}
+  virtual void Grow(Future& /*future*/, Work& /*work*/) const {}
 
  private:
   virtual void Start(const Lot& lot, Future& future) const = 0;

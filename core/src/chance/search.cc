@@ -29,7 +29,8 @@ double Score(std::span<const Mark> marks, const Vec3& direction) {
   double score = 0;
   for (const Mark& mark : marks) {
     const double miss = mark.SquaredMiss(direction);
-    if (miss < 9) score += 1 / (1 + miss * miss * miss);
+    // A branch here would be mispredicted, which costs more than the division.
+    score += static_cast<double>(miss < 9) / (1 + miss * miss * miss);
   }
   return score;
 }

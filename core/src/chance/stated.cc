@@ -8,6 +8,10 @@
 namespace vorhalt::internal {
 namespace {
 
+// The work of one piece of a wandering, and of a turn.
+constexpr int kHoldWork = 5;
+constexpr int kArcWork = 12;
+
 // Where a future's own track has got to.
 Motion EndOf(const Track& track, const Vec3& first_velocity) {
   if (track.pieces.empty()) return {{}, first_velocity};
@@ -41,7 +45,8 @@ class Wandering final : public Forecast {
   }
 
   // A velocity that moves straight between two within the limit stays within it.
-  void Grow(Future& future) const override {
+  void Grow(Future& future, Work& work) const override {
+    work.Spend(kHoldWork);
     Vec3 push;
     do {
       push = {};
@@ -82,7 +87,8 @@ class Turning final : public Forecast {
   }
 
   // A parabola through both ends of an arc of 10 degrees strays by 4e-5 of the circle's radius.
-  void Grow(Future& future) const override {
+  void Grow(Future& future, Work& work) const override {
+    work.Spend(kArcWork);
     constexpr double kArcDegrees = 10;
     constexpr double kHalfSin = 0.08715574274765817;
     constexpr double kHalfRadians = kArcDegrees / 2 * kRadiansPerDegree;

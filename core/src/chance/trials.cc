@@ -13,7 +13,7 @@ namespace {
 constexpr double kTie = 1e-5;
 // The work of drawing a sample, and of one look at the shot and the target.
 constexpr int kSampleWork = 6;
-constexpr int kLookWork = 3;
+constexpr int kLookWork = 8;
 
 }  // namespace
 
@@ -163,6 +163,20 @@ Span Trials::Passing(const Plan& plan, const Advance& advance, const Vec3& apart
   return {std::max(0.0, plan.flight_time + first), std::min(plan.horizon, plan.flight_time + last)};
 }
 
+// The axis is the shot's direction at the planned arrival, so in vacuum only gravity takes it
+// aside.
+bool Trials::PassesWide(const Plan& plan, const Vec3& axis, const Vec3& apart,
+                        const Span& span) const {
+  if (!shot_.model.vacuum()) return false;
+  const double time = std::max(plan.flight_time - span.from, span.to - plan.flight_time);
+  const Motion& drift = future_.drift;
+  const double speed =
+      future_.top_speed() + Length(drift.VelocityAt(plan.launch.time + plan.flight_time));
+  const double bend = SumOfSizes(shot_.model.gravity - drift.acceleration) / 2;
+  const Vec3 aside = Across(apart, axis);
+  return Dot(aside, aside) > Square(radius_ + (speed + bend * time) * time);
+}
+
 Tally Trials::Run(const Plan& plan, double error_degrees, Stream stream, int count) {
   const double spread = shot_.weapon.spread_degrees;
   const bool same_flight = spread == 0 && error_degrees == 0;
@@ -198,6 +212,7 @@ Tally Trials::Run(const Plan& plan, double error_degrees, Stream stream, int cou
         continue;
       }
       span = Passing(fired, advance, apart);
+      if (PassesWide(fired, advance.axis, apart, span)) continue;
     }
     if (const auto contact = FirstContact(fired.launch.time, span)) {
       ++(is_clear(*contact) ? tally.hits : tally.blocked);

@@ -73,6 +73,8 @@ class Trials {
   // The flight times outside which there is no contact. `apart` is from the target to the shot at
   // the planned arrival.
   Span Passing(const Plan& plan, const Advance& advance, const Vec3& apart) const;
+  // Whether the two are surely too far apart across `axis` to touch within `span`.
+  bool PassesWide(const Plan& plan, const Vec3& axis, const Vec3& apart, const Span& span) const;
   std::optional<double> FirstContact(double launch_time, const Span& span);
   double ClearUntil(const Launch& launch, double until);
 
