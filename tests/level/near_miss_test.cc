@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 
 #include "tests/level/level_test.h"
@@ -76,11 +77,13 @@ double ClosestOf(const Scene& scene, const Angles& angles) {
       DegreesBeyondLimits(scene.weapon, compass.AnglesOf(RotateBack(hull, direction))) > 1e-9) {
     return std::numeric_limits<double>::infinity();
   }
+  const double turn = TurnTime(scene.weapon, scene.shooter.present_aim,
+                               compass.AnglesOf(RotateBack(hull, direction)));
   const double life = scene.weapon.projectile.max_flight_time;
   const FlownShot shot(scene, {.direction = Unit(direction),
                                .flight_time = life,
                                .muzzle_speed = scene.weapon.muzzle_speed * scene.weapon.charge,
-                               .launch_time = scene.weapon.fire_delay});
+                               .launch_time = std::max(scene.weapon.fire_delay, turn)});
   const double end = shot.FirstContact(life, 1e-3).value_or(Contact{life}).time;
   // Samples the flight, and then ever more finely about the best time.
   double best_time = 0;
@@ -196,6 +199,37 @@ TEST_P(NearMisses, WithLimitsAndCoverTheSearchIsWithinOnePercentOfTheRange) {
       EXPECT_EQ(FaultOfAim(scene, *gentlest.aim), "");
       EXPECT_NEAR(miss.required_muzzle_speed.value() / gentlest.aim->muzzle_speed, 1, 1e-4);
     }
+  }
+}
+
+TEST_P(NearMisses, TheRequiredSpeedHitsWhenItIsSentBack) {
+  int sent = 0;
+  for (int shot = 0; shot < ShotCount(12, 200); ++shot) {
+    SCOPED_TRACE(shot);
+    auto [scene, short_aim] = OutOfReach();
+    if (shot % 6 == 4) AddLimits(random_, short_aim.direction, scene);
+    if (shot % 12 == 5) AddCover(random_, {&short_aim, 1}, scene);
+    const std::optional<NearMiss> miss = Solved(scene).near_miss;
+    if (!miss || !miss->required_muzzle_speed) continue;
+    scene.weapon.charge = 1;
+    scene.weapon.muzzle_speed = *miss->required_muzzle_speed;
+    scene.skip_near_miss = true;
+    EXPECT_EQ(Judged(scene).outcome, Outcome::kHit);
+    ++sent;
+  }
+  EXPECT_GT(sent, 8);
+}
+
+TEST_P(NearMisses, ATurretFiresEachShotOnceItHasTurnedToIt) {
+  for (int shot = 0; shot < ShotCount(1, 30); ++shot) {
+    SCOPED_TRACE(shot);
+    Scene scene = OutOfReach().scene;
+    AddTurret(random_, scene);
+    const InterceptAnswer answer = Judged(scene);
+    // The target may come into reach during the turn.
+    if (answer.outcome != Outcome::kOutOfReach) continue;
+    const double range = Distance(scene.shooter.position, scene.target.position);
+    EXPECT_LE(answer.near_miss.value().distance, BruteForce(scene) + 0.01 * range);
   }
 }
 

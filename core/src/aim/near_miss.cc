@@ -16,6 +16,10 @@ namespace {
 
 constexpr int kMaxReadings = 400;
 constexpr int kMaxSteerings = 20;
+// The least speed only grazes the target, so that a solve at just that speed could go either way.
+// It is raised by this share, which outweighs the tolerance.
+constexpr double kSpareSpeedInVacuum = 1e-10;
+constexpr double kSpareSpeed = 2e-5;
 
 // Marches as the intercept does, with steps that cannot hide a gap below the least so far.
 Reading NearestFront(const FlightModel& model, const Engagement& engagement) {
@@ -68,8 +72,10 @@ std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_
   Work work;
   const Choice gentlest =
       ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay, work);
-  if (const Candidate* chosen = gentlest.chosen())
-    miss.required_muzzle_speed = chosen->launch.speed;
+  if (const Candidate* chosen = gentlest.chosen()) {
+    const double spare = shot.model.vacuum() ? kSpareSpeedInVacuum : kSpareSpeed;
+    miss.required_muzzle_speed = std::min(chosen->launch.speed * (1 + spare), top_speed);
+  }
   return miss;
 }
 
