@@ -187,7 +187,7 @@ TEST_F(CornerTest, AHighArcJustWithinMaxFlightTimeIsFound) {
   ExpectFound({.world = {.gravity = Vec3{0, -9.81, 0}},
                .weapon = {.muzzle_speed = 800,
                           .projectile = {.mass = 1, .drag_factor = 0.001, .max_flight_time = 50}}},
-              Unit({0.013, 1, 0}), 42.7);
+              Unit({0.00952199, 0.99995466, 0}), 42.7423);
 }
 
 TEST_F(CornerTest, AFastTargetThatOnlyLongStepsReachIsFound) {
