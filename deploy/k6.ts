@@ -16,7 +16,9 @@ export const options: Options = {
       executor: "constant-arrival-rate",
       rate: Number(__ENV.RATE ?? 200),
       duration: __ENV.DURATION ?? "10s",
-      preAllocatedVUs: 20,
+      // Each one starts with a costly reflection call.
+      preAllocatedVUs: 4,
+      maxVUs: 50,
     },
   },
   thresholds: { checks: ["rate == 1"], grpc_req_duration: ["p(95) < 50"] },

@@ -127,7 +127,8 @@ Cost CostOf(const v1::SimulateTrajectoryRequest& request) {
 }
 
 Cost CostOf(const v1::SolveLobRequest& request) {
-  Cost cost = CostOfShots(request, 20);
+  // Any other shape is a search over the flight times.
+  Cost cost = CostOfShots(request, request.has_flight_time() ? 20 : 1000);
   cost.surely_small &= !request.has_least_speed();
   return cost;
 }

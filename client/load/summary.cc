@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <array>
 #include <cstddef>
@@ -63,8 +64,9 @@ std::string SummaryTable(const Options& options, const Tally& tally) {
                   TimesRow("send lag", tally.send_lag));
   if (!tally.failures.empty()) text += "\n";
   for (const auto& [name, kind] : tally.failures) {
-    absl::StrAppendFormat(&text, "%-19s %8d  %s\n", name, kind.count,
-                          absl::Utf8SafeCEscape(kind.first_message));
+    absl::StrAppendFormat(
+        &text, "%-19s %8d  %s\n", name, kind.count,
+        absl::StrReplaceAll(absl::Utf8SafeCEscape(kind.first_message), {{"\\'", "'"}}));
   }
   return text;
 }

@@ -14,17 +14,29 @@
 namespace vorhalt::wire {
 namespace {
 
-// Rows in a piece. A search can take a microsecond a row or milliseconds, so its group starts with
-// a few, and each piece is sized from the time that the last one took.
-constexpr std::size_t kClosedFormPiece = 1024;
-constexpr std::size_t kFirstSearchedPiece = 8;
-constexpr std::size_t kMaxSearchedPiece = 128;
 constexpr std::chrono::milliseconds kPieceTime(1);
 
-std::size_t NextSearchedPiece(std::size_t rows, Clock::duration time) {
+// Rows in a piece, which cannot be interrupted. Where `most` is more than `first`, each piece is
+// sized from the time that the last one took.
+struct Pace {
+  std::size_t first;
+  std::size_t most;
+};
+
+Pace PaceOf(const v1::World& world, const v1::Weapon& weapon) {
+  if (HasClosedForm(world, weapon)) return {1024, 1024};
+  // Here a row can take a microsecond, and the next one a second.
+  const bool tiny_steps =
+      world.stepping().steps_per_frame() > 8 ||
+      (world.stepping().has_frame_time() && world.stepping().frame_time() < 1e-3);
+  if (!world.obstacles().empty() || HasTurnRate(weapon) || tiny_steps) return {1, 8};
+  return {8, 128};
+}
+
+std::size_t NextPiece(Pace pace, std::size_t rows, Clock::duration time) {
   const std::size_t fitting = rows * kPieceTime / std::max(time, Clock::duration(1));
   // A power of two fills the SIMD vectors.
-  return std::bit_floor(std::clamp<std::size_t>(fitting, 1, kMaxSearchedPiece));
+  return std::bit_floor(std::clamp<std::size_t>(fitting, 1, pace.most));
 }
 
 Result<PreparedWorld> Prepare(const v1::World& message) {
@@ -89,14 +101,14 @@ struct BatchWork::Group {
   int index;
   PreparedWorld world;
   ShotGroup shots;
-  bool closed_form;
+  Pace pace;
   AimColumns aims = {};
   // The message holds outcomes as ints, which an Outcome may not alias.
   std::vector<Outcome> outcomes = {};
   int* outcome_numbers = nullptr;
   // Both under the mutex, once the group is shared.
   std::size_t next_row = 0;
-  std::size_t piece = closed_form ? kClosedFormPiece : kFirstSearchedPiece;
+  std::size_t piece = pace.first;
 };
 
 absl::Status BatchWork::Start() {
@@ -148,7 +160,7 @@ void BatchWork::Open(int index) {
   Group group = {.index = index,
                  .world = *std::move(world),
                  .shots = *shots,
-                 .closed_form = HasClosedForm(WorldOf(message, request_), message.weapon()),
+                 .pace = PaceOf(WorldOf(message, request_), message.weapon()),
                  .aims = AllotAims(message, rows, result),
                  .outcomes = std::vector<Outcome>(rows),
                  .outcome_numbers = result->mutable_outcomes()->mutable_data()};
@@ -160,7 +172,7 @@ void BatchWork::Open(int index) {
 }
 
 bool BatchWork::Solve(Group& group, std::size_t first, std::size_t count) {
-  const bool paced = !group.closed_form && first + count < group.shots.rows();
+  const bool paced = group.pace.most > group.pace.first && first + count < group.shots.rows();
   const Clock::time_point start = paced ? Clock::now() : Clock::time_point();
   if (const auto error = SolveShotRows(group.world, group.shots, group.aims, first, count)) {
     Report(group.index, *error);
@@ -169,7 +181,7 @@ bool BatchWork::Solve(Group& group, std::size_t first, std::size_t count) {
   std::ranges::transform(group.aims.outcomes.subspan(first, count), group.outcome_numbers + first,
                          [](Outcome outcome) { return static_cast<int>(outcome); });
   if (paced) {
-    const std::size_t piece = NextSearchedPiece(count, Clock::now() - start);
+    const std::size_t piece = NextPiece(group.pace, count, Clock::now() - start);
     const std::lock_guard lock(mutex_);
     group.piece = piece;
   }

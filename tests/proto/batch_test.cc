@@ -1,11 +1,15 @@
 // Batches, alone and on a stream.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "proto/wire/answer.h"
+#include "proto/wire/answer_batch.h"
 #include "tests/proto/messages.h"
 #include "vorhalt/limits.h"
 
@@ -124,6 +128,27 @@ TEST(BatchMessage, GroupsAreLimited) {
   request.add_groups();
   EXPECT_EQ(BatchStatus(request),
             absl::InvalidArgumentError("groups holds 4097 groups; the limit is 4096"));
+}
+
+// No deadline or cancellation can end a piece.
+TEST(BatchMessage, RowsThatMayBeSlowAreTakenAFewAtATime) {
+  for (const char* slow :
+       {"world { obstacles { sphere { center { y: -900 } radius: 1 } } }",
+        "world { stepping { integrator: INTEGRATOR_SEMI_IMPLICIT_EULER frame_time: 5e-4 } }",
+        "world { stepping { integrator: INTEGRATOR_SEMI_IMPLICIT_EULER steps_per_frame: 64 } }"}) {
+    v1::SolveInterceptBatchRequest batch = CannonBatch(100);
+    batch.MergeFrom(FromText<v1::SolveInterceptBatchRequest>(slow));
+    v1::SolveInterceptBatchResponse response;
+    wire::BatchWork work(batch, &response);
+    ASSERT_TRUE(work.Start().ok()) << slow;
+    std::ptrdiff_t left = 100;
+    while (work.SolvePiece()) {
+      const std::ptrdiff_t before = std::exchange(
+          left, std::ranges::count(response.groups(0).outcomes(), v1::OUTCOME_UNSPECIFIED));
+      EXPECT_LE(before - left, before == 100 ? 1 : 8) << slow;
+    }
+    EXPECT_EQ(left, 0) << slow;
+  }
 }
 
 TEST(StreamMessage, ABatchWithinItsBudgetIsAnswered) {
