@@ -28,9 +28,10 @@ constexpr milliseconds kFlowMemory(1000);
 // From so many refusals on, a flow's next task is taken to be like its last.
 constexpr int kFloodRefusals = 3;
 
-std::string FlowName(const std::string& caller, bool is_short) {
-  return (is_short ? "short " : "long ") + caller;
-}
+// Each comes before the caller in a flow's name. The last one's flow never has a job.
+constexpr char kShort[] = "short ";
+constexpr char kLong[] = "long ";
+constexpr char kSmall[] = "small ";
 
 std::optional<Task::Ending> WhyAbandon(const Task& task, Clock::time_point deadline,
                                        Clock::time_point now) {
@@ -80,7 +81,7 @@ Pool::~Pool() {
 
 Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duration estimate,
                            Clock::time_point deadline) {
-  const std::string key = FlowName(caller, estimate <= kShortTask);
+  const std::string key = (estimate <= kShortTask ? kShort : kLong) + caller;
   const Clock::time_point now = Clock::now();
   Lock lock(mutex_);
   Flow& flow = flows_[key];
@@ -90,7 +91,7 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
   if (const Verdict verdict = Judge(flow, charge, deadline, now); verdict != Verdict::kAdmitted) {
     flow.refusals = std::min(flow.refusals + 1, kFloodRefusals);
     flow.refused_charge = charge;
-    flow.refused_at = flow.last_used = now;
+    refused_at_ = flow.refused_at = flow.last_used = now;
     return verdict;
   }
 
@@ -112,23 +113,26 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
 }
 
 Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline) const {
+  const Clock::time_point now = Clock::now();
   const std::lock_guard lock(mutex_);
-  const Flow* flow = Flood(caller);
-  if (flow == nullptr || flows_.contains(FlowName(caller, true))) return Verdict::kAdmitted;
-  return Judge(*flow, flow->refused_charge, deadline, Clock::now());
+  Verdict verdict = Verdict::kAdmitted;
+  if (now > refused_at_ + kFlowMemory) return verdict;
+  for (const char* kind : {kSmall, kShort, kLong}) {
+    const auto entry = flows_.find(kind + caller);
+    if (entry == flows_.end()) continue;
+    const Flow& flow = entry->second;
+    const bool flood = flow.refusals == kFloodRefusals && now < flow.refused_at + kFlowMemory;
+    verdict = flood ? Judge(flow, flow.refused_charge, deadline, now) : Verdict::kAdmitted;
+    if (verdict == Verdict::kAdmitted) break;
+  }
+  return verdict;
 }
 
 void Pool::NoteSmall(const std::string& caller) {
+  const Clock::time_point now = Clock::now();
   const std::lock_guard lock(mutex_);
-  if (Flood(caller) != nullptr) flows_[FlowName(caller, true)].last_used = Clock::now();
-}
-
-const Pool::Flow* Pool::Flood(const std::string& caller) const {
-  const auto entry = flows_.find(FlowName(caller, false));
-  if (entry == flows_.end()) return nullptr;
-  const Flow& flow = entry->second;
-  const bool recent = Clock::now() < flow.refused_at + kFlowMemory;
-  return recent && flow.refusals == kFloodRefusals ? &flow : nullptr;
+  // The refused flow is still there, so the sweep that will forget this one is still running.
+  if (now < refused_at_ + kFlowMemory) flows_[kSmall + caller].last_used = now;
 }
 
 Pool::Verdict Pool::Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,

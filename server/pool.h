@@ -57,8 +57,9 @@ class Pool {
   Verdict Submit(Task* task, const std::string& caller, Clock::duration estimate,
                  Clock::time_point deadline = Clock::time_point::max());
 
-  // For a task whose size is not known yet. If the caller keeps having tasks refused, and has no
-  // small ones, this is the verdict on one more like them. Otherwise it is kAdmitted.
+  // For a task whose size is not known yet. If the caller keeps having tasks refused, and has
+  // none of another size that pass, this is the verdict on one more like them. Otherwise it is
+  // kAdmitted.
   Verdict Foresee(const std::string& caller, Clock::time_point deadline) const;
   // The caller had a task that was too small for the pool.
   void NoteSmall(const std::string& caller);
@@ -96,8 +97,6 @@ class Pool {
 
   Verdict Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
                 Clock::time_point now) const;
-  // The caller's flow of long tasks, if they keep being refused. Otherwise null.
-  const Flow* Flood(const std::string& caller) const;
   bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
   void Enqueue(Job* job, bool in_front);
   void Dequeue(Job* job);
@@ -130,6 +129,8 @@ class Pool {
   Clock::duration served_ = {};
   // By worker. The end of time: it is idle.
   std::vector<Clock::time_point> turn_starts_;
+  // Of any flow.
+  Clock::time_point refused_at_ = Clock::time_point::min();
   Clock::time_point next_sweep_ = Clock::time_point::max();
   std::vector<std::thread> threads_;
 };

@@ -12,9 +12,6 @@
 #include "vorhalt/limits.h"
 
 namespace vorhalt::wire {
-namespace {
-
-constexpr std::chrono::milliseconds kPieceTime(1);
 
 // Rows in a piece, which cannot be interrupted. Where `most` is more than `first`, each piece is
 // sized from the time that the last one took.
@@ -22,6 +19,10 @@ struct Pace {
   std::size_t first;
   std::size_t most;
 };
+
+namespace {
+
+constexpr std::chrono::milliseconds kPieceTime(1);
 
 Pace PaceOf(const v1::World& world, const v1::Weapon& weapon) {
   if (HasClosedForm(world, weapon)) return {1024, 1024};

@@ -131,6 +131,14 @@ TEST_F(PoolTest, ForeseesTheRefusalsOfAFloodAlone) {
   EXPECT_EQ(pool.Foresee("a", kNever), Verdict::kAdmitted);
 }
 
+TEST_F(PoolTest, ForeseesForShortTasksToo) {
+  Pool pool(1, milliseconds(3));
+  EXPECT_TRUE(Await([&] {
+    pool.Submit(Endless(), "a", std::chrono::microseconds(400));
+    return pool.Foresee("a", Clock::time_point::max()) == Verdict::kTooMuchWork;
+  }));
+}
+
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   Pool pool(2, hours(1));
   FakeTask* slow = Add([] {
