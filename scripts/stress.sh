@@ -99,7 +99,11 @@ expect_composure() {
 
 overload() {
   local seconds=${DURATION:-60} peak=0 open rate light server_cpus load_cpus
-  (($# > 0)) || set -- --call batch --shots drag --rows 1024 --connections 4
+  if (($# == 0)); then
+    overload --call batch --shots drag --rows 8192 --connections 4
+    stop_all
+    set -- --call stream --shots drag --rows 1024 --connections 4
+  fi
   echo "Twice the capacity for $seconds s: $*"
   split_cpus
   start_server "${server_cpus[@]}" vorhalt-server "${FREE_PORTS[@]}"
