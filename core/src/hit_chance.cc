@@ -111,6 +111,8 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot) {
   const HitChanceAnswer undecided = {.outcome = Outcome::kUndecided, .motion_basis = lesson.basis};
   if (plain.outcome == Outcome::kUndecided) return undecided;
   search.samples = std::max(request.sample_count / kSamplesPerSearchSample, kFewestSearchSamples);
+  // Learnt futures are less sure than any sample of them, so more would decide nothing.
+  if (lesson.basis == MotionBasis::kStated) search.playoff_samples = request.sample_count;
   search.favour_plain =
       lesson.basis == MotionBasis::kPresentCourse || plain.outcome == Outcome::kPointBlank;
 

@@ -10,6 +10,7 @@
 
 #include "tests/chance/referee.h"
 #include "tests/core/expect.h"
+#include "tests/support/vectors.h"
 
 namespace vorhalt::test {
 namespace {
@@ -150,6 +151,16 @@ TEST(Learning, BelievesTheVelocityOfATargetThatHasJustSetOff) {
   for (const double start : {-0.01, -0.1, -0.2, -0.7}) {
     const Trail trail = [=](double t) { return kMark + Vec3{0, 0, 6 * std::max(t, start)}; };
     EXPECT_EQ(ShareOfHits(trail, {.noise = 0.04}), 1) << start;
+  }
+}
+
+TEST(Learning, TakesAVelocityThatIsOnlyTheLastNoisyStepAsUnknown) {
+  for (const Habit habit : {Habit::kRunner, Habit::kDrifter}) {
+    HitChanceRequest request = Watching(habit, {.noise = 0.05, .gives_velocity = false});
+    const HitChanceAnswer without = Answer(MaximizeHitChance(request));
+    const auto& [time, position] = request.history.back();
+    request.target.velocity = (position - request.target.position) / time;
+    EXPECT_NEAR(Answer(MaximizeHitChance(request)).hit_chance, without.hit_chance, 0.03);
   }
 }
 

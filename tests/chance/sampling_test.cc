@@ -56,7 +56,7 @@ TEST(Seeds, GiveTheSameBitsEverywhere) {
       hash = std::rotl(hash * 0x100000001b3U, 17) ^ std::bit_cast<std::uint64_t>(figure);
     }
   }
-  EXPECT_EQ(hash, 4503655547662154371U);
+  EXPECT_EQ(hash, 3707294535484414904U);
 }
 
 // With few samples, a chance taken from those that chose the aim would be several points too high.

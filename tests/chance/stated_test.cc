@@ -86,6 +86,20 @@ TEST(RandomAcceleration, OnTheGroundIsLedByLessAtTheSpeedLimit) {
   EXPECT_GT(answer.hit_chance, answer.intercept_hit_chance + 0.1);
 }
 
+// The plain lead is the best here, and the peak so broad that a few samples misplace it.
+TEST(RandomAcceleration, FromRestIsSeldomShotAtWorseThanByThePlainLead) {
+  constexpr int kSeeds = 30;
+  HitChanceRequest request = Duel();
+  request.world = {.gravity = Vec3{}, .planar = true};
+  request.motion = RandomAcceleration{15, 6};
+  double loss = 0;
+  for (request.seed = 0; request.seed < kSeeds; ++request.seed) {
+    const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+    loss += (answer.intercept_hit_chance - answer.hit_chance) / kSeeds;
+  }
+  EXPECT_LT(loss, 0.005);
+}
+
 TEST(RandomAcceleration, InTheAir) {
   ExpectTrueChancesOfWandering(AtARunner(RandomAcceleration{6, 8, 0.4, true}));
 }

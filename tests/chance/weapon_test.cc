@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <string>
 
 #include "tests/chance/referee.h"
 #include "tests/core/expect.h"
@@ -227,8 +228,9 @@ TEST(Difficulty, MeetsTheWantedChance) {
           request.weapon.spread_degrees = c.spread;
           if (shots == 500) request.sample_count = kMinChanceSamples;
         });
-    std::printf("%-14s wanted %.0f%%, hits %.1f%%, stated %.1f%% of %d\n", NameOf(c.habit).data(),
-                100 * c.wanted, 100 * record.hits, 100 * record.stated, shots);
+    std::printf("%-14s wanted %.0f%%, hits %.1f%%, stated %.1f%% of %d\n",
+                std::string(NameOf(c.habit)).c_str(), 100 * c.wanted, 100 * record.hits,
+                100 * record.stated, shots);
     EXPECT_NEAR(record.hits, c.wanted, 0.05);
     EXPECT_NEAR(record.stated, c.wanted, 0.02);
   }

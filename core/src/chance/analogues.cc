@@ -27,7 +27,7 @@ constexpr double kBlur = 0.7;
 // A past of n leads shows only about n sequels, and some spot is always crowded by luck. So the
 // search leans toward the present course: kCaution / sqrt(n) of its futures swerve by no more than
 // kCautiousSwerve of what their matches did.
-constexpr double kCaution = 0.3;
+constexpr double kCaution = 0.5;
 constexpr double kCautiousSwerve = 0.5;
 // The matches are dealt into this many equally likely replays.
 constexpr int kReplays = 256;

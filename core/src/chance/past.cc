@@ -26,7 +26,8 @@ std::vector<Observation> Thinned(std::span<const Observation> history, const Vec
     do {
       sum = {sum.time + history[next].time, sum.position + (history[next].position - origin)};
       ++count;
-    } while (++next < history.size() && history[next].time < until);
+      ++next;
+    } while (next < history.size() && history[next].time < until);
     sightings.push_back({sum.time / count, sum.position / count});
   }
   sightings.emplace_back();
@@ -64,6 +65,14 @@ Vec3 NoiseOf(std::span<const Observation> sightings) {
   return {variance(squares[0]), variance(squares[1]), variance(squares[2])};
 }
 
+// A velocity that is just the last step of a noisy history adds nothing to it but a false trust.
+bool IsNoisyStep(const Target& target, std::span<const Observation> history, const Past& past) {
+  const Observation& last = history[history.size() - (history.back().time < 0 ? 1 : 2)];
+  const double noise = std::sqrt(2 * past.total_noise() * past.observations_per_sighting);
+  const double mismatch = Length(target.position + target.velocity * last.time - last.position);
+  return mismatch < 0.05 * noise && noise * past.lead > past.tolerance * -last.time;
+}
+
 }  // namespace
 
 std::span<const Observation> Since(std::span<const Observation> sightings, double time) {
@@ -91,6 +100,7 @@ Past PastOf(std::span<const Observation> history, const Shot& shot, const Vec3& 
     reach = std::max(reach, Length(sighting.position));
   }
   past.tolerance = std::max(target.radius + shot.weapon.projectile.radius, 0.02 * reach) + kTiny;
+  if (IsNoisyStep(target, history, past)) past.velocity.reset();
   return past;
 }
 

@@ -73,12 +73,9 @@ class Searcher {
     if (many_out_of_reach && shot.target.radius + shot.weapon.projectile.radius > 0) {
       Try({false, delay, low.flight_time, kGraze * trials_.radius()});
     }
-    if (finding_.plain) {
-      const double score = Hits(*finding_.plain).hits;
-      if (most_hits_ == 0 || score > most_hits_ || (score == most_hits_ && search_.favour_plain)) {
-        finding_.best = finding_.plain;
-        finding_.best_is_plain = true;
-      }
+    if (finding_.plain && (most_hits_ == 0 || PlainWins())) {
+      finding_.best = finding_.plain;
+      finding_.best_is_plain = true;
     }
     return finding_;
   }
@@ -97,6 +94,18 @@ class Searcher {
   }
 
   Tally Hits(const Plan& plan) { return trials_.Run(plan, 0, Stream::kSearch, search_.samples); }
+
+  bool PlainWins() {
+    double plain = Hits(*finding_.plain).hits;
+    double rival = most_hits_;
+    // The rival was chosen on these futures, so luck alone gives it a lead of this size.
+    const bool close = rival > plain && rival - plain < 2 * std::sqrt(rival + plain);
+    if (close && search_.playoff_samples > search_.samples) {
+      plain = trials_.Run(*finding_.plain, 0, Stream::kSearch, search_.playoff_samples).hits;
+      rival = trials_.Run(*finding_.best, 0, Stream::kSearch, search_.playoff_samples).hits;
+    }
+    return plain > rival || (plain == rival && search_.favour_plain);
+  }
 
   // Returns whether limits or cover stand in the way of many of its shots.
   bool Try(const Volley& volley) {

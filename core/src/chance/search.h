@@ -18,6 +18,8 @@ struct Search {
   double flight_time = 0;
   // The futures to go by.
   int samples = 0;
+  // Those that decide between the plain intercept and a rival that is too close to call. 0: none.
+  int playoff_samples = 0;
 };
 
 struct Finding {

@@ -27,6 +27,12 @@ constexpr double kShortestPart = 2.8;
 constexpr double kFewestBeats = 3;
 // The share of the tolerance that the fit of a part may leave, however noisy the sightings are.
 constexpr double kMostMisfitOfPart = 0.25;
+// Any smooth wandering has stretches that look like an arc. So a model of a part that has not been
+// seen to repeat may mispredict by only this share of the tolerance.
+constexpr double kMispredictedByArc = 0.1;
+constexpr double kCyclesToRepeat = 1.2;
+// And a part is fitted with a curve only if a line misses it by this share.
+constexpr double kLeastBendOfPart = 0.75;
 constexpr int kPiecesPerCycle = 64;
 
 Vec3 Squares(const Vec3& v) { return {v.x * v.x, v.y * v.y, v.z * v.z}; }
@@ -68,10 +74,12 @@ class Steady final : public Forecast {
 
 class Examiner {
  public:
-  Examiner(const Past& past, std::span<const Observation> sightings, double most_misfit)
+  Examiner(const Past& past, std::span<const Observation> sightings, bool whole)
       : past_(past),
-        most_misfit_(std::min(
-            most_misfit, kNoiseSlack * past.total_noise() + Square(kUnexplained * past.tolerance))),
+        whole_(whole),
+        most_misfit_(
+            std::min(whole ? kInfinity : Square(kMostMisfitOfPart * past.tolerance),
+                     kNoiseSlack * past.total_noise() + Square(kUnexplained * past.tolerance))),
         all_(sightings),
         latest_(sightings.last(
             std::clamp<std::size_t>(Since(sightings, -past.lead).size(), 3, sightings.size() / 2))),
@@ -80,7 +88,9 @@ class Examiner {
 
   // Null where no model is believed.
   Lesson Examine() {
-    if (!Try(line_) && !Try(FitParabola(earlier_))) TryWaves();
+    const bool may_bend =
+        whole_ || line_.misfit > past_.total_noise() + Square(kLeastBendOfPart * past_.tolerance);
+    if (!Try(line_) && may_bend && !Try(FitParabola(earlier_))) TryWaves();
     return best_ ? LessonOf(*best_) : Lesson{};
   }
 
@@ -131,7 +141,8 @@ class Examiner {
     const auto within = [&](double share) {
       return SumOfSizes(error) <= 2 * past_.total_noise() + Square(share * past_.tolerance);
     };
-    if (!within(kMispredicted)) return false;
+    const bool proven = whole_ || trial.frequency * SpanOf(all_) > kCyclesToRepeat;
+    if (!within(proven ? kMispredicted : kMispredictedByArc)) return false;
     if (!best_ || SumOfSizes(error) < kRicherGain * SumOfSizes(best_->error))
       best_ = {trial, error};
     return within(kNegligible);
@@ -180,6 +191,7 @@ class Examiner {
   }
 
   const Past& past_;
+  bool whole_;
   double most_misfit_;
   std::span<const Observation> all_;
   std::span<const Observation> latest_;
@@ -199,8 +211,7 @@ Lesson LearnSteady(const Past& past) {
     const std::span<const Observation> sightings = Since(past.sightings, -length);
     if (sightings.size() < kFewestSightings) break;
     if (!whole && length < kShortestPart * past.lead) break;
-    Examiner examiner(past, sightings,
-                      whole ? kInfinity : Square(kMostMisfitOfPart * past.tolerance));
+    Examiner examiner(past, sightings, whole);
     if (Lesson lesson = examiner.Examine(); lesson.forecast) return lesson;
   }
   return {};
