@@ -25,7 +25,6 @@ HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t cou
   for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
   for (int step = 0; step < Kernel::kMaxRounds && count > 0; ++step) {
     std::size_t kept = 0;
-    for (std::size_t i = 0; i < count; ++i) round[i]->Look();
     for (std::size_t i = 0; i < count; ++i) {
       round[kept] = round[i];
       kept += round[i]->Step() ? 1 : 0;
@@ -89,9 +88,7 @@ HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, st
 template <class Kernel>
 HWY_INLINE void RunAlone(const FlightModel& model, const Engagement& engagement, Kernel& kernel) {
   kernel.Start(model, LoadEngagements(OneLane(), std::array{&engagement}));
-  for (int step = 0; step < Kernel::kMaxRounds; ++step) {
-    kernel.Look();
-    if (!kernel.Step()) break;
+  for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
   }
   Finish(std::span<Kernel>(&kernel, 1));
 }

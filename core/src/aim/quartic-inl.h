@@ -60,21 +60,19 @@ struct Quartics {
     for (V& root : roots) root = Splat(0);
   }
 
-  HWY_INLINE void Look() {
+  // One step in each lane that is still searching. Says whether any is left.
+  HWY_INLINE bool Step() {
+    const V zero = Splat(0);
     const Triple<V> gained = half_a * time;
     const Triple<V> mean = v + gained;
     const Triple<V> r = p + mean * time;
     const Triple<V> dr = mean + gained;
-    radius = barrel + speed * time;
-    f0 = Inner(r, r) - radius * radius;
-    f1 = Inner(r, dr) - speed * radius;
-    f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
-    f3 = Splat(2) * Inner(dr, half_a);
-  }
+    const V radius = barrel + speed * time;
+    const V f0 = Inner(r, r) - radius * radius;
+    const V f1 = Inner(r, dr) - speed * radius;
+    const V f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
+    const V f3 = Splat(2) * Inner(dr, half_a);
 
-  // One step in each lane that is still searching. Says whether any is left.
-  HWY_INLINE bool Step() {
-    const V zero = Splat(0);
     // Outside the sphere, f3 h + f4 h^2 is never below its vertex, nor below f3 h. Inside, it is
     // nowhere above both its ends.
     const V left = horizon - time;
@@ -159,12 +157,6 @@ struct Quartics {
   V quarter_over_f4;
 
   V time;
-  // At that time.
-  V radius;
-  V f0;
-  V f1;
-  V f2;
-  V f3;
   // 1 outside the sphere, -1 inside, 0 once the search is over.
   V side;
   // How far ahead the next `bend` is asked to hold.

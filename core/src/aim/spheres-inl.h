@@ -48,15 +48,13 @@ class Spheres : public Approach<D> {
     cap_damping_ = pull / model.cap();
   }
 
-  HWY_INLINE void Look() { at_ = ResponseAt(D(), *this->flight, time_); }
-
   // One step in each lane that is still searching. Says whether any is left.
   HWY_INLINE bool Step() {
     const D d;
     const FlightModel& model = *this->flight;
     const EngagementLanes<D>& lanes = this->shots;
     const Triple<V> gravity = Broadcast(d, model.gravity);
-    const ResponseLanes<D>& at = at_;
+    const ResponseLanes<D> at = ResponseAt(d, model, time_);
     const Triple<V> centre = lanes.inherited * at.glide + gravity * at.fall;
     const Triple<V> drift = lanes.inherited * at.glide_rate + gravity * at.fall_rate;
     const Triple<V> target_velocity = this->TargetVelocityAt(time_);
@@ -101,7 +99,6 @@ class Spheres : public Approach<D> {
   static constexpr double kStiffCycle = 0.25;
 
   V time_;
-  ResponseLanes<D> at_;
   // Bounds on the acceleration of any shot, and on that of the target against it.
   V force_;
   V push_;

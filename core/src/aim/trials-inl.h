@@ -67,8 +67,6 @@ class Trials : public Approach<D> {
     leverage_ = {{direction_, direction_}, {direction_, direction_}, direction_};
   }
 
-  HWY_INLINE void Look() {}
-
   // One step in each lane that is still searching. Says whether any is left.
   HWY_NOINLINE bool Step() {
     const Trial trial = Fly();
