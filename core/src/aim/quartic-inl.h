@@ -22,6 +22,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <utility>
 
 #include "aim/engagement-inl.h"
 #include "vorhalt/limits.h"
@@ -29,8 +30,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
 
-// A root is reached when |f| is at most this share of R^2.
-inline constexpr double kResidual = 2e-14;
+// A root is reached when |f| is at most this share of R^2: a miss of a tenth of the promise.
+inline constexpr double kResidual = kVacuumTolerance / 5;
 // Each parabola starts this share closer to zero, which outweighs the rounding of its discriminant.
 inline constexpr double kShade = 2e-15;
 
@@ -56,6 +57,7 @@ struct Quartics {
     f4 = Inner(half_a, half_a);
     quarter_over_f4 = Splat(0.25) / (f4 + Splat(kTiny * kTiny));
     time = found = last_root = Splat(0);
+    under_way = false;
     trust = Splat(kMaxTime);
     for (V& root : roots) root = Splat(0);
   }
@@ -63,11 +65,16 @@ struct Quartics {
   // One step in each lane that is still searching. Says whether any is left.
   HWY_INLINE bool Step() {
     const V zero = Splat(0);
-    const Triple<V> gained = half_a * time;
-    const Triple<V> mean = v + gained;
-    const Triple<V> r = p + mean * time;
-    const Triple<V> dr = mean + gained;
-    const V radius = barrel + speed * time;
+    Triple<V> r = p;
+    Triple<V> dr = v;
+    V radius = barrel;
+    if (std::exchange(under_way, true)) {
+      const Triple<V> gained = half_a * time;
+      const Triple<V> mean = v + gained;
+      r = p + mean * time;
+      dr = mean + gained;
+      radius = barrel + speed * time;
+    }
     const V f0 = Inner(r, r) - radius * radius;
     const V f1 = Inner(r, dr) - speed * radius;
     const V f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
@@ -157,6 +164,7 @@ struct Quartics {
   V quarter_over_f4;
 
   V time;
+  bool under_way;
   // 1 outside the sphere, -1 inside, 0 once the search is over.
   V side;
   // How far ahead the next `bend` is asked to hold.

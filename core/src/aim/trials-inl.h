@@ -76,8 +76,10 @@ class Trials : public Approach<D> {
     const V allowed = trial.flown * Splat(kProbeTolerance / 2) + thickness * Splat(0.05);
     const V wait = plane.gap / plane.closing;
     const V push = push_ + trial.rate * trial.airspeed;
-    const auto close =
-        hn::And(plane.closing > stray_ * Splat(3), push * wait * wait <= allowed + allowed);
+    const auto brisk = plane.closing > stray_ * Splat(3);
+    const auto close = hn::And(brisk, push * wait * wait <= allowed + allowed);
+    // Safe steps would end at the front's thickness, which a brisk target crosses only once.
+    const auto entering = hn::And(brisk, hn::Abs(plane.gap) < thickness + thickness);
 
     const V left = Splat(this->flight->max_time) - trial.time;
     const V safe = SafeStepFrom(trial, plane, plane.gap - thickness, left);
@@ -90,7 +92,8 @@ class Trials : public Approach<D> {
     this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
     const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
                                       hn::Max(wait, trial.time * Splat(-0.5)));
-    const V h = hn::IfThenElse(close, wait, hn::IfThenElse(outside, hn::Min(safe, left), back));
+    const V h = hn::IfThenElse(hn::Or(close, entering), wait,
+                               hn::IfThenElse(outside, hn::Min(safe, left), back));
     // Newton's step is not a safe one: it goes on into the front's thickness.
     const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
     cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
@@ -117,6 +120,7 @@ class Trials : public Approach<D> {
 
   // At each lane's hit. Only under a step rule.
   const Leverage<D>& leverage() const { return leverage_; }
+  HWY_INLINE V stray() const { return stray_; }
 
  private:
   // Above this share of the airspeed lost in one cycle, a rule may stray by more than stray_.

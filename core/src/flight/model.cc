@@ -13,13 +13,24 @@ namespace {
 Cycle CycleOf(StepRule rule) {
   rule.cap = 0;
   Vec3 velocity = {1, 0, 0};
+  Vec3 first_velocity = velocity;
+  const Vec3 first_travel = Step(rule, {0, rule.push, 0}, false, first_velocity);
   Vec3 position;
   for (int i = 1; i <= rule.cycle_steps; ++i) {
     position =
         position + Step(rule, {0, rule.push, 0}, i == rule.cycle_steps, velocity) * rule.step;
   }
   const double exponent = velocity.x > 0 ? -Log(velocity.x) : 0;
-  return {velocity.x, velocity.y, position.x, position.y, exponent, DecayOver(exponent)};
+  const Decay decay = DecayOver(exponent);
+  return {.keep = velocity.x,
+          .push = velocity.y,
+          .glide = position.x,
+          .fall = position.y,
+          .decay_exponent = exponent,
+          .decay = decay,
+          .stretch = 1 / decay.first,
+          .first_travel = first_travel,
+          .first_velocity = first_velocity};
 }
 
 }  // namespace

@@ -28,6 +28,11 @@ struct Cycle {
   // -log(keep), and the Decay over it.
   double decay_exponent = 0;
   Decay decay = {};
+  // 1 / decay.first.
+  double stretch = 1;
+  // In and after the first step: x is the effect of v, and y that of g.
+  Vec3 first_travel = {};
+  Vec3 first_velocity = {};
 };
 
 struct FlightModel {

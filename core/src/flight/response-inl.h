@@ -37,28 +37,29 @@ HWY_INLINE ResponseLanes<D> ResponseAt(D d, const FlightModel& model, hn::Vec<D>
     const V glide = time * decay.first;
     return {glide, time * time * decay.second, decay.left, glide, splat(0)};
   }
-  StepRule rule = *model.rule;
-  rule.cap = 0;
+  const StepRule& rule = *model.rule;
   const Cycle& cycle = model.cycle;
   const V steps = hn::Floor(time / splat(rule.step));
   const V rest = time - steps * splat(rule.step);
   const V n = rule.cycle_steps == 1 ? steps : hn::Floor(steps / splat(rule.cycle_steps));
   const DecayLanes<D> all = DecayOver(d, n * splat(cycle.decay_exponent));
-  const V stretch = splat(1 / cycle.decay.first);
+  const V stretch = splat(cycle.stretch);
   const V once = n * all.first * stretch;
   const V twice = n * (n * all.second - splat(cycle.decay.second)) * (stretch * stretch);
   const V fallen = splat(cycle.push) * once;
 
   // Within the cycle, x is the effect of the velocity at its start and y that of gravity.
-  const V inner = steps - n * splat(rule.cycle_steps);
-  Triple<double> velocity = {1, 0, 0};
-  Triple<double> position = {0, 0, 0};
   Triple<V> at = Broadcast(d, Vec3{});
-  Triple<V> rate = at;
-  bool capped = false;
-  for (int step = 0; step < rule.cycle_steps; ++step) {
-    const Triple<double> travel = Step<double>(rule, {0, rule.push, 0}, false, velocity, capped);
-    const auto here = inner == splat(step);
+  Triple<V> rate = Broadcast(d, cycle.first_travel);
+  Triple<double> velocity = {cycle.first_velocity.x, cycle.first_velocity.y, 0};
+  Triple<double> position = {cycle.first_travel.x * rule.step, cycle.first_travel.y * rule.step, 0};
+  for (int step = 1; step < rule.cycle_steps; ++step) {
+    StepRule uncapped = rule;
+    uncapped.cap = 0;
+    bool capped = false;
+    const Triple<double> travel =
+        Step<double>(uncapped, {0, rule.push, 0}, false, velocity, capped);
+    const auto here = steps - n * splat(rule.cycle_steps) == splat(step);
     at = Blend(here, Broadcast(d, {position.x, position.y, 0}), at);
     rate = Blend(here, Broadcast(d, {travel.x, travel.y, 0}), rate);
     position = position + Scaled(travel, rule.step);
