@@ -22,7 +22,6 @@
 #include <hwy/highway.h>
 
 #include <array>
-#include <utility>
 
 #include "aim/engagement-inl.h"
 #include "vorhalt/limits.h"
@@ -57,28 +56,20 @@ struct Quartics {
     f4 = Inner(half_a, half_a);
     quarter_over_f4 = Splat(0.25) / (f4 + Splat(kTiny * kTiny));
     time = found = last_root = Splat(0);
-    under_way = false;
     trust = Splat(kMaxTime);
     for (V& root : roots) root = Splat(0);
+    radius = barrel;
+    Plan(p, v);
   }
 
-  // One step in each lane that is still searching. Says whether any is left.
-  HWY_INLINE bool Step() {
+  // Works out the next step from r and its rate. It ends on the square root and the division, so
+  // that they run while other vectors take their turns.
+  HWY_INLINE void Plan(const Triple<V>& r, const Triple<V>& dr) {
     const V zero = Splat(0);
-    Triple<V> r = p;
-    Triple<V> dr = v;
-    V radius = barrel;
-    if (std::exchange(under_way, true)) {
-      const Triple<V> gained = half_a * time;
-      const Triple<V> mean = v + gained;
-      r = p + mean * time;
-      dr = mean + gained;
-      radius = barrel + speed * time;
-    }
     const V f0 = Inner(r, r) - radius * radius;
-    const V f1 = Inner(r, dr) - speed * radius;
-    const V f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
-    const V f3 = Splat(2) * Inner(dr, half_a);
+    f1 = Inner(r, dr) - speed * radius;
+    f2 = (Inner(dr, dr) - speed * speed) + Splat(2) * Inner(r, half_a);
+    f3 = Splat(2) * Inner(dr, half_a);
 
     // Outside the sphere, f3 h + f4 h^2 is never below its vertex, nor below f3 h. Inside, it is
     // nowhere above both its ends.
@@ -86,8 +77,8 @@ struct Quartics {
     const V near = hn::Min(trust, left);
     const V falling = hn::Min(f3, zero);
     const V vertex = hn::Neg(falling * falling) * quarter_over_f4;
-    V bend = hn::Max(vertex, falling * near);
-    V limit = hn::IfThenElse(bend > vertex, near, left);
+    bend = hn::Max(vertex, falling * near);
+    limit = hn::IfThenElse(bend > vertex, near, left);
     if constexpr (kWanted == Wanted::kAll) {
       const auto inside = side < zero;
       bend = hn::IfThenElse(inside, hn::Max(zero, (f3 + f4 * near) * near), bend);
@@ -95,7 +86,7 @@ struct Quartics {
     }
 
     const V height = hn::Max(Sided(f0), zero);
-    const V shade = height * Splat(kShade);
+    shade = height * Splat(kShade);
     const V a = height * Splat(1 - kShade);
     const V b = Sided(f1);
     const V c = Sided(f2 + bend);
@@ -103,9 +94,15 @@ struct Quartics {
     const V sum = hn::Sqrt(hn::Max(discriminant, zero)) + hn::Abs(b);
     const auto descends = b < zero;
     const auto falls = hn::And(discriminant >= zero, hn::Or(descends, c < zero));
-    const V fall = hn::IfThenElse(descends, a, sum) /
-                   hn::IfThenElse(falls, hn::IfThenElse(descends, sum, hn::Neg(c)), Splat(1));
-    const auto lands = hn::And(falls, fall <= limit);
+    fall = hn::IfThenElse(falls, hn::IfThenElse(descends, a, sum), Splat(kInfinity)) /
+           hn::IfThenElse(falls, hn::IfThenElse(descends, sum, hn::Neg(c)), Splat(1));
+  }
+
+  // One step in each lane that is still searching. Says whether any is left.
+  HWY_INLINE bool Step() {
+    const V zero = Splat(0);
+    const V left = horizon - time;
+    const auto lands = fall <= limit;
     const V h = hn::IfThenElse(lands, fall, limit);
 
     // What the parabola left out is the value of f where it lands.
@@ -125,7 +122,13 @@ struct Quartics {
     } else if (!hn::AllFalse(D(), at_root)) {
       PassRoot(at_root);
     }
-    return !hn::AllTrue(D(), side == zero);
+    if (hn::AllTrue(D(), side == zero)) return false;
+
+    const Triple<V> gained = half_a * time;
+    const Triple<V> mean = v + gained;
+    radius = barrel + speed * time;
+    Plan(p + mean * time, mean + gained);
+    return true;
   }
 
   // The search for the first root never gets inside the sphere.
@@ -164,7 +167,6 @@ struct Quartics {
   V quarter_over_f4;
 
   V time;
-  bool under_way;
   // 1 outside the sphere, -1 inside, 0 once the search is over.
   V side;
   // How far ahead the next `bend` is asked to hold.
@@ -172,6 +174,17 @@ struct Quartics {
   V found;
   V last_root;
   std::array<V, kMaxRoots> roots;
+
+  // From Plan to Step.
+  V radius;
+  V f1;
+  V f2;
+  V f3;
+  V bend;
+  V limit;
+  V shade;
+  // To the parabola's first zero, or infinity.
+  V fall;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE

@@ -10,7 +10,7 @@
 
 namespace vorhalt::internal {
 
-// On a flown front, as a share of the flight's reach.
+// On a flown front and in the quick searches, as a share of the flight's reach.
 inline constexpr double kProbeTolerance = 1e-6;
 
 // To take a reading: Prepare, fly the probe that it returns, if any, and then Read. Flying is left

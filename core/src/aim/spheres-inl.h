@@ -9,8 +9,10 @@
 
 #include <hwy/highway.h>
 
+#include <utility>
+
 #include "aim/approach-inl.h"
-#include "aim/front.h"
+#include "aim/shooting.h"
 #include "flight/response-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -38,6 +40,7 @@ class Spheres : public Approach<D> {
     force_ = Splat(pull) + Splat(damping_) * fastest;
     push_ = force_ + Norm(lanes.acceleration);
     time_ = Splat(0);
+    under_way_ = false;
     below_cap_until_ = Splat(kInfinity);
     cap_damping_ = 0;
     if (model.cap() == 0) return;
@@ -54,7 +57,7 @@ class Spheres : public Approach<D> {
     const FlightModel& model = *this->flight;
     const EngagementLanes<D>& lanes = this->shots;
     const Triple<V> gravity = Broadcast(d, model.gravity);
-    const ResponseLanes<D> at = ResponseAt(d, model, time_);
+    const ResponseLanes<D> at = under_way_ ? ResponseAt(d, model, time_) : ResponseAtLaunch(d, model);
     const Triple<V> centre = lanes.inherited * at.glide + gravity * at.fall;
     const Triple<V> drift = lanes.inherited * at.glide_rate + gravity * at.fall_rate;
     const Triple<V> target_velocity = this->TargetVelocityAt(time_);
@@ -68,15 +71,18 @@ class Spheres : public Approach<D> {
     const V closing = advance - Inner(normal, target_velocity);
 
     // A Newton step ends the search once all that it neglects is within the tolerance.
-    const V wait = gap / closing;
-    const V span = hn::Abs(wait);
-    const auto same_step = hn::And(wait <= at.step_left, wait >= Splat(0));
-    const V neglected = (push_ + Inner(dr, dr) * inverse) * span * span * Splat(0.5) +
-                        hn::IfThenZeroElse(same_step, force_ * Splat(2 * cycle_time_) * span);
-    const V flown = LargestPart(centre + normal * (lanes.speed * at.glide));
-    this->GiveUp(hn::Not(time_ <= below_cap_until_));
-    this->Hit(hn::And(closing > Splat(0), neglected <= flown * Splat(kSphereTolerance)),
-              time_ + wait, r + dr * wait);
+    if (std::exchange(under_way_, true)) {
+      const V wait = gap / closing;
+      const V span = hn::Abs(wait);
+      const auto same_step = hn::And(wait <= at.step_left, wait >= Splat(0));
+      const V neglected = (push_ + Inner(dr, dr) * inverse) * span * span * Splat(0.5) +
+                          hn::IfThenZeroElse(same_step, force_ * Splat(2 * cycle_time_) * span);
+      const V flown = LargestPart(centre + normal * (lanes.speed * at.glide));
+      this->GiveUp(hn::Not(time_ <= below_cap_until_));
+      this->Hit(hn::And(closing > Splat(0), neglected <= flown * Splat(kProbeTolerance)),
+                time_ + wait, r + dr * wait);
+      if (!this->AnySearching()) return false;
+    }
 
     // A stepped speed may be a cycle behind or ahead of its mean course. A cap holds a falling
     // shot back no more than cap_damping_ would.
@@ -99,6 +105,7 @@ class Spheres : public Approach<D> {
   static constexpr double kStiffCycle = 0.25;
 
   V time_;
+  bool under_way_;
   // Bounds on the acceleration of any shot, and on that of the target against it.
   V force_;
   V push_;

@@ -31,8 +31,8 @@ struct Cycle {
   // 1 / decay.first.
   double stretch = 1;
   // In and after the first step: x is the effect of v, and y that of g.
-  Vec3 first_travel = {};
-  Vec3 first_velocity = {};
+  Vec3 first_travel = {1, 0, 0};
+  Vec3 first_velocity = {1, 0, 0};
 };
 
 struct FlightModel {

@@ -24,6 +24,13 @@ struct ResponseLanes {
   hn::Vec<D> step_left;
 };
 
+template <class D>
+HWY_INLINE ResponseLanes<D> ResponseAtLaunch(D d, const FlightModel& model) {
+  const Vec3& rate = model.cycle.first_travel;
+  return {hn::Zero(d), hn::Zero(d), hn::Set(d, rate.x), hn::Set(d, rate.y),
+          hn::Set(d, model.rule ? model.rule->step : 0)};
+}
+
 // A stepped flight jumps over its n whole cycles. With q = cycle.keep = exp(-r),
 //   once  = 1 + q + ... + q^(n-1)         = n first(n r) / first(r)
 //   twice = the sum of `once` over 0..n-1 = n (n second(n r) - second(r)) / first(r)^2

@@ -29,7 +29,7 @@ template <class D>
 HWY_INLINE DecayLanes<D> DecayOver(D d, hn::Vec<D> x) {
   using V = hn::Vec<D>;
   const V one = hn::Set(d, 1.0);
-  // What the rest gives at the launch, or without damping.
+  // What the rest gives without damping.
   if (hn::AllTrue(d, x == hn::Zero(d))) return {one, one, hn::Set(d, kExpTailTerms[0])};
   // Adding this rounds to a whole number, and leaves that in the lowest bits.
   const V rounder = hn::Set(d, 0x1.8p52);
