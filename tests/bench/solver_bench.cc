@@ -173,7 +173,7 @@ int main(int argc, char** argv) {
   vorhalt::test::RegisterAll(contests);
   vorhalt::test::Medians medians;
   const bool well =
-      medians.RunAll(argc, argv, {"--benchmark_repetitions=15", "--benchmark_min_time=0.02"});
+      medians.RunAll(argc, argv, {"--benchmark_repetitions=45", "--benchmark_min_time=0.01"});
   if (!medians.empty()) vorhalt::test::Print(medians);
   return well ? 0 : 1;
 }

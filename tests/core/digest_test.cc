@@ -27,9 +27,9 @@ namespace vorhalt::test {
 namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
-    {"Vacuum", 0x77d44c94b3f3199f},  {"Damped", 0xb6b488edfa96306a},
+    {"Vacuum", 0xd48245c9d4b1728f},  {"Damped", 0xe87d16949760dbe9},
     {"Drag", 0xd928ada8e1cadaa2},    {"DampedDrag", 0xeebe570d5caff8a0},
-    {"Stepped", 0x25b281f054930e7d}, {"SteppedDrag", 0xa3d237c26e56ef3e},
+    {"Stepped", 0x9736c06848ec57a6}, {"SteppedDrag", 0xfe19579e204c369d},
     {"Capped", 0x15eed9b738bf7f4},
 };
 

@@ -57,7 +57,8 @@ class Spheres : public Approach<D> {
     const FlightModel& model = *this->flight;
     const EngagementLanes<D>& lanes = this->shots;
     const Triple<V> gravity = Broadcast(d, model.gravity);
-    const ResponseLanes<D> at = under_way_ ? ResponseAt(d, model, time_) : ResponseAtLaunch(d, model);
+    const ResponseLanes<D> at =
+        under_way_ ? ResponseAt(d, model, time_) : ResponseAtLaunch(d, model);
     const Triple<V> centre = lanes.inherited * at.glide + gravity * at.fall;
     const Triple<V> drift = lanes.inherited * at.glide_rate + gravity * at.fall_rate;
     const Triple<V> target_velocity = this->TargetVelocityAt(time_);
