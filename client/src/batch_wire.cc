@@ -62,7 +62,7 @@ absl::StatusOr<std::vector<ShotAnswer>> ReadReply(const v1::StreamInterceptsResp
   if (static_cast<std::size_t>(results.size()) != batch.groups().size()) return Misfit();
   std::vector<ShotAnswer> shots(batch.size());
   for (int i = 0; i < results.size(); ++i) {
-    const absl::Status status = ReadGroup(results[i], batch.groups()[i], shots);
+    absl::Status status = ReadGroup(results[i], batch.groups()[i], shots);
     if (!status.ok()) return status;
   }
   return shots;

@@ -12,3 +12,13 @@ add_test(NAME CApi.ExportsItsFunctionsAlone
           ${PROJECT_SOURCE_DIR}/core/include/vorhalt/vorhalt.h)
 
 vorhalt_test(c_test SOURCES c_test.cc failing_new.cc LIBRARIES vorhalt::c vorhalt::core)
+
+# The example, which the package tests build as a project of its own.
+add_executable(c_example ${PROJECT_SOURCE_DIR}/client/examples/c/aim.c)
+target_link_libraries(c_example PRIVATE vorhalt::c)
+set_target_properties(c_example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+vorhalt_warnings(c_example)
+add_test(NAME CApi.TheExampleAimsABatch COMMAND c_example)
+# Straight at 60 m with 30 m/s: t = 60 / (30 cos a), where sin 2a = 9.81 * 60 / 900.
+set_tests_properties(CApi.TheExampleAimsABatch PROPERTIES
+  PASS_REGULAR_EXPRESSION "shot 0 hits after 2\\.1341 s\nshot 1 has no aim\n$")

@@ -93,8 +93,7 @@ TEST(CliFiles, ReadsAHistoryAsPeopleSaveIt) {
            "\xEF\xBB\xBFTime,X,Y,Z\r\n-1.5,1,2,3\r\n\r\n0,4,5,6\r\n,,,\r\n",
            "sep=;\r-1,5;1;2;3\r0;4;5;6\r",
            "z\tt\tx\ty\n3\t-1.5\t1\t2\n6\t0\t4\t5\n",
-           "# logged\n  \xE2\x88\x92"
-           "1.5  1 2 3\n0 4 5 6\n",
+           "# logged\n  \u22121.5  1 2 3\n0 4 5 6\n",
            "\"-1,5\", \"1\", 2, 3\n0, 4, 5, 6",
            "Run 3,,,\n,,,\nPositions,,,\nT,x,y,z\n-1.5,1,2,3\n0,4,5,6",
            "note,time,x,y,z,hp\n\"a, b\",-1.5,1,2,3,9\n,0,4,5,6,",

@@ -127,8 +127,9 @@ std::vector<double> Axis::Ticks(double pixels_apart) const {
   // Rounding down shortens a step by at most 2.5 times.
   const double step = RoundDown(2.5 * pixels_apart * range.size() / pixels);
   std::vector<double> ticks;
-  for (double n = std::ceil(range.low / step); n * step <= range.high; ++n) {
-    ticks.push_back(n * step);
+  const double first = std::ceil(range.low / step);
+  for (int i = 0; i <= pixels && (first + i) * step <= range.high; ++i) {
+    ticks.push_back((first + i) * step);
   }
   return ticks;
 }

@@ -80,9 +80,10 @@ std::string Draw(const World& field, const std::array<Trajectory, 2>& flights) {
   }
 
   std::string picture;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    row->erase(row->find_last_not_of(' ') + 1);
-    if (!picture.empty() || !row->empty()) picture += *row + "\n";
+  std::ranges::reverse(rows);
+  for (std::string& row : rows) {
+    row.erase(row.find_last_not_of(' ') + 1);
+    if (!picture.empty() || !row.empty()) picture += row + "\n";
   }
   return picture;
 }
