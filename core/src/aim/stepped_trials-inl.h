@@ -1,5 +1,7 @@
 // The quick search through drag under a step rule. It takes the aim and its Leverage from the
-// continuous flight, and corrects the aim by the rule's own flights until it hits.
+// continuous flight, and corrects the aim by the rule's own flights until one of them hits. That
+// last flight cannot be spared: a correction may leave ten times the share that the one before it
+// left.
 #if defined(VORHALT_AIM_STEPPED_TRIALS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_AIM_STEPPED_TRIALS_INL_H_
 #undef VORHALT_AIM_STEPPED_TRIALS_INL_H_
@@ -53,8 +55,6 @@ class SteppedTrials : public Trials<D> {
 
   static constexpr int kMaxFlights = 6;
   static constexpr int kMaxFlightSteps = 20'000;
-  // No correction is trusted to leave less of a miss than this.
-  static constexpr double kLeastShare = 0.02;
   // Each step waits for the last one's square root, so this many vectors step side by side.
   static constexpr std::size_t kAbreast = hn::MaxLanes(D()) == 1 ? 1 : 4;
 
@@ -71,7 +71,7 @@ class SteppedTrials : public Trials<D> {
     this->unsettled = hn::Or(this->unsettled, this->searching);
     time_ = this->roots[0];
     muzzle_ = this->Direction(0) * this->speed;
-    this->found = this->roots[0] = last_miss_ = Splat(0);
+    this->found = this->roots[0] = Splat(0);
     return CanFly();
   }
 
@@ -121,34 +121,22 @@ class SteppedTrials : public Trials<D> {
   HWY_NOINLINE bool Correct(const Triple<V>& end) {
     const EngagementLanes<D>& lanes = this->shots;
     const Triple<V> miss = this->TargetAt(time_) - end - muzzle_ * (lanes.barrel / lanes.speed);
-    const V distance = Norm(miss);
-    const V tolerance = Norm(end) * Splat(kProbeTolerance);
-    this->Hit(distance <= tolerance + tolerance, time_, muzzle_);
+    this->Hit(Norm(miss) <= Norm(end) * Splat(2 * kProbeTolerance), time_, muzzle_);
 
     const Leverage<D>& leverage = this->leverage();
     const auto& [first, second] = leverage.spread;
     const Triple<V> area = Crossed(first, second);
-    const V inverse = Splat(1) / Inner(area, leverage.velocity);
-    const Triple<V> scaled = miss * inverse;
+    const Triple<V> scaled = miss * (Splat(1) / Inner(area, leverage.velocity));
     const V p = Inner(Crossed(second, leverage.velocity), scaled);
     const V q = Inner(Crossed(leverage.velocity, first), scaled);
     time_ = time_ - Inner(area, scaled);
     muzzle_ = Normalized(D(), muzzle_ + leverage.axes[0] * p + leverage.axes[1] * q) * lanes.speed;
-
-    // A correction leaves of the miss about the share that the stray is of the closing speed. Where
-    // the last one did as well, and what is left is within the tolerance, no flight need confirm
-    // it.
-    const V share = hn::Max(this->stray() * Norm(area) * hn::Abs(inverse), Splat(kLeastShare));
-    this->Hit(hn::And(distance * share <= tolerance, distance * distance <= tolerance * last_miss_),
-              time_, muzzle_);
-    last_miss_ = distance;
     return CanFly();
   }
 
   // Of the next flight.
   Triple<V> muzzle_;
   V time_;
-  V last_miss_;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE

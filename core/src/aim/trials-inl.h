@@ -120,7 +120,6 @@ class Trials : public Approach<D> {
 
   // At each lane's hit. Only under a step rule.
   const Leverage<D>& leverage() const { return leverage_; }
-  HWY_INLINE V stray() const { return stray_; }
 
  private:
   // Above this share of the airspeed lost in one cycle, a rule may stray by more than stray_.
