@@ -64,7 +64,12 @@ target_compile_options(vorhalt_core PRIVATE -ffp-contract=off -fno-math-errno)
 # Left alone, compilers read a Vec3 in pairs that were written singly, which stalls the processor.
 target_compile_options(vorhalt_core PRIVATE -fno-tree-slp-vectorize -fno-semantic-interposition)
 # Processors from before SSE4 get the scalar kernels.
-target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+set(left_out HWY_SSSE3)
+if(VORHALT_SANITIZERS AND NOT VORHALT_BUILD_FUZZER)
+  # Instrumented kernels take long to compile, and all widths share their source.
+  set(left_out "(HWY_SSSE3|HWY_SSE4|HWY_AVX3)")
+endif()
+target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=${left_out})
 set_source_files_properties(src/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
 vorhalt_warnings(vorhalt_core)

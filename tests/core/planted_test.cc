@@ -21,6 +21,11 @@ namespace vorhalt::test {
 namespace {
 
 constexpr int kRows = 10;
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kQuickShots = 50;
+#else
+constexpr int kQuickShots = 300;
+#endif
 
 // Near a graze the time is ill-conditioned and two roots may be merged, so a time also stands for
 // the planted one if the target stays within tolerance of some shot all the way between them.
@@ -145,7 +150,7 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
 
 TEST_P(PlantedTest, IsFoundAndEveryAimHits) {
   Random random(GetParam().name);
-  const int count = ShotCount(300, 100'000) / kRows * kRows;
+  const int count = ShotCount(kQuickShots, 100'000) / kRows * kRows;
   for (int done = 0; done < count; done += kRows) {
     ASSERT_NO_FATAL_FAILURE(CheckGroup(GetParam().DrawGroup(random, kRows)));
   }

@@ -43,7 +43,7 @@ class SteppedTrials : public Trials<D> {
         const std::array<Flight, kAbreast> ends = Fly(some);
         for (std::size_t i = 0; i < some.size(); ++i) {
           flying[kept] = some[i];
-          kept += flying[kept]->Correct(ends[i].position) ? 1 : 0;
+          kept += flying[kept]->Correct(ends[i].sum * Splat(some[i]->flight->rule->step)) ? 1 : 0;
         }
       }
       count = kept;
@@ -59,8 +59,9 @@ class SteppedTrials : public Trials<D> {
   static constexpr std::size_t kAbreast = hn::MaxLanes(D()) == 1 ? 1 : 4;
 
   struct Flight {
-    V left;
-    Triple<V> position;
+    V steps;
+    // The position, divided by the step.
+    Triple<V> sum;
     Triple<Real> velocity;
     Triple<Real> kick;
   };
@@ -84,37 +85,49 @@ class SteppedTrials : public Trials<D> {
   HWY_INLINE Flight Launch() const {
     const Triple<V> launch = muzzle_ + this->shots.inherited;
     const Triple<Real> velocity = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
-    return {hn::IfThenElseZero(this->searching, time_), Broadcast(D(), Vec3{}), velocity, velocity};
+    return {hn::IfThenElseZero(this->searching, time_ / Splat(this->flight->rule->step)), Broadcast(D(), Vec3{}), velocity, velocity};
   }
 
-  // A lane whose time is up takes steps of no length, so its bits do not depend on the others.
   static HWY_NOINLINE std::array<Flight, kAbreast> Fly(std::span<SteppedTrials*> vectors) {
     const FlightModel model = *vectors[0]->flight;
     StepRule rule = *model.rule;
     // Trials has given up wherever the cap might act.
     rule.cap = 0;
-    auto capped = hn::FirstN(D(), 0);
     std::array<Flight, kAbreast> flights;
-    V longest = Splat(0);
     for (std::size_t i = 0; i < kAbreast; ++i) {
       flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
       flights[i].kick = Kick(model, flights[i].velocity, rule.push);
-      longest = hn::Max(longest, flights[i].left);
     }
-    const V step = Splat(rule.step);
-    for (int in_cycle = 0; !hn::AllFalse(D(), longest > Splat(0)); longest = longest - step) {
-      if (++in_cycle == rule.cycle_steps) in_cycle = 0;
-      for (Flight& each : flights) {
-        const Triple<Real> travel =
-            HWY_NAMESPACE::Step(rule, each.kick, in_cycle == 0, each.velocity, capped);
-        if (in_cycle == 0) each.kick = Kick(model, each.velocity, rule.push);
-        const V taken = hn::Min(each.left, step);
-        each.position =
-            each.position + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
-        each.left = each.left - taken;
-      }
+    if (rule.cycle_steps == 1 && rule.old_share == 0 && rule.cycle_keep == 1) {
+      // As constants, these take the branches out of the steps of most engines.
+      rule.cycle_steps = 1;
+      rule.old_share = 0;
+      rule.cycle_keep = 1;
+      TakeSteps(model, rule, flights);
+    } else {
+      TakeSteps(model, rule, flights);
     }
     return flights;
+  }
+
+  // A lane whose time is up takes steps of no length, so its bits do not depend on the others.
+  static HWY_INLINE void TakeSteps(const FlightModel& model, const StepRule& rule,
+                                   std::array<Flight, kAbreast>& flights) {
+    V most = Splat(0);
+    for (const Flight& each : flights) most = hn::Max(most, each.steps);
+    auto capped = hn::FirstN(D(), 0);
+    int in_cycle = 0;
+    for (V done = Splat(0); !hn::AllFalse(D(), done < most); done = done + Splat(1)) {
+      if (++in_cycle == rule.cycle_steps) in_cycle = 0;
+      const bool ends_cycle = rule.cycle_steps == 1 || in_cycle == 0;
+      for (Flight& each : flights) {
+        const Triple<Real> travel =
+            HWY_NAMESPACE::Step(rule, each.kick, ends_cycle, each.velocity, capped);
+        if (ends_cycle) each.kick = Kick(model, each.velocity, rule.push);
+        const V taken = hn::Min(hn::Max(each.steps - done, Splat(0)), Splat(1));
+        each.sum = each.sum + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
+      }
+    }
   }
 
   // Solves first p + second q - velocity wait = miss by Cramer's rule.
@@ -126,9 +139,14 @@ class SteppedTrials : public Trials<D> {
     const Leverage<D>& leverage = this->leverage();
     const auto& [first, second] = leverage.spread;
     const Triple<V> area = Crossed(first, second);
-    const Triple<V> scaled = miss * (Splat(1) / Inner(area, leverage.velocity));
+    const V closing = Inner(area, leverage.velocity);
+    const Triple<V> scaled = miss * (Splat(1) / closing);
     const V p = Inner(Crossed(second, leverage.velocity), scaled);
     const V q = Inner(Crossed(leverage.velocity, first), scaled);
+    // The front's normal turns with the aim. Where that could take a good part of the closing speed,
+    // the target only grazes the stepped front, and this might end at the crossing by which it leaves.
+    const V lost = (p * p + q * q) * Inner(leverage.velocity, leverage.velocity) * Inner(area, area);
+    this->GiveUp(lost * Splat(16) > closing * closing * (lanes.speed * lanes.speed));
     time_ = time_ - Inner(area, scaled);
     muzzle_ = Normalized(D(), muzzle_ + leverage.axes[0] * p + leverage.axes[1] * q) * lanes.speed;
     return CanFly();
