@@ -205,6 +205,19 @@ TEST_F(CornerTest, AFastTargetThatOnlyLongStepsReachIsFound) {
               Unit({-0.0811371608, 0.9966973278, 0.0033463148}), 0.906827409);
 }
 
+TEST_F(CornerTest, TheFirstCrossingOfASteppedGrazeIsTheEarliest) {
+  ExpectFound({.world = {.gravity = Vec3{0, -9.81, 0},
+                         .stepping = Stepping{Integrator::kBullet, 1.0 / 128, 3}},
+               .shooter = {.velocity = {2.876198875247, 1.799666543018, -6.39987121985}},
+               .weapon = {.muzzle_speed = 17.286702728407,
+                          .projectile = {.mass = 1,
+                                         .drag_factor = 0.001180146236409,
+                                         .linear_damping = 0.016055452673714},
+                          .barrel_length = 0.176925303077},
+               .target = {.velocity = {23.383237888643, -8.010062824989, 9.411548273754}}},
+              Unit({0.902001128196, -0.236929384937, 0.360913329328}), 7.267745319169);
+}
+
 TEST_F(CornerTest, AGrazeWhereTheCapSetsInIsFound) {
   ExpectFound({.world = {.gravity = Vec3{0, -49.43077119, 0},
                          .stepping = Stepping{Integrator::kGodot, 0.05},
