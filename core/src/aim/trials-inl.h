@@ -72,16 +72,18 @@ class Trials : public Approach<D> {
     const Trial trial = Fly();
     const Plane plane = PlaneAt(trial);
     const V thickness = stray_ * trial.time;
+    // What is left for the rule's own flights to correct.
+    const V slack = thickness * Splat(0.05);
     // Half of it is for the step in time, and half for the turn.
-    const V allowed = trial.flown * Splat(kProbeTolerance / 2) + thickness * Splat(0.05);
+    const V allowed = trial.flown * Splat(kProbeTolerance / 2) + slack;
     const V wait = plane.gap / plane.closing;
     const V push = push_ + trial.rate * trial.airspeed;
     // The front curves away from a target that slides along it. One that might stop closing within
-    // the allowed miss grazes it, and which of its two crossings is met would be left to chance.
+    // the slack grazes it, and which of its two crossings is met would be left to chance.
     const V sliding = Inner(trial.leverage.velocity, trial.leverage.velocity);
-    const auto brisk = hn::And(plane.closing > stray_ * Splat(3),
-                               plane.closing * plane.closing * plane.scale * this->speed >
-                                   Splat(8) * sliding * allowed);
+    const auto brisk = hn::And(
+        plane.closing > stray_ * Splat(3),
+        plane.closing * plane.closing * plane.scale * this->speed > Splat(8) * sliding * slack);
     const auto close = hn::And(brisk, push * wait * wait <= allowed + allowed);
     // Safe steps would end at the front's thickness, which a brisk target crosses only once.
     const auto entering = hn::And(brisk, hn::Abs(plane.gap) < thickness + thickness);
