@@ -85,7 +85,8 @@ class SteppedTrials : public Trials<D> {
   HWY_INLINE Flight Launch() const {
     const Triple<V> launch = muzzle_ + this->shots.inherited;
     const Triple<Real> velocity = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
-    return {hn::IfThenElseZero(this->searching, time_ / Splat(this->flight->rule->step)), Broadcast(D(), Vec3{}), velocity, velocity};
+    return {hn::IfThenElseZero(this->searching, time_ / Splat(this->flight->rule->step)),
+            Broadcast(D(), Vec3{}), velocity, velocity};
   }
 
   static HWY_NOINLINE std::array<Flight, kAbreast> Fly(std::span<SteppedTrials*> vectors) {
@@ -143,9 +144,11 @@ class SteppedTrials : public Trials<D> {
     const Triple<V> scaled = miss * (Splat(1) / closing);
     const V p = Inner(Crossed(second, leverage.velocity), scaled);
     const V q = Inner(Crossed(leverage.velocity, first), scaled);
-    // The front's normal turns with the aim. Where that could take a good part of the closing speed,
-    // the target only grazes the stepped front, and this might end at the crossing by which it leaves.
-    const V lost = (p * p + q * q) * Inner(leverage.velocity, leverage.velocity) * Inner(area, area);
+    // The front's normal turns with the aim. Where that could take a good part of the closing
+    // speed, the target only grazes the stepped front, and this might end at the crossing by which
+    // it leaves.
+    const V lost =
+        (p * p + q * q) * Inner(leverage.velocity, leverage.velocity) * Inner(area, area);
     this->GiveUp(lost * Splat(16) > closing * closing * (lanes.speed * lanes.speed));
     time_ = time_ - Inner(area, scaled);
     muzzle_ = Normalized(D(), muzzle_ + leverage.axes[0] * p + leverage.axes[1] * q) * lanes.speed;
