@@ -28,8 +28,8 @@ namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0xd48245c9d4b1728f},  {"Damped", 0xe87d16949760dbe9},
-    {"Drag", 0xd928ada8e1cadaa2},    {"DampedDrag", 0xeebe570d5caff8a0},
-    {"Stepped", 0x9736c06848ec57a6}, {"SteppedDrag", 0x2459a08b3ab35841},
+    {"Drag", 0xc6e93f7b765a6f91},    {"DampedDrag", 0x233b058e47b5d614},
+    {"Stepped", 0x9736c06848ec57a6}, {"SteppedDrag", 0x1fa68ef19b57e82b},
     {"Capped", 0x15eed9b738bf7f4},
 };
 

@@ -218,6 +218,17 @@ TEST_F(CornerTest, TheFirstCrossingOfASteppedGrazeIsTheEarliest) {
               Unit({0.902001128196, -0.236929384937, 0.360913329328}), 7.267745319169);
 }
 
+TEST_F(CornerTest, AGrazeShallowerThanATrialsErrorIsFound) {
+  ExpectFound(
+      {.world = {.gravity = Vec3{0, -9.81, 0},
+                 .wind = {-1.1408551892310435, -1.901688499331808, -1.9025727232080039}},
+       .weapon = {.muzzle_speed = 82.04729883468478,
+                  .projectile = {.mass = 49.159618752798835, .drag_factor = 0.10263709843427511},
+                  .charge = 0.8403087233776958,
+                  .barrel_length = 2.858253228324023}},
+      {-0.25273508565238034, 0.88841529804051, -0.3832012978682037}, 6.0343155976752225);
+}
+
 TEST_F(CornerTest, AGrazeWhereTheCapSetsInIsFound) {
   ExpectFound({.world = {.gravity = Vec3{0, -49.43077119, 0},
                          .stepping = Stepping{Integrator::kGodot, 0.05},

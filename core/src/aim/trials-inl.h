@@ -89,8 +89,10 @@ class Trials : public Approach<D> {
     const auto entering = hn::And(brisk, hn::Abs(plane.gap) < thickness + thickness);
 
     const V left = Splat(this->flight->max_time) - trial.time;
-    const V safe = SafeStepFrom(trial, plane, plane.gap - thickness, left);
-    const auto outside = plane.gap > thickness;
+    // A trial is itself a little off, so a target that comes within the tolerance is no miss.
+    const V lead = plane.gap - thickness - trial.flown * Splat(kProbeTolerance / 2);
+    const V safe = SafeStepFrom(trial, plane, lead, left);
+    const auto outside = lead > Splat(0);
     const V exposure = Splat(air_.drag) * trial.time;
     const V nonlinearity = exposure / (Splat(1) + exposure * slowest_);
     this->GiveUp(hn::Not(nonlinearity * lopsided_ <= Splat(kNoDent)));
