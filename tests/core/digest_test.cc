@@ -1,16 +1,18 @@
 // Pins a hash of the core's answers to fixed requests. Every processor, instruction set and
 // compiler must give the same one. The other tests say whether those answers are right, so a change
 // to a solver that passes them may pin new hashes.
+#include "tests/core/digest.h"
+
 #include <gtest/gtest.h>
 
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string_view>
 
+#include "tests/core/digest_calls.h"
 #include "tests/core/simd_targets.h"
 #include "tests/support/aim_judge.h"
 #include "tests/support/mixed_shots.h"
@@ -33,34 +35,18 @@ const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Capped", 0x15eed9b738bf7f4},
 };
 
-// FNV-1a on whole words, with a rotation so that high bits reach low ones.
-class Digest {
- public:
-  void Add(std::uint64_t word) { hash_ = std::rotl((hash_ ^ word) * 0x100000001b3U, 29); }
-  void Add(Outcome outcome) { Add(static_cast<std::uint64_t>(outcome)); }
-  void Add(std::initializer_list<double> values) {
-    for (const double value : values) Add(std::bit_cast<std::uint64_t>(value));
-  }
-  void AddVector(const Vec3& vector) { Add({vector.x, vector.y, vector.z}); }
-  void AddAim(const std::optional<Aim>& aim) {
-    if (!aim) return;
-    for (const Vec3& v : {aim->direction, aim->launch_velocity, aim->hit_position}) AddVector(v);
-    Add({aim->flight_time, aim->launch_time, aim->angles.elevation_degrees, aim->angles.yaw_degrees,
-         aim->hull_angles.elevation_degrees, aim->hull_angles.yaw_degrees});
-  }
-
-  std::uint64_t hash() const { return hash_; }
-
- private:
-  std::uint64_t hash_ = 0xcbf29ce484222325U;
-};
+void AddAim(const std::optional<Aim>& aim, Digest& digest) {
+  if (!aim) return;
+  digest.Add(aim->direction, aim->launch_velocity, aim->hit_position, aim->flight_time,
+             aim->launch_time, aim->angles, aim->hull_angles);
+}
 
 void AddIntercept(const InterceptRequest& shot, Digest& digest) {
   const InterceptAnswer answer = *SolveIntercept(shot);
   digest.Add(answer.outcome);
-  for (const Aim& aim : answer.aims) digest.AddAim(aim);
-  for (const RuledOutAim& ruled_out : answer.ruled_out) digest.AddAim(ruled_out.aim);
-  if (answer.near_miss) digest.AddAim(answer.near_miss->aim);
+  for (const Aim& aim : answer.aims) AddAim(aim, digest);
+  for (const RuledOutAim& ruled_out : answer.ruled_out) AddAim(ruled_out.aim, digest);
+  if (answer.near_miss) AddAim(answer.near_miss->aim, digest);
 }
 
 void AddBatch(const FlightModel& model, Random& random, Digest& digest) {
@@ -92,8 +78,8 @@ void AddFlights(const FlightModel& model, Random& random, Digest& digest) {
     flight.weapon.projectile.max_flight_time = random.Uniform(0.1, 0.5);
     flight.sampling = SampleCount{2};
     const FlightState end = SimulateTrajectory(flight)->end;
-    digest.AddVector(end.position);
-    digest.AddVector(end.velocity);
+    digest.Add(end.position);
+    digest.Add(end.velocity);
   }
 }
 
@@ -106,7 +92,7 @@ void AddLevels(const FlightModel& model, Random& random, Digest& digest) {
     for (const LobShape& shape : {LobShape(LobApexHeight{30}), LobShape(LobLeastSpeed{})}) {
       const LobAnswer lob = *SolveLob({shot.world, shot.shooter, shot.weapon, shot.target, shape});
       digest.Add(lob.outcome);
-      digest.AddAim(lob.aim);
+      AddAim(lob.aim, digest);
     }
 
     HitChanceRequest dodger = {shot.world, shot.shooter, shot.weapon, shot.target};
@@ -118,8 +104,8 @@ void AddLevels(const FlightModel& model, Random& random, Digest& digest) {
       dodger.history.push_back({-0.1 * i, shot.target.position + random.InBall(1)});
     }
     const HitChanceAnswer chance = *MaximizeHitChance(dodger);
-    digest.Add({chance.hit_chance, chance.standard_error, chance.intercept_hit_chance});
-    digest.AddAim(chance.aim);
+    digest.Add(chance.hit_chance, chance.standard_error, chance.intercept_hit_chance);
+    AddAim(chance.aim, digest);
 
     shot.weapon.yaw_degrees_per_second = 90;
     AddIntercept(shot, digest);
@@ -143,6 +129,46 @@ TEST_P(DigestTest, IsThePinnedOneOnEverySimdTarget) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Models, DigestTest, testing::ValuesIn(kFlightModels),
+                         testing::PrintToStringParamName());
+
+// One call, with requests that mix all of its features.
+struct PinnedCall {
+  std::string_view name;
+  void (*add)(Random&, Digest&);
+  int requests;
+  std::uint64_t hash;
+
+  friend std::ostream& operator<<(std::ostream& out, const PinnedCall& call) {
+    return out << call.name;
+  }
+};
+
+constexpr std::array kPinnedCalls = {
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0x2481a863a648343},
+    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x671176f295b119c4},
+    PinnedCall{"Batch", DigestBatch, 150, 0x448e17159eef6706},
+    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xa83eb3472d9bdb5e},
+    PinnedCall{"Lob", DigestLob, 400, 0x6955423efe6e85b},
+    PinnedCall{"Trajectory", DigestTrajectory, 600, 0xe2f95216489187df},
+    PinnedCall{"HitChance", DigestHitChance, 60, 0x2541bbfb02534c35},
+    PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
+};
+
+class CallDigestTest : public testing::TestWithParam<PinnedCall> {};
+
+TEST_P(CallDigestTest, IsThePinnedOneOnEverySimdTarget) {
+  if (std::getenv("VORHALT_SEED") != nullptr) GTEST_SKIP() << "pinned for the usual seed";
+  ForEachSimdTarget([] {
+    const PinnedCall& call = GetParam();
+    Random random(call.name);
+    Digest digest;
+    for (int i = 0; i < call.requests; ++i) call.add(random, digest);
+    EXPECT_EQ(digest.hash(), call.hash)
+        << SimdTarget() << " gives {\"" << call << "\", 0x" << std::hex << digest.hash() << "}";
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Calls, CallDigestTest, testing::ValuesIn(kPinnedCalls),
                          testing::PrintToStringParamName());
 
 }  // namespace
