@@ -1,57 +1,57 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC
-  src/aim/arcs.cc
   src/aim/choice.cc
   src/aim/closest_shot.cc
-  src/aim/front.cc
-  src/aim/gentlest.cc
+  src/aim/intercept.cc
   src/aim/lobs.cc
-  src/aim/march.cc
+  src/aim/minimum_speed.cc
   src/aim/mount.cc
   src/aim/near_miss.cc
-  src/aim/shooting.cc
-  src/aim/solve.cc
   src/aim/throws.cc
   src/aim/turret.cc
-  src/aim/kernels.cc
-  src/batch.cc
+  src/api/batch.cc
+  src/api/hit_chance.cc
+  src/api/intercept.cc
+  src/api/lob.cc
+  src/api/prepared_weapon.cc
+  src/api/trajectory.cc
+  src/api/version.cc
   src/chance/analogues.cc
   src/chance/difficulty.cc
   src/chance/future.cc
   src/chance/harmonics.cc
+  src/chance/hit_counter.cc
   src/chance/marks.cc
   src/chance/moments.cc
   src/chance/past.cc
   src/chance/search.cc
   src/chance/stated.cc
   src/chance/steady.cc
-  src/chance/trials.cc
   src/check/checker.cc
   src/check/group.cc
   src/check/hit_chance.cc
   src/check/shot.cc
   src/check/world.cc
-  src/flight/box_tree.cc
-  src/flight/flight.cc
-  src/flight/landmarks.cc
-  src/flight/level.cc
-  src/flight/model.cc
-  src/flight/probe.cc
-  src/flight/response.cc
-  src/flight/solids.cc
-  src/flight/step_rule.cc
-  src/flight/sweep.cc
-  src/flight/terrain.cc
-  src/flight/touch.cc
-  src/hit_chance.cc
-  src/intercept.cc
-  src/lob.cc
+  src/collide/bvh.cc
+  src/collide/scene.cc
+  src/collide/solids.cc
+  src/collide/sweep.cc
+  src/collide/terrain.cc
+  src/collide/time_of_impact.cc
+  src/dynamics/flight.cc
+  src/dynamics/flight_model.cc
+  src/dynamics/landmarks.cc
+  src/dynamics/linear_flight.cc
+  src/dynamics/step_rule.cc
+  src/dynamics/trial_flight.cc
   src/math/compass.cc
   src/math/elementary.cc
-  src/prepared_weapon.cc
-  src/trajectory.cc
-  src/version.cc
+  src/solve/fast/kernels.cc
+  src/solve/general/advancement.cc
+  src/solve/general/arcs.cc
+  src/solve/general/reachable_set.cc
+  src/solve/general/shooting.cc
 )
 add_library(vorhalt::core ALIAS vorhalt_core)
 target_include_directories(vorhalt_core
@@ -70,7 +70,7 @@ if(VORHALT_SANITIZERS AND NOT VORHALT_BUILD_FUZZER)
   set(left_out "(HWY_SSSE3|HWY_SSE4|HWY_AVX3)")
 endif()
 target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=${left_out})
-set_source_files_properties(src/version.cc PROPERTIES
+set_source_files_properties(src/api/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
 vorhalt_warnings(vorhalt_core)
 

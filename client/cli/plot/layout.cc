@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "flight/level.h"
+#include "collide/scene.h"
 
 namespace vorhalt::plot {
 namespace {

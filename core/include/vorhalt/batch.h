@@ -17,7 +17,7 @@
 namespace vorhalt {
 
 namespace internal {
-class Level;
+class Scene;
 }  // namespace internal
 
 // A world that has been checked and indexed, for any number of groups and threads. It keeps no
@@ -27,12 +27,12 @@ class PreparedWorld {
   static Result<PreparedWorld> Create(const World& world);
 
   // For the core's own use.
-  const internal::Level& level() const { return *level_; }
+  const internal::Scene& scene() const { return *scene_; }
 
  private:
-  explicit PreparedWorld(std::shared_ptr<const internal::Level> level) : level_(std::move(level)) {}
+  explicit PreparedWorld(std::shared_ptr<const internal::Scene> scene) : scene_(std::move(scene)) {}
 
-  std::shared_ptr<const internal::Level> level_;
+  std::shared_ptr<const internal::Scene> scene_;
 };
 
 // In a column of own obstacles: this row has none.

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "flight/sweep.h"
+#include "collide/sweep.h"
 
 namespace vorhalt::internal {
 
 std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
-                               double launch_time, Work& work) {
+                               double launch_time, Budget& budget) {
   Candidate candidate = {
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
-  if (!candidate.usable() || !shot.level.has_cover()) return candidate;
-  const Ending ending = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time, work);
+  if (!candidate.usable() || !shot.scene.has_cover()) return candidate;
+  const Ending ending = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   candidate.impact = ending.impact;
   if (candidate.impact) {
@@ -50,15 +50,15 @@ void Choice::Conclude(Selection selection, bool unfinished) {
   }
 }
 
-void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time, Work& work,
-            Choice& choice) {
+void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
+            Budget& budget, Choice& choice) {
   const Mount mount(shot);
   const bool backwards = selection == Selection::kLatest;
   bool unfinished = arcs.rest != Arcs::Rest::kNone;
   choice.candidates.clear();
   for (int i = 0; i < arcs.count; ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
-    const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, work);
+    const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, budget);
     if (!candidate) {
       unfinished = true;
       break;
@@ -72,15 +72,15 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
 
 Candidate PointBlank(const Shot& shot, double speed, double launch_time) {
   // In a planar world, yaw 0 may point out of the plane, and yaw 90 then lies in it.
-  const Compass& compass = shot.level.compass();
-  const bool leaves_plane = shot.level.planar() && compass.forward().z != 0;
+  const Compass& compass = shot.scene.compass();
+  const bool leaves_plane = shot.scene.planar() && compass.forward().z != 0;
   const Vec3 ahead = leaves_plane ? Cross(compass.up(), compass.forward()) : compass.forward();
   return {{Unit(shot.TargetAt(launch_time).position, ahead), speed, launch_time}};
 }
 
 Aim AimOf(const Shot& shot, const Candidate& candidate) {
   const Launch& launch = candidate.launch;
-  const Compass& compass = shot.level.compass();
+  const Compass& compass = shot.scene.compass();
   const Quaternion& hull = shot.shooter.hull_orientation;
   const Angles angles = compass.AnglesOf(launch.direction);
   const Vec3 hit = shot.TargetAt(launch.time).PositionAt(candidate.flight_time);

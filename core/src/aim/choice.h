@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "aim/arcs.h"
 #include "aim/mount.h"
-#include "flight/work.h"
+#include "base/budget.h"
+#include "solve/general/arcs.h"
 #include "vorhalt/aim.h"
 
 namespace vorhalt::internal {
@@ -26,7 +26,7 @@ struct Candidate {
 
 // Empty if the work ran out.
 std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
-                               double launch_time, Work& work);
+                               double launch_time, Budget& budget);
 
 // A batch reuses one for all its rows.
 struct Choice {
@@ -43,8 +43,8 @@ struct Choice {
 };
 
 // For a weapon that launches at `launch_time` whatever its aim.
-void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time, Work& work,
-            Choice& choice);
+void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
+            Budget& budget, Choice& choice);
 
 // The one aim at a target that is no farther than the muzzle.
 Candidate PointBlank(const Shot& shot, double speed, double launch_time);

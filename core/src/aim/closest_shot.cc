@@ -5,8 +5,8 @@
 #include <queue>
 #include <tuple>
 
-#include "flight/landmarks.h"
-#include "flight/sweep.h"
+#include "collide/sweep.h"
+#include "dynamics/landmarks.h"
 #include "math/elementary.h"
 
 namespace vorhalt::internal {
@@ -50,18 +50,18 @@ struct Waiting {
 
 }  // namespace
 
-bool ClosestShotSearch::spent() const { return flights_ >= kMaxFlights || work_.spent(); }
+bool ClosestShotSearch::spent() const { return flights_ >= kMaxFlights || budget_.spent(); }
 
 Point ClosestShotSearch::ClosestUntil(const Launch& launch, double until) {
   Flight flight = FlightOf(shot_, launch);
   const Point closest = ClosestPoint(flight, shot_.TargetAt(launch.time), until);
-  work_.Spend(flight.work());
+  budget_.Spend(flight.work());
   return closest;
 }
 
 TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   Vec3 direction = mount_.Clamp(wish);
-  if (shot_.level.planar()) {
+  if (shot_.scene.planar()) {
     if (std::abs(direction.z) > 1e-12) return {};
     direction.z = 0;
   }
@@ -69,13 +69,13 @@ TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   const Launch launch = {direction, speed_, std::max(fire_delay_, mount_.TurnTime(direction))};
   const Point open = ClosestUntil(launch, shot_.model.max_time);
   if (open.y >= to_beat) return {.launch = launch, .open = open};
-  if (!shot_.level.has_cover()) return {launch, open, open};
-  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, open.x, work_);
+  if (!shot_.scene.has_cover()) return {launch, open, open};
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, open.x, budget_);
   return {launch, ending.by == FlightEnd::kTime ? open : ClosestUntil(launch, ending.time), open};
 }
 
 void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
-  const int apart = shot_.level.obstacle_count() > 0 ? 1 : 3;
+  const int apart = shot_.scene.obstacle_count() > 0 ? 1 : 3;
   double best = seeds.front().closest.y;
   for (int degrees = 0; degrees < 360 && !spent(); degrees += apart) {
     const SinCos turn = SinCosDegrees(degrees);
@@ -104,7 +104,7 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
                        high.yaw_degrees - low.yaw_degrees};
   fly({{low.elevation_degrees + size.elevation_degrees / 2, low.yaw_degrees + size.yaw_degrees / 2},
        size});
-  const int flights = shot_.level.obstacle_count() > 0 ? kFanAmidObstacles : kFanInTheOpen;
+  const int flights = shot_.scene.obstacle_count() > 0 ? kFanAmidObstacles : kFanInTheOpen;
   while (!patches.empty() && patches.top().longest > kSmallestPatch && flights_ < flights &&
          !spent()) {
     Patch patch = patches.top().patch;
@@ -129,7 +129,7 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
 
 // A pattern search. The pattern turns after each failure, so that it can follow the edge of cover.
 TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_step) {
-  const bool planar = shot_.level.planar();
+  const bool planar = shot_.scene.planar();
   double heading = 0;
   while (step > least_step && !spent()) {
     const Matrix axes = AxesAbout(best.launch.direction);
@@ -152,7 +152,7 @@ TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_s
 
 TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
   std::vector<TriedShot> seeds = {ideal};
-  if (shot_.level.planar()) {
+  if (shot_.scene.planar()) {
     FanInPlane(seeds);
   } else {
     FanInSpace(seeds);
@@ -163,7 +163,7 @@ TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
 
   TriedShot best = seeds.front();
   const std::size_t wanted =
-      shot_.level.obstacle_count() > 0 ? kSeedsAmidObstacles : kSeedsInTheOpen;
+      shot_.scene.obstacle_count() > 0 ? kSeedsAmidObstacles : kSeedsInTheOpen;
   std::vector<Vec3> started;
   for (const TriedShot& seed : seeds) {
     if (started.size() == wanted || seed.closest.y == kInfinity) break;

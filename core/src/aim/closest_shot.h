@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "aim/mount.h"
-#include "flight/work.h"
-#include "math/search.h"
+#include "base/budget.h"
+#include "math/roots.h"
 
 namespace vorhalt::internal {
 
@@ -44,7 +44,7 @@ class ClosestShotSearch {
   double speed_;
   double fire_delay_;
   int flights_ = 0;
-  Work work_{kMaxWork / 2};
+  Budget budget_{kMaxWork / 2};
 };
 
 }  // namespace vorhalt::internal

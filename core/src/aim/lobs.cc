@@ -6,13 +6,13 @@
 #include <cmath>
 #include <variant>
 
-#include "aim/gentlest.h"
+#include "aim/minimum_speed.h"
 #include "aim/throws.h"
 #include "aim/turret.h"
-#include "flight/landmarks.h"
-#include "flight/sweep.h"
+#include "collide/sweep.h"
+#include "dynamics/landmarks.h"
 #include "math/elementary.h"
-#include "math/search.h"
+#include "math/roots.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -27,56 +27,55 @@ struct LobArcs {
   bool by_merit = false;
 };
 
-LobArcs ByMerit(const Gentlest& gentlest) {
+LobArcs ByMerit(const MinimumSpeed& minimum) {
   LobArcs lob = {.by_merit = true};
-  for (const auto& arc : {gentlest.of_all, gentlest.usable ? gentlest.usable : gentlest.blocked}) {
+  for (const auto& arc : {minimum.of_all, minimum.usable ? minimum.usable : minimum.blocked}) {
     if (arc && (lob.arcs.count == 0 || arc->flight_time != lob.arcs.arcs[0].flight_time)) {
       lob.arcs.Add(*arc);
     }
   }
-  if (gentlest.unfinished) lob.arcs.rest = Arcs::Rest::kUnknown;
+  if (minimum.unfinished) lob.arcs.rest = Arcs::Rest::kUnknown;
   return lob;
 }
 
-Arcs OfFlightTime(const Shot& shot, const Engagement& engagement, double time, Work& work) {
+Arcs OfFlightTime(const Shot& shot, const ArcProblem& problem, double time, Budget& budget) {
   FlightModel model = shot.model;
   model.max_time = time;
-  Thrower direct(model, engagement, work);
-  std::optional<Throw> pitch = direct.At(time);
+  ThrowSolver direct(model, problem, budget);
+  std::optional<Throw> thrown = direct.At(time);
   Arcs arcs;
-  if (!pitch && direct.flown()) {
+  if (!thrown && direct.flown()) {
     // From the edge of what the top speed reaches, each throw is a good guess for the next.
-    Thrower patient(model, engagement, work);
-    const std::vector<Stretch> stretches = patient.Survey();
-    if (!stretches.empty() && stretches.back().back().time() == time)
-      pitch = stretches.back().back();
-    if (!pitch && patient.unfinished()) arcs.rest = Arcs::Rest::kUnknown;
+    ThrowSolver patient(model, problem, budget);
+    const std::vector<ThrowRange> ranges = patient.Survey();
+    if (!ranges.empty() && ranges.back().back().time() == time) thrown = ranges.back().back();
+    if (!thrown && patient.unfinished()) arcs.rest = Arcs::Rest::kUnknown;
   }
-  if (pitch && direct.CanGive(*pitch)) arcs.Add(pitch->arc);
+  if (thrown && direct.CanGive(*thrown)) arcs.Add(thrown->arc);
   return arcs;
 }
 
 class ShapeSearch {
  public:
-  ShapeSearch(const Shot& shot, const LobShape& shape, Thrower& thrower)
-      : shot_(shot), shape_(shape), thrower_(thrower), tolerance_(thrower.flown() ? 2e-6 : 1e-11) {}
+  ShapeSearch(const Shot& shot, const LobShape& shape, ThrowSolver& solver)
+      : shot_(shot), shape_(shape), solver_(solver), tolerance_(solver.flown() ? 2e-6 : 1e-11) {}
 
-  bool HasShape(const Throw& pitch) const {
-    const Fit fit = FitOf(pitch.arc);
+  bool HasShape(const Throw& thrown) const {
+    const Fit fit = FitOf(thrown.arc);
     return std::abs(fit.off) <= tolerance_ && fit.valid;
   }
 
   // Adds the throws of the shape, unless a whole range of them has it. Says whether that is so.
-  bool Scan(Stretch stretch, Arcs& arcs) {
+  bool Scan(ThrowRange range, Arcs& arcs) {
     std::vector<Point> offs;
-    for (const Throw& pitch : stretch) {
-      if (thrower_.work().spent()) return false;
-      offs.push_back({pitch.time(), FitOf(pitch.arc).off});
+    for (const Throw& thrown : range) {
+      if (solver_.budget().spent()) return false;
+      offs.push_back({thrown.time(), FitOf(thrown.arc).off});
     }
-    Refine(stretch, offs);
+    Refine(range, offs);
     const std::size_t count = offs.size();
     const auto is_zero = [&](std::size_t i) { return std::abs(offs[i].y) <= tolerance_; };
-    for (std::size_t i = 0; i < count && !thrower_.work().spent(); ++i) {
+    for (std::size_t i = 0; i < count && !solver_.budget().spent(); ++i) {
       if (is_zero(i)) {
         std::size_t end = i + 1;
         while (end < count && is_zero(end)) ++end;
@@ -85,14 +84,14 @@ class ShapeSearch {
           const bool creeps = i == 0 && end < count && std::abs(offs[end].y) < 100 * tolerance_;
           if (!creeps) return true;
         } else {
-          Offer(stretch[i], arcs);
+          Offer(range[i], arcs);
         }
         i = end - 1;
       } else if (i + 1 < count && !is_zero(i + 1)) {
         if ((offs[i].y < 0) != (offs[i + 1].y < 0)) {
-          AddZero(stretch[i], offs[i], offs[i + 1], arcs);
+          AddZero(range[i], offs[i], offs[i + 1], arcs);
         } else if (i > 0 && !is_zero(i - 1)) {
-          AddZerosOfDip(stretch[i], offs[i - 1], offs[i], offs[i + 1], arcs);
+          AddZerosOfDip(range[i], offs[i - 1], offs[i], offs[i + 1], arcs);
         }
       }
     }
@@ -108,9 +107,9 @@ class ShapeSearch {
   };
 
   Fit FitOf(const Arc& arc) const {
-    const Vec3& up = shot_.level.compass().up();
+    const Vec3& up = shot_.scene.compass().up();
     if (const auto* elevation = std::get_if<LobElevation>(&shape_)) {
-      const double degrees = shot_.level.compass().AnglesOf(arc.direction).elevation_degrees;
+      const double degrees = shot_.scene.compass().AnglesOf(arc.direction).elevation_degrees;
       return {(degrees - elevation->degrees) * kRadiansPerDegree};
     }
     if (const auto* level = std::get_if<LobHorizontalSpeed>(&shape_)) {
@@ -123,9 +122,9 @@ class ShapeSearch {
     const double highest = HighestPoint(flight, up, arc.flight_time).y;
     const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
     const double to_come = rising * rising / (-2 * Dot(shot_.model.gravity, up));
-    thrower_.work().Spend(flight.work());
+    solver_.budget().Spend(flight.work());
     const double wanted = std::get<LobApexHeight>(shape_).height;
-    const double size = wanted + Length(thrower_.engagement().target.position);
+    const double size = wanted + Length(solver_.problem().target.position);
     const double step_rise = shot_.model.rule ? rising * shot_.model.rule->step : 0;
     return {(highest + (shot_.model.rule ? std::max(0.0, to_come - step_rise) : to_come) - wanted) /
                 size,
@@ -148,39 +147,39 @@ class ShapeSearch {
   }
 
   // Halves each such gap. That also parts three zeros that look like one.
-  void Refine(Stretch& stretch, std::vector<Point>& offs) {
+  void Refine(ThrowRange& range, std::vector<Point>& offs) {
     for (std::size_t i = 0; i + 1 < offs.size();) {
       const std::optional<Throw> middle =
-          MayHideZeros(offs, i) ? thrower_.At((offs[i].x + offs[i + 1].x) / 2, stretch[i])
+          MayHideZeros(offs, i) ? solver_.At((offs[i].x + offs[i + 1].x) / 2, range[i])
                                 : std::nullopt;
       if (!middle) {
         ++i;
         continue;
       }
       const auto at = static_cast<std::ptrdiff_t>(i + 1);
-      stretch.insert(stretch.begin() + at, *middle);
+      range.insert(range.begin() + at, *middle);
       offs.insert(offs.begin() + at, {middle->time(), FitOf(middle->arc).off});
     }
   }
 
   // Infinite where there is no throw. `near` becomes that throw.
   double OffAt(double time, Throw& near) {
-    const std::optional<Throw> pitch = thrower_.At(time, near);
-    if (!pitch) return kInfinity;
-    near = *pitch;
-    return FitOf(pitch->arc).off;
+    const std::optional<Throw> thrown = solver_.At(time, near);
+    if (!thrown) return kInfinity;
+    near = *thrown;
+    return FitOf(thrown->arc).off;
   }
 
-  void Offer(const Throw& pitch, Arcs& arcs) const {
-    if (thrower_.CanGive(pitch) && HasShape(pitch)) arcs.Add(pitch.arc);
+  void Offer(const Throw& thrown, Arcs& arcs) const {
+    if (solver_.CanGive(thrown) && HasShape(thrown)) arcs.Add(thrown.arc);
   }
 
   void OfferAt(double time, const Throw& near, Arcs& arcs) {
-    if (const auto pitch = thrower_.At(time, near)) Offer(*pitch, arcs);
+    if (const auto thrown = solver_.At(time, near)) Offer(*thrown, arcs);
   }
 
   void AddZero(Throw near, const Point& from, const Point& to, Arcs& arcs) {
-    const double width = (thrower_.flown() ? 1e-10 : 1e-15) * to.x;
+    const double width = (solver_.flown() ? 1e-10 : 1e-15) * to.x;
     OfferAt(FindZero([&](double time) { return OffAt(time, near); }, from, to, width).x, near,
             arcs);
   }
@@ -206,53 +205,54 @@ class ShapeSearch {
 
   const Shot& shot_;
   const LobShape& shape_;
-  Thrower& thrower_;
+  ThrowSolver& solver_;
   double tolerance_;
 };
 
 LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, double launch_time,
-                    Work& work) {
-  const Engagement engagement = EngagementOf(shot, top_speed, launch_time);
-  if (engagement.point_blank()) return {};
+                    Budget& budget) {
+  const ArcProblem problem = ArcProblemOf(shot, top_speed, launch_time);
+  if (problem.point_blank()) return {};
   if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
-    return {OfFlightTime(shot, engagement, time->seconds, work)};
+    return {OfFlightTime(shot, problem, time->seconds, budget)};
   }
   if (std::holds_alternative<LobLeastSpeed>(shape)) {
-    return ByMerit(FindGentlest(shot, launch_time, top_speed, work));
+    return ByMerit(FindMinimumSpeed(shot, launch_time, top_speed, budget));
   }
 
-  Thrower thrower(shot.model, engagement, work);
-  ShapeSearch search(shot, shape, thrower);
-  const std::vector<Stretch> stretches = thrower.Survey();
+  ThrowSolver solver(shot.model, problem, budget);
+  ShapeSearch search(shot, shape, solver);
+  const std::vector<ThrowRange> ranges = solver.Survey();
   LobArcs lob;
-  for (const Stretch& stretch : stretches) {
-    if (search.Scan(stretch, lob.arcs)) {
-      return ByMerit(FindGentlest(shot, launch_time, thrower, stretches,
-                                  [&](const Throw& pitch) { return search.HasShape(pitch); }));
+  for (const ThrowRange& range : ranges) {
+    if (search.Scan(range, lob.arcs)) {
+      return ByMerit(FindMinimumSpeed(shot, launch_time, solver, ranges, [&](const Throw& thrown) {
+        return search.HasShape(thrown);
+      }));
     }
   }
-  if (thrower.unfinished()) lob.arcs.rest = Arcs::Rest::kUnknown;
+  if (solver.unfinished()) lob.arcs.rest = Arcs::Rest::kUnknown;
   return lob;
 }
 
 }  // namespace
 
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
-                 double fire_delay, Work& work) {
+                 double fire_delay, Budget& budget) {
   Choice choice;
   if (!HasTurnRate(shot.weapon)) {
-    const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, work);
-    if (work.spent()) return {.outcome = Outcome::kUndecided};
-    Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, work,
+    const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, budget);
+    if (budget.spent()) return {.outcome = Outcome::kUndecided};
+    Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, budget,
            choice);
     return choice;
   }
   const auto arcs_at = [&](double launch_time) {
-    LobArcs lob = FindLobArcs(shot, shape, top_speed, launch_time, work);
+    LobArcs lob = FindLobArcs(shot, shape, top_speed, launch_time, budget);
     if (lob.by_merit && lob.arcs.count > 1) lob.arcs.arcs[0] = lob.arcs.arcs[--lob.arcs.count];
     return lob.arcs;
   };
-  ChooseWithTurret(shot, selection, arcs_at, fire_delay, work, choice);
+  ChooseWithTurret(shot, selection, arcs_at, fire_delay, budget, choice);
   return choice;
 }
 

@@ -9,7 +9,7 @@ namespace vorhalt::internal {
 
 // Among the throws of `shape` up to `top_speed`. The target is not at point blank.
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
-                 double fire_delay, Work& work);
+                 double fire_delay, Budget& budget);
 
 }  // namespace vorhalt::internal
 

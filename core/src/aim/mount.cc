@@ -22,7 +22,7 @@ double Weight(double slowness) { return slowness > 0 ? slowness : kNominalSlowne
 }  // namespace
 
 Mount::Mount(const Shot& shot)
-    : hull_(shot.level.compass().TurnedBy(shot.shooter.hull_orientation)),
+    : hull_(shot.scene.compass().TurnedBy(shot.shooter.hull_orientation)),
       limited_(HasLimits(shot.weapon)),
       yaw_limited_(shot.weapon.min_yaw_degrees || shot.weapon.max_yaw_degrees),
       min_{shot.weapon.min_elevation_degrees.value_or(-90),

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "flight/shot.h"
+#include "collide/shot.h"
 #include "math/compass.h"
 #include "vorhalt/aim.h"
 

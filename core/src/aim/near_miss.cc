@@ -7,9 +7,9 @@
 #include "aim/choice.h"
 #include "aim/closest_shot.h"
 #include "aim/lobs.h"
-#include "aim/shooting.h"
-#include "flight/sweep.h"
-#include "math/search.h"
+#include "collide/sweep.h"
+#include "math/roots.h"
+#include "solve/general/shooting.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -22,27 +22,28 @@ constexpr double kSpareSpeedInVacuum = 1e-10;
 constexpr double kSpareSpeed = 2e-5;
 
 // Marches as the intercept does, with steps that cannot hide a gap below the least so far.
-Reading NearestFront(const FlightModel& model, const Engagement& engagement) {
-  Front front(model, engagement);
-  Reading best = front.Read({});
+Proximity NearestApproach(const FlightModel& model, const ArcProblem& problem) {
+  ShootingSolver front(model, problem);
+  Proximity best = front.Read({});
   const auto read = [&](double time) {
-    Reading reading;
+    Proximity proximity;
     for (int steering = 0; steering < kMaxSteerings && !front.exhausted(); ++steering) {
-      if (Probe* probe = front.Prepare(time)) FlyProbe(model, *probe);
-      reading = front.Read({.time = time, .margin = best.gap});
-      if (reading.place != Reading::Place::kUnsure && reading.direction_error < 1e-5) break;
+      if (TrialFlight* trial = front.Prepare(time)) FlyTrial(model, *trial);
+      proximity = front.Read({.time = time, .margin = best.gap});
+      if (proximity.place != Proximity::Place::kUnsure && proximity.direction_error < 1e-5) break;
     }
     // A direction that has not converged makes the gap look smaller than it is.
-    const bool sound = reading.place == Reading::Place::kOutside && reading.direction_error < 1e-2;
-    if (sound && reading.gap < best.gap) best = reading;
-    return reading;
+    const bool sound =
+        proximity.place == Proximity::Place::kOutside && proximity.direction_error < 1e-2;
+    if (sound && proximity.gap < best.gap) best = proximity;
+    return proximity;
   };
 
-  Reading last = front.Read({.margin = best.gap});
+  Proximity last = front.Read({.margin = best.gap});
   for (int count = 0; count < kMaxReadings && last.time < model.max_time; ++count) {
     if (last.gap_rate >= 0 && last.time + last.safe_step > model.max_time) break;
-    const Reading next = read(std::min(last.time + last.safe_step, model.max_time));
-    if (next.place != Reading::Place::kOutside) break;
+    const Proximity next = read(std::min(last.time + last.safe_step, model.max_time));
+    if (next.place != Proximity::Place::kOutside) break;
     if (last.gap_rate < 0 && next.gap_rate > 0) {
       FindZero([&](double time) { return time > 0 ? read(time).gap_rate : last.gap_rate; },
                {last.time, last.gap_rate}, {next.time, next.gap_rate},
@@ -57,7 +58,7 @@ Reading NearestFront(const FlightModel& model, const Engagement& engagement) {
 
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_speed,
                                      double fire_delay) {
-  const Reading nearest = NearestFront(shot.model, EngagementOf(shot, speed, fire_delay));
+  const Proximity nearest = NearestApproach(shot.model, ArcProblemOf(shot, speed, fire_delay));
   ClosestShotSearch search(shot, speed, fire_delay);
   TriedShot tried = search.Fly(nearest.direction);
   const double slack = 1e-6 * nearest.gap + kFlightTolerance * speed * nearest.time;
@@ -69,11 +70,11 @@ std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_
   NearMiss miss = {AimOf(shot, {tried.launch, tried.closest.x}), tried.closest.y};
   const Vec3 position = FlightOf(shot, tried.launch).SkipTo(tried.closest.x).position;
   miss.aim.hit_position = shot.InWorld(position, tried.launch.time);
-  Work work;
-  const Choice gentlest =
-      ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay, work);
-  if (const Candidate* chosen = gentlest.chosen()) {
-    const double spare = shot.model.vacuum() ? kSpareSpeedInVacuum : kSpareSpeed;
+  Budget budget;
+  const Choice minimum =
+      ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, fire_delay, budget);
+  if (const Candidate* chosen = minimum.chosen()) {
+    const double spare = shot.model.is_parabola() ? kSpareSpeedInVacuum : kSpareSpeed;
     miss.required_muzzle_speed = std::min(chosen->launch.speed * (1 + spare), top_speed);
   }
   return miss;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "flight/shot.h"
+#include "collide/shot.h"
 #include "vorhalt/intercept.h"
 
 namespace vorhalt::internal {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "aim/front.h"
-#include "aim/shooting.h"
-#include "flight/probe.h"
+#include "dynamics/trial_flight.h"
+#include "solve/general/reachable_set.h"
+#include "solve/general/shooting.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -13,117 +13,117 @@ namespace {
 // Throws are still solved this share above the top speed, so that none at its edge is lost.
 constexpr double kOverspeed = 1e-3;
 constexpr int kMaxNewtonSteps = 60;
-constexpr std::size_t kMaxThrowsInStretch = 2000;
+constexpr std::size_t kMaxThrowsInRange = 2000;
 // For a closed form or a Newton step, and for a look at the throw.
 constexpr int kThrowWork = 30;
 
 }  // namespace
 
-Thrower::Thrower(const FlightModel& model, const Engagement& engagement, Work& work)
+ThrowSolver::ThrowSolver(const FlightModel& model, const ArcProblem& problem, Budget& budget)
     : model_(model),
-      engagement_(engagement),
-      sphere_lasts_(SphereLasts(model, engagement)),
-      work_(work) {}
+      problem_(problem),
+      sphere_until_(SphereUntil(model, problem)),
+      budget_(budget) {}
 
-bool Thrower::CanGive(const Throw& pitch) const {
-  return pitch.arc.speed >= 0 && pitch.arc.speed <= engagement_.speed;
+bool ThrowSolver::CanGive(const Throw& thrown) const {
+  return thrown.arc.speed >= 0 && thrown.arc.speed <= problem_.speed;
 }
 
-Throw Thrower::OnSphere(double time) const {
-  const Sighting sighting = Sight(model_, engagement_, time);
-  const double speed = (Length(sighting.position) - engagement_.barrel) / sighting.response.glide;
-  return {{time, Unit(sighting.position), speed}, sighting.position, sighting.velocity};
+Throw ThrowSolver::OnSphere(double time) const {
+  const SphereView view = ViewFromSphere(model_, problem_, time);
+  const double speed = (Length(view.position) - problem_.barrel) / view.linear.glide;
+  return {{time, Unit(view.position), speed}, view.position, view.velocity};
 }
 
-Throw Thrower::ThrowOf(const Arc& arc) const {
-  return {arc, arc.direction * (arc.speed * arc.flight_time + engagement_.barrel)};
+Throw ThrowSolver::ThrowOf(const Arc& arc) const {
+  return {arc, arc.direction * (arc.speed * arc.flight_time + problem_.barrel)};
 }
 
-std::optional<Throw> Thrower::At(double time, const Throw& near) {
-  work_.Spend(kThrowWork);
-  if (work_.spent()) return std::nullopt;
-  std::optional<Throw> pitch;
+std::optional<Throw> ThrowSolver::At(double time, const Throw& near) {
+  budget_.Spend(kThrowWork);
+  if (budget_.spent()) return std::nullopt;
+  std::optional<Throw> thrown;
   if (model_.drag > 0) {
-    pitch = Shoot(time, near.line + near.line_rate * (time - near.time()));
+    thrown = Shoot(time, near.line + near.line_rate * (time - near.time()));
   } else {
-    pitch = OnSphere(time);
-    const Vec3 velocity = pitch->arc.direction * pitch->arc.speed + engagement_.inherited;
-    if (time > sphere_lasts_ && time > model_.TimeBelowCap(Length(velocity))) {
-      pitch = Shoot(time, ThrowOf(pitch->arc).line);
+    thrown = OnSphere(time);
+    const Vec3 velocity = thrown->arc.direction * thrown->arc.speed + problem_.inherited;
+    if (time > sphere_until_ && time > model_.TimeBelowCap(Length(velocity))) {
+      thrown = Shoot(time, ThrowOf(thrown->arc).line);
     }
   }
-  if (!pitch || pitch->arc.speed > engagement_.speed * (1 + kOverspeed)) return std::nullopt;
+  if (!thrown || thrown->arc.speed > problem_.speed * (1 + kOverspeed)) return std::nullopt;
   // A speed that is none, or the top one, but for rounding is just that.
-  if (pitch->arc.speed < 0 && -pitch->arc.speed * time <= 1e-13 * engagement_.barrel) {
-    pitch->arc.speed = 0;
+  if (thrown->arc.speed < 0 && -thrown->arc.speed * time <= 1e-13 * problem_.barrel) {
+    thrown->arc.speed = 0;
   }
-  if (pitch->arc.speed <= engagement_.speed * (1 + 1e-13)) {
-    pitch->arc.speed = std::min(pitch->arc.speed, engagement_.speed);
+  if (thrown->arc.speed <= problem_.speed * (1 + 1e-13)) {
+    thrown->arc.speed = std::min(thrown->arc.speed, problem_.speed);
   }
-  return pitch;
+  return thrown;
 }
 
-std::optional<Throw> Thrower::At(double time) {
-  Engagement guess = engagement_;
+std::optional<Throw> ThrowSolver::At(double time) {
+  ArcProblem guess = problem_;
   guess.speed = std::min(guess.speed, std::abs(OnSphere(time).arc.speed));
-  const Sighting sighting = Estimate(model_, guess, time);
-  return At(time, {{time}, sighting.position * (time / sighting.response.glide)});
+  const SphereView view = GuessViewFromSphere(model_, guess, time);
+  return At(time, {{time}, view.position * (time / view.linear.glide)});
 }
 
 // Newton's method on line = direction (barrel + speed time), in which the end of a flight without
 // drag is all but linear, also where the speed is small beside the barrel.
-std::optional<Throw> Thrower::Shoot(double time, const Vec3& first_line) {
-  const double barrel = engagement_.barrel;
-  const double longest = barrel + engagement_.speed * (1 + kOverspeed / 2) * time;
-  const Motion target = engagement_.target.From(time);
+std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
+  const double barrel = problem_.barrel;
+  const double longest = barrel + problem_.speed * (1 + kOverspeed / 2) * time;
+  const Motion target = problem_.target.From(time);
   const auto throw_of = [&](const Vec3& line) {
     return Throw{{time, Unit(line), (Length(line) - barrel) / time}, line};
   };
-  const double first_kick = model_.rule ? Length(model_.gravity) * model_.rule->push : 0;
+  const double first_change = model_.rule ? Length(model_.gravity) * model_.rule->push : 0;
   Vec3 line = first_line;
-  for (int step = 0; step < kMaxNewtonSteps && !work_.spent(); ++step) {
+  for (int step = 0; step < kMaxNewtonSteps && !budget_.spent(); ++step) {
     const bool at_top = Length(line) >= longest;
     if (at_top) line = Unit(line) * longest;
     const Arc arc = throw_of(line).arc;
-    Probe probe = {arc.direction * std::max(arc.speed, 0.0) + engagement_.inherited, time};
-    FlyProbe(model_, probe);
-    work_.Spend(kThrowWork + probe.work);
-    if (probe.work > kMaxProbeWork) break;
+    TrialFlight trial = {arc.direction * std::max(arc.speed, 0.0) + problem_.inherited, time};
+    FlyTrial(model_, trial);
+    budget_.Spend(kThrowWork + trial.work);
+    if (trial.work > kMaxTrialWork) break;
 
     if (arc.speed < 0) {
       // No weapon has such a speed, so the line is just that from a dropped shot. Flown backwards
       // from the muzzle, drag would leave a hole about that shot which no throw reaches.
-      line = target.position - probe.position;
+      line = target.position - trial.position;
       if (Length(line) > barrel) continue;
-      return Throw{throw_of(line).arc, line, target.velocity - probe.velocity};
+      return Throw{throw_of(line).arc, line, target.velocity - trial.velocity};
     }
 
     const double length = Length(line) + kTiny;
     const auto effect = [&](const Vec3& change) {
       const Vec3 turn = Across(change, arc.direction) * (barrel / length);
-      return probe.spread.Times(change - turn) / time + turn;
+      return trial.jacobian.Times(change - turn) / time + turn;
     };
     const Matrix axes;
-    const Matrix spread = {effect(axes.x), effect(axes.y), effect(axes.z)};
-    const Matrix inverse = Invertible(spread).InverseTransposed();
-    const Vec3 miss = target.position - probe.position - arc.direction * barrel;
+    const Matrix jacobian = {effect(axes.x), effect(axes.y), effect(axes.z)};
+    const Matrix inverse = Regularized(jacobian).InverseTransposed();
+    const Vec3 miss = target.position - trial.position - arc.direction * barrel;
     const Vec3 change = inverse.TransposedTimes(miss);
-    const double bending = Nonlinearity(model_, probe) / time + barrel / Square(length);
-    const double tolerance = kProbeTolerance * probe.reach;
+    const double bending = Nonlinearity(model_, trial) / time + barrel / Square(length);
+    const double tolerance = kShootingTolerance * trial.reach;
     const double neglected =
-        Length(miss - spread.Times(change)) + spread.Trace() * Dot(change, change) * bending;
-    const bool settles = neglected <= tolerance / 16 && !probe.capped;
+        Length(miss - jacobian.Times(change)) + jacobian.Trace() * Dot(change, change) * bending;
+    const bool settles = neglected <= tolerance / 16 && !trial.capped;
     // Where the cap takes the launch's first step, more speed has no effect. That is a top too.
-    const bool at_cap = probe.capped && Roundness(probe.spread) < 0.01 &&
-                        Length(probe.launch_velocity) + first_kick >= model_.cap();
+    const bool at_cap = trial.capped && Isotropy(trial.jacobian) < 0.01 &&
+                        Length(trial.launch_velocity) + first_change >= model_.cap();
     if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
-      Throw pitch = throw_of(settles ? line + change : line);
-      pitch.line_rate =
-          inverse.TransposedTimes(target.velocity - probe.velocity +
-                                  probe.spread.Times(arc.direction) * (arc.speed / time));
-      return pitch;
+      Throw thrown = throw_of(settles ? line + change : line);
+      thrown.line_rate =
+          inverse.TransposedTimes(target.velocity - trial.velocity +
+                                  trial.jacobian.Times(arc.direction) * (arc.speed / time));
+      return thrown;
     }
-    const Vec3 faster = at_cap && !at_top ? Unit(probe.launch_velocity) : arc.direction;
+    const Vec3 faster = at_cap && !at_top ? Unit(trial.launch_velocity) : arc.direction;
     const double outward = Dot(change, faster);
     const double sideways = Length(Across(change, faster));
     if ((at_top || at_cap) && outward > 0 &&
@@ -137,52 +137,51 @@ std::optional<Throw> Thrower::Shoot(double time, const Vec3& first_line) {
 }
 
 // Each step at most doubles the time, and changes the line by about a quarter.
-Stretch Thrower::Walk(const Arc& from, double until) {
-  Stretch stretch = {ThrowOf(from)};
+ThrowRange ThrowSolver::Walk(const Arc& from, double until) {
+  ThrowRange range = {ThrowOf(from)};
   const double width = until - from.flight_time;
   double step = 1e-3 * std::min(from.flight_time, width);
-  while (stretch.back().time() + step < until - 1e-3 * width) {
-    const std::optional<Throw> pitch = At(stretch.back().time() + step, stretch.back());
+  while (range.back().time() + step < until - 1e-3 * width) {
+    const std::optional<Throw> thrown = At(range.back().time() + step, range.back());
     // Too fast: this is the gap between two stretches.
-    if (!pitch) return stretch;
-    stretch.push_back(*pitch);
-    const double time = pitch->time();
-    const double slow = Length(pitch->line) / (4 * Length(pitch->line_rate) + kTiny);
+    if (!thrown) return range;
+    range.push_back(*thrown);
+    const double time = thrown->time();
+    const double slow = Length(thrown->line) / (4 * Length(thrown->line_rate) + kTiny);
     step = std::min({time, std::max(slow, 1e-4 * time), width / 4});
-    if (stretch.size() == kMaxThrowsInStretch) {
+    if (range.size() == kMaxThrowsInRange) {
       unfinished_ = true;
-      return stretch;
+      return range;
     }
   }
   for (const double time : {until - 1e-3 * width, until}) {
-    if (time <= stretch.back().time()) continue;
-    if (const std::optional<Throw> pitch = At(time, stretch.back())) stretch.push_back(*pitch);
+    if (time <= range.back().time()) continue;
+    if (const std::optional<Throw> thrown = At(time, range.back())) range.push_back(*thrown);
   }
-  return stretch;
+  return range;
 }
 
 // The top speed's arcs are the flight times at which a stretch begins or ends.
-std::vector<Stretch> Thrower::Survey() {
-  if (work_.spent()) return {};
-  const Arcs arcs = FindArcs(model_, engagement_, Wanted::kAll);
-  work_.Spend(kThrowWork + arcs.work);
+std::vector<ThrowRange> ThrowSolver::Survey() {
+  if (budget_.spent()) return {};
+  const Arcs arcs = FindArcs(model_, problem_, Wanted::kAll);
+  budget_.Spend(kThrowWork + arcs.work);
   unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
-  std::vector<Stretch> stretches;
+  std::vector<ThrowRange> ranges;
   for (int i = 0; i < arcs.count; ++i) {
     const bool last = i + 1 == arcs.count;
-    Stretch stretch = Walk(arcs.arcs[i], last ? model_.max_time : arcs.arcs[i + 1].flight_time);
-    const auto within = [&](const Throw& pitch) { return pitch.arc.speed < engagement_.speed; };
-    if (std::none_of(stretch.begin(), stretch.end(), within)) {
-      stretch.resize(1);
+    ThrowRange range = Walk(arcs.arcs[i], last ? model_.max_time : arcs.arcs[i + 1].flight_time);
+    const auto within = [&](const Throw& thrown) { return thrown.arc.speed < problem_.speed; };
+    if (std::none_of(range.begin(), range.end(), within)) {
+      range.resize(1);
     } else if (!last) {
-      if (stretch.back().time() == arcs.arcs[i + 1].flight_time) stretch.pop_back();
-      stretch.push_back(ThrowOf(arcs.arcs[i + 1]));
+      if (range.back().time() == arcs.arcs[i + 1].flight_time) range.pop_back();
+      range.push_back(ThrowOf(arcs.arcs[i + 1]));
     }
-    const bool known =
-        !stretches.empty() && stretches.back().back().time() == stretch.back().time();
-    if (!known) stretches.push_back(std::move(stretch));
+    const bool known = !ranges.empty() && ranges.back().back().time() == range.back().time();
+    if (!known) ranges.push_back(std::move(range));
   }
-  return stretches;
+  return ranges;
 }
 
 }  // namespace vorhalt::internal

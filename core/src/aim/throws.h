@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "aim/arcs.h"
-#include "flight/work.h"
+#include "base/budget.h"
+#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 
@@ -22,26 +22,26 @@ struct Throw {
 };
 
 // Throws by flight time, close enough together that all between two neighbours are much like them.
-using Stretch = std::vector<Throw>;
+using ThrowRange = std::vector<Throw>;
 
-class Thrower {
+class ThrowSolver {
  public:
   // The engagement's speed is the most that a throw may have. `model` and `work` must outlive the
   // thrower.
-  Thrower(const FlightModel& model, const Engagement& engagement, Work& work);
+  ThrowSolver(const FlightModel& model, const ArcProblem& problem, Budget& budget);
 
   const FlightModel& model() const { return model_; }
-  const Engagement& engagement() const { return engagement_; }
-  Work& work() const { return work_; }
+  const ArcProblem& problem() const { return problem_; }
+  Budget& budget() const { return budget_; }
 
   // Whether throws come from trial flights, and are thus good to 1e-6 and not to rounding.
-  bool flown() const { return sphere_lasts_ < model_.max_time; }
+  bool flown() const { return sphere_until_ < model_.max_time; }
 
   // Whether any search so far has failed, so that throws may have been overlooked.
-  bool unfinished() const { return unfinished_ || work_.spent(); }
+  bool unfinished() const { return unfinished_ || budget_.spent(); }
 
   // Whether the weapon can give this throw's speed.
-  bool CanGive(const Throw& pitch) const;
+  bool CanGive(const Throw& thrown) const;
 
   // Empty if it would be clearly too fast, or on failure. `near` is a throw of a similar time.
   std::optional<Throw> At(double time, const Throw& near);
@@ -50,18 +50,18 @@ class Thrower {
   std::optional<Throw> At(double time);
 
   // All flight times that need no more than the top speed.
-  std::vector<Stretch> Survey();
+  std::vector<ThrowRange> Survey();
 
  private:
   Throw OnSphere(double time) const;
   std::optional<Throw> Shoot(double time, const Vec3& line);
   Throw ThrowOf(const Arc& arc) const;
-  Stretch Walk(const Arc& from, double until);
+  ThrowRange Walk(const Arc& from, double until);
 
   const FlightModel& model_;
-  Engagement engagement_;
-  double sphere_lasts_;
-  Work& work_;
+  ArcProblem problem_;
+  double sphere_until_;
+  Budget& budget_;
   bool unfinished_ = false;
 };
 

@@ -21,10 +21,10 @@ constexpr double kPrecision = 1e-8;
 
 class TurretSearch {
  public:
-  TurretSearch(const Shot& shot, const ArcsAtLaunch& arcs_at, double fire_delay, Work& work)
+  TurretSearch(const Shot& shot, const ArcsAtLaunch& arcs_at, double fire_delay, Budget& budget)
       : mount_(shot),
         arcs_at_(arcs_at),
-        work_(work),
+        budget_(budget),
         last_(std::max(fire_delay, mount_.LongestTurn() * (1 + kPrecision))),
         window_(last_ - fire_delay) {
     Try(0, fire_delay);
@@ -61,9 +61,9 @@ class TurretSearch {
           continue;
         }
       }
-      if (tries_.size() == kMaxLaunches) work_.SpendAll();
-      if (!work_.spent()) Try(next, *between);
-      if (work_.spent()) break;
+      if (tries_.size() == kMaxLaunches) budget_.Exhaust();
+      if (!budget_.spent()) Try(next, *between);
+      if (budget_.spent()) break;
     }
     return std::nullopt;
   }
@@ -85,7 +85,7 @@ class TurretSearch {
 
   void Try(std::size_t position, double time) {
     const Arcs arcs = arcs_at_(time);
-    work_.Spend(kLaunchWork);
+    budget_.Spend(kLaunchWork);
     unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
     most_arcs_ = std::max(most_arcs_, arcs.count);
     tries_.insert(tries_.begin() + static_cast<std::ptrdiff_t>(position), {time, arcs});
@@ -131,7 +131,7 @@ class TurretSearch {
 
   Mount mount_;
   const ArcsAtLaunch& arcs_at_;
-  Work& work_;
+  Budget& budget_;
   double last_;
   double window_;
   // By time.
@@ -145,15 +145,15 @@ class TurretSearch {
 }  // namespace
 
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
-                      double fire_delay, Work& work, Choice& choice) {
+                      double fire_delay, Budget& budget, Choice& choice) {
   const bool first_only = selection != Selection::kLatest && selection != Selection::kAll;
-  TurretSearch search(shot, arcs_at, fire_delay, work);
+  TurretSearch search(shot, arcs_at, fire_delay, budget);
   choice.candidates.clear();
   for (int rank = 0; rank == 0 || rank < search.most_arcs(); ++rank) {
     const auto chance = search.FirstChance(rank);
-    if (work.spent()) break;
+    if (budget.spent()) break;
     if (chance) {
-      const auto candidate = Judge(shot, search.mount(), chance->arc, chance->launch_time, work);
+      const auto candidate = Judge(shot, search.mount(), chance->arc, chance->launch_time, budget);
       if (!candidate) break;
       choice.candidates.push_back(*candidate);
       if (first_only && candidate->usable()) break;
@@ -169,7 +169,7 @@ void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch&
   std::stable_sort(
       choice.candidates.begin(), choice.candidates.end(),
       [](const Candidate& a, const Candidate& b) { return a.flight_time < b.flight_time; });
-  choice.Conclude(selection, search.unfinished() || work.spent());
+  choice.Conclude(selection, search.unfinished() || budget.spent());
 }
 
 }  // namespace vorhalt::internal

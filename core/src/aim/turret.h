@@ -15,7 +15,7 @@ using ArcsAtLaunch = std::function<Arcs(double launch_time)>;
 // longest turn takes, to the first launch at which the barrel may and can be on it. Cover is then
 // judged at that launch. `arcs_at` spends from `work` too.
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
-                      double fire_delay, Work& work, Choice& choice);
+                      double fire_delay, Budget& budget, Choice& choice);
 
 }  // namespace vorhalt::internal
 

@@ -6,10 +6,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "api/level_calls.h"
 #include "c/read.h"
 #include "c/sized.h"
 #include "c/write.h"
-#include "level_calls.h"
 #include "vorhalt/version.h"
 #include "vorhalt/vorhalt.h"
 
@@ -72,7 +72,7 @@ vorhalt_status Call(const vorhalt_world* world, const vorhalt_shooter* shooter,
     Out ours = Open(theirs, check);
     if (!check.ok()) return check.Take();
 
-    const auto answer = AnswerIn(world->prepared.level(), request);
+    const auto answer = AnswerIn(world->prepared.scene(), request);
     if (!answer.ok()) return answer.error();
     Write(*answer, ours);
     Store(ours, theirs);

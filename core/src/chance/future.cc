@@ -27,7 +27,7 @@ Piece Track::From(double time) const {
   return {time, std::max(0.0, piece->end() - time), piece->motion.From(time - piece->start)};
 }
 
-Piece Future::From(double time, Work& work) {
+Piece Future::From(double time, Budget& budget) {
   const Motion base = drift.From(time);
   Piece piece = {time, kInfinity, {}};
   if (track != nullptr) {
@@ -36,9 +36,9 @@ Piece Future::From(double time, Work& work) {
     motion = {turn.Times(motion.position), turn.Times(motion.velocity),
               turn.Times(motion.acceleration)};
   } else if (grower != nullptr) {
-    while (own.end() <= time && own.pieces.size() < kMaxKeptPieces) grower->Grow(*this, work);
+    while (own.end() <= time && own.pieces.size() < kMaxKeptPieces) grower->Grow(*this, budget);
     if (own.end() <= time) {
-      work.SpendAll();
+      budget.Exhaust();
     } else {
       piece = own.From(time);
     }

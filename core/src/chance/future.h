@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "base/budget.h"
 #include "chance/random.h"
-#include "flight/flight.h"
-#include "flight/work.h"
+#include "dynamics/flight.h"
 #include "math/matrix.h"
 
 namespace vorhalt::internal {
@@ -35,7 +35,7 @@ class Forecast;
 // One sample. Its position at the time t is  turn * track(t + shift) + drift(t).
 struct Future {
   // The rest of the parabola that holds `time`.
-  Piece From(double time, Work& work);
+  Piece From(double time, Budget& budget);
 
   // No less than the speed of the track, which leaves out the drift.
   double top_speed() const { return track != nullptr ? track->top_speed : own.top_speed; }
@@ -75,7 +75,7 @@ class Forecast {
   }
 
   // Adds a piece to the future's own track.
-  virtual void Grow(Future& /*future*/, Work& /*work*/) const {}
+  virtual void Grow(Future& /*future*/, Budget& /*work*/) const {}
 
  private:
   virtual void Start(const Lot& lot, Future& future) const = 0;

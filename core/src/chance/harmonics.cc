@@ -6,7 +6,7 @@
 
 #include "chance/past.h"
 #include "math/elementary.h"
-#include "math/search.h"
+#include "math/roots.h"
 #include "math/vector.h"
 
 namespace vorhalt::internal {

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "aim/arcs.h"
-#include "flight/probe.h"
-#include "flight/sweep.h"
+#include "collide/sweep.h"
+#include "dynamics/trial_flight.h"
+#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -33,9 +33,9 @@ struct Pursuit {
 
 class Marker {
  public:
-  Marker(const Trials& trials, const Volley& volley)
-      : trials_(trials),
-        shot_(trials.shot()),
+  Marker(const HitCounter& counter, const Volley& volley)
+      : counter_(counter),
+        shot_(counter.shot()),
         volley_(volley),
         speed_(shot_.weapon.muzzle_speed * shot_.weapon.charge),
         pursuits_(kBlockSize) {}
@@ -47,13 +47,13 @@ class Marker {
     for (int i = 0; i < count; ++i) {
       Pursuit& pursuit = *busy.emplace_back(&pursuits_[i]);
       pursuit.sample = first + i;
-      trials_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
+      counter_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
       pursuit.mark = {{{}, speed_, volley_.earliest_launch}, volley_.flight_time};
       pursuit.in_reach = false;
       Locate(pursuit);
     }
     for (int round = 0; round < kMaxRounds && !busy.empty(); ++round) Improve(busy);
-    for (int i = 0; i < count && !trials_.work().spent(); ++i) {
+    for (int i = 0; i < count && !counter_.budget().spent(); ++i) {
       if (pursuits_[i].in_reach) marks.push_back(Finished(pursuits_[i]));
     }
     return block_work_;
@@ -62,31 +62,31 @@ class Marker {
  private:
   void Locate(Pursuit& pursuit) const {
     const Mark& mark = pursuit.mark;
-    pursuit.target = trials_.TargetFrom(pursuit.future, mark.launch.time, mark.flight_time).motion;
+    pursuit.target = counter_.TargetFrom(pursuit.future, mark.launch.time, mark.flight_time).motion;
     if (pursuit.future.own.pieces.size() <= kMaxHeldPieces) return;
     pursuit.future = {};
-    trials_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
+    counter_.Draw(Stream::kSearch, pursuit.sample, pursuit.future);
   }
 
   // Leaves those in `busy` that need another round.
   void Improve(std::vector<Pursuit*>& busy) {
-    Work& work = trials_.work();
-    work.Spend(std::ssize(busy) * kRoundWork);
-    if (work.spent()) return busy.clear();
+    Budget& budget = counter_.budget();
+    budget.Spend(std::ssize(busy) * kRoundWork);
+    if (budget.spent()) return busy.clear();
     // A longer barrel moves the whole flight along the aim.
     const double barrel = shot_.weapon.barrel_length + volley_.shortfall;
     for (std::size_t i = 0; i < busy.size(); ++i) {
       const Motion& target = busy[i]->target;
-      engagements_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
-                         shot_.inherited_velocity(), speed_, barrel};
+      problems_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
+                      shot_.inherited_velocity(), speed_, barrel};
     }
-    FindArcs(shot_.model, std::span(engagements_).first(busy.size()),
+    FindArcs(shot_.model, std::span(problems_).first(busy.size()),
              volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));
     std::size_t kept = 0;
     for (std::size_t i = 0; i < busy.size(); ++i) {
-      work.Spend(arcs_[i].work);
+      budget.Spend(arcs_[i].work);
       block_work_ += arcs_[i].work;
-      if (!Take(arcs_[i], engagements_[i].target, *busy[i])) busy[kept++] = busy[i];
+      if (!Take(arcs_[i], problems_[i].target, *busy[i])) busy[kept++] = busy[i];
     }
     busy.resize(kept);
   }
@@ -106,69 +106,69 @@ class Marker {
     mark.launch.direction = arc.direction;
     mark.flight_time = arc.flight_time;
     if (HasTurnRate(shot_.weapon)) {
-      const Mount& mount = trials_.mount();
+      const Mount& mount = counter_.mount();
       mark.launch.time =
           std::max(volley_.earliest_launch, mount.TurnTime(mount.Clamp(arc.direction)));
     }
     Locate(pursuit);
     const Vec3 error = pursuit.target.position - tangent.PositionAt(arc.flight_time);
-    return Dot(error, error) <= Square(kPrecision * trials_.radius());
+    return Dot(error, error) <= Square(kPrecision * counter_.radius());
   }
 
   // A change of direction moves the shot, and what counts is the part across its passing velocity.
   Mark Finished(const Pursuit& pursuit) const {
     Mark mark = pursuit.mark;
     const double time = mark.flight_time;
-    Probe probe = {shot_.Velocity(mark.launch), time};
-    if (shot_.model.vacuum()) {
-      probe.velocity = probe.launch_velocity + shot_.model.gravity * time;
-      probe.spread = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
+    TrialFlight trial = {shot_.Velocity(mark.launch), time};
+    if (shot_.model.is_parabola()) {
+      trial.velocity = trial.launch_velocity + shot_.model.gravity * time;
+      trial.jacobian = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
     } else {
-      FlyProbe(shot_.model, probe);
-      trials_.work().Spend(probe.work);
+      FlyTrial(shot_.model, trial);
+      counter_.budget().Spend(trial.work);
     }
-    const Matrix passing = AxesAbout(Unit(probe.velocity - pursuit.target.velocity));
+    const Matrix passing = AxesAbout(Unit(trial.velocity - pursuit.target.velocity));
     const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
     const auto miss_along = [&](const Vec3& axis) {
       const Vec3 miss =
-          probe.spread.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
+          trial.jacobian.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
       const Vec3 turned = Across(miss, mark.launch.direction);
-      return miss / std::sqrt(Square(trials_.radius()) + 2 * Square(spread) * Dot(turned, turned));
+      return miss / std::sqrt(Square(counter_.radius()) + 2 * Square(spread) * Dot(turned, turned));
     };
     mark.aside = miss_along(passing.x);
     mark.across = miss_along(passing.y);
 
     mark.outside_limits =
-        trials_.mount().LimitBrokenBy(mark.launch.direction) != Hindrance::kUnspecified;
-    if (shot_.level.has_cover() && !mark.outside_limits) {
+        counter_.mount().LimitBrokenBy(mark.launch.direction) != Hindrance::kUnspecified;
+    if (shot_.scene.has_cover() && !mark.outside_limits) {
       // The flight ends at the target's surface.
-      const double passing_speed = Length(probe.velocity - pursuit.target.velocity);
-      const double until = std::max(0.0, time - trials_.radius() / (passing_speed + kTiny));
+      const double passing_speed = Length(trial.velocity - pursuit.target.velocity);
+      const double until = std::max(0.0, time - counter_.radius() / (passing_speed + kTiny));
       mark.blocked =
-          Sweep(shot_, mark.launch, TargetIs::kAbsent, until, trials_.work()).impact.has_value();
+          Sweep(shot_, mark.launch, TargetIs::kAbsent, until, counter_.budget()).impact.has_value();
     }
     return mark;
   }
 
-  const Trials& trials_;
+  const HitCounter& counter_;
   const Shot& shot_;
   Volley volley_;
   double speed_;
   std::int64_t block_work_ = 0;
   std::vector<Pursuit> pursuits_;
-  std::array<Engagement, kBlockSize> engagements_;
+  std::array<ArcProblem, kBlockSize> problems_;
   std::array<Arcs, kBlockSize> arcs_;
 };
 
 }  // namespace
 
-std::vector<Mark> MarksOf(const Trials& trials, const Volley& volley, int count) {
-  Marker marker(trials, volley);
+std::vector<Mark> MarksOf(const HitCounter& counter, const Volley& volley, int count) {
+  Marker marker(counter, volley);
   std::vector<Mark> marks;
   marks.reserve(count);
   // A block cannot be stopped halfway, so blocks grow only while they are cheap.
-  int size = trials.shot().model.vacuum() ? kBlockSize : 1;
-  for (int first = 0; first < count && !trials.work().spent();) {
+  int size = counter.shot().model.is_parabola() ? kBlockSize : 1;
+  for (int first = 0; first < count && !counter.budget().spent();) {
     size = std::min(size, count - first);
     const std::int64_t work = marker.MarkBlock(first, size, marks);
     first += size;

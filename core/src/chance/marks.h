@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "chance/trials.h"
+#include "chance/hit_counter.h"
 
 namespace vorhalt::internal {
 
@@ -39,7 +39,7 @@ struct Volley {
 };
 
 // For those of the first `count` futures of the search that are in reach.
-std::vector<Mark> MarksOf(const Trials& trials, const Volley& volley, int count);
+std::vector<Mark> MarksOf(const HitCounter& counter, const Volley& volley, int count);
 
 }  // namespace vorhalt::internal
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "flight/shot.h"
+#include "collide/shot.h"
 #include "vorhalt/hit_chance.h"
 
 namespace vorhalt::internal {

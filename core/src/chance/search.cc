@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "aim/arcs.h"
 #include "chance/marks.h"
+#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -56,10 +56,10 @@ struct Pace {
 
 class Searcher {
  public:
-  Searcher(Trials& trials, const Search& search) : trials_(trials), search_(search) {}
+  Searcher(HitCounter& counter, const Search& search) : counter_(counter), search_(search) {}
 
   Finding Run() {
-    const Shot& shot = trials_.shot();
+    const Shot& shot = counter_.shot();
     finding_.plain = search_.plain;
     const double delay = shot.weapon.fire_delay;
     const Volley low = {false, delay, FlightTimeOf(false)};
@@ -71,7 +71,7 @@ class Searcher {
       Try({false, search_.plain->launch.time, search_.plain->flight_time});
     }
     if (many_out_of_reach && shot.target.radius + shot.weapon.projectile.radius > 0) {
-      Try({false, delay, low.flight_time, kGraze * trials_.radius()});
+      Try({false, delay, low.flight_time, kGraze * counter_.radius()});
     }
     if (finding_.plain && (most_hits_ == 0 || PlainWins())) {
       finding_.best = finding_.plain;
@@ -84,16 +84,16 @@ class Searcher {
   // To where the target is now.
   double FlightTimeOf(bool high) const {
     if (!high && !search_.plain) return search_.flight_time;
-    const Shot& shot = trials_.shot();
-    Engagement engagement =
-        EngagementOf(shot, shot.weapon.muzzle_speed * shot.weapon.charge, shot.weapon.fire_delay);
-    engagement.target = {engagement.target.position};
-    const Arcs arcs = FindArcs(shot.model, engagement, high ? Wanted::kAll : Wanted::kFirst);
-    trials_.work().Spend(arcs.work);
+    const Shot& shot = counter_.shot();
+    ArcProblem problem =
+        ArcProblemOf(shot, shot.weapon.muzzle_speed * shot.weapon.charge, shot.weapon.fire_delay);
+    problem.target = {problem.target.position};
+    const Arcs arcs = FindArcs(shot.model, problem, high ? Wanted::kAll : Wanted::kFirst);
+    counter_.budget().Spend(arcs.work);
     return arcs.count > 0 ? arcs.found().back().flight_time : search_.flight_time;
   }
 
-  Tally Hits(const Plan& plan) { return trials_.Run(plan, 0, Stream::kSearch, search_.samples); }
+  Tally Hits(const Plan& plan) { return counter_.Run(plan, 0, Stream::kSearch, search_.samples); }
 
   bool PlainWins() {
     double plain = Hits(*finding_.plain).hits;
@@ -101,20 +101,20 @@ class Searcher {
     // The rival was chosen on these futures, so luck alone gives it a lead of this size.
     const bool close = rival > plain && rival - plain < 2 * std::sqrt(rival + plain);
     if (close && search_.playoff_samples > search_.samples) {
-      plain = trials_.Run(*finding_.plain, 0, Stream::kSearch, search_.playoff_samples).hits;
-      rival = trials_.Run(*finding_.best, 0, Stream::kSearch, search_.playoff_samples).hits;
+      plain = counter_.Run(*finding_.plain, 0, Stream::kSearch, search_.playoff_samples).hits;
+      rival = counter_.Run(*finding_.best, 0, Stream::kSearch, search_.playoff_samples).hits;
     }
     return plain > rival || (plain == rival && search_.favour_plain);
   }
 
   // Returns whether limits or cover stand in the way of many of its shots.
   bool Try(const Volley& volley) {
-    const std::vector<Mark> marks = MarksOf(trials_, volley, search_.samples);
+    const std::vector<Mark> marks = MarksOf(counter_, volley, search_.samples);
     in_reach_ = static_cast<double>(marks.size());
     if (marks.empty()) return false;
     volley_ = volley;
     const double farthest = std::ranges::max(marks, {}, &Mark::flight_time).flight_time;
-    horizon_ = std::min(kHorizonFlights * farthest, trials_.shot().model.max_time);
+    horizon_ = std::min(kHorizonFlights * farthest, counter_.shot().model.max_time);
     if (finding_.plain && !volley.high) {
       finding_.plain->horizon = std::max(finding_.plain->horizon, horizon_);
     }
@@ -143,7 +143,7 @@ class Searcher {
   }
 
   std::optional<Launch> Toward(const Vec3& direction, double speed) const {
-    return trials_.Permitted({direction, speed, volley_.earliest_launch});
+    return counter_.Permitted({direction, speed, volley_.earliest_launch});
   }
 
   std::vector<Launch> Peaks(std::span<const Mark> marks, std::size_t most) const {
@@ -172,7 +172,7 @@ class Searcher {
   // A pattern search, whose steps are measured by the miss that they make at `mark`.
   template <typename ScoreOf>
   Scored Climb(Scored best, const Mark& mark, const Pace& pace, const ScoreOf& score_of) const {
-    const bool planar = trials_.shot().level.planar();
+    const bool planar = counter_.shot().scene.planar();
     double step = pace.first;
     for (int pattern = 0; pattern < pace.patterns && step >= pace.last; ++pattern) {
       const Scored from = best;
@@ -211,7 +211,7 @@ class Searcher {
     finding_.best = {best.launch, NearestMark(marks, best.launch.direction).flight_time, horizon_};
   }
 
-  Trials& trials_;
+  HitCounter& counter_;
   const Search& search_;
   Volley volley_;
   // The futures that the latest volley could meet.
@@ -223,8 +223,8 @@ class Searcher {
 
 }  // namespace
 
-Finding FindBestPlan(Trials& trials, const Search& search) {
-  return Searcher(trials, search).Run();
+Finding FindBestPlan(HitCounter& counter, const Search& search) {
+  return Searcher(counter, search).Run();
 }
 
 }  // namespace vorhalt::internal

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "chance/trials.h"
+#include "chance/hit_counter.h"
 #include "vorhalt/aim.h"
 
 namespace vorhalt::internal {
@@ -35,7 +35,7 @@ struct Finding {
 // A shot is followed for this many times the flight to the farthest future.
 inline constexpr double kHorizonFlights = 2;
 
-Finding FindBestPlan(Trials& trials, const Search& search);
+Finding FindBestPlan(HitCounter& counter, const Search& search);
 
 }  // namespace vorhalt::internal
 

@@ -45,8 +45,8 @@ class Wandering final : public Forecast {
   }
 
   // A velocity that moves straight between two within the limit stays within it.
-  void Grow(Future& future, Work& work) const override {
-    work.Spend(kHoldWork);
+  void Grow(Future& future, Budget& budget) const override {
+    budget.Spend(kHoldWork);
     Vec3 push;
     do {
       push = {};
@@ -87,8 +87,8 @@ class Turning final : public Forecast {
   }
 
   // A parabola through both ends of an arc of 10 degrees strays by 4e-5 of the circle's radius.
-  void Grow(Future& future, Work& work) const override {
-    work.Spend(kArcWork);
+  void Grow(Future& future, Budget& budget) const override {
+    budget.Spend(kArcWork);
     constexpr double kArcDegrees = 10;
     constexpr double kHalfSin = 0.08715574274765817;
     constexpr double kHalfRadians = kArcDegrees / 2 * kRadiansPerDegree;

@@ -58,9 +58,9 @@ std::string ColumnPath(const std::string& field, std::size_t row) {
 
 }  // namespace
 
-void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Level& level,
+void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Scene& scene,
                 Checker& check) {
-  CheckWeapon(group.weapon, MuzzleSpeed::kRequired, level, check);
+  CheckWeapon(group.weapon, MuzzleSpeed::kRequired, scene, check);
   CheckSelection(group.selection, "a row has one aim", check);
   check.Range("target_radius", group.target_radius, 0, kMaxLength);
 
@@ -113,10 +113,10 @@ Target Row::target() const {
           ObstacleAt(group_.target_own_obstacles, row_)};
 }
 
-std::optional<Error> Row::Check(const Level& level, const FlightModel& model) const {
-  Checker check(level.planar());
-  CheckShooter(shooter(), level, check);
-  CheckTarget(target(), level, check);
+std::optional<Error> Row::Check(const Scene& scene, const FlightModel& model) const {
+  Checker check(scene.planar());
+  CheckShooter(shooter(), scene, check);
+  CheckTarget(target(), scene, check);
   check.Range("charge", charge(), kMinCharge, kMaxCharge);
   check.Range("fire_delay", fire_delay(), 0, kMaxTime);
   CheckSpeed(group_.charges.empty() ? "weapon.muzzle_speed" : "charge", speed(), model,

@@ -13,7 +13,7 @@
 namespace vorhalt::internal {
 
 // What refuses a group as a whole, short of its flight model.
-void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Level& level, Checker& check);
+void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Scene& scene, Checker& check);
 
 // A row's figures. Its columns must have passed CheckGroup.
 class Row {
@@ -38,7 +38,7 @@ class Row {
   Target target() const;
 
   // Names a fault by its place in its column.
-  std::optional<Error> Check(const Level& level, const FlightModel& model) const;
+  std::optional<Error> Check(const Scene& scene, const FlightModel& model) const;
 
  private:
   Vec3 Vector(std::span<const double> column) const {

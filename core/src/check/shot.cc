@@ -15,7 +15,7 @@ double AirspeedLimit(const FlightModel& model, Purpose purpose) {
   return model.StoppingAirspeed() * (purpose == Purpose::kAiming ? 0.5 : 1);
 }
 
-void CheckProjectile(const Projectile& projectile, const Level& level, Checker& check) {
+void CheckProjectile(const Projectile& projectile, const Scene& scene, Checker& check) {
   check.Range("weapon.projectile.mass", projectile.mass, 0, kMaxMass);
   check.Range("weapon.projectile.drag_factor", projectile.drag_factor, 0,
               kMaxDragPerMass * kMaxMass);
@@ -30,7 +30,7 @@ void CheckProjectile(const Projectile& projectile, const Level& level, Checker& 
   if (projectile.max_speed.value_or(0) != 0) {
     check.Range("weapon.projectile.max_speed", projectile.max_speed, kMinMuzzleSpeed, kMaxSpeed);
   }
-  if (projectile.max_speed && !level.stepping()) {
+  if (projectile.max_speed && !scene.stepping()) {
     check.Fail("weapon.projectile.max_speed",
                "is " + Text(*projectile.max_speed) + "; a speed cap needs world.stepping");
   }
@@ -90,25 +90,25 @@ void CheckInheritedSpeed(double inherited, double speed, double cap, Checker& ch
 
 }  // namespace
 
-void CheckShooter(const Shooter& shooter, const Level& level, Checker& check) {
+void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check) {
   check.Vector("shooter.position", shooter.position, kMaxLength);
   check.Vector("shooter.velocity", shooter.velocity, kMaxSpeed);
-  check.ObstacleIndex("shooter.own_obstacle", shooter.own_obstacle, level.obstacle_count());
+  check.ObstacleIndex("shooter.own_obstacle", shooter.own_obstacle, scene.obstacle_count());
   check.Rotation("shooter.hull_orientation", shooter.hull_orientation);
   check.Range("shooter.present_aim.elevation_degrees", shooter.present_aim.elevation_degrees, -90,
               90);
   check.Range("shooter.present_aim.yaw_degrees", shooter.present_aim.yaw_degrees, -360, 360);
 }
 
-void CheckTarget(const Target& target, const Level& level, Checker& check) {
+void CheckTarget(const Target& target, const Scene& scene, Checker& check) {
   check.Vector("target.position", target.position, kMaxLength);
   check.Vector("target.velocity", target.velocity, kMaxSpeed);
   check.Vector("target.acceleration", target.acceleration, kMaxAcceleration);
   check.Range("target.radius", target.radius, 0, kMaxLength);
-  check.ObstacleIndex("target.own_obstacle", target.own_obstacle, level.obstacle_count());
+  check.ObstacleIndex("target.own_obstacle", target.own_obstacle, scene.obstacle_count());
 }
 
-void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Level& level,
+void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& scene,
                  Checker& check) {
   if (weapon.muzzle_speed != 0) {
     check.Range("weapon.muzzle_speed", weapon.muzzle_speed, kMinMuzzleSpeed, kMaxSpeed);
@@ -121,12 +121,12 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Level& le
   check.Range("weapon.barrel_length", weapon.barrel_length, 0, kMaxLength);
   check.Range("weapon.fire_delay", weapon.fire_delay, 0, kMaxTime);
   check.Range("weapon.spread_degrees", weapon.spread_degrees, 0, kMaxSpreadDegrees);
-  CheckProjectile(weapon.projectile, level, check);
+  CheckProjectile(weapon.projectile, scene, check);
   CheckMount(weapon, check);
 }
 
 void CheckModel(const FlightModel& model, Checker& check) {
-  if (model.vacuum()) return;
+  if (model.is_parabola()) return;
   if (model.rule && !(model.cycle.keep > 0)) {
     check.Fail("weapon.projectile.linear_damping",
                "is " + Text(model.damping) + ", which stops the shot within one step of " +

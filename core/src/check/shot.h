@@ -5,20 +5,20 @@
 #include <string_view>
 
 #include "check/checker.h"
-#include "flight/level.h"
-#include "flight/model.h"
+#include "collide/scene.h"
+#include "dynamics/flight_model.h"
 #include "vorhalt/aim.h"
 #include "vorhalt/shot.h"
 
 namespace vorhalt::internal {
 
-void CheckShooter(const Shooter& shooter, const Level& level, Checker& check);
-void CheckTarget(const Target& target, const Level& level, Checker& check);
+void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check);
+void CheckTarget(const Target& target, const Scene& scene, Checker& check);
 
 enum class MuzzleSpeed { kRequired, kOptional };
 
 // After this has passed, Level::ModelOf may be called.
-void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Level& level,
+void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& scene,
                  Checker& check);
 
 // Refuses damping that is too stiff for the step, and a flight of too many steps.

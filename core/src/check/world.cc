@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "check/checker.h"
-#include "flight/level.h"
-#include "flight/step_rule.h"
+#include "collide/scene.h"
+#include "dynamics/step_rule.h"
 #include "math/vector.h"
 #include "vorhalt/limits.h"
 

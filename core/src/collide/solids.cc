@@ -1,0 +1,77 @@
+#include "collide/solids.h"
+
+#include <cmath>
+#include <variant>
+
+namespace vorhalt::internal {
+
+Solids::Solids(const World& world) {
+  std::vector<Bvh::Leaf> leaves;
+  for (int index = 0; index < static_cast<int>(world.obstacles.size()); ++index) {
+    const Obstacle& obstacle = world.obstacles[index];
+    Solid solid = {.obstacle = index, .velocity = obstacle.velocity};
+    if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
+      solid.center = sphere->center;
+      solid.body.radius = sphere->radius;
+    } else if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
+      solid.center = box->center;
+      solid.axes = RotationOf(box->rotation);
+      solid.body.half_extents = box->half_extents;
+      // A rectangle has an inside only if its nearest face is never along z.
+      if (world.planar) solid.body.half_extents.z = SumOfSizes(box->half_extents);
+    } else if (const auto* capsule = std::get_if<Capsule>(&obstacle.shape)) {
+      const Vec3 half = (capsule->end - capsule->start) / 2;
+      solid.center = capsule->start + half;
+      solid.axes = AxesAbout(Unit(half));
+      solid.body = {.half_extents = {0, 0, Length(half)}, .radius = capsule->radius};
+    } else {
+      continue;
+    }
+    solids_.push_back(solid);
+    leaves.push_back(LeafOf(solid));
+  }
+  tree_ = Bvh(leaves);
+}
+
+Bvh::Leaf Solids::LeafOf(const Solid& solid) {
+  const Vec3& half = solid.body.half_extents;
+  const double padding =
+      Bvh::kPadding * (SumOfSizes(solid.center) + SumOfSizes(half) + solid.body.radius);
+  Bvh::Leaf leaf = {solid.center};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double reach = std::abs(Component(solid.axes.x, axis)) * half.x +
+                         std::abs(Component(solid.axes.y, axis)) * half.y +
+                         std::abs(Component(solid.axes.z, axis)) * half.z + solid.body.radius +
+                         padding;
+    const double center = Component(solid.center, axis);
+    const double rate = Component(solid.velocity, axis);
+    leaf.bounds[axis] = {center - reach, center + reach, rate, rate};
+  }
+  return leaf;
+}
+
+void Solids::MeetSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
+                       Budget& budget) {
+  if (swept.Spares(solid.obstacle)) return;
+  const Vec3 center = (solid.center - swept.origin) + solid.velocity * swept.clock;
+  RoundedBox body = solid.body;
+  body.radius += swept.radius;
+  const double skin = SkinFor(SumOfSizes(center) + SumOfSizes(swept.motion.position) +
+                                  SumOfSizes(body.half_extents) + body.radius,
+                              SumOfSizes(swept.origin));
+  const Motion local = swept.motion.RelativeTo({center, solid.velocity}).Along(solid.axes);
+  if (const auto touch = FindTimeOfImpact(body, local, swept.duration, skin, budget)) {
+    first.KeepFirst({touch->time, solid.obstacle, solid.axes.Times(touch->normal), swept.radius,
+                     solid.velocity});
+  }
+}
+
+void Solids::Meet(const SweptSphere& swept, Contact& first, Budget& budget) const {
+  if (solids_.empty()) return;
+  Motion motion = swept.motion;
+  motion.position = motion.position + swept.origin;
+  tree_.Search(swept, motion, first, budget,
+               [&](int solid) { MeetSolid(solids_[solid], swept, first, budget); });
+}
+
+}  // namespace vorhalt::internal

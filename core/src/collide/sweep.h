@@ -1,0 +1,36 @@
+// How a flight ends. Solving and simulating both ask here, so they agree on every contact.
+#ifndef VORHALT_COLLIDE_SWEEP_H_
+#define VORHALT_COLLIDE_SWEEP_H_
+
+#include <optional>
+
+#include "base/budget.h"
+#include "collide/shot.h"
+#include "dynamics/flight.h"
+#include "vorhalt/aim.h"
+#include "vorhalt/trajectory.h"
+
+namespace vorhalt::internal {
+
+struct Ending {
+  // kUnspecified: the work ran out, and the flight is known to be clear only up to `time`.
+  FlightEnd by = FlightEnd::kTime;
+  // From the launch.
+  double time = 0;
+  std::optional<Impact> impact = {};
+};
+
+// Measured from the pivot at the launch.
+inline Flight FlightOf(const Shot& shot, const Launch& launch) {
+  return {shot.model, shot.Muzzle(launch), shot.Velocity(launch)};
+}
+
+enum class TargetIs { kSolid, kAbsent };
+
+// Follows FlightOf(shot, launch) to the first thing that it meets, for at most `until` seconds.
+Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
+             Budget& budget);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_COLLIDE_SWEEP_H_

@@ -1,0 +1,68 @@
+// One projectile's flight, as a chain of parabolas.
+#ifndef VORHALT_DYNAMICS_FLIGHT_H_
+#define VORHALT_DYNAMICS_FLIGHT_H_
+
+#include <cstdint>
+
+#include "dynamics/flight_model.h"
+#include "math/parabola.h"
+#include "vorhalt/trajectory.h"
+
+namespace vorhalt::internal {
+
+// In vacuum the whole flight, with stepping one straight step, and otherwise a stretch so short
+// that a parabola is within 2e-8 of the path's length.
+struct Piece {
+  // From the launch.
+  double start = 0;
+  double duration = 0;
+  // With its clock started at `start`.
+  Motion motion = {};
+
+  double end() const { return start + duration; }
+};
+
+// The pieces do not depend on how far the caller follows them. A copy flies on by itself.
+class Flight {
+ public:
+  // `model` must outlive the flight.
+  Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity);
+
+  const FlightModel& model() const { return *model_; }
+  const Piece& piece() const { return piece_; }
+  // The number of pieces before this one.
+  int pieces() const { return pieces_; }
+  // What a piece costs, with a look at it, and what all so far have cost.
+  int piece_work() const { return model_->rule ? 2 : 8; }
+  std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work(); }
+  // The length of the path before this piece, and the rate at which it grows there.
+  double path() const { return path_; }
+  double path_rate() const { return path_rate_; }
+
+  // Moves to the next piece, unless this one lasts until `until`.
+  bool Advance(double until);
+
+  // Moves on to `time`, which is not before this piece.
+  FlightState SkipTo(double time);
+
+ private:
+  void PlanPiece();
+  void PlanStep(const StepRule& rule);
+  void PlanCurve();
+
+  const FlightModel* model_;
+  Piece piece_;
+  int pieces_ = 0;
+  double path_ = 0;
+  double path_rate_ = 0;
+  // At the start of the piece, and at its end.
+  Vec3 velocity_;
+  Vec3 next_velocity_;
+  Vec3 next_position_;
+  // Stepped flights: that of the present cycle.
+  Vec3 change_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_DYNAMICS_FLIGHT_H_

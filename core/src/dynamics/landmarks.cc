@@ -1,0 +1,74 @@
+#include "dynamics/landmarks.h"
+
+#include <algorithm>
+#include <array>
+
+namespace vorhalt::internal {
+namespace {
+
+// Every so many pieces, a search asks whether the rest of the flight can still matter.
+constexpr int kPiecesPerLookAhead = 16;
+
+bool TimeToLookAhead(const Flight& flight) {
+  return flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1;
+}
+
+// The squared distance changes at twice position . velocity, a cubic in time. Between the turning
+// points of that cubic, each rise through zero is a local minimum.
+void KeepClosest(const Motion& apart, double start, double duration, Point& best) {
+  const auto receding = [&](double t) { return Dot(apart.PositionAt(t), apart.VelocityAt(t)); };
+  const auto offer = [&](double t) {
+    const double distance = Length(apart.PositionAt(t));
+    if (distance < best.y) best = {start + t, distance};
+  };
+  const Vec3& a = apart.acceleration;
+  const Parabola change = {Dot(apart.velocity, apart.velocity) + Dot(apart.position, a),
+                           3 * Dot(apart.velocity, a), 1.5 * Dot(a, a)};
+  const std::array<double, 2> turns = change.Zeros();
+  Point from = {0, receding(0)};
+  for (const double turn : {std::min(turns[0], turns[1]), std::max(turns[0], turns[1]), duration}) {
+    if (turn <= from.x || turn > duration) continue;
+    const Point to = {turn, receding(turn)};
+    if (from.y < 0 && to.y >= 0) offer(FindZero(receding, from, to, 1e-16 * turn).x);
+    from = to;
+  }
+  offer(duration);
+}
+
+}  // namespace
+
+Point HighestPoint(Flight& flight, const Vec3& up, double until) {
+  Point best = {0, Dot(flight.piece().motion.position, up)};
+  do {
+    const Piece& piece = flight.piece();
+    const Parabola height = piece.motion.Along(up);
+    const double duration = std::clamp(until - piece.start, 0.0, piece.duration);
+    const double t =
+        height.bend < 0 ? std::clamp(-height.slope / (2 * height.bend), 0.0, duration) : duration;
+    if (height.At(t) > best.y) best = {piece.start + t, height.At(t)};
+  } while (flight.Advance(until));
+  return best;
+}
+
+Point ClosestPoint(Flight& flight, const Motion& target, double until) {
+  Point best = {0, Length(flight.piece().motion.position - target.position)};
+  do {
+    const Piece& piece = flight.piece();
+    const Motion now = target.From(piece.start);
+    const Motion apart = piece.motion.RelativeTo(now);
+    const double duration = std::clamp(until - piece.start, 0.0, piece.duration);
+    const double spare = Length(apart.position) - best.y;
+    if (spare < apart.MostTravel(duration)) {
+      KeepClosest(apart, piece.start, duration, best);
+    } else if (TimeToLookAhead(flight)) {
+      const Vec3 toward = Unit(-apart.position);
+      const Parabola advance = flight.model().MostAdvance(toward, piece.motion.velocity);
+      const Parabola flees = now.Along(toward);
+      const Parabola lead = {spare, flees.slope - advance.slope, flees.bend - advance.bend};
+      if (piece.start + lead.FirstFall() > until) break;
+    }
+  } while (flight.Advance(until));
+  return best;
+}
+
+}  // namespace vorhalt::internal

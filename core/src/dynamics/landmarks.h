@@ -1,0 +1,20 @@
+// The highest point of a flight, and the one closest to a target.
+#ifndef VORHALT_DYNAMICS_LANDMARKS_H_
+#define VORHALT_DYNAMICS_LANDMARKS_H_
+
+#include "dynamics/flight.h"
+#include "math/roots.h"
+
+namespace vorhalt::internal {
+
+// Each gives the first such time up to `until` as x. `flight` is at its launch, and is used up.
+
+// y is the height along the unit vector `up`.
+Point HighestPoint(Flight& flight, const Vec3& up, double until);
+
+// y is the distance.
+Point ClosestPoint(Flight& flight, const Motion& target, double until);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_DYNAMICS_LANDMARKS_H_

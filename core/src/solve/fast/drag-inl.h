@@ -1,0 +1,307 @@
+// The quick search through drag. Each round flies one trial at full speed, lays a plane against the
+// front there, takes a safe step, and turns the next trial toward the target. The bounds are those
+// of shooting.cc for a front without dents.
+//
+// Under a step rule it flies the continuous flight in the rule's stead, and treats the front as
+// thick by as much as the two can differ. stepped_trials-inl.h then finishes the aim.
+#if defined(VORHALT_SOLVE_FAST_DRAG_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef VORHALT_SOLVE_FAST_DRAG_INL_H_
+#undef VORHALT_SOLVE_FAST_DRAG_INL_H_
+#else
+#define VORHALT_SOLVE_FAST_DRAG_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cmath>
+
+#include "dynamics/quadrature-inl.h"
+#include "solve/fast/first_arc-inl.h"
+#include "solve/general/shooting.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vorhalt::internal::HWY_NAMESPACE {
+
+// How the miss of a shot depends on its aim and time.
+template <class D>
+struct MissJacobian {
+  using Vectors = std::array<Triple<hn::Vec<D>>, 2>;
+
+  // Two unit vectors across the aim, and how the shot's end moves with muzzle velocity along them.
+  Vectors axes;
+  Vectors jacobian;
+  // Of the target as seen from the shot.
+  Triple<hn::Vec<D>> velocity;
+};
+
+template <class D>
+class DragKernel : public FirstArcSearch<D> {
+ public:
+  using V = hn::Vec<D>;
+  using FirstArcSearch<D>::Splat;
+
+  static constexpr int kMaxRounds = 14;
+
+  HWY_INLINE void Start(const FlightModel& model, const ProblemLanes<D>& lanes) {
+    this->Begin(model, lanes);
+    const Vec3 gravity = model.gravity - model.wind * model.braking();
+    air_ = {gravity, Length(gravity), model.drag, model.braking()};
+    direction_ = Normalized(D(), lanes.position);
+    clock_ = cleared_ = stray_ = Splat(0);
+    in_air_ = lanes.inherited - Broadcast(D(), model.wind);
+    const V offset = Norm(in_air_);
+    slowest_ = hn::Max(hn::Abs(lanes.speed - offset), Splat(model.terminal_airspeed / 2));
+    lopsided_ = hn::Min(lanes.speed, offset + offset);
+    push_ = Norm(lanes.acceleration) + Splat(air_.pull);
+    if (!model.rule) return;
+
+    const double cycle_time = model.rule->cycle_time();
+    const V fastest = hn::Max(lanes.speed + offset, Splat(model.terminal_airspeed));
+    const V rate = Splat(air_.drag) * fastest + Splat(air_.damping);
+    stray_ = (Splat(air_.pull) + rate * fastest) * Splat(1.5 * cycle_time);
+    this->GiveUp(rate * Splat(cycle_time) > Splat(kStiffCycle));
+    if (model.cap() > 0) {
+      this->GiveUp(fastest + stray_ >= Splat(model.cap() - Length(model.wind)));
+    }
+    derivatives_ = {{direction_, direction_}, {direction_, direction_}, direction_};
+  }
+
+  // One step in each lane that is still searching. Says whether any is left.
+  HWY_NOINLINE bool Step() {
+    const Trial trial = Fly();
+    const Plane plane = PlaneAt(trial);
+    const V thickness = stray_ * trial.time;
+    // What is left for the rule's own flights to correct.
+    const V slack = thickness * Splat(0.05);
+    // Half of it is for the step in time, and half for the turn.
+    const V allowed = trial.flown * Splat(kShootingTolerance / 2) + slack;
+    const V wait = plane.gap / plane.closing;
+    const V push = push_ + trial.rate * trial.airspeed;
+    // The front curves away from a target that slides along it. One that might stop closing within
+    // the slack grazes it, and which of its two crossings is met would be left to chance.
+    const V sliding = Inner(trial.derivatives.velocity, trial.derivatives.velocity);
+    const auto brisk = hn::And(
+        plane.closing > stray_ * Splat(3),
+        plane.closing * plane.closing * plane.scale * this->speed > Splat(8) * sliding * slack);
+    const auto close = hn::And(brisk, push * wait * wait <= allowed + allowed);
+    // Safe steps would end at the front's thickness, which a brisk target crosses only once.
+    const auto entering = hn::And(brisk, hn::Abs(plane.gap) < thickness + thickness);
+
+    const V left = Splat(this->flight->max_time) - trial.time;
+    // A trial is itself a little off, so a target that comes within the tolerance is no miss.
+    const V lead = plane.gap - thickness - trial.flown * Splat(kShootingTolerance / 2);
+    const V safe = SafeStepFrom(trial, plane, lead, left);
+    const auto outside = lead > Splat(0);
+    const V exposure = Splat(air_.drag) * trial.time;
+    const V nonlinearity = exposure / (Splat(1) + exposure * slowest_);
+    this->GiveUp(hn::Not(nonlinearity * lopsided_ <= Splat(kNoDent)));
+    // A trial whose clock ran long may have passed the target's whole stay inside the front.
+    this->GiveUp(hn::And(trial.time > cleared_, plane.closing <= Splat(0)));
+    this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
+    const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
+                                      hn::Max(wait, trial.time * Splat(-0.5)));
+    const V h = hn::IfThenElse(hn::Or(close, entering), wait,
+                               hn::IfThenElse(outside, hn::Min(safe, left), back));
+    // Newton's step is not a safe one: it goes on into the front's thickness.
+    const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
+    cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
+
+    MissJacobian<D> derivatives = trial.derivatives;
+    const std::array<V, 2> turn = TurnAfter(h, trial, plane, derivatives);
+    const V curved = plane.scale * (turn[0] * turn[0] + turn[1] * turn[1]) *
+                     (Splat(1) / this->speed + nonlinearity + nonlinearity);
+    const V overtaken = hn::Abs((plane.gain[0] * turn[0] + plane.gain[1] * turn[1]) * h);
+    const Triple<V> turned =
+        direction_ * this->speed + derivatives.axes[0] * turn[0] + derivatives.axes[1] * turn[1];
+    if (this->flight->rule) Keep(derivatives);
+    this->Hit(hn::And(close, curved + overtaken <= allowed), trial.time + h, turned);
+
+    // The pace rises with the rate of loss, unless gravity takes the airspeed away first.
+    const V quickening = trial.rate * h * h * trial.airspeed /
+                         (Splat(2) * trial.airspeed + Splat(air_.pull) * hn::Abs(h) + Splat(kTiny));
+    clock_ = clock_ + trial.pace * (h + quickening - trial.time_by[0] * turn[0] -
+                                    trial.time_by[1] * turn[1]);
+    this->GiveUp(hn::Not(clock_ > Splat(0)));
+    direction_ = Normalized(D(), turned);
+    return this->AnySearching();
+  }
+
+  // At each lane's hit. Only under a step rule.
+  const MissJacobian<D>& derivatives() const { return derivatives_; }
+
+ private:
+  // Above this share of the airspeed lost in one cycle, a rule may stray by more than stray_.
+  static constexpr double kStiffCycle = 0.1;
+  // Below this, the wind cannot bend the front by as much as its own roundness.
+  static constexpr double kNoDent = 0.2;
+
+  struct Trial {
+    V time;
+    // The derivatives of that by the muzzle velocity along the axes, and of the clock by it.
+    std::array<V, 2> time_by;
+    V pace;
+    // No more than the path's length.
+    V flown;
+    // From the shot to the target.
+    Triple<V> miss;
+    // Through the air.
+    Triple<V> velocity;
+    Triple<V> acceleration;
+    V airspeed;
+    // The share of that which is lost in a second.
+    V rate;
+    MissJacobian<D> derivatives;
+    typename MissJacobian<D>::Vectors jacobian_rate;
+  };
+
+  struct Plane {
+    Triple<V> normal;
+    // How far the end moves for each unit of sideways muzzle velocity.
+    V scale;
+    // How much faster along the normal the shot becomes with muzzle velocity along the axes.
+    std::array<V, 2> gain;
+    V gap;
+    V closing;
+  };
+
+  using Real = Dual<D, 2>;
+
+  static HWY_INLINE Triple<V> ValueOf(const Triple<Real>& v) {
+    return {v.x.value, v.y.value, v.z.value};
+  }
+  static HWY_INLINE Triple<V> By(int input, const Triple<Real>& v) {
+    return {v.x.by[input], v.y.by[input], v.z.by[input]};
+  }
+
+  // A direction in the plane z = 0 gets one axis in that plane and one along z.
+  HWY_INLINE typename MissJacobian<D>::Vectors AxesAcross() const {
+    const Triple<V>& d = direction_;
+    const Triple<V> first =
+        Normalized(D(), Blend(hn::Abs(d.z) < Splat(0.9), Triple<V>{hn::Neg(d.y), d.x, Splat(0)},
+                              Triple<V>{Splat(0), hn::Neg(d.z), d.y}));
+    return {first, Crossed(d, first)};
+  }
+
+  HWY_INLINE Trial Fly() {
+    const ProblemLanes<D>& lanes = this->shots;
+    const auto [first, second] = AxesAcross();
+    const Triple<V> launch = direction_ * lanes.speed + in_air_;
+    Quadrature<D> path(air_, {{launch.x, {first.x, second.x}},
+                              {launch.y, {first.y, second.y}},
+                              {launch.z, {first.z, second.z}}});
+    this->searching = path.Fly(this->searching, clock_);
+
+    Trial trial;
+    const Triple<Real> position = path.Position();
+    const Triple<Real> velocity = path.Velocity(trial.pace);
+    const Triple<V> wind = Broadcast(D(), this->flight->wind);
+    trial.time = path.time().value;
+    trial.time_by = path.time().by;
+    const Triple<V> flown = ValueOf(position) + wind * trial.time;
+    trial.flown = LargestPart(flown);
+    trial.miss = this->TargetAt(trial.time) - flown - direction_ * lanes.barrel;
+    trial.velocity = ValueOf(velocity);
+    trial.airspeed = Norm(trial.velocity);
+    trial.rate = Splat(air_.drag) * trial.airspeed + Splat(air_.damping);
+    trial.acceleration = Broadcast(D(), air_.gravity) - trial.velocity * trial.rate;
+    trial.derivatives.axes = {first, second};
+    trial.derivatives.velocity = this->TargetVelocityAt(trial.time) - wind - trial.velocity;
+    // With a trace of a barrel, the front has a normal at the launch too.
+    const V barrel_time = lanes.barrel / lanes.speed + Splat(1e-20);
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; ++i) {
+      trial.derivatives.jacobian[i] = By(i, position) - trial.velocity * trial.time_by[i] +
+                                      trial.derivatives.axes[i] * barrel_time;
+      trial.jacobian_rate[i] = By(i, velocity) - trial.acceleration * trial.time_by[i];
+    }
+    return trial;
+  }
+
+  static HWY_INLINE Plane PlaneAt(const Trial& trial) {
+    const Triple<V> area = Crossed(trial.derivatives.jacobian[0], trial.derivatives.jacobian[1]);
+    const V size = Norm(area);
+    const Triple<V> normal = area * (Splat(1) / size);
+    return {normal,
+            hn::Sqrt(size),
+            {Inner(normal, trial.jacobian_rate[0]), Inner(normal, trial.jacobian_rate[1])},
+            Inner(normal, trial.miss),
+            hn::Neg(Inner(normal, trial.derivatives.velocity))};
+  }
+
+  // Along the normal, drag takes at least drag y^2 from a speed y > 0 through the air, and gives at
+  // most drag fastest |y| to one below 0.
+  HWY_INLINE V SafeStepFrom(const Trial& trial, const Plane& plane, V lead, V left) const {
+    const V fastest = hn::Max(trial.airspeed, Splat(this->flight->terminal_airspeed));
+    const V y = Inner(plane.normal, trial.velocity);
+    const V slowing =
+        (Splat(air_.drag) * hn::IfThenElse(y > Splat(0), y, fastest) + Splat(air_.damping)) * y -
+        Inner(plane.normal, Broadcast(D(), air_.gravity));
+    const V overtaking = (plane.gain[0] * plane.gain[0] + plane.gain[1] * plane.gain[1]) *
+                         (this->speed + this->speed) / plane.scale;
+    return this->SafeStep(lead, hn::Neg(plane.closing + stray_),
+                          Inner(plane.normal, this->shots.acceleration) * Splat(0.5) - overtaking,
+                          slowing, Splat(2 * air_.drag) * fastest + Splat(air_.damping), trial.time,
+                          left);
+  }
+
+  // Carries the trial and its `leverage` on by h, and returns the muzzle velocity along the axes
+  // that then brings it nearest. The front curves away from a distant target, which asks for less.
+  HWY_INLINE std::array<V, 2> TurnAfter(V h, const Trial& trial, const Plane& plane,
+                                        MissJacobian<D>& derivatives) const {
+    const V wear = (trial.rate + Splat(air_.drag / 2) * trial.airspeed) * hn::Abs(h);
+    const Triple<V> miss =
+        trial.miss + (derivatives.velocity + this->shots.acceleration * (h * Splat(0.5)) -
+                      trial.acceleration * (h / (Splat(2) + wear * Splat(2.0 / 3)))) *
+                         h;
+    const V growth = h / (Splat(1) + wear * Splat(0.5));
+    derivatives.velocity =
+        derivatives.velocity + (this->shots.acceleration - trial.acceleration) * h;
+    auto& [first, second] = derivatives.jacobian;
+    first = first + trial.jacobian_rate[0] * growth;
+    second = second + trial.jacobian_rate[1] * growth;
+
+    V a = Inner(first, first);
+    V c = Inner(second, second);
+    const V stiffness =
+        hn::Max(Inner(plane.normal, miss), Splat(0)) * hn::Sqrt((a + c) * Splat(0.5)) / this->speed;
+    a = a + stiffness;
+    c = c + stiffness;
+    const V b = Inner(first, second);
+    const V p = Inner(first, miss);
+    const V q = Inner(second, miss);
+    const V inverse = Splat(1) / (a * c - b * b);
+    return {(c * p - b * q) * inverse, (a * q - b * p) * inverse};
+  }
+
+  HWY_INLINE void Keep(const MissJacobian<D>& derivatives) {
+    for (int i = 0; i < 2; ++i) {
+      derivatives_.axes[i] = Blend(this->searching, derivatives.axes[i], derivatives_.axes[i]);
+      derivatives_.jacobian[i] =
+          Blend(this->searching, derivatives.jacobian[i], derivatives_.jacobian[i]);
+    }
+    derivatives_.velocity = Blend(this->searching, derivatives.velocity, derivatives_.velocity);
+  }
+
+  // Of the next trial. The clock is the m of quadrature-inl.h.
+  Triple<V> direction_;
+  V clock_;
+  // The time up to which the last step was safe.
+  V cleared_;
+  // The inherited velocity less the wind.
+  Triple<V> in_air_;
+  // The least airspeed of any launch, and by how much the launches' airspeeds differ.
+  V slowest_;
+  V lopsided_;
+  // The target's acceleration and gravity, added as lengths.
+  V push_;
+  // How fast a stepped flight can move away from the continuous one.
+  V stray_;
+  MissJacobian<D> derivatives_;
+  Air air_;
+};
+
+}  // namespace vorhalt::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // VORHALT_SOLVE_FAST_DRAG_INL_H_

@@ -1,0 +1,151 @@
+// A vector of engagements, loaded from structs or straight from a batch's columns.
+#if defined(VORHALT_SOLVE_FAST_PROBLEMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef VORHALT_SOLVE_FAST_PROBLEMS_INL_H_
+#undef VORHALT_SOLVE_FAST_PROBLEMS_INL_H_
+#else
+#define VORHALT_SOLVE_FAST_PROBLEMS_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "math/lanes-inl.h"
+#include "solve/general/arcs.h"
+#include "vorhalt/batch.h"
+#include "vorhalt/limits.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vorhalt::internal::HWY_NAMESPACE {
+
+template <class D>
+struct ProblemLanes {
+  using V = hn::Vec<D>;
+
+  // Of the target.
+  Triple<V> position;
+  Triple<V> velocity;
+  Triple<V> acceleration;
+  Triple<V> inherited;
+  V speed;
+  V barrel;
+  // The lanes to search in. The others may hold anything.
+  hn::Mask<D> wanted;
+
+  HWY_INLINE void Want(hn::Mask<D> lanes) {
+    wanted = hn::And(lanes, Inner(position, position) > barrel * barrel + hn::Set(D(), kTiny));
+  }
+};
+
+// Up to one vector of them.
+template <class D>
+HWY_INLINE ProblemLanes<D> LoadProblems(D d, std::span<const ArcProblem* const> problems) {
+  const auto load = [&](auto of) HWY_ATTR {
+    if constexpr (hn::MaxLanes(D()) == 1) return hn::Set(d, of(*problems[0]));
+    LaneArray lanes;
+    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+      lanes[lane] = of(*problems[std::min(lane, problems.size() - 1)]);
+    }
+    return hn::LoadU(d, lanes.data());
+  };
+  const auto load_triple = [&](auto of) HWY_ATTR {
+    return Triple<hn::Vec<D>>{load([&](const ArcProblem& e) { return of(e).x; }),
+                              load([&](const ArcProblem& e) { return of(e).y; }),
+                              load([&](const ArcProblem& e) { return of(e).z; })};
+  };
+  ProblemLanes<D> lanes;
+  lanes.position = load_triple([](const ArcProblem& e) { return e.target.position; });
+  lanes.velocity = load_triple([](const ArcProblem& e) { return e.target.velocity; });
+  lanes.acceleration = load_triple([](const ArcProblem& e) { return e.target.acceleration; });
+  lanes.inherited = load_triple([](const ArcProblem& e) { return e.inherited; });
+  lanes.speed = load([](const ArcProblem& e) { return e.speed; });
+  lanes.barrel = load([](const ArcProblem& e) { return e.barrel; });
+  lanes.Want(hn::FirstN(d, problems.size()));
+  return lanes;
+}
+
+// Reads up to one vector of rows, and keeps track of those whose figures are within their limits.
+template <class D>
+class ColumnReader {
+ public:
+  using V = hn::Vec<D>;
+
+  HWY_INLINE ColumnReader(std::size_t first, std::size_t count, bool planar)
+      : valid_(hn::FirstN(D(), count)), first_(first), count_(count), planar_(planar) {}
+
+  HWY_INLINE hn::Mask<D> valid() const { return valid_; }
+
+  HWY_INLINE V Within(V value, double low, double high) {
+    valid_ = hn::And(valid_, hn::And(value >= hn::Set(D(), low), value <= hn::Set(D(), high)));
+    return value;
+  }
+
+  HWY_INLINE V Scalars(std::span<const double> column, double fallback, double low, double high) {
+    if (column.empty()) return hn::Set(D(), fallback);
+    return Within(hn::LoadU(D(), Rows(column, 1)), low, high);
+  }
+
+  HWY_INLINE Triple<V> Vectors(std::span<const double> column, double limit) {
+    Triple<V> v = Broadcast(D(), Vec3{});
+    if (column.empty()) return v;
+    hn::LoadInterleaved3(D(), Rows(column, 3), v.x, v.y, v.z);
+    const V most = hn::Set(D(), limit);
+    const auto level = hn::And(hn::Abs(v.x) <= most, hn::Abs(v.y) <= most);
+    valid_ = hn::And(hn::And(valid_, level), hn::Abs(v.z) <= hn::Set(D(), planar_ ? 0 : limit));
+    return v;
+  }
+
+ private:
+  // A whole vector of rows, padded where the column ends.
+  HWY_INLINE const double* Rows(std::span<const double> column, std::size_t width) {
+    const double* rows = column.data() + width * first_;
+    if (count_ == hn::Lanes(D())) return rows;
+    padded_.fill(0);
+    std::copy_n(rows, width * count_, padded_.begin());
+    return padded_.data();
+  }
+
+  hn::Mask<D> valid_;
+  std::size_t first_;
+  std::size_t count_;
+  bool planar_;
+  std::array<double, std::size_t{3} * kMaxLanes> padded_;
+};
+
+// The same bits as ArcProblemOf gives. Rows that may be invalid are not wanted.
+template <class D>
+HWY_INLINE ProblemLanes<D> LoadRows(D d, const ShotGroup& group, bool planar, double top_speed,
+                                    std::size_t first, std::size_t count) {
+  using V = hn::Vec<D>;
+  const Weapon& weapon = group.weapon;
+  ColumnReader<D> read(first, count, planar);
+  ProblemLanes<D> lanes;
+  lanes.position = read.Vectors(group.target_positions, kMaxLength) -
+                   read.Vectors(group.shooter_positions, kMaxLength);
+  lanes.velocity = read.Vectors(group.target_velocities, kMaxSpeed);
+  lanes.acceleration = read.Vectors(group.target_accelerations, kMaxAcceleration);
+  const Triple<V> shooter_velocity = read.Vectors(group.shooter_velocities, kMaxSpeed);
+  lanes.inherited = shooter_velocity * hn::Set(d, weapon.velocity_inheritance);
+  const V charge = read.Scalars(group.charges, weapon.charge, kMinCharge, kMaxCharge);
+  lanes.speed = read.Within(hn::Set(d, weapon.muzzle_speed) * charge, kMinMuzzleSpeed, top_speed);
+  lanes.barrel = hn::Set(d, weapon.barrel_length);
+
+  const V delay = read.Scalars(group.fire_delays, weapon.fire_delay, 0, kMaxTime);
+  const auto delayed = delay != hn::Zero(d);
+  if (!hn::AllFalse(d, delayed)) {
+    const Triple<V> gained = lanes.acceleration * (delay * hn::Set(d, 0.5));
+    lanes.position =
+        Blend(delayed, lanes.position + (lanes.velocity - shooter_velocity + gained) * delay,
+              lanes.position);
+    lanes.velocity = Blend(delayed, lanes.velocity + lanes.acceleration * delay, lanes.velocity);
+  }
+  lanes.Want(read.valid());
+  return lanes;
+}
+
+}  // namespace vorhalt::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // VORHALT_SOLVE_FAST_PROBLEMS_INL_H_

@@ -1,0 +1,167 @@
+// The quick search through drag under a step rule. It takes the aim and its Leverage from the
+// continuous flight, and corrects the aim by the rule's own flights until one of them hits. That
+// last flight cannot be spared: a correction may leave ten times the share that the one before it
+// left.
+#if defined(VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_
+#undef VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_
+#else
+#define VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "dynamics/dynamics-inl.h"
+#include "solve/fast/drag-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vorhalt::internal::HWY_NAMESPACE {
+
+template <class D>
+class SteppedDragKernel : public DragKernel<D> {
+ public:
+  using V = hn::Vec<D>;
+  using DragKernel<D>::Splat;
+
+  // Follows the rounds of the continuous search.
+  static HWY_INLINE void Finish(std::span<SteppedDragKernel> vectors) {
+    std::array<SteppedDragKernel*, kBlockSize> flying;
+    std::size_t count = 0;
+    for (SteppedDragKernel& vector : vectors) {
+      flying[count] = &vector;
+      count += vector.TakeOver() ? 1 : 0;
+    }
+    for (int flight = 0; flight < kMaxFlights && count > 0; ++flight) {
+      std::size_t kept = 0;
+      for (std::size_t first = 0; first < count; first += kAbreast) {
+        const auto some = std::span(flying).subspan(first, std::min(kAbreast, count - first));
+        const std::array<Flight, kAbreast> ends = Fly(some);
+        for (std::size_t i = 0; i < some.size(); ++i) {
+          flying[kept] = some[i];
+          kept += flying[kept]->Correct(ends[i].sum * Splat(some[i]->flight->rule->step)) ? 1 : 0;
+        }
+      }
+      count = kept;
+    }
+  }
+
+ private:
+  using Real = Dual<D, 0>;
+
+  static constexpr int kMaxFlights = 6;
+  static constexpr int kMaxFlightSteps = 20'000;
+  // Each step waits for the last one's square root, so this many vectors step side by side.
+  static constexpr std::size_t kAbreast = hn::MaxLanes(D()) == 1 ? 1 : 4;
+
+  struct Flight {
+    V steps;
+    // The position, divided by the step.
+    Triple<V> sum;
+    Triple<Real> velocity;
+    Triple<Real> change;
+  };
+
+  // Each of these says whether any lane is still searching.
+  HWY_INLINE bool TakeOver() {
+    this->searching = this->found > Splat(0);
+    this->unsettled = hn::Or(this->unsettled, this->searching);
+    time_ = this->roots[0];
+    muzzle_ = this->Direction(0) * this->speed;
+    this->found = this->roots[0] = Splat(0);
+    return CanFly();
+  }
+
+  HWY_INLINE bool CanFly() {
+    const V longest = Splat(kMaxFlightSteps * this->flight->rule->step);
+    this->GiveUp(hn::Not(hn::And(time_ > Splat(0), time_ < longest)));
+    return this->AnySearching();
+  }
+
+  HWY_INLINE Flight Launch() const {
+    const Triple<V> launch = muzzle_ + this->shots.inherited;
+    const Triple<Real> velocity = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
+    return {hn::IfThenElseZero(this->searching, time_ / Splat(this->flight->rule->step)),
+            Broadcast(D(), Vec3{}), velocity, velocity};
+  }
+
+  static HWY_NOINLINE std::array<Flight, kAbreast> Fly(std::span<SteppedDragKernel*> vectors) {
+    const FlightModel model = *vectors[0]->flight;
+    StepRule rule = *model.rule;
+    // Trials has given up wherever the cap might act.
+    rule.cap = 0;
+    std::array<Flight, kAbreast> flights;
+    for (std::size_t i = 0; i < kAbreast; ++i) {
+      flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
+      flights[i].change = VelocityChange(model, flights[i].velocity, rule.push);
+    }
+    if (rule.cycle_steps == 1 && rule.old_share == 0 && rule.cycle_keep == 1) {
+      // As constants, these take the branches out of the steps of most engines.
+      rule.cycle_steps = 1;
+      rule.old_share = 0;
+      rule.cycle_keep = 1;
+      TakeSteps(model, rule, flights);
+    } else {
+      TakeSteps(model, rule, flights);
+    }
+    return flights;
+  }
+
+  // A lane whose time is up takes steps of no length, so its bits do not depend on the others.
+  static HWY_INLINE void TakeSteps(const FlightModel& model, const StepRule& rule,
+                                   std::array<Flight, kAbreast>& flights) {
+    V most = Splat(0);
+    for (const Flight& each : flights) most = hn::Max(most, each.steps);
+    auto capped = hn::FirstN(D(), 0);
+    int in_cycle = 0;
+    for (V done = Splat(0); !hn::AllFalse(D(), done < most); done = done + Splat(1)) {
+      if (++in_cycle == rule.cycle_steps) in_cycle = 0;
+      const bool ends_cycle = rule.cycle_steps == 1 || in_cycle == 0;
+      for (Flight& each : flights) {
+        const Triple<Real> travel =
+            HWY_NAMESPACE::Step(rule, each.change, ends_cycle, each.velocity, capped);
+        if (ends_cycle) each.change = VelocityChange(model, each.velocity, rule.push);
+        const V taken = hn::Min(hn::Max(each.steps - done, Splat(0)), Splat(1));
+        each.sum = each.sum + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
+      }
+    }
+  }
+
+  // Solves first p + second q - velocity wait = miss by Cramer's rule.
+  HWY_NOINLINE bool Correct(const Triple<V>& end) {
+    const ProblemLanes<D>& lanes = this->shots;
+    const Triple<V> miss = this->TargetAt(time_) - end - muzzle_ * (lanes.barrel / lanes.speed);
+    this->Hit(Norm(miss) <= Norm(end) * Splat(2 * kShootingTolerance), time_, muzzle_);
+
+    const MissJacobian<D>& derivatives = this->derivatives();
+    const auto& [first, second] = derivatives.jacobian;
+    const Triple<V> area = Crossed(first, second);
+    const V closing = Inner(area, derivatives.velocity);
+    const Triple<V> scaled = miss * (Splat(1) / closing);
+    const V p = Inner(Crossed(second, derivatives.velocity), scaled);
+    const V q = Inner(Crossed(derivatives.velocity, first), scaled);
+    // The front's normal turns with the aim. Where that could take a good part of the closing
+    // speed, the target only grazes the stepped front, and this might end at the crossing by which
+    // it leaves.
+    const V lost =
+        (p * p + q * q) * Inner(derivatives.velocity, derivatives.velocity) * Inner(area, area);
+    this->GiveUp(lost * Splat(16) > closing * closing * (lanes.speed * lanes.speed));
+    time_ = time_ - Inner(area, scaled);
+    muzzle_ =
+        Normalized(D(), muzzle_ + derivatives.axes[0] * p + derivatives.axes[1] * q) * lanes.speed;
+    return CanFly();
+  }
+
+  // Of the next flight.
+  Triple<V> muzzle_;
+  V time_;
+};
+
+}  // namespace vorhalt::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_

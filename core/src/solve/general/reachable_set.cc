@@ -1,0 +1,174 @@
+#include "solve/general/reachable_set.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/elementary.h"
+
+namespace vorhalt::internal {
+namespace {
+
+double StepLeft(const FlightModel& model, double time) {
+  return model.rule && time > 0 ? model.rule->step - ClockAt(*model.rule, time).rest : 0;
+}
+
+// The first h at which |position + velocity h| + push h^2 / 2 may reach radius + growth h. Squared,
+// the right side less the push is a quartic, whose last two terms are bounded up to a trial limit.
+double FirstExit(const EnclosingSphere& e, double growth, double push, double depth,
+                 double longest) {
+  const double radius = e.radius;
+  if (push > 0 || growth < 0) {
+    longest = std::min(longest, Parabola{radius, growth, -push / 2}.FirstFall());
+  }
+  const Parabola room = {depth * (2 * radius - depth),
+                         2 * (radius * growth - Dot(e.position, e.velocity)),
+                         growth * growth - Dot(e.velocity, e.velocity) - radius * push};
+  double best = 0;
+  for (int trial = 0; trial < 4 && longest > best; ++trial) {
+    const double lost = std::clamp(push * longest / 2, 0.0, std::max(growth, 0.0));
+    const Parabola bound = {room.value, room.slope, room.bend - lost * (2 * growth - lost)};
+    best = std::max(best, std::min(longest, bound.FirstFall()));
+    longest = std::max(longest / 16, std::sqrt(best * longest));
+  }
+  return best;
+}
+
+EnclosingSphere EnclosingSphereOf(const FlightModel& model, const ArcProblem& problem,
+                                  const SphereView& view) {
+  const LinearFlight& linear = view.linear;
+  const Vec3 drift = problem.inherited * linear.glide_rate + model.gravity * linear.fall_rate;
+  const Vec3 pull = model.Acceleration(drift);
+  const double growth = problem.speed * linear.glide_rate;
+  const double braking = model.braking();
+  const double own = Length(problem.target.acceleration);
+  const double now = Length(problem.target.acceleration - pull);
+  // Damping wears the centre's acceleration down to nothing.
+  return {.position = view.position,
+          .velocity = view.velocity,
+          .radius = problem.barrel + problem.speed * linear.glide,
+          .growth = growth,
+          .target_push = own,
+          .push = braking > 0 ? std::max(own, now) + braking * growth : now,
+          .force = Length(model.gravity) + braking * (Length(drift) + growth)};
+}
+
+}  // namespace
+
+SupportPlane SupportPlaneOf(const FlightModel& model, const Motion& target, const Vec3& normal,
+                            const Vec3& velocity, double time) {
+  const Parabola flees = target.Along(normal);
+  const Parabola advance = model.MostAdvance(normal, velocity);
+  return {.lead = {0, flees.slope - advance.slope, flees.bend - advance.bend},
+          .lead_in_step = {0, flees.slope - Dot(normal, velocity), flees.bend},
+          .step_left = StepLeft(model, time)};
+}
+
+double SafeStepOutside(const SupportPlane& plane, double lead) {
+  const auto step = [&](double value, double dent_bend) {
+    const Parabola bent = {value, plane.lead.slope,
+                           plane.lead.bend - dent_bend - plane.overtaking_bend};
+    if (plane.overtaking_bend == 0) return bent.FirstFall();
+    const Parabola sloped = {value, plane.lead.slope - plane.overtaking_slope,
+                             plane.lead.bend - dent_bend};
+    return std::max(bent.FirstFall(), sloped.FirstFall());
+  };
+  double safe = step(lead, plane.dent_bend);
+  if (plane.dent_bend > 0 && lead > plane.dent_depth) {
+    safe = std::max(safe, step(lead - plane.dent_depth, 0));
+  }
+  if (safe >= plane.step_left) return safe;
+  const Parabola in_step = {lead, plane.lead_in_step.slope,
+                            plane.lead_in_step.bend - plane.dent_bend - plane.overtaking_bend};
+  return std::max(safe, std::min(plane.step_left, in_step.FirstFall()));
+}
+
+double SafeStepInside(const FlightModel& model, const EnclosingSphere& sphere, double depth,
+                      double time) {
+  const double jump = model.rule ? sphere.force * model.rule->cycle_time() : 0;
+  const double safe =
+      FirstExit(sphere, sphere.growth - jump, sphere.push, depth, 2 * model.max_time);
+  const double step_left = StepLeft(model, time);
+  if (safe >= step_left) return safe;
+  return std::max(safe, FirstExit(sphere, sphere.growth, sphere.target_push, depth, step_left));
+}
+
+SphereView ViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time) {
+  const LinearFlight linear = time > 0 ? LinearFlightAt(model, time) : LinearFlight{};
+  const Vec3& inherited = problem.inherited;
+  return {problem.target.PositionAt(time) - inherited * linear.glide - model.gravity * linear.fall,
+          problem.target.VelocityAt(time) - inherited * linear.glide_rate -
+              model.gravity * linear.fall_rate,
+          linear};
+}
+
+// With z = drag u glide, such a shot glides log(1 + z) / z as far as one without drag.
+SphereView GuessViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time) {
+  SphereView view = ViewFromSphere(model, problem, time);
+  if (model.drag == 0) return view;
+  const Vec3 in_air = problem.inherited - model.wind;
+  const double airspeed = Length(Unit(view.position) * problem.speed + in_air);
+  LinearFlight& linear = view.linear;
+  const double z = std::max(model.drag * airspeed * linear.glide, 1e-6);
+  const double share = Log(1 + z) / z;
+  linear.glide *= share;
+  linear.fall *= 0.5 + (1 - share) / z;
+  view.position = problem.target.PositionAt(time) - model.wind * time - in_air * linear.glide -
+                  model.gravity_in_air() * linear.fall;
+  return view;
+}
+
+Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
+                            const ProximityQuery& query) {
+  const auto radius_of = [&](const SphereView& view) {
+    return problem.barrel + problem.speed * view.linear.glide;
+  };
+  const auto read = [&](const SphereView& view, double time) {
+    const double distance = Length(view.position);
+    const Vec3 direction = distance > kTiny ? view.position / distance : Vec3{0, 1, 0};
+    return Proximity{
+        .time = time,
+        .gap = distance - radius_of(view),
+        .gap_rate = Dot(direction, view.velocity) - problem.speed * view.linear.glide_rate,
+        .direction = direction};
+  };
+  SphereView view = ViewFromSphere(model, problem, query.time);
+  Proximity proximity = read(view, query.time);
+  const Vec3 launch_velocity = proximity.direction * problem.speed + problem.inherited;
+  const Vec3 flown = launch_velocity * view.linear.glide + model.gravity * view.linear.fall;
+  const double tolerance =
+      query.time > 0 ? kSphereTolerance * Length(flown) + 1e-13 * radius_of(view) : 0;
+
+  const bool on_boundary = query.time > 0 && std::abs(proximity.gap) <= tolerance;
+  if (on_boundary && std::abs(proximity.gap) < query.leeway * std::abs(proximity.gap_rate)) {
+    const double time = std::min(query.time - proximity.gap / proximity.gap_rate, model.max_time);
+    const SphereView better = ViewFromSphere(model, problem, time);
+    const Proximity closer = read(better, time);
+    if (std::abs(closer.gap) < std::abs(proximity.gap) / 16) {
+      view = better;
+      proximity = closer;
+    }
+  }
+  proximity.tolerance = tolerance;
+
+  const bool outside = on_boundary ? proximity.gap_rate > 0 : proximity.gap > 0 || query.time == 0;
+  if (outside) {
+    const Vec3 velocity =
+        launch_velocity * view.linear.glide_rate + model.gravity * view.linear.fall_rate;
+    const SupportPlane plane = SupportPlaneOf(model, problem.target.From(proximity.time),
+                                              proximity.direction, velocity, proximity.time);
+    const double gap = std::max(proximity.gap, 1e-16 * problem.barrel);
+    proximity.safe_step = SafeStepOutside(plane, on_boundary ? tolerance : SpareLead(gap, query));
+  } else {
+    proximity.safe_step = SafeStepInside(model, EnclosingSphereOf(model, problem, view),
+                                         on_boundary ? tolerance : -proximity.gap, proximity.time);
+  }
+  proximity.place = outside ? Proximity::Place::kOutside : Proximity::Place::kInside;
+  if (on_boundary) proximity.place = Proximity::Place::kOnBoundary;
+  return proximity;
+}
+
+double SphereUntil(const FlightModel& model, const ArcProblem& problem) {
+  return model.drag > 0 ? 0 : model.TimeBelowCap(problem.speed + Length(problem.inherited));
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,349 @@
+// Outside the front, trials are fired at full speed and steered to the point of the front that is
+// nearest the target. The speed that would hit grows exponentially with distance there, and is
+// never asked for. Inside, Newton's method follows the lesser muzzle velocity that hits at each
+// time, and the target leaves when that reaches the weapon's speed.
+#include "solve/general/shooting.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vorhalt::internal {
+
+// The front about a full-speed trial, to first order in a turn of the muzzle velocity.
+class ShootingSolver::Tangent {
+ public:
+  Tangent(const Matrix& jacobian, const Vec3& direction, double speed)
+      : axes_(AxesAbout(direction)),
+        first_(jacobian.Times(axes_.x)),
+        second_(jacobian.Times(axes_.y)),
+        speed_(speed) {
+    const Vec3 area = Cross(first_, second_);
+    const double size = Length(area) + kTiny;
+    normal_ = area / size;
+    scale_ = std::sqrt(size);
+    roundness_ = std::max(scale_, Dot(normal_, jacobian.Times(direction))) / speed;
+  }
+
+  const Vec3& direction() const { return axes_.z; }
+  const Vec3& normal() const { return normal_; }
+  // How far the end moves for each unit of sideways muzzle velocity.
+  double scale() const { return scale_; }
+
+  // The sideways muzzle velocity that brings the end nearest to `miss`. The front curves away from
+  // a target that is `gap` ahead of it, so a distant one asks for less.
+  Vec3 TurnToward(const Vec3& miss, double gap) const {
+    const double stiffness = std::max(gap, 0.0) * roundness_;
+    const double a = Dot(first_, first_) + stiffness;
+    const double b = Dot(first_, second_);
+    const double c = Dot(second_, second_) + stiffness;
+    const double p = Dot(first_, miss);
+    const double q = Dot(second_, miss);
+    return (axes_.x * (c * p - b * q) + axes_.y * (a * q - b * p)) / (a * c - b * b + kTiny);
+  }
+
+  Vec3 Turned(const Vec3& turn) const { return Unit(axes_.z * speed_ + turn); }
+
+ private:
+  Matrix axes_;
+  Vec3 first_;
+  Vec3 second_;
+  double speed_;
+  Vec3 normal_;
+  double scale_;
+  double roundness_;
+};
+
+namespace {
+
+// A change of the muzzle velocity, cut to the range in which a trial says anything about it.
+Vec3 Trusted(const Vec3& change, double nonlinearity) {
+  return change / std::max(1.0, Length(change) * nonlinearity / 0.7);
+}
+
+// The dent that is allowed for where the cap has acted.
+constexpr double kCapDent = 0.1;
+
+bool MayReachCap(const FlightModel& model, const ArcProblem& problem) {
+  if (model.cap() == 0) return false;
+  const double airspeed = problem.speed + Length(problem.inherited - model.wind);
+  return model.drag == 0 ||
+         std::max(airspeed, model.terminal_airspeed) + Length(model.wind) > 0.9 * model.cap();
+}
+
+}  // namespace
+
+TrialFlight* ShootingSolver::Prepare(double time, bool allow_coarse) {
+  if (time <= sphere_until_) return nullptr;
+  if (time == latest_.time) {
+    AimFrom(Iterate(latest_), time);
+  } else if (sure_.time > 0) {
+    AimFrom(sure_, time);
+  } else if (suggested_ && latest_.time == 0) {
+    latest_.full_speed = true;
+    latest_.muzzle_velocity = *suggested_ * problem_->speed;
+  } else {
+    const SphereView view = GuessViewFromSphere(*model_, *problem_, time);
+    const double radius = problem_->barrel + problem_->speed * view.linear.glide;
+    const double share = Length(view.position) / radius;
+    latest_.full_speed = model_->drag > 0 || share > 0.9;
+    latest_.muzzle_velocity =
+        Unit(view.position) * (problem_->speed * (latest_.full_speed ? 1 : share));
+  }
+  trial_.coarse = allow_coarse && !model_->rule && latest_.time > 0 && time > 1.04 * latest_.time;
+  latest_.time = time;
+  trial_.time = time;
+  trial_.launch_velocity = latest_.muzzle_velocity + problem_->inherited;
+  return &trial_;
+}
+
+// Carries `known` on to `time`, with an acceleration that drag wears down, and corrects its miss.
+void ShootingSolver::AimFrom(const Iterate& known, double time) {
+  const double speed = problem_->speed;
+  const double h = time - known.time;
+  const double wear =
+      (model_->braking() + 1.5 * model_->drag * Length(known.velocity - model_->wind)) *
+      std::abs(h);
+  const Vec3 miss = known.miss + problem_->target.PositionAt(time) -
+                    problem_->target.PositionAt(known.time) -
+                    (known.velocity + known.acceleration * (h / (2 + wear * 2 / 3))) * h;
+  const Matrix jacobian = h < 0 ? Matrix{{}, {}, {}}.Plus(known.jacobian, time / known.time)
+                                : known.jacobian.Plus(known.jacobian_rate, h / (1 + wear / 2));
+  // Within these shares of `range` below the front, a trial is still fired at full speed.
+  const double range = speed / std::max(1.0, speed * known.nonlinearity);
+  if (known.full_speed) {
+    const Tangent tangent(jacobian, known.muzzle_velocity / speed, speed);
+    const double gap = Dot(tangent.normal(), miss);
+    if (gap > -0.02 * range * tangent.scale()) {
+      const Vec3 turn = Trusted(tangent.TurnToward(miss, gap), known.nonlinearity);
+      latest_.muzzle_velocity = tangent.Turned(turn) * speed;
+      latest_.full_speed = true;
+      return;
+    }
+  }
+  const Vec3 change = InverseOf(known, jacobian).TransposedTimes(miss);
+  const Vec3& inherited = problem_->inherited;
+  const double cap = model_->cap() > 0 ? model_->cap() : kInfinity;
+  Vec3 next = known.muzzle_velocity;
+  if (Length(next + inherited) > cap) next = Unit(next + inherited) * cap - inherited;
+  next = next + Trusted(change, known.nonlinearity);
+
+  const bool at_cap = Length(next + inherited) > cap - 0.005 * range;
+  latest_.full_speed = at_cap || !(Length(next) < speed - 0.005 * range);
+  if (at_cap) {
+    // All launches along one line that are above the cap fly alike, so take the full-speed one.
+    const Vec3 line = Unit(next + inherited);
+    const double aside = Length(Across(inherited, line));
+    const double forward = std::sqrt(std::max(0.0, speed * speed - aside * aside));
+    next = line * (Dot(inherited, line) + forward) - inherited;
+  }
+  latest_.muzzle_velocity = latest_.full_speed ? Unit(next) * speed : next;
+}
+
+// Its TransposedTimes turns a miss into a change of the muzzle velocity. Where the cap has taken
+// away the effect of the speed, the front is given the depth of a sphere's.
+Matrix ShootingSolver::InverseOf(const Iterate& iterate, Matrix jacobian) const {
+  if (iterate.capped && iterate.full_speed) {
+    const Vec3 d = iterate.muzzle_velocity / problem_->speed;
+    const Tangent tangent(jacobian, d, problem_->speed);
+    const Vec3 mend = tangent.normal() * tangent.scale() - jacobian.Times(d);
+    jacobian = jacobian.Plus({mend * d.x, mend * d.y, mend * d.z}, 1);
+  }
+  return Regularized(jacobian).InverseTransposed();
+}
+
+Proximity ShootingSolver::Read(const ProximityQuery& query) {
+  if (query.time <= sphere_until_) {
+    Proximity proximity = ProximityToSphere(*model_, *problem_, query);
+    // From inside, a sphere's safe step knows nothing of the cap.
+    if (model_->rule &&
+        (proximity.place == Proximity::Place::kInside ||
+         (proximity.place == Proximity::Place::kOnBoundary && proximity.gap_rate <= 0))) {
+      proximity.safe_step =
+          std::min(proximity.safe_step, sphere_until_ - proximity.time + model_->rule->step);
+    }
+    return proximity;
+  }
+  work_ += trial_.work;
+  Proximity proximity = {.time = query.time, .tolerance = kShootingTolerance * trial_.reach};
+  if (trial_.work > kMaxTrialWork) return proximity;
+
+  const double speed = problem_->speed;
+  const double barrel_time = problem_->barrel / speed;
+  const Motion target = problem_->target.From(query.time);
+  Iterate& iterate = latest_;
+  iterate.miss = target.position - trial_.position - iterate.muzzle_velocity * barrel_time;
+  iterate.velocity = trial_.velocity;
+  iterate.acceleration = model_->Acceleration(trial_.velocity);
+  if (trial_.capped && Length(iterate.velocity) > 0.999 * model_->cap()) {
+    iterate.acceleration = Across(iterate.acceleration, Unit(iterate.velocity));
+  }
+  iterate.jacobian = trial_.jacobian.Plus({}, barrel_time);
+  iterate.jacobian_rate = trial_.jacobian_rate;
+  iterate.capped = trial_.capped;
+  iterate.nonlinearity = Nonlinearity(*model_, trial_);
+  if (iterate.capped && !iterate.full_speed) {
+    // The effect of the speed fades as the launch nears the cap.
+    const double faded = std::max(0.0, 1 - Isotropy(trial_.jacobian));
+    iterate.nonlinearity += faded / (1.1 * model_->cap() - Length(trial_.launch_velocity));
+  }
+
+  if (iterate.full_speed) {
+    const Tangent tangent(iterate.jacobian, iterate.muzzle_velocity / speed, speed);
+    proximity.gap = Dot(tangent.normal(), iterate.miss);
+    proximity.gap_rate = Dot(tangent.normal(), target.velocity - iterate.velocity);
+    proximity.direction = tangent.direction();
+    if (Settle(tangent, query, proximity)) {
+      proximity.place = Proximity::Place::kOnBoundary;
+      if (proximity.gap_rate > 0) {
+        proximity.safe_step = SafeStepOutside(SupportPlaneAt(tangent), proximity.tolerance);
+      }
+    } else if (proximity.gap > 0) {
+      const SupportPlane plane = SupportPlaneAt(tangent);
+      const double turn = Length(tangent.TurnToward(iterate.miss, proximity.gap));
+      const double doubt =
+          std::min(plane.dent_depth, Square(turn) * plane.dent_depth / Square(speed) * 4);
+      proximity.direction_error = turn / speed;
+      if (proximity.gap > 2 * doubt + proximity.tolerance / 2) {
+        proximity.place = Proximity::Place::kOutside;
+        proximity.safe_step = SafeStepOutside(plane, SpareLead(proximity.gap - doubt, query));
+      }
+    }
+  }
+  const bool entering = proximity.place == Proximity::Place::kOnBoundary && proximity.gap_rate <= 0;
+  if (entering || (proximity.place == Proximity::Place::kUnsure && proximity.gap <= 0)) {
+    ReadFromInside(proximity);
+  }
+  if (trial_.coarse && (proximity.place == Proximity::Place::kOnBoundary ||
+                        std::abs(proximity.gap) < 30 * kCoarseTrialError * trial_.reach)) {
+    proximity.place = Proximity::Place::kUnsure;
+  }
+  if (proximity.place != Proximity::Place::kUnsure) sure_ = iterate;
+  return proximity;
+}
+
+// Says whether the trial, or one Newton step from it, hits. The step needs no further flight where
+// all that it neglects is well below the tolerance.
+bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
+                            Proximity& proximity) const {
+  const Iterate& iterate = latest_;
+  const double miss = Length(iterate.miss);
+  const bool hits = miss <= proximity.tolerance;
+  if (trial_.capped || !(std::abs(proximity.gap) < query.leeway * std::abs(proximity.gap_rate))) {
+    return hits;
+  }
+  const double wait = -proximity.gap / proximity.gap_rate;
+  const double time = iterate.time + wait;
+  const Motion& target = problem_->target;
+  double lag = std::abs(wait) / 2;
+  if (model_->rule &&
+      ClockAt(*model_->rule, time).steps != ClockAt(*model_->rule, iterate.time).steps) {
+    lag += model_->rule->cycle_time();
+  }
+  const double push = Length(target.acceleration) + Length(model_->gravity) +
+                      Length(iterate.acceleration - model_->gravity);
+  const double allowed = hits ? miss / 4 : proximity.tolerance / 4;
+  double neglected = push * std::abs(wait) * lag;
+  if (time > model_->max_time || neglected > allowed) return hits;
+
+  const Vec3 closing = target.VelocityAt(iterate.time) - iterate.velocity;
+  const Vec3 turn = tangent.TurnToward(iterate.miss + closing * wait, 0);
+  neglected += Length(iterate.jacobian_rate.Times(turn)) * std::abs(wait) +
+               tangent.scale() * Dot(turn, turn) * (1 / problem_->speed + 2 * iterate.nonlinearity);
+  if (!(neglected <= allowed)) return hits;
+  proximity.time = time;
+  proximity.direction = tangent.Turned(turn);
+  return true;
+}
+
+// The nearest shot is the farthest along the normal, so its neighbours are behind it by the square
+// of their turn, and may gain on it in proportion to their turn. Both bounds on that are doubled.
+// A wind can dent the front, on the side where the shots are slowest through the air, if the drag
+// bends it more there than its own roundness makes up for. A cap creases it between the shots that
+// it clips in one step and those that it clips in the next.
+SupportPlane ShootingSolver::SupportPlaneAt(const Tangent& tangent) const {
+  const Iterate& iterate = latest_;
+  const double speed = problem_->speed;
+  const Motion target = problem_->target.From(iterate.time);
+  SupportPlane plane =
+      SupportPlaneOf(*model_, target, tangent.normal(), iterate.velocity, iterate.time);
+  const Vec3 gain = iterate.jacobian_rate.TransposedTimes(tangent.normal());
+  const Vec3 sideways_gain = Across(gain, tangent.direction());
+  plane.overtaking_bend = 2 * Dot(sideways_gain, sideways_gain) * speed / tangent.scale();
+  plane.overtaking_slope = 2 * speed * (Length(gain) - Dot(gain, tangent.direction()));
+
+  const double offset = Length(problem_->inherited - model_->wind);
+  const double bending = DragNonlinearity(*model_, std::abs(offset - speed), iterate.time);
+  const double dent =
+      std::max(0.0, bending * std::min(speed, 2 * offset) - Isotropy(iterate.jacobian) / 2) +
+      (iterate.capped ? kCapDent : 0);
+  const double size = tangent.scale() * speed;
+  const Vec3 sliding = Across(target.velocity - iterate.velocity, tangent.normal());
+  plane.dent_bend = dent * Dot(sliding, sliding) / size;
+  plane.dent_depth = std::min(dent, 1.0) * size / 2;
+  return plane;
+}
+
+// In terms of the muzzle velocity u that hits, the front is the sphere |u| = speed. Multiplied by
+// the front's mean growth, u moves much as the target does in vacuum.
+void ShootingSolver::ReadFromInside(Proximity& proximity) const {
+  const Iterate& iterate = latest_;
+  const double speed = problem_->speed;
+  const Motion target = problem_->target.From(iterate.time);
+  const Matrix inverse = InverseOf(iterate, iterate.jacobian);
+  const auto undo = [&](const Vec3& v) { return inverse.TransposedTimes(v); };
+  const bool on_boundary = proximity.place == Proximity::Place::kOnBoundary;
+  const Vec3 change = on_boundary ? Vec3{} : undo(iterate.miss);
+  const Vec3 needed = iterate.muzzle_velocity + change;
+  const Vec3 drift = undo(target.velocity - iterate.velocity);
+  const Vec3 outward = Unit(needed);
+  // Muzzle speed for each unit of gap.
+  const double exchange = Length(inverse.Times(outward));
+
+  // No launch gets past the cap either, which is a second sphere.
+  const bool below_cap = model_->cap() > 0 && !iterate.full_speed;
+  const Vec3 launch = needed + problem_->inherited;
+  const double cap_spare = below_cap ? model_->cap() - Length(launch) : kInfinity;
+  // A cap that clips the shot's fall can take all effect from a faster launch, which this trial's
+  // derivatives do not show. Only a trial that almost hits proves anything then.
+  const double doubt = Dot(change, change) * iterate.nonlinearity +
+                       (below_cap && MayReachCap(*model_, *problem_) ? 2 * Length(change) : 0);
+  double depth = proximity.tolerance * exchange;
+  if (!on_boundary) {
+    const double spare = speed - Length(needed);
+    const bool sure = std::min(spare, cap_spare) > 2 * doubt + depth / 4;
+    if (!sure || Length(change) * iterate.nonlinearity > 0.5) return;
+    depth = spare - doubt;
+    proximity.place = Proximity::Place::kInside;
+    proximity.gap = -spare / exchange;
+    proximity.gap_rate = Dot(outward, drift) / exchange;
+  }
+
+  const Matrix& rate = iterate.jacobian_rate;
+  const double growth = (undo(rate.x).x + undo(rate.y).y + undo(rate.z).z) / 3;
+  const double own = Length(undo(target.acceleration)) +
+                     2 * Length(drift * growth - undo(rate.Times(drift))) +
+                     Dot(drift, drift) * iterate.nonlinearity;
+  // Other shots than this one fly at up to twice speed * growth more, and are slowed differently.
+  const double slowing = model_->braking() + model_->drag * Length(iterate.velocity - model_->wind);
+  const double pull = Length(undo(iterate.acceleration)) + 2 * slowing * speed * std::abs(growth);
+  EnclosingSphere sphere = {.position = needed,
+                            .velocity = drift + needed * growth,
+                            .radius = speed,
+                            .growth = speed * growth,
+                            .target_push = own,
+                            .push = own + pull,
+                            .force = model_->rule && model_->rule->cycle_steps > 1
+                                         ? pull + Length(undo(model_->gravity))
+                                         : pull};
+  proximity.safe_step = SafeStepInside(*model_, sphere, depth, iterate.time);
+  if (below_cap) {
+    sphere.position = launch;
+    sphere.velocity = drift + launch * growth;
+    sphere.radius = model_->cap();
+    sphere.growth = model_->cap() * growth;
+    proximity.safe_step = std::min(
+        proximity.safe_step, SafeStepInside(*model_, sphere, cap_spare - doubt, iterate.time));
+  }
+}
+
+}  // namespace vorhalt::internal

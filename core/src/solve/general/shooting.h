@@ -1,0 +1,74 @@
+// Reads a front that has no closed form, by trial flights.
+#ifndef VORHALT_SOLVE_GENERAL_SHOOTING_H_
+#define VORHALT_SOLVE_GENERAL_SHOOTING_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "dynamics/trial_flight.h"
+#include "solve/general/reachable_set.h"
+
+namespace vorhalt::internal {
+
+// On a flown front and in the quick searches, as a share of the flight's reach.
+inline constexpr double kShootingTolerance = 1e-6;
+
+// To take a reading: Prepare, fly the probe that it returns, if any, and then Read. Flying is left
+// to the caller so that many searches can share SIMD vectors. A reading that is unsure improves
+// when the same time is prepared again.
+class ShootingSolver {
+ public:
+  // Both must outlive the front.
+  ShootingSolver(const FlightModel& model, const ArcProblem& problem)
+      : model_(&model), problem_(&problem), sphere_until_(SphereUntil(model, problem)) {}
+
+  // Before the first trial: fire it this way.
+  void Suggest(const Vec3& direction) { suggested_ = direction; }
+
+  // With `hasty`, a reading far from the last one may come from a rough flight.
+  TrialFlight* Prepare(double time, bool allow_coarse = false);
+  Proximity Read(const ProximityQuery& query);
+
+  std::int64_t work() const { return work_; }
+  bool exhausted() const { return work_ > kMaxTrialWork; }
+
+ private:
+  // A flown probe as the engagement sees it. Its barrel grows with the muzzle velocity, which
+  // keeps the end smooth in that velocity, also below the weapon's speed.
+  struct Iterate {
+    double time = 0;
+    Vec3 muzzle_velocity = {};
+    // Whether it was fired at the weapon's speed, and so lies on the front.
+    bool full_speed = false;
+    // From the shot to the target.
+    Vec3 miss = {};
+    Vec3 velocity = {};
+    Vec3 acceleration = {};
+    Matrix jacobian = {};
+    Matrix jacobian_rate = {};
+    double nonlinearity = 0;
+    bool capped = false;
+  };
+
+  class Tangent;
+
+  void AimFrom(const Iterate& known, double time);
+  Matrix InverseOf(const Iterate& iterate, Matrix jacobian) const;
+  bool Settle(const Tangent& tangent, const ProximityQuery& query, Proximity& proximity) const;
+  SupportPlane SupportPlaneAt(const Tangent& tangent) const;
+  void ReadFromInside(Proximity& proximity) const;
+
+  const FlightModel* model_;
+  const ArcProblem* problem_;
+  double sphere_until_;
+  std::int64_t work_ = 0;
+  std::optional<Vec3> suggested_;
+  TrialFlight trial_;
+  Iterate latest_;
+  // The latest one whose reading was sure. Its time is 0 while there is none.
+  Iterate sure_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_SOLVE_GENERAL_SHOOTING_H_
