@@ -3,6 +3,7 @@ find_package(hwy CONFIG REQUIRED)
 add_library(vorhalt_core STATIC
   src/aim/choice.cc
   src/aim/closest_shot.cc
+  src/aim/find_arcs.cc
   src/aim/intercept.cc
   src/aim/lobs.cc
   src/aim/minimum_speed.cc
@@ -11,10 +12,13 @@ add_library(vorhalt_core STATIC
   src/aim/throws.cc
   src/aim/turret.cc
   src/api/batch.cc
+  src/api/cost.cc
   src/api/hit_chance.cc
   src/api/intercept.cc
   src/api/lob.cc
+  src/api/prepare.cc
   src/api/prepared_weapon.cc
+  src/api/prepared_world.cc
   src/api/trajectory.cc
   src/api/version.cc
   src/chance/analogues.cc
@@ -23,6 +27,7 @@ add_library(vorhalt_core STATIC
   src/chance/harmonics.cc
   src/chance/hit_counter.cc
   src/chance/marks.cc
+  src/chance/maximize.cc
   src/chance/moments.cc
   src/chance/past.cc
   src/chance/search.cc
@@ -31,7 +36,9 @@ add_library(vorhalt_core STATIC
   src/check/checker.cc
   src/check/group.cc
   src/check/hit_chance.cc
+  src/check/lob.cc
   src/check/shot.cc
+  src/check/trajectory.cc
   src/check/world.cc
   src/collide/bvh.cc
   src/collide/scene.cc
@@ -49,7 +56,7 @@ add_library(vorhalt_core STATIC
   src/math/elementary.cc
   src/solve/fast/kernels.cc
   src/solve/general/advancement.cc
-  src/solve/general/arcs.cc
+  src/solve/general/general_solver.cc
   src/solve/general/reachable_set.cc
   src/solve/general/shooting.cc
 )

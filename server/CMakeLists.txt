@@ -12,12 +12,12 @@ vorhalt_service_target(vorhalt_scheduling)
 
 add_executable(vorhalt-server
   calls.cc
-  cost.cc
   exchange.cc
   log.cc
   main.cc
   metrics.cc
   options.cc
+  parsed_size.cc
   process_metrics.cc
   security.cc
   server.cc

@@ -8,19 +8,25 @@
 #include <utility>
 
 #include "proto/wire/answer_batch.h"
+#include "proto/wire/answer_single.h"
+#include "server/parsed_size.h"
 
 namespace vorhalt::server {
 namespace {
 
-// Callers may rely on these words.
+// Callers may rely on this prefix, so it must not change.
 constexpr char kOverloaded[] = "the server is overloaded: ";
 // Up to this size a request, and the reply if it is solved on the spot, are not worth counting.
-constexpr std::size_t kTrifleBytes = 2048;
+constexpr std::size_t kUncountedBytes = 2048;
 // What gRPC and the exchange hold for a call that waits.
 constexpr int kWaitingCallBytes = 24 << 10;
 // Rows that are refused cost far more than rows that are solved. A batch that turns out to take
 // longer than this on the spot is left to the pool.
 constexpr std::chrono::milliseconds kMaxInlineTime(2);
+
+// Work up to this long is done on the thread of the call. Handing it to a worker and back would add
+// about as much to its latency under load.
+constexpr double kMaxInlineSeconds = 500e-6;
 
 template <typename Request, typename Response>
 class Typed : public Exchange {
@@ -43,28 +49,42 @@ class Single : public Typed<Request, Response> {
   using Typed<Request, Response>::Typed;
 
  protected:
-  Cost Plan() override { return CostOf(this->request()); }
+  Cost Plan() override {
+    this->status_ = work_.Start(this->request());
+    return work_.cost();
+  }
   bool SolveInline() override { return !Step(); }
   bool Step() override {
-    this->status_ = wire::Answer(this->request(), this->reply());
+    this->status_ = work_.Solve(this->options_, this->reply());
     return false;
   }
+
+  wire::SingleWork<Request> work_;
 };
 
+// The verdict may be quick where the near miss is not. So the call is planned and tried on the spot
+// without its near miss, and goes to the pool only if it turns out to need one.
 class Intercept final : public Single<v1::SolveInterceptRequest, v1::SolveInterceptResponse> {
  public:
   using Single::Single;
 
  private:
-  // The verdict has a closed form, but the near miss is a search.
+  Cost Plan() override {
+    status_ = work_.Start(request());
+    work_.request().skip_near_miss = true;
+    return work_.cost();
+  }
+
   bool SolveInline() override {
-    const bool wants_near_miss = !request().skip_near_miss();
-    request().set_skip_near_miss(true);
-    Step();
-    if (!wants_near_miss || reply()->outcome() != v1::OUTCOME_OUT_OF_REACH) return true;
-    request().set_skip_near_miss(false);
+    Single::Step();
+    if (request().skip_near_miss() || reply()->outcome() != v1::OUTCOME_OUT_OF_REACH) return true;
     reply()->Clear();
     return false;
+  }
+
+  bool Step() override {
+    work_.request().skip_near_miss = request().skip_near_miss();
+    return Single::Step();
   }
 };
 
@@ -72,8 +92,11 @@ class Intercept final : public Single<v1::SolveInterceptRequest, v1::SolveInterc
 class BatchSteps {
  public:
   BatchSteps(const v1::SolveInterceptBatchRequest& request,
-             v1::SolveInterceptBatchResponse* response, absl::Status& status)
-      : work_(request, response), status_(status) {}
+             v1::SolveInterceptBatchResponse* response, const CallOptions& options,
+             absl::Status& status)
+      : work_(request, response, options), status_(status) {}
+
+  const Cost& cost() const { return work_.cost(); }
 
   bool Step() {
     if (started_) return work_.SolvePiece();
@@ -101,11 +124,11 @@ class Batch final : public Typed<v1::SolveInterceptBatchRequest, v1::SolveInterc
   using Typed::Typed;
 
  private:
-  Cost Plan() override { return CostOf(request()); }
-  bool SolveInline() override { return steps_.FinishInline(); }
-  bool Step() override { return steps_.Step(); }
+  Cost Plan() override { return steps_.emplace(request(), reply(), options_, status_).cost(); }
+  bool SolveInline() override { return steps_->FinishInline(); }
+  bool Step() override { return steps_->Step(); }
 
-  BatchSteps steps_{request(), reply(), status_};
+  std::optional<BatchSteps> steps_;
 };
 
 class StreamedBatch final : public Exchange {
@@ -120,8 +143,7 @@ class StreamedBatch final : public Exchange {
     if (!status_.ok()) return {};
     budget_end_ = wire::DeadlineOf(envelope_, arrival_);
     deadline_ = std::min(deadline_, budget_end_);
-    steps_.emplace(envelope_.batch(), reply_.mutable_batch(), status_);
-    return CostOf(envelope_.batch());
+    return steps_.emplace(envelope_.batch(), reply_.mutable_batch(), options_, status_).cost();
   }
   bool SolveInline() override { return steps_->FinishInline(); }
   bool Step() override { return steps_->Step(); }
@@ -203,8 +225,10 @@ bool Exchange::Begin(std::string_view bytes) {
   const Cost cost = Plan();
   if (!status_.ok()) return End(status_);
 
-  if (cost.surely_small) {
-    if (bytes.size() > kTrifleBytes) status_ = Hold(cost.bytes);
+  const std::int64_t needed_bytes = cost.answer_bytes + cost.working_bytes;
+  const bool quick = cost.spread == Cost::Spread::kBounded && cost.seconds <= kMaxInlineSeconds;
+  if (quick) {
+    if (bytes.size() > kUncountedBytes) status_ = Hold(needed_bytes);
     if (!status_.ok()) return End(status_);
     const Clock::time_point start = Clock::now();
     if (SolveInline()) {
@@ -212,19 +236,21 @@ bool Exchange::Begin(std::string_view bytes) {
       return End(status_);
     }
   }
-  const std::int64_t answer_bytes = cost.surely_small ? 0 : cost.bytes;
+  const std::int64_t answer_bytes = quick ? 0 : needed_bytes;
   if (absl::Status status = Hold(kWaitingCallBytes + answer_bytes); !status.ok()) {
     return End(std::move(status));
   }
+  const auto estimate =
+      std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(cost.seconds));
   const Pool::Verdict verdict =
-      setting_.pool.Submit(this, setting_.call.Caller(), cost.time, deadline_);
+      setting_.pool.Submit(this, setting_.call.Caller(), estimate, deadline_);
   if (verdict == Pool::Verdict::kAdmitted) return false;
   return End(StatusOf(setting_.metrics, verdict));
 }
 
 absl::Status Exchange::Parse(std::string_view bytes) {
   absl::Status room;
-  if (bytes.size() > kTrifleBytes) {
+  if (bytes.size() > kUncountedBytes) {
     const std::int64_t size = ParsedSize(bytes, *request_->GetDescriptor(), kMaxParsedBytes);
     if (size > kMaxParsedBytes) {
       setting_.metrics.Count(Refusal::kTooLarge);
@@ -234,7 +260,8 @@ absl::Status Exchange::Parse(std::string_view bytes) {
     }
     room = Hold(size);
   }
-  // Even without room it is parsed, for a moment, since a refusal on a stream carries the tick.
+  // It is parsed even if there is no room, and then dropped at once, since a refusal on a stream
+  // has to carry its tick.
   if (request_->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return room;
   request_->Clear();
   return absl::InvalidArgumentError(

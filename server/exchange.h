@@ -8,14 +8,15 @@
 #include <google/protobuf/message.h>
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "server/cost.h"
 #include "server/memory_budget.h"
 #include "server/metrics.h"
 #include "server/pool.h"
+#include "vorhalt/cost.h"
 
 namespace vorhalt::server {
 
@@ -23,7 +24,7 @@ namespace vorhalt::server {
 inline constexpr int kMaxRequestBytes = 32 << 20;
 inline constexpr int kMaxParsedBytes = 64 << 20;
 
-// Counts a refusal for one of the reasons that are overload, and words it.
+// Counts a refusal that is due to overload, and returns its status.
 absl::Status Overloaded(const Metrics& metrics, Refusal reason);
 // OK for kAdmitted, and otherwise as above.
 absl::Status StatusOf(const Metrics& metrics, Pool::Verdict verdict);
@@ -32,7 +33,7 @@ bool IsOverload(const absl::Status& status);
 // The call that a request came on.
 class Call {
  public:
-  // Who has a share of the server: one connection.
+  // Names the connection. The server is shared fairly between connections.
   virtual const std::string& Caller() = 0;
   virtual Clock::time_point Deadline() const = 0;
   virtual bool Cancelled() const = 0;
@@ -48,7 +49,7 @@ class Exchange : public Task {
   // All must outlive the exchange.
   struct Setting {
     Call& call;
-    // Not its own, since the reply outlives the exchange.
+    // The call owns this, since the reply outlives the exchange.
     MemoryBudget::Share& memory;
     Pool& pool;
     const Metrics& metrics;
@@ -72,9 +73,11 @@ class Exchange : public Task {
   Exchange(const Setting& setting, const google::protobuf::Message& request_type,
            const google::protobuf::Message& response_type);
 
-  // Comes first. It may refuse the request through status_, or bring deadline_ forward.
+  // Comes first, and converts the request. It may refuse it through status_, or bring deadline_
+  // forward.
   virtual Cost Plan() = 0;
-  // For work that is surely small. Returns false if it leaves something to Step.
+  // For work that is surely short, on the thread of the call. Returns false if it leaves something
+  // to Step.
   virtual bool SolveInline() = 0;
   // Comes last, whatever the status.
   virtual void Conclude() = 0;
@@ -83,6 +86,9 @@ class Exchange : public Task {
   const Clock::time_point arrival_ = Clock::now();
   Clock::time_point deadline_ = setting_.call.Deadline();
   absl::Status status_;
+  // The pool sets this through Interrupt, and the core reads it through options_.
+  std::atomic<bool> interrupted_ = false;
+  const CallOptions options_ = {.cancel = &interrupted_};
   // Enough for a single shot and its answer.
   alignas(8) std::array<char, 3072> first_block_;
   google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};
@@ -95,6 +101,7 @@ class Exchange : public Task {
   bool End(absl::Status status);
 
   bool Cancelled() const final { return setting_.call.Cancelled(); }
+  void Interrupt() final { interrupted_ = true; }
   void Finish(const Report& report) final;
 };
 

@@ -15,20 +15,22 @@ using std::chrono::milliseconds;
 constexpr Clock::time_point kNever = Clock::time_point::max();
 // A turn ends with the first step that ends after this.
 constexpr microseconds kTurn(500);
-// On estimates: up to here a task is short.
+// A task is short if its estimate is at most this.
 constexpr microseconds kShortTask(500);
 // What a task costs its worker beside its steps: the wake-up and the reply.
 constexpr microseconds kTaskOverhead(50);
-// A step cannot be interrupted. When every worker has been in one turn for this long, one more
-// thread serves the callers who would otherwise have to wait for them.
+// A step is never paused for another. When every worker has been in one turn for this long, a
+// standby thread serves the callers who would otherwise have to wait.
 constexpr milliseconds kStuck(10);
-constexpr milliseconds kSweepPeriod(10);
+// A job that nobody wants any more is noticed within this time.
+constexpr milliseconds kSweepPeriod(5);
 // How long an idle flow's correction of estimates lasts.
 constexpr milliseconds kFlowMemory(1000);
 // From so many refusals on, a flow's next task is taken to be like its last.
 constexpr int kFloodRefusals = 3;
 
-// Each comes before the caller in a flow's name. The last one's flow never has a job.
+// The prefixes of a flow's name, before the caller. The last marks a caller with tasks too small
+// for the pool, and never has a job.
 constexpr char kShort[] = "short ";
 constexpr char kLong[] = "long ";
 constexpr char kSmall[] = "small ";
@@ -222,6 +224,7 @@ void Pool::TakeTurn(Job* job, Lock& lock) {
   }
   ++job->running;
   ++flow.running;
+  running_.push_back(job);
   const int unfinished_turns = job->unfinished_turns;
   const bool work_for_others = !ready_.empty();
   lock.unlock();
@@ -238,6 +241,7 @@ void Pool::TakeTurn(Job* job, Lock& lock) {
   lock.lock();
   --job->running;
   --flow.running;
+  running_.erase(std::ranges::find(running_, job));
   flow.served += now - start;
   job->report.worked += now - start;
   busy_ += now - start;
@@ -290,6 +294,13 @@ void Pool::Sweep() {
       return entry.second.charge.count() == 0 && entry.second.last_used < now - kFlowMemory;
     });
     next_sweep_ = flows_.empty() ? kNever : now + kSweepPeriod;
+    for (Job* job : running_) {
+      if (const auto ending = WhyAbandon(*job->task, job->deadline, now)) {
+        job->report.ending = *ending;
+        job->task->Interrupt();
+      }
+    }
+
     std::vector<Job*> unwanted;
     for (const Flow* flow : ready_) {
       for (Job* job : flow->queue) {

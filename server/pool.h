@@ -31,11 +31,16 @@ class Task {
     Clock::duration worked = {};
   };
 
-  // Does a piece, and returns false if it knows of no further one. The first step runs alone, and
-  // later ones on several threads at once. The task is done when each one's last has given false.
+  // Does a piece of the work, and returns false if it knows of no further piece. The first step
+  // runs alone, and later ones on several threads at once. The task is done when the last step on
+  // each thread has returned false.
   virtual bool Step() = 0;
   // Is asked between steps and in the queue, also under the pool's lock.
   virtual bool Cancelled() const = 0;
+  // The task has expired or was cancelled while a step is running, and that step should end soon.
+  // Comes from another thread, under the pool's lock.
+  virtual void Interrupt() {}
+
   // Comes once, after the last step and under no lock. The pool does not touch the task again.
   virtual void Finish(const Report& report) = 0;
 
@@ -74,16 +79,17 @@ class Pool {
  private:
   struct Job;
 
-  // One caller's short tasks or its long ones: the first need not wait for the second.
+  // The tasks of one caller. Short and long tasks have separate flows, so that the short ones need
+  // not wait for the long ones.
   struct Flow {
     // The jobs that can use a worker.
     std::deque<Job*> queue;
-    // Of all its jobs, queued or not.
+    // The estimated work of all its jobs, queued or running.
     Clock::duration charge = {};
     int running = 0;
-    // The flow that has had the least goes next.
+    // The workers' time that it has had. The flow with the least goes next.
     Clock::duration served = {};
-    // Fading sums over its finished jobs.
+    // Exponentially weighted sums over its finished jobs. Their ratio corrects the next estimate.
     Clock::duration estimated = {};
     Clock::duration measured = {};
     Clock::time_point last_used;
@@ -108,7 +114,8 @@ class Pool {
   void TakeTurn(Job* job, Lock& lock);
   // Ends a job that is neither queued nor running.
   void Retire(Job* job, Lock& lock);
-  // Ends the queued jobs that nobody wants any more, and forgets the flows that have gone quiet.
+  // Ends the queued jobs that nobody wants any more, interrupts the running ones, and forgets the
+  // flows that have gone quiet.
   void Sweep();
 
   const Clock::duration limit_;
@@ -121,15 +128,17 @@ class Pool {
   std::unordered_map<std::string, Flow> flows_;
   // The flows whose queues are not empty.
   std::vector<Flow*> ready_;
+  // One entry for each turn that is running.
+  std::vector<Job*> running_;
   int jobs_ = 0;
   int flows_with_jobs_ = 0;
   Clock::duration in_flight_ = {};
   Clock::duration busy_ = {};
-  // Where a flow that wakes up starts, so that it can save up no time.
+  // The `served` at which an idle flow resumes, so that it gains no credit by idling.
   Clock::duration served_ = {};
-  // By worker. The end of time: it is idle.
+  // When each worker began its present turn. time_point::max(): it is idle.
   std::vector<Clock::time_point> turn_starts_;
-  // Of any flow.
+  // The last refusal in any flow.
   Clock::time_point refused_at_ = Clock::time_point::min();
   Clock::time_point next_sweep_ = Clock::time_point::max();
   std::vector<std::thread> threads_;

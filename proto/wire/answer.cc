@@ -2,41 +2,42 @@
 
 #include <string>
 
-#include "proto/wire/message_reader.h"
-#include "proto/wire/message_writer.h"
+#include "proto/wire/answer_single.h"
 
 namespace vorhalt::wire {
 namespace {
 
-template <typename Request, typename Solver, typename Response>
-absl::Status AnswerWith(Solver solver, const Request& message, Response* response) {
-  const auto request = Read(message);
-  if (!request.ok()) return absl::InvalidArgumentError(request.error().Message());
-  const auto answer = solver(*request);
-  if (!answer.ok()) return absl::InvalidArgumentError(answer.error().Message());
-  Write(*answer, response);
-  return absl::OkStatus();
+template <typename Message, typename Response>
+absl::Status AnswerSingle(const Message& message, Response* response) {
+  SingleWork<Message> work;
+  const absl::Status status = work.Start(message);
+  return status.ok() ? work.Solve({}, response) : status;
 }
 
 }  // namespace
 
 absl::Status Answer(const v1::SolveInterceptRequest& request,
                     v1::SolveInterceptResponse* response) {
-  return AnswerWith(SolveIntercept, request, response);
+  return AnswerSingle(request, response);
 }
 
 absl::Status Answer(const v1::SimulateTrajectoryRequest& request,
                     v1::SimulateTrajectoryResponse* response) {
-  return AnswerWith(SimulateTrajectory, request, response);
+  return AnswerSingle(request, response);
 }
 
 absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* response) {
-  return AnswerWith(SolveLob, request, response);
+  return AnswerSingle(request, response);
 }
 
 absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
                     v1::MaximizeHitChanceResponse* response) {
-  return AnswerWith(MaximizeHitChance, request, response);
+  return AnswerSingle(request, response);
+}
+
+absl::Status StatusOf(const Error& error) {
+  return error.cancelled ? absl::CancelledError("the call was cancelled")
+                         : absl::InvalidArgumentError(error.Message());
 }
 
 void Refuse(const absl::Status& status, v1::Refusal* refusal) {

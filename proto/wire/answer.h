@@ -7,6 +7,7 @@
 
 #include <chrono>
 
+#include "vorhalt/result.h"
 #include "vorhalt/v1/batch.pb.h"
 #include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
@@ -32,6 +33,9 @@ absl::Status Answer(const v1::SolveInterceptBatchRequest& request,
 // from `arrival`.
 void Answer(const v1::StreamInterceptsRequest& request, Clock::time_point arrival,
             v1::StreamInterceptsResponse* response);
+
+// The status for one of the core's errors.
+absl::Status StatusOf(const Error& error);
 
 // Writes a status that is not OK.
 void Refuse(const absl::Status& status, v1::Refusal* refusal);

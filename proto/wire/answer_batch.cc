@@ -13,8 +13,8 @@
 
 namespace vorhalt::wire {
 
-// Rows in a piece, which cannot be interrupted. Where `most` is more than `first`, each piece is
-// sized from the time that the last one took.
+// The number of rows in a piece. Where `most` is more than `first`, each piece is sized from the
+// time that the last one took.
 struct Pace {
   std::size_t first;
   std::size_t most;
@@ -24,14 +24,13 @@ namespace {
 
 constexpr std::chrono::milliseconds kPieceTime(1);
 
-Pace PaceOf(const v1::World& world, const v1::Weapon& weapon) {
-  if (HasClosedForm(world, weapon)) return {1024, 1024};
-  // Here a row can take a microsecond, and the next one a second.
-  const bool tiny_steps =
-      world.stepping().steps_per_frame() > 8 ||
-      (world.stepping().has_frame_time() && world.stepping().frame_time() < 1e-3);
-  if (!world.obstacles().empty() || HasTurnRate(weapon) || tiny_steps) return {1, 8};
-  return {8, 128};
+Pace PaceOf(Cost::Spread spread) {
+  if (spread == Cost::Spread::kBounded) return {1024, 1024};
+  return spread == Cost::Spread::kWide ? Pace{8, 128} : Pace{1, 8};
+}
+
+bool HasTurnRate(const v1::Weapon& weapon) {
+  return weapon.has_elevation_degrees_per_second() || weapon.has_yaw_degrees_per_second();
 }
 
 std::size_t NextPiece(Pace pace, std::size_t rows, Clock::duration time) {
@@ -40,10 +39,8 @@ std::size_t NextPiece(Pace pace, std::size_t rows, Clock::duration time) {
   return std::bit_floor(std::clamp<std::size_t>(fitting, 1, pace.most));
 }
 
-Result<PreparedWorld> Prepare(const v1::World& message) {
-  const Result<World> world = Read(message);
-  if (!world.ok()) return world.error();
-  return PreparedWorld::Create(*world);
+Result<PreparedWorld> Prepare(const Result<World>& world) {
+  return world.ok() ? PreparedWorld::Create(*world) : world.error();
 }
 
 std::optional<Error> CheckSize(const v1::SolveInterceptBatchRequest& batch) {
@@ -89,15 +86,6 @@ absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request, Clock::t
 
 }  // namespace
 
-bool HasTurnRate(const v1::Weapon& weapon) {
-  return weapon.has_elevation_degrees_per_second() || weapon.has_yaw_degrees_per_second();
-}
-
-bool HasClosedForm(const v1::World& world, const v1::Weapon& weapon) {
-  return !world.has_stepping() && world.obstacles().empty() && !HasTurnRate(weapon) &&
-         weapon.projectile().drag_factor() == 0 && weapon.projectile().linear_damping() == 0;
-}
-
 struct BatchWork::Group {
   int index;
   PreparedWorld world;
@@ -112,12 +100,53 @@ struct BatchWork::Group {
   std::size_t piece = pace.first;
 };
 
-absl::Status BatchWork::Start() {
-  if (auto error = CheckOwnFields(request_)) return absl::InvalidArgumentError(error->Message());
-  if (auto error = CheckSize(request_)) return absl::InvalidArgumentError(error->Message());
+BatchWork::BatchWork(const v1::SolveInterceptBatchRequest& request,
+                     v1::SolveInterceptBatchResponse* response, const CallOptions& options)
+    : request_(request), response_(response), options_(options) {
+  refusal_ = ReadRequest();
+}
+
+std::optional<Error> BatchWork::ReadRequest() {
+  if (auto error = CheckOwnFields(request_)) return error;
+  if (auto error = CheckSize(request_)) return error;
   if (request_.has_world()) {
-    Result<PreparedWorld> world = Prepare(request_.world());
-    if (!world.ok()) return absl::InvalidArgumentError(world.error().Message());
+    Result<World> world = Read(request_.world());
+    if (!world.ok()) return world.error();
+    read_world_ = *std::move(world);
+    AddCost(EstimateCost(*read_world_));
+  }
+  inputs_.reserve(request_.groups_size());
+  for (const v1::ShotGroup& message : request_.groups()) {
+    Input& input = inputs_.emplace_back(Input{Read(message), std::nullopt});
+    const World* world = read_world_ ? &*read_world_ : nullptr;
+    if (message.has_world()) {
+      world = input.world.emplace(Read(message.world())).ok() ? &**input.world : nullptr;
+      if (world != nullptr) AddCost(EstimateCost(*world));
+    }
+    // Its result, even if that is only a refusal, and the Input.
+    cost_.answer_bytes += 300 + sizeof(Input);
+    if (world == nullptr || !input.shots.ok()) continue;
+    const Cost cost = EstimateCost(*world, *input.shots);
+    AddCost(cost);
+    input.spread = cost.spread;
+    cost_.answer_bytes +=
+        static_cast<std::int64_t>(input.shots->rows()) * (message.include_launch_state() ? 96 : 48);
+  }
+  return std::nullopt;
+}
+
+void BatchWork::AddCost(const Cost& cost) {
+  cost_.seconds += cost.seconds;
+  cost_.spread = std::max(cost_.spread, cost.spread);
+  cost_.answer_bytes += cost.answer_bytes;
+  cost_.working_bytes += cost.working_bytes;
+}
+
+absl::Status BatchWork::Start() {
+  if (refusal_) return StatusOf(*refusal_);
+  if (read_world_) {
+    Result<PreparedWorld> world = PreparedWorld::Create(*std::exchange(read_world_, std::nullopt));
+    if (!world.ok()) return StatusOf(world.error());
     world_ = *std::move(world);
   }
   response_->set_tick(request_.tick());
@@ -147,12 +176,14 @@ bool BatchWork::SolvePiece() {
 
 void BatchWork::Open(int index) {
   const v1::ShotGroup& message = request_.groups(index);
-  const Result<ShotGroup> shots = Read(message);
+  Input& input = inputs_[index];
+  const Result<ShotGroup>& shots = input.shots;
   if (!shots.ok()) return Report(index, shots.error());
   if (!message.has_world() && !world_) {
     return Report(index, {"world", "is missing; give one to the group or to the batch"});
   }
-  Result<PreparedWorld> world = message.has_world() ? Prepare(message.world()) : *world_;
+  Result<PreparedWorld> world =
+      input.world ? Prepare(*std::exchange(input.world, std::nullopt)) : *world_;
   if (!world.ok()) return Report(index, world.error());
 
   const std::size_t rows = shots->rows();
@@ -161,7 +192,7 @@ void BatchWork::Open(int index) {
   Group group = {.index = index,
                  .world = *std::move(world),
                  .shots = *shots,
-                 .pace = PaceOf(WorldOf(message, request_), message.weapon()),
+                 .pace = PaceOf(input.spread),
                  .aims = AllotAims(message, rows, result),
                  .outcomes = std::vector<Outcome>(rows),
                  .outcome_numbers = result->mutable_outcomes()->mutable_data()};
@@ -175,7 +206,10 @@ void BatchWork::Open(int index) {
 bool BatchWork::Solve(Group& group, std::size_t first, std::size_t count) {
   const bool paced = group.pace.most > group.pace.first && first + count < group.shots.rows();
   const Clock::time_point start = paced ? Clock::now() : Clock::time_point();
-  if (const auto error = SolveShotRows(group.world, group.shots, group.aims, first, count)) {
+  if (const auto error =
+          SolveShotRowsIn(group.world, group.shots, group.aims, first, count, options_)) {
+    // Other threads may still be writing into the result.
+    if (error->cancelled) return false;
     Report(group.index, *error);
     if (!error->row) return false;
   }
@@ -200,7 +234,7 @@ void BatchWork::Report(int index, const Error& error) {
 }
 
 absl::Status CheckEnvelope(const v1::StreamInterceptsRequest& request) {
-  if (auto error = CheckOwnFields(request)) return absl::InvalidArgumentError(error->Message());
+  if (auto error = CheckOwnFields(request)) return StatusOf(*error);
   if (!request.has_batch()) return absl::InvalidArgumentError("batch is missing");
   const double budget = request.time_budget();
   if (budget >= 0 && budget <= kMaxTime) return absl::OkStatus();

@@ -13,50 +13,58 @@
 
 #include "proto/wire/answer.h"
 #include "vorhalt/batch.h"
+#include "vorhalt/cost.h"
 #include "vorhalt/result.h"
 
 namespace vorhalt::wire {
-
-inline const v1::World& WorldOf(const v1::ShotGroup& group,
-                                const v1::SolveInterceptBatchRequest& batch) {
-  return group.has_world() ? group.world() : batch.world();
-}
-
-bool HasTurnRate(const v1::Weapon& weapon);
-
-// Whether the flight is one parabola with no obstacle or turning turret to search around, so that
-// no figure in the request can make an intercept slow.
-bool HasClosedForm(const v1::World& world, const v1::Weapon& weapon);
 
 // Solves a batch in pieces of about a millisecond, straight from and into the messages' columns.
 // The response, errors included, does not depend on the pieces or on who solves them.
 class BatchWork {
  public:
-  // Both must outlive the work.
+  // Converts the request, but for its columns. Both messages must outlive the work.
   BatchWork(const v1::SolveInterceptBatchRequest& request,
-            v1::SolveInterceptBatchResponse* response)
-      : request_(request), response_(response) {}
+            v1::SolveInterceptBatchResponse* response, const CallOptions& options = {});
+
+  // Of the whole batch. One that will be refused as a whole costs nothing.
+  const Cost& cost() const { return cost_; }
 
   // Checks the batch as a whole and prepares its world. SolvePiece needs an OK from here.
   absl::Status Start();
 
   // May run on several threads at once. Returns false if it found no piece to take. The response is
-  // complete when each thread's last call has returned false.
+  // complete when the last call of each thread has returned false, unless the work was cancelled.
   bool SolvePiece();
 
  private:
+  // A group as it was read.
+  struct Input {
+    Result<ShotGroup> shots;
+    // Unset: the batch's.
+    std::optional<Result<World>> world;
+    Cost::Spread spread = {};
+  };
+  // A group that is being solved.
   struct Group;
+
+  std::optional<Error> ReadRequest();
+  void AddCost(const Cost& cost);
 
   // Solves the group's first rows, which also shows whether it is refused whole.
   void Open(int index);
-  // Returns false if the group is refused whole.
+  // Returns false if the group is refused whole, or the work is cancelled.
   bool Solve(Group& group, std::size_t first, std::size_t count);
   // Keeps the error of the lowest row.
   void Report(int index, const Error& error);
 
   const v1::SolveInterceptBatchRequest& request_;
   v1::SolveInterceptBatchResponse* const response_;
-  // For the groups without one of their own.
+  const CallOptions options_;
+  Cost cost_;
+  std::optional<Error> refusal_;
+  std::vector<Input> inputs_;
+  // For the groups without a world of their own: as it was read, and from Start on.
+  std::optional<World> read_world_;
   std::optional<PreparedWorld> world_;
 
   std::mutex mutex_;

@@ -4,36 +4,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
-#include <utility>
 
 #include "vorhalt/aim.h"
+#include "vorhalt/prepared_world.h"
 #include "vorhalt/result.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
 
 namespace vorhalt {
-
-namespace internal {
-class Scene;
-}  // namespace internal
-
-// A world that has been checked and indexed, for any number of groups and threads. It keeps no
-// reference to the World that it was made from, and copies share their data.
-class PreparedWorld {
- public:
-  static Result<PreparedWorld> Create(const World& world);
-
-  // For the core's own use.
-  const internal::Scene& scene() const { return *scene_; }
-
- private:
-  explicit PreparedWorld(std::shared_ptr<const internal::Scene> scene) : scene_(std::move(scene)) {}
-
-  std::shared_ptr<const internal::Scene> scene_;
-};
 
 // In a column of own obstacles: this row has none.
 inline constexpr std::int32_t kNoObstacle = -1;
@@ -86,6 +66,12 @@ struct AimColumns {
 [[nodiscard]] std::optional<Error> SolveShotRows(const PreparedWorld& world, const ShotGroup& group,
                                                  const AimColumns& aims, std::size_t first,
                                                  std::size_t count);
+
+// The same with options. After a cancelled call, the answers of these rows mean nothing.
+[[nodiscard]] std::optional<Error> SolveShotRowsIn(const PreparedWorld& world,
+                                                   const ShotGroup& group, const AimColumns& aims,
+                                                   std::size_t first, std::size_t count,
+                                                   const CallOptions& options);
 
 }  // namespace vorhalt
 

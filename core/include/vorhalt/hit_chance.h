@@ -9,6 +9,7 @@
 
 #include "vorhalt/aim.h"
 #include "vorhalt/limits.h"
+#include "vorhalt/prepared_world.h"
 #include "vorhalt/result.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
@@ -111,6 +112,11 @@ struct HitChanceAnswer {
 };
 
 Result<HitChanceAnswer> MaximizeHitChance(const HitChanceRequest& request);
+
+// The same in a world that is already prepared. Leave request.world empty.
+Result<HitChanceAnswer> MaximizeHitChanceIn(const PreparedWorld& world,
+                                            const HitChanceRequest& request,
+                                            const CallOptions& options = {});
 
 }  // namespace vorhalt
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "vorhalt/aim.h"
+#include "vorhalt/prepared_world.h"
 #include "vorhalt/result.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
@@ -47,6 +48,11 @@ struct InterceptAnswer {
 };
 
 Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request);
+
+// The same in a world that is already prepared. Leave request.world empty.
+Result<InterceptAnswer> SolveInterceptIn(const PreparedWorld& world,
+                                         const InterceptRequest& request,
+                                         const CallOptions& options = {});
 
 }  // namespace vorhalt
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vorhalt/aim.h"
+#include "vorhalt/prepared_world.h"
 #include "vorhalt/result.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
@@ -61,6 +62,10 @@ struct LobAnswer {
 };
 
 Result<LobAnswer> SolveLob(const LobRequest& request);
+
+// The same in a world that is already prepared. Leave request.world empty.
+Result<LobAnswer> SolveLobIn(const PreparedWorld& world, const LobRequest& request,
+                             const CallOptions& options = {});
 
 }  // namespace vorhalt
 

@@ -16,9 +16,14 @@ struct Error {
   std::string problem;
   // Set where one row of a batch is at fault.
   std::optional<int> row = {};
+  // The request is not at fault: CallOptions::cancel stopped the call.
+  bool cancelled = false;
 
   std::string Message() const { return field + " " + problem; }
 };
+
+// A number as errors give it: the shortest text that reads back as `value`.
+std::string NumberText(double value);
 
 // An answer, or the reason why the request was refused. Check ok() before reading either.
 template <typename T>

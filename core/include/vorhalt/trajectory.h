@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "vorhalt/aim.h"
+#include "vorhalt/prepared_world.h"
 #include "vorhalt/result.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
@@ -84,6 +85,11 @@ struct Trajectory {
 };
 
 Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request);
+
+// The same in a world that is already prepared. Leave request.world empty.
+Result<Trajectory> SimulateTrajectoryIn(const PreparedWorld& world,
+                                        const TrajectoryRequest& request,
+                                        const CallOptions& options = {});
 
 }  // namespace vorhalt
 

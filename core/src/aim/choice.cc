@@ -20,33 +20,28 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
   return candidate;
 }
 
-const Candidate* Choice::chosen() const {
-  const auto found = std::find_if(candidates.begin(), candidates.end(),
-                                  [](const Candidate& candidate) { return candidate.usable(); });
-  return found == candidates.end() ? nullptr : &*found;
-}
-
 void Choice::Conclude(Selection selection, bool unfinished) {
   const auto usable = [](const Candidate& candidate) { return candidate.usable(); };
-  const bool any_usable = chosen() != nullptr;
+  const bool any_usable = std::ranges::any_of(others, usable);
   incomplete = unfinished && selection == Selection::kAll;
   if (unfinished && (selection == Selection::kLatest || !any_usable)) {
     outcome = Outcome::kUndecided;
-    std::erase_if(candidates, usable);
+    std::erase_if(others, usable);
   } else if (any_usable) {
     outcome = Outcome::kHit;
     if (selection == Selection::kLatest) {
-      candidates.erase(candidates.begin(),
-                       std::find_if(candidates.rbegin(), candidates.rend(), usable).base() - 1);
+      others.erase(others.begin(), std::find_if(others.rbegin(), others.rend(), usable).base() - 1);
     } else if (selection != Selection::kAll) {
-      candidates.erase(std::find_if(candidates.begin(), candidates.end(), usable) + 1,
-                       candidates.end());
+      others.erase(std::find_if(others.begin(), others.end(), usable) + 1, others.end());
     }
-  } else if (std::any_of(candidates.begin(), candidates.end(),
+    const auto selected = std::ranges::find_if(others, usable);
+    chosen = *selected;
+    others.erase(selected);
+  } else if (std::any_of(others.begin(), others.end(),
                          [](const Candidate& candidate) { return candidate.blocked(); })) {
     outcome = Outcome::kBlocked;
   } else {
-    outcome = candidates.empty() ? Outcome::kOutOfReach : Outcome::kOutsideLimits;
+    outcome = others.empty() ? Outcome::kOutOfReach : Outcome::kOutsideLimits;
   }
 }
 
@@ -55,7 +50,7 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
   const Mount mount(shot);
   const bool backwards = selection == Selection::kLatest;
   bool unfinished = arcs.rest != Arcs::Rest::kNone;
-  choice.candidates.clear();
+  choice.Clear();
   for (int i = 0; i < arcs.count; ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
     const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, budget);
@@ -63,10 +58,10 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
       unfinished = true;
       break;
     }
-    choice.candidates.push_back(*candidate);
+    choice.others.push_back(*candidate);
     if (selection != Selection::kAll && candidate->usable()) break;
   }
-  if (backwards) std::reverse(choice.candidates.begin(), choice.candidates.end());
+  if (backwards) std::reverse(choice.others.begin(), choice.others.end());
   choice.Conclude(selection, unfinished);
 }
 
@@ -75,7 +70,7 @@ Candidate PointBlank(const Shot& shot, double speed, double launch_time) {
   const Compass& compass = shot.scene.compass();
   const bool leaves_plane = shot.scene.planar() && compass.forward().z != 0;
   const Vec3 ahead = leaves_plane ? Cross(compass.up(), compass.forward()) : compass.forward();
-  return {{Unit(shot.TargetAt(launch_time).position, ahead), speed, launch_time}};
+  return {{Unit(shot.TargetAt(launch_time).position, ahead), speed, launch_time}, 0};
 }
 
 Aim AimOf(const Shot& shot, const Candidate& candidate) {

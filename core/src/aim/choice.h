@@ -13,33 +13,48 @@
 
 namespace vorhalt::internal {
 
+// An arc at a launch time, and what rules it out, if anything.
 struct Candidate {
-  Launch launch = {};
-  double flight_time = 0;
+  Candidate(const Launch& its_launch, double its_flight_time,
+            Hindrance its_hindrance = Hindrance::kUnspecified)
+      : launch(its_launch), flight_time(its_flight_time), hindrance(its_hindrance) {}
+  Launch launch;
+  double flight_time;
   // kUnspecified: it is clear and permitted.
-  Hindrance hindrance = Hindrance::kUnspecified;
-  std::optional<Impact> impact = {};
+  Hindrance hindrance;
+  std::optional<Impact> impact;
 
   bool usable() const { return hindrance == Hindrance::kUnspecified; }
   bool blocked() const { return impact.has_value(); }
 };
 
-// Empty if the work ran out.
+// Tests the arc against the limits and the cover. Empty if the budget ran out.
 std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
                                double launch_time, Budget& budget);
 
-// A batch reuses one for all its rows.
 struct Choice {
-  // For the selections of one aim: that aim, if the outcome is kHit or kPointBlank.
-  const Candidate* chosen() const;
+  // Written out, since compilers would otherwise zero all of `chosen`, at a tenth of the cost of a
+  // shot.
+  explicit Choice(Outcome first_outcome = Outcome::kUnspecified) : outcome(first_outcome) {}
 
-  // Sets the outcome from the candidates. `unfinished`: there may be arcs after the last.
+  // Keeps the memory, so that a batch can reuse one for all its rows.
+  void Clear() {
+    incomplete = false;
+    chosen.reset();
+    others.clear();
+  }
+
+  // Takes `others` as all candidates, by flight time. Sets the outcome, moves the selected one to
+  // `chosen`, and drops those that the selection ranks below it. `unfinished`: there may be arcs
+  // after the last.
   void Conclude(Selection selection, bool unfinished);
 
-  Outcome outcome = Outcome::kUnspecified;
+  Outcome outcome;
   bool incomplete = false;
-  // By flight time: the selected aims, and those that would have been preferred.
-  std::vector<Candidate> candidates = {};
+  // For kHit and kPointBlank. For Selection::kAll it is the earliest.
+  std::optional<Candidate> chosen;
+  // By flight time: those that would have been preferred, and for Selection::kAll all the rest.
+  std::vector<Candidate> others;
 };
 
 // For a weapon that launches at `launch_time` whatever its aim.
@@ -49,8 +64,23 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
 // The one aim at a target that is no farther than the muzzle.
 Candidate PointBlank(const Shot& shot, double speed, double launch_time);
 
-// Aims at where the target is at the end of the flight.
+// Its hit_position is where the target is at the end of the flight.
 Aim AimOf(const Shot& shot, const Candidate& candidate);
+
+inline ShotAnswer ShotAnswerOf(const Shot& shot, Outcome outcome, const Candidate& candidate) {
+  const Launch& launch = candidate.launch;
+  return {.outcome = outcome,
+          .direction = launch.direction,
+          .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
+          .launch_velocity = shot.Velocity(launch),
+          .flight_time = candidate.flight_time,
+          .launch_time = launch.time};
+}
+
+inline ShotAnswer ShotAnswerOf(const Shot& shot, const Choice& choice) {
+  return choice.chosen ? ShotAnswerOf(shot, choice.outcome, *choice.chosen)
+                       : ShotAnswer{choice.outcome};
+}
 
 std::vector<RuledOutAim> RuledOutOf(const Shot& shot, std::span<const Candidate> candidates);
 

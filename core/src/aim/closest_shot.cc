@@ -53,7 +53,7 @@ struct Waiting {
 bool ClosestShotSearch::spent() const { return flights_ >= kMaxFlights || budget_.spent(); }
 
 Point ClosestShotSearch::ClosestUntil(const Launch& launch, double until) {
-  Flight flight = FlightOf(shot_, launch);
+  Flight flight = FlightOf(shot_, launch, budget_);
   const Point closest = ClosestPoint(flight, shot_.TargetAt(launch.time), until);
   budget_.Spend(flight.work());
   return closest;

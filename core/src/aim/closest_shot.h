@@ -22,8 +22,12 @@ struct TriedShot {
 // through a gap that is narrower than its fan.
 class ClosestShotSearch {
  public:
-  ClosestShotSearch(const Shot& shot, double speed, double fire_delay)
-      : shot_(shot), mount_(shot), speed_(speed), fire_delay_(fire_delay) {}
+  ClosestShotSearch(const Shot& shot, double speed, double fire_delay, Budget& budget)
+      : shot_(shot),
+        mount_(shot),
+        speed_(speed),
+        fire_delay_(fire_delay),
+        budget_(budget, kMaxWork / 2) {}
 
   // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
   // `to_beat`, only `open` is set.
@@ -44,7 +48,7 @@ class ClosestShotSearch {
   double speed_;
   double fire_delay_;
   int flights_ = 0;
-  Budget budget_{kMaxWork / 2};
+  Budget budget_;
 };
 
 }  // namespace vorhalt::internal

@@ -1,32 +1,36 @@
 #include "aim/intercept.h"
 
+#include <functional>
+
 #include "aim/turret.h"
 
 namespace vorhalt::internal {
+namespace {
 
-Wanted FirstWanted(Selection selection) {
-  const bool needs_all = selection == Selection::kLatest || selection == Selection::kAll;
-  return needs_all ? Wanted::kAll : Wanted::kFirst;
+// With no features but these, nothing can rule out the first arc, so it needs no judging.
+constexpr Features kFirstArcIsUsable = {Feature::kDrag, Feature::kDamping, Feature::kSteps,
+                                        Feature::kOwnObstacle, Feature::kHullPose};
+
+void TakeFirstArc(const Arcs& arcs, double launch_time, Choice& choice) {
+  if (arcs.count == 0) {
+    choice.outcome = arcs.rest == Arcs::Rest::kUnknown ? Outcome::kUndecided : Outcome::kOutOfReach;
+    return;
+  }
+  const Arc& arc = arcs.arcs[0];
+  choice.outcome = Outcome::kHit;
+  choice.chosen.emplace(Launch{arc.direction, arc.speed, launch_time}, arc.flight_time);
 }
 
-bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
-                     const Arcs& arcs, double fire_delay, Choice& choice) {
-  if (problem.point_blank()) {
-    choice.outcome = Outcome::kPointBlank;
-    choice.incomplete = false;
-    choice.candidates.assign(1, PointBlank(shot, problem.speed, fire_delay));
-    return true;
-  }
+// As ChooseIntercept, where limits, cover, a turret or the selection have a say.
+bool JudgeArcs(const Shot& shot, Selection selection, double speed, const Arcs& arcs,
+               double fire_delay, Budget& call_budget, Choice& choice) {
   const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
-  Budget budget;
-  if (HasTurnRate(shot.weapon)) {
+  Budget budget(call_budget, kMaxWork);
+  if (shot.features.Has(Feature::kTurnRate)) {
     const Wanted wanted = more_arcs ? Wanted::kFirst : Wanted::kAll;
     const auto arcs_at = [&](double launch_time) {
       if (launch_time == fire_delay) return arcs;
-      const Arcs later =
-          FindArcs(shot.model, ArcProblemOf(shot, problem.speed, launch_time), wanted);
-      budget.Spend(later.work);
-      return later;
+      return FindArcs(shot, ArcProblemOf(shot, speed, launch_time), wanted, budget);
     };
     // By reference, it fits into the std::function without an allocation.
     ChooseWithTurret(shot, selection, std::cref(arcs_at), fire_delay, budget, choice);
@@ -36,14 +40,30 @@ bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& pr
   return !more_arcs || budget.spent() || choice.outcome == Outcome::kHit;
 }
 
-Choice SolveShot(const Shot& shot, Selection selection, double speed, double fire_delay) {
-  const ArcProblem problem = ArcProblemOf(shot, speed, fire_delay);
-  Choice choice;
-  for (const Wanted wanted : {FirstWanted(selection), Wanted::kAll}) {
-    const Arcs arcs = FindArcs(shot.model, problem, wanted);
-    if (ChooseIntercept(shot, selection, problem, arcs, fire_delay, choice)) break;
+}  // namespace
+
+bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
+                     const Arcs& arcs, double fire_delay, Budget& budget, Choice& choice) {
+  choice.Clear();
+  if (problem.point_blank()) {
+    choice.outcome = Outcome::kPointBlank;
+    choice.chosen = PointBlank(shot, problem.speed, fire_delay);
+  } else if (shot.features.Within(kFirstArcIsUsable)) {
+    TakeFirstArc(arcs, fire_delay, choice);
+  } else {
+    return JudgeArcs(shot, selection, problem.speed, arcs, fire_delay, budget, choice);
   }
-  return choice;
+  return true;
+}
+
+Choice SolveShot(const Shot& shot, Selection selection, Budget& budget) {
+  const double delay = shot.weapon.fire_delay;
+  const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
+  Choice choice;
+  for (Wanted wanted = FirstWanted(shot.features);; wanted = Wanted::kAll) {
+    const Arcs arcs = FindArcs(shot, problem, wanted, budget);
+    if (ChooseIntercept(shot, selection, problem, arcs, delay, budget, choice)) return choice;
+  }
 }
 
 }  // namespace vorhalt::internal

@@ -1,41 +1,26 @@
-// The intercept of one checked shot. Single calls and batch rows both come through here.
+// The intercept of one checked shot. Single calls, prepared weapons and batch rows all come through
+// here.
 #ifndef VORHALT_AIM_INTERCEPT_H_
 #define VORHALT_AIM_INTERCEPT_H_
 
 #include "aim/choice.h"
-#include "solve/fast/kernels.h"
+#include "aim/find_arcs.h"
 
 namespace vorhalt::internal {
 
-// Whether the first arc is always the answer, so that there is nothing to choose.
-inline bool TakesFirstArc(const Scene& scene, const Weapon& weapon, Selection selection) {
-  return !scene.has_cover() && !HasLimits(weapon) && !HasTurnRate(weapon) &&
-         (selection == Selection::kEarliest || selection == Selection::kUnspecified);
-}
-
-// The outcome where TakesFirstArc.
-inline Outcome OutcomeOfFirstArc(const Arcs& arcs) {
-  if (arcs.count > 0) return Outcome::kHit;
-  return arcs.rest == Arcs::Rest::kUnknown ? Outcome::kUndecided : Outcome::kOutOfReach;
-}
-
-// The whole search where TakesFirstArc, for a shot that is not at point blank.
-inline FirstArc FindFirstArc(const FlightModel& model, const ArcProblem& problem) {
-  if (model.is_parabola()) return FindFirstVacuumArc(model, problem);
-  const Arcs arcs = FindArcs(model, problem, Wanted::kFirst);
-  return {OutcomeOfFirstArc(arcs), arcs.arcs[0].flight_time, arcs.arcs[0].direction};
-}
-
 // What to ask of FindArcs at first.
-Wanted FirstWanted(Selection selection);
+inline Wanted FirstWanted(Features features) {
+  return features.Has(Feature::kLaterArcs) ? Wanted::kAll : Wanted::kFirst;
+}
 
-// `arcs` are those of the engagement at `fire_delay`, found as FirstWanted says. Returns false,
-// and is to be called again with all of them, if it needs more.
+// `arcs` are those of `problem`, which launches at `fire_delay`. Returns false if it needs more
+// arcs than the first, and is then to be called again with all of them.
 [[nodiscard]] bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
-                                   const Arcs& arcs, double fire_delay, Choice& choice);
+                                   const Arcs& arcs, double fire_delay, Budget& budget,
+                                   Choice& choice);
 
-// Both steps for a single shot.
-Choice SolveShot(const Shot& shot, Selection selection, double speed, double fire_delay);
+// FindArcs and ChooseIntercept for a single shot, at the weapon's own speed and delay.
+Choice SolveShot(const Shot& shot, Selection selection, Budget& budget);
 
 }  // namespace vorhalt::internal
 

@@ -41,12 +41,14 @@ LobArcs ByMerit(const MinimumSpeed& minimum) {
 Arcs OfFlightTime(const Shot& shot, const ArcProblem& problem, double time, Budget& budget) {
   FlightModel model = shot.model;
   model.max_time = time;
-  ThrowSolver direct(model, problem, budget);
+  const Shot until_then = {shot.scene,   model,       shot.weapon,
+                           shot.shooter, shot.target, shot.features};
+  ThrowSolver direct(until_then, problem, budget);
   std::optional<Throw> thrown = direct.At(time);
   Arcs arcs;
   if (!thrown && direct.flown()) {
     // From the edge of what the top speed reaches, each throw is a good guess for the next.
-    ThrowSolver patient(model, problem, budget);
+    ThrowSolver patient(until_then, problem, budget);
     const std::vector<ThrowRange> ranges = patient.Survey();
     if (!ranges.empty() && ranges.back().back().time() == time) thrown = ranges.back().back();
     if (!thrown && patient.unfinished()) arcs.rest = Arcs::Rest::kUnknown;
@@ -118,7 +120,7 @@ class ShapeSearch {
     }
     // A throw that is still rising gets the apex that gravity alone would give it, which joins it
     // smoothly to those that have passed theirs.
-    Flight flight = FlightOf(shot_, {arc.direction, arc.speed});
+    Flight flight = FlightOf(shot_, {arc.direction, arc.speed}, solver_.budget());
     const double highest = HighestPoint(flight, up, arc.flight_time).y;
     const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
     const double to_come = rising * rising / (-2 * Dot(shot_.model.gravity, up));
@@ -220,7 +222,7 @@ LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, d
     return ByMerit(FindMinimumSpeed(shot, launch_time, top_speed, budget));
   }
 
-  ThrowSolver solver(shot.model, problem, budget);
+  ThrowSolver solver(shot, problem, budget);
   ShapeSearch search(shot, shape, solver);
   const std::vector<ThrowRange> ranges = solver.Survey();
   LobArcs lob;
@@ -240,9 +242,9 @@ LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, d
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
                  double fire_delay, Budget& budget) {
   Choice choice;
-  if (!HasTurnRate(shot.weapon)) {
+  if (!shot.features.Has(Feature::kTurnRate)) {
     const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, budget);
-    if (budget.spent()) return {.outcome = Outcome::kUndecided};
+    if (budget.spent()) return Choice(Outcome::kUndecided);
     Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, budget,
            choice);
     return choice;

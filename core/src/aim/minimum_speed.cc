@@ -39,7 +39,7 @@ void AddMinima(ThrowSolver& solver, ThrowRange& range) {
       return thrown->arc.speed;
     };
     FindMinimum(speed_at, range[i - 1].time(), {best.time(), best.arc.speed}, range[i + 1].time(),
-                (solver.model().drag > 0 ? 1e-6 : 1e-9) * best.time());
+                (!solver.model().is_linear() ? 1e-6 : 1e-9) * best.time());
     if (best.time() != range[i].time()) range.push_back(best);
   }
   std::sort(range.begin(), range.end(),
@@ -207,7 +207,8 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, ThrowSolver&
 MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_speed,
                               Budget& budget) {
   ArcProblem problem = ArcProblemOf(shot, 0, launch_time);
-  const Motion apart = problem.target.RelativeTo({{}, problem.inherited, shot.model.gravity});
+  const Motion apart =
+      problem.target.RelativeTo({{}, problem.launcher.inherited, shot.model.gravity});
   const double distance = Length(apart.position);
   const double likely = std::sqrt(2 * distance * Length(apart.acceleration)) +
                         Length(apart.velocity) + distance / shot.model.max_time + kMinMuzzleSpeed;
@@ -215,7 +216,7 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
   MinimumSpeed minimum;
   for (const double speed : {1.5 * likely, 12 * likely, top_speed}) {
     const double searched_speed = std::exchange(problem.speed, std::min(speed, top_speed));
-    ThrowSolver solver(shot.model, problem, budget);
+    ThrowSolver solver(shot, problem, budget);
     MinimumSpeedSearch search(shot, launch_time, solver, any_shape);
     if (searched_speed > 0 && !minimum.unfinished) search.Resume(minimum, searched_speed);
     for (ThrowRange& range : solver.Survey()) search.Add(std::move(range));

@@ -23,7 +23,7 @@ double Weight(double slowness) { return slowness > 0 ? slowness : kNominalSlowne
 
 Mount::Mount(const Shot& shot)
     : hull_(shot.scene.compass().TurnedBy(shot.shooter.hull_orientation)),
-      limited_(HasLimits(shot.weapon)),
+      limited_(shot.features.Has(Feature::kAimLimits)),
       yaw_limited_(shot.weapon.min_yaw_degrees || shot.weapon.max_yaw_degrees),
       min_{shot.weapon.min_elevation_degrees.value_or(-90),
            shot.weapon.min_yaw_degrees.value_or(-180)},

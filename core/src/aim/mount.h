@@ -10,15 +10,6 @@
 
 namespace vorhalt::internal {
 
-inline bool HasTurnRate(const Weapon& weapon) {
-  return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
-}
-
-inline bool HasLimits(const Weapon& weapon) {
-  return weapon.min_elevation_degrees || weapon.max_elevation_degrees || weapon.min_yaw_degrees ||
-         weapon.max_yaw_degrees;
-}
-
 // In seconds of turning, by how much a barrel fails to be on a direction at some time. Each part is
 // at most 0 exactly if it does not fail, and changes smoothly as the direction moves.
 struct Lateness {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/budget.h"
 #include "collide/shot.h"
 #include "vorhalt/intercept.h"
 
@@ -10,7 +11,7 @@ namespace vorhalt::internal {
 
 // For a shot whose target is out of reach at `speed`. `top_speed` bounds the speed that would hit.
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_speed,
-                                     double fire_delay);
+                                     double fire_delay, Budget& budget);
 
 }  // namespace vorhalt::internal
 

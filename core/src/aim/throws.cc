@@ -19,10 +19,11 @@ constexpr int kThrowWork = 30;
 
 }  // namespace
 
-ThrowSolver::ThrowSolver(const FlightModel& model, const ArcProblem& problem, Budget& budget)
-    : model_(model),
+ThrowSolver::ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& budget)
+    : shot_(shot),
+      model_(shot.model),
       problem_(problem),
-      sphere_until_(SphereUntil(model, problem)),
+      sphere_until_(SphereUntil(shot.model, problem)),
       budget_(budget) {}
 
 bool ThrowSolver::CanGive(const Throw& thrown) const {
@@ -31,30 +32,30 @@ bool ThrowSolver::CanGive(const Throw& thrown) const {
 
 Throw ThrowSolver::OnSphere(double time) const {
   const SphereView view = ViewFromSphere(model_, problem_, time);
-  const double speed = (Length(view.position) - problem_.barrel) / view.linear.glide;
+  const double speed = (Length(view.position) - problem_.launcher.barrel) / view.linear.glide;
   return {{time, Unit(view.position), speed}, view.position, view.velocity};
 }
 
 Throw ThrowSolver::ThrowOf(const Arc& arc) const {
-  return {arc, arc.direction * (arc.speed * arc.flight_time + problem_.barrel)};
+  return {arc, arc.direction * (arc.speed * arc.flight_time + problem_.launcher.barrel)};
 }
 
 std::optional<Throw> ThrowSolver::At(double time, const Throw& near) {
   budget_.Spend(kThrowWork);
   if (budget_.spent()) return std::nullopt;
   std::optional<Throw> thrown;
-  if (model_.drag > 0) {
+  if (!model_.is_linear()) {
     thrown = Shoot(time, near.line + near.line_rate * (time - near.time()));
   } else {
     thrown = OnSphere(time);
-    const Vec3 velocity = thrown->arc.direction * thrown->arc.speed + problem_.inherited;
+    const Vec3 velocity = thrown->arc.direction * thrown->arc.speed + problem_.launcher.inherited;
     if (time > sphere_until_ && time > model_.TimeBelowCap(Length(velocity))) {
       thrown = Shoot(time, ThrowOf(thrown->arc).line);
     }
   }
   if (!thrown || thrown->arc.speed > problem_.speed * (1 + kOverspeed)) return std::nullopt;
   // A speed that is none, or the top one, but for rounding is just that.
-  if (thrown->arc.speed < 0 && -thrown->arc.speed * time <= 1e-13 * problem_.barrel) {
+  if (thrown->arc.speed < 0 && -thrown->arc.speed * time <= 1e-13 * problem_.launcher.barrel) {
     thrown->arc.speed = 0;
   }
   if (thrown->arc.speed <= problem_.speed * (1 + 1e-13)) {
@@ -73,7 +74,7 @@ std::optional<Throw> ThrowSolver::At(double time) {
 // Newton's method on line = direction (barrel + speed time), in which the end of a flight without
 // drag is all but linear, also where the speed is small beside the barrel.
 std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
-  const double barrel = problem_.barrel;
+  const double barrel = problem_.launcher.barrel;
   const double longest = barrel + problem_.speed * (1 + kOverspeed / 2) * time;
   const Motion target = problem_.target.From(time);
   const auto throw_of = [&](const Vec3& line) {
@@ -85,8 +86,9 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
     const bool at_top = Length(line) >= longest;
     if (at_top) line = Unit(line) * longest;
     const Arc arc = throw_of(line).arc;
-    TrialFlight trial = {arc.direction * std::max(arc.speed, 0.0) + problem_.inherited, time};
-    FlyTrial(model_, trial);
+    TrialFlight trial = {arc.direction * std::max(arc.speed, 0.0) + problem_.launcher.inherited,
+                         time};
+    FlyTrial(model_, trial, budget_);
     budget_.Spend(kThrowWork + trial.work);
     if (trial.work > kMaxTrialWork) break;
 
@@ -164,8 +166,8 @@ ThrowRange ThrowSolver::Walk(const Arc& from, double until) {
 // The top speed's arcs are the flight times at which a stretch begins or ends.
 std::vector<ThrowRange> ThrowSolver::Survey() {
   if (budget_.spent()) return {};
-  const Arcs arcs = FindArcs(model_, problem_, Wanted::kAll);
-  budget_.Spend(kThrowWork + arcs.work);
+  const Arcs arcs = FindArcs(shot_, problem_, Wanted::kAll, budget_);
+  budget_.Spend(kThrowWork);
   unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
   std::vector<ThrowRange> ranges;
   for (int i = 0; i < arcs.count; ++i) {

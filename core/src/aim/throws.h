@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "aim/find_arcs.h"
 #include "base/budget.h"
-#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 
@@ -26,9 +26,9 @@ using ThrowRange = std::vector<Throw>;
 
 class ThrowSolver {
  public:
-  // The engagement's speed is the most that a throw may have. `model` and `work` must outlive the
-  // thrower.
-  ThrowSolver(const FlightModel& model, const ArcProblem& problem, Budget& budget);
+  // The problem's speed is the most that a throw may have. `shot` and `budget` must outlive the
+  // solver.
+  ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& budget);
 
   const FlightModel& model() const { return model_; }
   const ArcProblem& problem() const { return problem_; }
@@ -58,6 +58,7 @@ class ThrowSolver {
   Throw ThrowOf(const Arc& arc) const;
   ThrowRange Walk(const Arc& from, double until);
 
+  const Shot& shot_;
   const FlightModel& model_;
   ArcProblem problem_;
   double sphere_until_;

@@ -148,26 +148,25 @@ void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch&
                       double fire_delay, Budget& budget, Choice& choice) {
   const bool first_only = selection != Selection::kLatest && selection != Selection::kAll;
   TurretSearch search(shot, arcs_at, fire_delay, budget);
-  choice.candidates.clear();
+  choice.Clear();
   for (int rank = 0; rank == 0 || rank < search.most_arcs(); ++rank) {
     const auto chance = search.FirstChance(rank);
     if (budget.spent()) break;
     if (chance) {
       const auto candidate = Judge(shot, search.mount(), chance->arc, chance->launch_time, budget);
       if (!candidate) break;
-      choice.candidates.push_back(*candidate);
+      choice.others.push_back(*candidate);
       if (first_only && candidate->usable()) break;
     } else if (rank < search.at_first_launch().count) {
       const Arc& arc = search.at_first_launch().arcs[rank];
       const Hindrance limit = search.mount().LimitBrokenBy(arc.direction);
-      choice.candidates.push_back(
-          {{arc.direction, arc.speed, fire_delay},
-           arc.flight_time,
-           limit == Hindrance::kUnspecified ? Hindrance::kTurnRate : limit});
+      choice.others.push_back({{arc.direction, arc.speed, fire_delay},
+                               arc.flight_time,
+                               limit == Hindrance::kUnspecified ? Hindrance::kTurnRate : limit});
     }
   }
   std::stable_sort(
-      choice.candidates.begin(), choice.candidates.end(),
+      choice.others.begin(), choice.others.end(),
       [](const Candidate& a, const Candidate& b) { return a.flight_time < b.flight_time; });
   choice.Conclude(selection, search.unfinished() || budget.spent());
 }

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
-#include <utility>
 #include <vector>
 
 #include "aim/intercept.h"
+#include "api/batch_row.h"
+#include "api/prepare.h"
 #include "check/group.h"
-#include "check/world.h"
 #include "solve/fast/kernels.h"
 
 namespace vorhalt {
+
 namespace internal {
 namespace {
 
@@ -21,35 +21,37 @@ void Store(std::span<double> column, std::size_t row, const Vec3& v) {
   column[3 * row + 2] = v.z;
 }
 
-// Whether the group has no columns but those that SolveColumns checks.
-bool HasOnlyMotion(const ShotGroup& group) {
-  return group.shooter_own_obstacles.empty() && group.target_own_obstacles.empty() &&
-         group.hull_orientations.empty() && group.present_aims.empty();
+// The kernel that can answer rows straight from the columns. It judges no arc, so it has to support
+// every feature of the group by itself.
+const Kernel* ColumnKernelFor(Features features) {
+  const Kernel* kernel = KernelFor(features);
+  return kernel != nullptr && kernel->reads_columns ? kernel : nullptr;
 }
 
 // Takes a group's rows through checks, search and choice, kBlockSize at a time.
 class GroupSolver {
  public:
-  GroupSolver(const Scene& scene, const FlightModel& model, const ShotGroup& group,
-              const AimColumns& aims)
-      : scene_(scene),
-        model_(model),
+  GroupSolver(const WeaponSetup& setup, const ShotGroup& group, const AimColumns& aims,
+              Budget& budget)
+      : setup_(setup),
         group_(group),
         aims_(aims),
-        takes_first_arc_(TakesFirstArc(scene, group.weapon, group.selection)),
+        budget_(budget),
+        features_(setup.features() | FeaturesOf(group)),
         wants_launches_(!aims.launch_positions.empty() || !aims.launch_velocities.empty() ||
-                        !aims.launch_times.empty()),
-        by_columns_(takes_first_arc_ && SolvesColumns(model) && HasOnlyMotion(group)) {}
+                        !aims.launch_times.empty()) {}
 
+  // Returns the error of the first invalid row.
   std::optional<Error> Solve(std::size_t begin, std::size_t end) {
-    room_ = std::min<std::size_t>(end - begin, kBlockSize);
-    for (std::size_t first = begin; first < end; first += kBlockSize) {
+    const Kernel* kernel = ColumnKernelFor(features_);
+    block_size_ = std::min<std::size_t>(end - begin, kBlockSize);
+    for (std::size_t first = begin; first < end && !budget_.cancelled(); first += kBlockSize) {
       const std::size_t count = std::min<std::size_t>(kBlockSize, end - first);
       RowSet rest = ~RowSet{0} >> (kBlockSize - count);
-      if (by_columns_) rest &= ~SolveInPlace(first, count);
+      if (kernel != nullptr) rest &= ~SolveInPlace(*kernel, first, count);
       for (; rest != 0; rest &= rest - 1) {
         Load(first + std::countr_zero(rest));
-        if (count_ == room_) SolveBlock();
+        if (rows_.size() == block_size_) SolveBlock();
       }
     }
     SolveBlock();
@@ -57,170 +59,159 @@ class GroupSolver {
   }
 
  private:
-  struct Block {
-    std::vector<std::size_t> rows;
-    std::vector<ArcProblem> problems;
-    std::vector<Arcs> arcs;
+  struct Row {
+    std::size_t index;
+    Shooter shooter;
+    Target target;
+    double fire_delay;
   };
 
   // Returns the rows that it has answered.
-  RowSet SolveInPlace(std::size_t first, std::size_t count) const {
-    const RowSet done =
-        SolveColumns(model_, {group_, aims_, scene_.planar(), TopSpeed(model_, {}), first, count});
+  RowSet SolveInPlace(const Kernel& kernel, std::size_t first, std::size_t count) const {
+    const FlightModel& model = setup_.model();
+    const RowSet done = SolveColumns(
+        kernel, model, {group_, aims_, setup_.scene().planar(), TopSpeed(model, {}), first, count});
     for (std::size_t i = 0; wants_launches_ && i < count; ++i) {
-      if ((done >> i & 1) == 0) continue;
-      const std::size_t index = first + i;
-      const Row row(group_, index);
-      const double* direction = &aims_.directions[3 * index];
-      const Arc arc = {
-          aims_.flight_times[index], {direction[0], direction[1], direction[2]}, row.speed()};
-      WriteLaunch(index, aims_.outcomes[index] == Outcome::kHit ? &arc : nullptr, row.fire_delay());
+      if ((done >> i & 1) != 0) AddLaunch(first + i);
     }
     return done;
   }
 
-  void Load(std::size_t index) {
-    const Row row(group_, index);
-    if (!Admit(row, index)) return;
-    if (block_.rows.empty()) {
-      block_ = {std::vector<std::size_t>(room_), std::vector<ArcProblem>(room_),
-                std::vector<Arcs>(room_)};
-    }
-    const Vec3 velocity = row.shooter_velocity();
-    block_.rows[count_] = index;
-    block_.problems[count_++] = {
-        TargetFromPivot(row.shooter_position(), velocity, row.target_motion(), row.fire_delay()),
-        velocity * group_.weapon.velocity_inheritance, row.speed(), group_.weapon.barrel_length};
-  }
-
-  // Rows whose first arc is of no use stay in the block for a second round.
-  void SolveBlock() {
-    for (Wanted wanted = FirstWanted(group_.selection); count_ > 0; wanted = Wanted::kAll) {
-      FindArcs(model_, std::span(block_.problems).first(count_), wanted,
-               std::span(block_.arcs).first(count_));
-      Answer();
-    }
-  }
-
-  bool Admit(const Row& row, std::size_t index) {
-    std::optional<Error> error = row.Check(scene_, model_);
-    if (!error) return true;
-    if (!first_error_) first_error_ = std::move(error);
-    Write(index, Outcome::kInvalid, nullptr);
-    return false;
-  }
-
-  void Answer() {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < count_; ++i) {
-      const std::size_t index = block_.rows[i];
-      const ArcProblem& problem = block_.problems[i];
-      const Arcs& arcs = block_.arcs[i];
-      if (takes_first_arc_ && !problem.point_blank()) {
-        Write(index, OutcomeOfFirstArc(arcs), arcs.count > 0 ? arcs.arcs.data() : nullptr,
-              Row(group_, index).fire_delay());
-      } else if (!Choose(index, problem, arcs)) {
-        block_.rows[kept] = index;
-        block_.problems[kept++] = problem;
-      }
-    }
-    count_ = kept;
-  }
-
-  bool Choose(std::size_t index, const ArcProblem& problem, const Arcs& arcs) {
-    const Row row(group_, index);
+  // For a row that SolveColumns has answered.
+  void AddLaunch(std::size_t index) const {
+    if (aims_.outcomes[index] != Outcome::kHit) return WriteLaunch(index, {});
+    const RowReader row(group_, index);
     const Shooter shooter = row.shooter();
-    const Target target = row.target();
-    if (!ChooseIntercept({scene_, model_, group_.weapon, shooter, target}, group_.selection,
-                         problem, arcs, row.fire_delay(), choice_)) {
+    const Target unused;
+    const double* direction = &aims_.directions[3 * index];
+    const Launch launch = {
+        {direction[0], direction[1], direction[2]}, row.speed(), row.fire_delay()};
+    WriteLaunch(index, ShotAnswerOf(setup_.ShotOf(shooter, unused), Outcome::kHit, {launch, 0}));
+  }
+
+  // Adds the row to the block, or refuses it.
+  void Load(std::size_t index) {
+    if (arcs_.empty()) {
+      rows_.reserve(block_size_);
+      problems_.reserve(block_size_);
+      arcs_.resize(block_size_);
+    }
+    const RowReader reader(group_, index);
+    const Row& row =
+        rows_.emplace_back(Row{index, reader.shooter(), reader.target(), reader.fire_delay()});
+    Checker check(setup_.scene().planar());
+    check.Range("charge", reader.charge(), kMinCharge, kMaxCharge);
+    check.Range("fire_delay", row.fire_delay, 0, kMaxTime);
+    setup_.CheckShot(row.shooter, row.target, reader.speed(),
+                     group_.charges.empty() ? "weapon.muzzle_speed" : "charge", check);
+    if (check.ok()) {
+      problems_.push_back(
+          ArcProblemOf(setup_.ShotOf(row.shooter, row.target), reader.speed(), row.fire_delay));
+      return;
+    }
+    rows_.pop_back();
+    if (!first_error_) first_error_ = InRow(*check.Take(), index);
+    Write(index, {Outcome::kInvalid});
+  }
+
+  // Rows whose first arc is of no use stay in the block for a second round, with all their arcs.
+  void SolveBlock() {
+    for (Wanted wanted = FirstWanted(features_); !rows_.empty(); wanted = Wanted::kAll) {
+      FindArcs(setup_.model(), features_, problems_, wanted, std::span(arcs_).first(rows_.size()),
+               budget_);
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        if (Answer(rows_[i], problems_[i], arcs_[i])) continue;
+        rows_[kept] = rows_[i];
+        problems_[kept++] = problems_[i];
+      }
+      rows_.resize(kept);
+      problems_.resize(kept);
+    }
+  }
+
+  // Returns false if the row needs more arcs.
+  bool Answer(const Row& row, const ArcProblem& problem, const Arcs& arcs) {
+    const Shot shot = setup_.ShotOf(row.shooter, row.target);
+    if (!ChooseIntercept(shot, group_.selection, problem, arcs, row.fire_delay, budget_, choice_)) {
       return false;
     }
-    if (const Candidate* chosen = choice_.chosen()) {
-      const Arc arc = {chosen->flight_time, chosen->launch.direction, chosen->launch.speed};
-      Write(index, choice_.outcome, &arc, chosen->launch.time);
-    } else {
-      Write(index, choice_.outcome, nullptr);
-    }
+    Write(row.index, ShotAnswerOf(shot, choice_));
     return true;
   }
 
-  void Write(std::size_t index, Outcome outcome, const Arc* arc, double launch_time = 0) const {
-    static constexpr Arc kNoArc;
-    const Arc& written = arc != nullptr ? *arc : kNoArc;
-    aims_.outcomes[index] = outcome;
-    aims_.flight_times[index] = written.flight_time;
-    Store(aims_.directions, index, written.direction);
-    if (wants_launches_) WriteLaunch(index, arc, launch_time);
+  void Write(std::size_t index, const ShotAnswer& answer) const {
+    aims_.outcomes[index] = answer.outcome;
+    aims_.flight_times[index] = answer.flight_time;
+    Store(aims_.directions, index, answer.direction);
+    if (wants_launches_) WriteLaunch(index, answer);
   }
 
-  void WriteLaunch(std::size_t index, const Arc* arc, double launch_time) const {
-    Vec3 position;
-    Vec3 velocity;
-    if (arc != nullptr) {
-      const Row row(group_, index);
-      const Shooter shooter = {row.shooter_position(), row.shooter_velocity()};
-      const Target target;
-      const Shot shot = {scene_, model_, group_.weapon, shooter, target};
-      const Launch launch = {arc->direction, arc->speed, launch_time};
-      position = shot.InWorld(shot.Muzzle(launch), launch_time);
-      velocity = shot.Velocity(launch);
-    }
-    if (!aims_.launch_positions.empty()) Store(aims_.launch_positions, index, position);
-    if (!aims_.launch_velocities.empty()) Store(aims_.launch_velocities, index, velocity);
-    if (!aims_.launch_times.empty()) aims_.launch_times[index] = arc != nullptr ? launch_time : 0;
+  void WriteLaunch(std::size_t index, const ShotAnswer& answer) const {
+    if (!aims_.launch_positions.empty())
+      Store(aims_.launch_positions, index, answer.launch_position);
+    if (!aims_.launch_velocities.empty())
+      Store(aims_.launch_velocities, index, answer.launch_velocity);
+    if (!aims_.launch_times.empty()) aims_.launch_times[index] = answer.launch_time;
   }
 
-  const Scene& scene_;
-  const FlightModel& model_;
+  const WeaponSetup& setup_;
   const ShotGroup& group_;
   const AimColumns& aims_;
-  bool takes_first_arc_;
+  Budget& budget_;
+  Features features_;
   bool wants_launches_;
-  bool by_columns_;
-  Block block_;
-  // The rows that the block can take, and those in it.
-  std::size_t room_ = 0;
-  std::size_t count_ = 0;
+  // The block: the rows that wait to be searched together.
+  std::size_t block_size_ = 0;
+  std::vector<Row> rows_;
+  std::vector<ArcProblem> problems_;
+  std::vector<Arcs> arcs_;
   Choice choice_;
   std::optional<Error> first_error_;
 };
 
+// Where the speed is the same in every row, a fault in it refuses the group instead of each row.
+void CheckCommonSpeed(const ShotGroup& group, const FlightModel& model, Checker& check) {
+  if (!group.charges.empty()) return;
+  const double speed = MuzzleSpeedOf(group.weapon);
+  if (group.shooter_velocities.empty()) {
+    CheckSpeed("weapon.muzzle_speed", speed, model, {}, Purpose::kAiming, check);
+  } else {
+    CheckSpeedForAnyShooter("weapon.muzzle_speed", speed, model, check);
+  }
+}
+
 }  // namespace
 }  // namespace internal
 
-Result<PreparedWorld> PreparedWorld::Create(const World& world) {
-  if (auto error = internal::CheckWorld(world)) return *std::move(error);
-  return PreparedWorld(std::make_shared<const internal::Scene>(world));
-}
-
 std::optional<Error> SolveShotGroup(const PreparedWorld& world, const ShotGroup& group,
                                     const AimColumns& aims) {
-  return SolveShotRows(world, group, aims, 0, group.rows());
+  return SolveShotRowsIn(world, group, aims, 0, group.rows(), {});
 }
 
 std::optional<Error> SolveShotRows(const PreparedWorld& world, const ShotGroup& group,
                                    const AimColumns& aims, std::size_t first, std::size_t count) {
+  return SolveShotRowsIn(world, group, aims, first, count, {});
+}
+
+std::optional<Error> SolveShotRowsIn(const PreparedWorld& world, const ShotGroup& group,
+                                     const AimColumns& aims, std::size_t first, std::size_t count,
+                                     const CallOptions& options) {
   using namespace internal;  // NOLINT(google-build-using-namespace)
-  const Scene& scene = world.scene();
-  Checker check(scene.planar());
-  CheckGroup(group, aims, scene, check);
+  Checker check(world.scene().planar());
+  const WeaponSetup setup(world.scene(), group.weapon, group.selection,
+                          {.why_not_all = "a row has one aim"}, options, check);
+  CheckGroup(group, aims, check);
+  if (check.ok()) CheckCommonSpeed(group, setup.model(), check);
   if (!check.ok()) return check.Take();
 
-  const Weapon& weapon = group.weapon;
-  const FlightModel model = scene.ModelOf(weapon.projectile);
-  CheckModel(model, check);
-  if (group.charges.empty()) {
-    const double speed = weapon.muzzle_speed * weapon.charge;
-    if (group.shooter_velocities.empty()) {
-      CheckSpeed("weapon.muzzle_speed", speed, model, {}, Purpose::kAiming, check);
-    } else {
-      CheckSpeedForAnyShooter("weapon.muzzle_speed", speed, model, check);
-    }
-  }
-  if (!check.ok()) return check.Take();
   first = std::min(first, group.rows());
   count = std::min(count, group.rows() - first);
-  return GroupSolver(scene, model, group, aims).Solve(first, first + count);
+  Budget budget(options.cancel);
+  std::optional<Error> row_error =
+      GroupSolver(setup, group, aims, budget).Solve(first, first + count);
+  if (auto error = FinishCall(budget, options)) return error;
+  return row_error;
 }
 
 }  // namespace vorhalt

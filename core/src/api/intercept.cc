@@ -1,71 +1,50 @@
 #include "vorhalt/intercept.h"
 
-#include <utility>
-
 #include "aim/intercept.h"
 #include "aim/near_miss.h"
-#include "api/level_calls.h"
-#include "check/shot.h"
-#include "check/world.h"
+#include "api/prepare.h"
 
 namespace vorhalt {
+
 namespace internal {
 namespace {
 
-InterceptAnswer AnswerOf(const Shot& shot, Selection selection, double speed) {
-  const double delay = shot.weapon.fire_delay;
-  const ArcProblem problem = ArcProblemOf(shot, speed, delay);
-  InterceptAnswer answer;
-  if (TakesFirstArc(shot.scene, shot.weapon, selection) && !problem.point_blank()) {
-    const FirstArc first = FindFirstArc(shot.model, problem);
-    answer.outcome = first.outcome;
-    if (first.outcome == Outcome::kHit) {
-      answer.aims = {AimOf(shot, {{first.direction, speed, delay}, first.flight_time})};
-    }
-    return answer;
+InterceptAnswer Solve(const InterceptRequest& request, const Shot& shot, Budget& budget) {
+  const Choice choice = SolveShot(shot, request.selection, budget);
+  InterceptAnswer answer = {.outcome = choice.outcome,
+                            .incomplete = choice.incomplete,
+                            .ruled_out = RuledOutOf(shot, choice.others)};
+  if (choice.chosen) answer.aims = {AimOf(shot, *choice.chosen)};
+  for (const Candidate& other : choice.others) {
+    if (other.usable()) answer.aims.push_back(AimOf(shot, other));
   }
-  const Choice choice = SolveShot(shot, selection, speed, delay);
-  answer.outcome = choice.outcome;
-  answer.incomplete = choice.incomplete;
-  answer.ruled_out = RuledOutOf(shot, choice.candidates);
-  for (const Candidate& candidate : choice.candidates) {
-    if (candidate.usable()) answer.aims.push_back(AimOf(shot, candidate));
+  if (answer.outcome == Outcome::kOutOfReach && !request.skip_near_miss) {
+    const double top_speed = TopSpeed(shot.model, shot.launcher().inherited);
+    answer.near_miss =
+        FindNearMiss(shot, MuzzleSpeedOf(shot.weapon), top_speed, shot.weapon.fire_delay, budget);
   }
   return answer;
+}
+
+Result<InterceptAnswer> AnswerIntercept(const Scene& scene, const InterceptRequest& request,
+                                        const CallOptions& options) {
+  return RunCall<InterceptAnswer>(
+      scene, {request.shooter, request.weapon, request.target, request.selection}, options,
+      [](const Shot& /*shot*/, Checker& /*check*/) {},
+      [&](const Shot& shot, Budget& budget) { return Solve(request, shot, budget); });
 }
 
 }  // namespace
-
-Result<InterceptAnswer> AnswerIn(const Scene& scene, const InterceptRequest& request) {
-  const Weapon& weapon = request.weapon;
-  Checker check(scene.planar());
-  CheckShooter(request.shooter, scene, check);
-  CheckWeapon(weapon, MuzzleSpeed::kRequired, scene, check);
-  CheckTarget(request.target, scene, check);
-  CheckSelection(request.selection, "", check);
-  if (auto error = check.Take()) return *std::move(error);
-
-  const FlightModel model = scene.ModelOf(weapon.projectile);
-  const Shot shot = {scene, model, weapon, request.shooter, request.target};
-  const double speed = weapon.muzzle_speed * weapon.charge;
-  CheckModel(model, check);
-  CheckSpeed("weapon.muzzle_speed", speed, model, shot.inherited_velocity(), Purpose::kAiming,
-             check);
-  if (auto error = check.Take()) return *std::move(error);
-
-  InterceptAnswer answer = AnswerOf(shot, request.selection, speed);
-  if (answer.outcome == Outcome::kOutOfReach && !request.skip_near_miss) {
-    answer.near_miss =
-        FindNearMiss(shot, speed, TopSpeed(model, shot.inherited_velocity()), weapon.fire_delay);
-  }
-  return answer;
-}
-
 }  // namespace internal
 
 Result<InterceptAnswer> SolveIntercept(const InterceptRequest& request) {
-  if (auto error = internal::CheckWorld(request.world)) return *std::move(error);
-  return internal::AnswerIn(internal::Scene(request.world), request);
+  return internal::CallInOwnWorld(internal::AnswerIntercept, request);
+}
+
+Result<InterceptAnswer> SolveInterceptIn(const PreparedWorld& world,
+                                         const InterceptRequest& request,
+                                         const CallOptions& options) {
+  return internal::CallInPreparedWorld(internal::AnswerIntercept, world, request, options);
 }
 
 }  // namespace vorhalt

@@ -3,9 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "api/level_calls.h"
-#include "check/shot.h"
-#include "check/world.h"
+#include "api/prepare.h"
+#include "check/trajectory.h"
 #include "collide/sweep.h"
 #include "dynamics/landmarks.h"
 
@@ -13,63 +12,16 @@ namespace vorhalt {
 namespace internal {
 namespace {
 
-void CheckSampling(const TrajectoryRequest& request, Checker& check) {
-  if (const auto* count = std::get_if<SampleCount>(&request.sampling)) {
-    check.Range("sample_count", count->count, 2, kMaxSamples);
-    return;
-  }
-  const double interval = std::get<SampleInterval>(request.sampling).seconds;
-  const double longest = request.weapon.projectile.max_flight_time;
-  check.Range("sample_interval", interval, kMinTime, kMaxTime);
-  if (check.ok() && longest / interval > kMaxSamples - 1) {
-    check.Fail("sample_interval",
-               "is " + Text(interval) + ", which gives " + Text(std::ceil(longest / interval) + 1) +
-                   " samples in a weapon.projectile.max_flight_time of " + Text(longest) +
-                   "; the limit is " + Text(kMaxSamples) + ", so raise the one or lower the other");
-  }
-}
-
-Vec3 DirectionOfAngles(const Angles& angles, const Scene& scene, Checker& check) {
-  check.Range("angles.elevation_degrees", angles.elevation_degrees, -90, 90);
-  check.Range("angles.yaw_degrees", angles.yaw_degrees, -360, 360);
-  if (!check.ok()) return {};
-  Vec3 direction = scene.compass().DirectionOf(angles);
-  if (!scene.planar()) return direction;
-  if (std::abs(direction.z) > 1e-12) {
-    if (scene.compass().up().z != 0) {
-      check.InPlane("angles.elevation_degrees", angles.elevation_degrees);
-    }
-    const double yaw = scene.compass().AnglesOf(Cross(scene.compass().up(), {0, 0, 1})).yaw_degrees;
-    check.Fail("angles.yaw_degrees", "is " + Text(angles.yaw_degrees) +
-                                         ", which leaves a planar world; it must be " + Text(yaw) +
-                                         " or " + Text(yaw > 0 ? yaw - 180 : yaw + 180));
-  }
-  direction.z = 0;
-  return direction;
-}
-
-// A shot in flight is one that inherits all its velocity and gets none from the muzzle, so
-// `shooter` and `weapon` are changed to that effect.
-Launch LaunchOf(const TrajectoryRequest& request, const Scene& scene, const FlightModel& model,
-                Shooter& shooter, Weapon& weapon, Checker& check) {
-  if (const auto* flying = std::get_if<LaunchVelocity>(&request.launch)) {
-    check.Vector("launch_velocity", flying->velocity, kMaxSpeed);
-    CheckAirspeed(Length(flying->velocity - model.wind), model, Purpose::kFlying, check);
-    shooter.velocity = flying->velocity;
-    weapon = {.projectile = weapon.projectile};
-    return {};
-  }
-  Launch launch = {.speed = weapon.muzzle_speed * weapon.charge, .time = weapon.fire_delay};
+Launch LaunchOf(const TrajectoryRequest& request, const Scene& scene) {
+  Launch launch = {.speed = MuzzleSpeedOf(request.weapon), .time = request.weapon.fire_delay};
   if (const auto* aimed = std::get_if<LaunchDirection>(&request.launch)) {
-    check.Direction("direction", aimed->direction);
-    // An Aim's direction is flown exactly as the solver checked it.
+    // Normalizing the direction of an Aim again could change its last bit.
     const bool unit = std::abs(Dot(aimed->direction, aimed->direction) - 1) < 1e-15;
     launch.direction = unit ? aimed->direction : Unit(aimed->direction);
-  } else if (const auto* angles = std::get_if<Angles>(&request.launch)) {
-    launch.direction = DirectionOfAngles(*angles, scene, check);
+  } else {
+    launch.direction = scene.compass().DirectionOf(std::get<Angles>(request.launch));
+    if (scene.planar()) launch.direction.z = 0;
   }
-  CheckSpeed("weapon.muzzle_speed", launch.speed, model,
-             shooter.velocity * weapon.velocity_inheritance, Purpose::kFlying, check);
   return launch;
 }
 
@@ -87,10 +39,10 @@ std::vector<double> SampleTimes(const TrajectoryRequest& request, double end) {
 }
 
 Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
-                            const Launch& launch) {
-  Budget budget;
+                            const Launch& launch, Budget& budget) {
+  Budget for_sweep(budget, kMaxWork);
   const Ending ending = Sweep(shot, launch, request.target ? TargetIs::kSolid : TargetIs::kAbsent,
-                              shot.model.max_time, budget);
+                              shot.model.max_time, for_sweep);
   // A simulation has no outcome for giving up, and part of a flight must not pass for the whole.
   if (ending.by == FlightEnd::kUnspecified) {
     return Error{"weapon.projectile.max_flight_time",
@@ -103,7 +55,7 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
     state.position = shot.InWorld(state.position, launch.time);
     return state;
   };
-  const Flight launched = FlightOf(shot, launch);
+  const Flight launched = FlightOf(shot, launch, budget);
   Trajectory trajectory = {.ended_by = ending.by, .impact = ending.impact};
 
   Flight flight = launched;
@@ -111,6 +63,7 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
     trajectory.samples.push_back(state_at(flight, time));
   }
   trajectory.end = trajectory.samples.back();
+  budget.Spend(flight.work());
 
   flight = launched;
   const Point apex = HighestPoint(flight, shot.scene.compass().up(), ending.time);
@@ -129,36 +82,44 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
   return trajectory;
 }
 
-}  // namespace
-
-Result<Trajectory> AnswerIn(const Scene& scene, const TrajectoryRequest& request) {
-  Shooter shooter = request.shooter;
-  Weapon weapon = request.weapon;
-  const Target target = request.target.value_or(Target{});
-
-  Checker check(scene.planar());
-  if (std::holds_alternative<std::monostate>(request.launch)) {
-    check.Fail("launch", "is missing; give direction, angles or launch_velocity");
-  }
-  const bool in_flight = std::holds_alternative<LaunchVelocity>(request.launch);
-  CheckShooter(shooter, scene, check);
-  CheckWeapon(weapon, in_flight ? MuzzleSpeed::kOptional : MuzzleSpeed::kRequired, scene, check);
-  CheckTarget(target, scene, check);
-  CheckSampling(request, check);
-  if (auto error = check.Take()) return *std::move(error);
-
-  const FlightModel model = scene.ModelOf(weapon.projectile);
-  CheckModel(model, check);
-  const Launch launch = LaunchOf(request, scene, model, shooter, weapon, check);
-  if (auto error = check.Take()) return *std::move(error);
-  return Simulate(request, {scene, model, weapon, shooter, target}, launch);
+Result<Trajectory> Solve(const TrajectoryRequest& request, const Shot& shot, Budget& budget) {
+  const auto* flying = std::get_if<LaunchVelocity>(&request.launch);
+  if (flying == nullptr) return Simulate(request, shot, LaunchOf(request, shot.scene), budget);
+  // A shot in flight is one that inherits all of its velocity and gets none from the muzzle.
+  const Shooter shooter = {shot.shooter.position, flying->velocity, shot.shooter.own_obstacle};
+  const Weapon weapon = {.projectile = shot.weapon.projectile};
+  return Simulate(request, {shot.scene, shot.model, weapon, shooter, shot.target, shot.features},
+                  {}, budget);
 }
 
+Result<Trajectory> AnswerTrajectory(const Scene& scene, const TrajectoryRequest& request,
+                                    const CallOptions& options) {
+  if (std::holds_alternative<std::monostate>(request.launch)) {
+    return Error{"launch", "is missing; give direction, angles or launch_velocity"};
+  }
+  const bool in_flight = std::holds_alternative<LaunchVelocity>(request.launch);
+  const CallRules rules = {in_flight ? MuzzleSpeed::kUnused : MuzzleSpeed::kRequired,
+                           Purpose::kFlying};
+  const Target target = request.target.value_or(Target{});
+  return RunCall<Trajectory>(
+      scene,
+      {.shooter = request.shooter, .weapon = request.weapon, .target = target, .rules = rules},
+      options,
+      [&](const Shot& shot, Checker& check) { CheckTrajectory(request, scene, shot.model, check); },
+      [&](const Shot& shot, Budget& budget) { return Solve(request, shot, budget); });
+}
+
+}  // namespace
 }  // namespace internal
 
 Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request) {
-  if (auto error = internal::CheckWorld(request.world)) return *std::move(error);
-  return internal::AnswerIn(internal::Scene(request.world), request);
+  return internal::CallInOwnWorld(internal::AnswerTrajectory, request);
+}
+
+Result<Trajectory> SimulateTrajectoryIn(const PreparedWorld& world,
+                                        const TrajectoryRequest& request,
+                                        const CallOptions& options) {
+  return internal::CallInPreparedWorld(internal::AnswerTrajectory, world, request, options);
 }
 
 }  // namespace vorhalt

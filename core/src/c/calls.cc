@@ -6,7 +6,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "api/level_calls.h"
 #include "c/read.h"
 #include "c/sized.h"
 #include "c/write.h"
@@ -37,11 +36,11 @@ vorhalt_status Report(vorhalt_status status, std::string_view message, vorhalt_e
   return status;
 }
 
-// `call` takes a Checker and returns the core's error, if any.
+// `call` takes a FirstError and returns the core's error, if any.
 template <typename Call>
 vorhalt_status Guard(vorhalt_error* error, const Call& call) noexcept {
   try {
-    Checker check;
+    FirstError check;
     const std::optional<Error> refusal = call(check);
     if (!refusal) return Report(VORHALT_OK, "", error);
     return Report(refusal->row ? VORHALT_INVALID_ROWS : VORHALT_INVALID_ARGUMENT,
@@ -53,16 +52,18 @@ vorhalt_status Guard(vorhalt_error* error, const Call& call) noexcept {
   }
 }
 
-void CheckWorld(const void* world, Checker& check) {
+void CheckWorld(const void* world, FirstError& check) {
   if (world == nullptr) check.Fail("world", "is NULL; it is required");
 }
 
 // What intercepts, lobs and simulations have in common. `own` is the struct of just that call.
-template <typename Request, typename Own, typename Out>
-vorhalt_status Call(const vorhalt_world* world, const vorhalt_shooter* shooter,
+template <typename Request, typename Answer, typename Own, typename Out>
+vorhalt_status Call(Result<Answer> (*solve)(const PreparedWorld&, const Request&,
+                                            const CallOptions&),
+                    const vorhalt_world* world, const vorhalt_shooter* shooter,
                     const vorhalt_weapon* weapon, const vorhalt_target* target, const Own* own,
                     Out* theirs, vorhalt_error* error) {
-  return Guard(error, [&](Checker& check) -> std::optional<Error> {
+  return Guard(error, [&](FirstError& check) -> std::optional<Error> {
     CheckWorld(world, check);
     Request request = {.shooter = Read(shooter, check), .weapon = Read(weapon, check)};
     if (target != nullptr || !std::is_same_v<Request, TrajectoryRequest>) {
@@ -72,7 +73,7 @@ vorhalt_status Call(const vorhalt_world* world, const vorhalt_shooter* shooter,
     Out ours = Open(theirs, check);
     if (!check.ok()) return check.Take();
 
-    const auto answer = AnswerIn(world->prepared.scene(), request);
+    const auto answer = solve(world->prepared, request, {});
     if (!answer.ok()) return answer.error();
     Write(*answer, ours);
     Store(ours, theirs);
@@ -85,14 +86,14 @@ vorhalt_status Call(const vorhalt_world* world, const vorhalt_shooter* shooter,
 
 namespace c = vorhalt::internal::c;
 using vorhalt::Error;
-using vorhalt::internal::Checker;
+using vorhalt::internal::c::FirstError;
 
 const char* vorhalt_version() { return vorhalt::Version(); }
 
 vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world** world,
                                     vorhalt_error* error) {
   if (world != nullptr) *world = nullptr;
-  return c::Guard(error, [&](Checker& check) -> std::optional<Error> {
+  return c::Guard(error, [&](FirstError& check) -> std::optional<Error> {
     c::CheckWorld(static_cast<const void*>(world), check);
     const vorhalt::World plain = c::Read(def, check);
     if (!check.ok()) return check.Take();
@@ -109,7 +110,7 @@ vorhalt_status vorhalt_solve_intercept(const vorhalt_world* world, const vorhalt
                                        const vorhalt_weapon* weapon, const vorhalt_target* target,
                                        const vorhalt_intercept_options* options,
                                        vorhalt_answer* answer, vorhalt_error* error) {
-  return c::Call<vorhalt::InterceptRequest>(world, shooter, weapon, target, options, answer, error);
+  return c::Call(vorhalt::SolveInterceptIn, world, shooter, weapon, target, options, answer, error);
 }
 
 vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
@@ -117,7 +118,7 @@ vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
                                              const vorhalt_shot_group* group,
                                              const vorhalt_aim_columns* aims,
                                              vorhalt_error* error) {
-  return c::Guard(error, [&](Checker& check) {
+  return c::Guard(error, [&](FirstError& check) {
     c::CheckWorld(world, check);
     vorhalt::ShotGroup shots = c::Read(group, check);
     shots.weapon = c::Read(weapon, check);
@@ -130,7 +131,7 @@ vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shoot
                                  const vorhalt_weapon* weapon, const vorhalt_target* target,
                                  const vorhalt_lob* lob, vorhalt_answer* answer,
                                  vorhalt_error* error) {
-  return c::Call<vorhalt::LobRequest>(world, shooter, weapon, target, lob, answer, error);
+  return c::Call(vorhalt::SolveLobIn, world, shooter, weapon, target, lob, answer, error);
 }
 
 vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
@@ -139,6 +140,6 @@ vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
                                            const vorhalt_target* target,
                                            const vorhalt_simulation* simulation,
                                            vorhalt_trajectory* trajectory, vorhalt_error* error) {
-  return c::Call<vorhalt::TrajectoryRequest>(world, shooter, weapon, target, simulation, trajectory,
-                                             error);
+  return c::Call(vorhalt::SimulateTrajectoryIn, world, shooter, weapon, target, simulation,
+                 trajectory, error);
 }

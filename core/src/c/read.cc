@@ -19,30 +19,31 @@ Quaternion From(const vorhalt_quaternion& q) {
 
 template <typename Optional>
 std::optional<decltype(Optional::value)> From(std::string_view field, const Optional& optional,
-                                              Checker& check) {
+                                              FirstError& check) {
   if (optional.is_set != 0) return optional.value;
   if (optional.value != 0) {
-    check.Fail(field, "has the value " + Text(optional.value) + ", but its is_set is 0");
+    check.Fail(field, "has the value " + NumberText(optional.value) + ", but its is_set is 0");
   }
   return std::nullopt;
 }
 
 // Returns `chosen`, and refuses a member that is filled in though `tag` names another.
 template <typename T>
-bool Chosen(bool chosen, std::string_view field, const T& member, const char* tag, Checker& check) {
+bool Chosen(bool chosen, std::string_view field, const T& member, const char* tag,
+            FirstError& check) {
   if (!chosen && !AllZero(&member, sizeof(member))) {
     check.Fail(field, std::string("is set, but `") + tag + "` does not name it");
   }
   return chosen;
 }
 
-void FailTag(std::string_view field, std::uint32_t value, const char* prefix, Checker& check) {
+void FailTag(std::string_view field, std::uint32_t value, const char* prefix, FirstError& check) {
   check.Fail(field, "is " + std::to_string(value) + "; it must be one of " + prefix + "*");
 }
 
 // The count is checked first, so that a wild one is never read or allocated.
 bool CheckInput(std::string_view field, const void* array, std::size_t count, std::size_t limit,
-                Checker& check) {
+                FirstError& check) {
   if (count <= limit) return CheckArray(field, array, count, check);
   check.Fail(field,
              "has a count of " + std::to_string(count) + "; the limit is " + std::to_string(limit));
@@ -50,7 +51,7 @@ bool CheckInput(std::string_view field, const void* array, std::size_t count, st
 }
 
 // `room` is how many heights the world may still have.
-HeightField From(const vorhalt_height_field& in, std::size_t& room, Checker& check) {
+HeightField From(const vorhalt_height_field& in, std::size_t& room, FirstError& check) {
   HeightField field = {From(in.origin), From(in.column_step), From(in.row_step), in.columns};
   field.flip_diagonals = in.flip_diagonals != 0;
   if (CheckInput("height_field.heights", in.heights, in.height_count, room, check)) {
@@ -61,7 +62,7 @@ HeightField From(const vorhalt_height_field& in, std::size_t& room, Checker& che
 }
 
 // Names fields relative to the obstacle.
-Obstacle From(const vorhalt_obstacle& in, std::size_t& room, Checker& check) {
+Obstacle From(const vorhalt_obstacle& in, std::size_t& room, FirstError& check) {
   if (in.shape < VORHALT_SHAPE_SPHERE || in.shape > VORHALT_SHAPE_HEIGHT_FIELD) {
     FailTag("shape", in.shape, "VORHALT_SHAPE_", check);
   }
@@ -84,7 +85,7 @@ Obstacle From(const vorhalt_obstacle& in, std::size_t& room, Checker& check) {
   return obstacle;
 }
 
-std::vector<Obstacle> ReadObstacles(const vorhalt_world_def& def, Checker& check) {
+std::vector<Obstacle> ReadObstacles(const vorhalt_world_def& def, FirstError& check) {
   std::vector<Obstacle> obstacles;
   if (!CheckInput("world.obstacles", def.obstacles, def.obstacle_count, kMaxObstacles, check)) {
     return obstacles;
@@ -99,10 +100,10 @@ std::vector<Obstacle> ReadObstacles(const vorhalt_world_def& def, Checker& check
     if (i == 0) stride = theirs->struct_size;
     if (theirs->struct_size != stride) {
       check.Fail(name + ".struct_size", "is " + std::to_string(theirs->struct_size) +
-                                            "; it must be the first one's, " + Text(stride));
+                                            "; it must be the first one's, " + NumberText(stride));
       break;
     }
-    Checker own;
+    FirstError own;
     obstacles.push_back(From(Load(name, theirs, &vorhalt_obstacle::sphere, check), room, own));
     if (const auto error = own.Take()) check.Fail(name + "." + error->field, error->problem);
   }
@@ -116,13 +117,13 @@ std::span<T> Column(T* values, std::size_t size) {
 
 }  // namespace
 
-bool CheckArray(std::string_view field, const void* array, std::size_t count, Checker& check) {
+bool CheckArray(std::string_view field, const void* array, std::size_t count, FirstError& check) {
   if (array != nullptr || count == 0) return true;
   check.Fail(field, "is NULL; it must point to an array of " + std::to_string(count));
   return false;
 }
 
-World Read(const vorhalt_world_def* def, Checker& check) {
+World Read(const vorhalt_world_def* def, FirstError& check) {
   const auto in = Load("world", def, &vorhalt_world_def::gravity, check);
   World world = {.gravity = From(in.gravity),
                  .wind = From(in.wind),
@@ -140,7 +141,7 @@ World Read(const vorhalt_world_def* def, Checker& check) {
   return world;
 }
 
-Shooter Read(const vorhalt_shooter* shooter, Checker& check) {
+Shooter Read(const vorhalt_shooter* shooter, FirstError& check) {
   if (shooter == nullptr) return {};
   const auto in = Load("shooter", shooter, &vorhalt_shooter::position, check);
   return {From(in.position), From(in.velocity),
@@ -148,7 +149,7 @@ Shooter Read(const vorhalt_shooter* shooter, Checker& check) {
           From(in.present_aim)};
 }
 
-Weapon Read(const vorhalt_weapon* weapon, Checker& check) {
+Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
   if (weapon == nullptr) return {};
   const auto in = Load("weapon", weapon, &vorhalt_weapon::muzzle_speed, check);
   const vorhalt_projectile& body = in.projectile;
@@ -178,16 +179,19 @@ Weapon Read(const vorhalt_weapon* weapon, Checker& check) {
   };
 }
 
-Target Read(const vorhalt_target* target, Checker& check) {
+Target Read(const vorhalt_target* target, FirstError& check) {
   const auto in = Load("target", target, &vorhalt_target::position, check);
   return {From(in.position), From(in.velocity), From(in.acceleration), in.radius,
           From("target.own_obstacle", in.own_obstacle, check)};
 }
 
-ShotGroup Read(const vorhalt_shot_group* group, Checker& check) {
+ShotGroup Read(const vorhalt_shot_group* group, FirstError& check) {
   const auto in = Load("group", group, &vorhalt_shot_group::target_positions, check);
   const std::size_t rows = in.rows;
-  check.Range("rows", static_cast<double>(rows), 0, kMaxRows);
+  if (rows > kMaxRows) {
+    check.Fail("rows", "is " + NumberText(static_cast<double>(rows)) + "; it must be from 0 to " +
+                           NumberText(kMaxRows));
+  }
   if (!check.ok() || !CheckArray("target_positions", in.target_positions, 3 * rows, check)) {
     return {};
   }
@@ -206,7 +210,7 @@ ShotGroup Read(const vorhalt_shot_group* group, Checker& check) {
           .present_aims = Column(in.present_aims, 2 * rows)};
 }
 
-AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, Checker& check) {
+AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& check) {
   const auto in = Load("aims", aims, &vorhalt_aim_columns::flight_times, check);
   CheckArray("aims.outcomes", in.outcomes, rows, check);
   CheckArray("aims.directions", in.directions, 3 * rows, check);
@@ -220,14 +224,14 @@ AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, Checker& chec
           Column(in.launch_times, rows)};
 }
 
-void Read(const vorhalt_intercept_options* options, InterceptRequest& request, Checker& check) {
+void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check) {
   if (options == nullptr) return;
   const auto in = Load("options", options, &vorhalt_intercept_options::selection, check);
   request.selection = static_cast<Selection>(in.selection);
   request.skip_near_miss = in.skip_near_miss != 0;
 }
 
-void Read(const vorhalt_lob* lob, LobRequest& request, Checker& check) {
+void Read(const vorhalt_lob* lob, LobRequest& request, FirstError& check) {
   const auto in = Load("lob", lob, &vorhalt_lob::value, check);
   request.selection = static_cast<Selection>(in.selection);
   switch (in.shape) {
@@ -245,14 +249,15 @@ void Read(const vorhalt_lob* lob, LobRequest& request, Checker& check) {
       break;
     case VORHALT_LOB_SHAPE_LEAST_SPEED:
       request.shape = LobLeastSpeed{};
-      if (in.value != 0) check.Fail("value", "is " + Text(in.value) + "; LEAST_SPEED takes none");
+      if (in.value != 0)
+        check.Fail("value", "is " + NumberText(in.value) + "; LEAST_SPEED takes none");
       break;
     default:
       FailTag("shape", in.shape, "VORHALT_LOB_SHAPE_", check);
   }
 }
 
-void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, Checker& check) {
+void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, FirstError& check) {
   const auto in = Load("simulation", simulation, &vorhalt_simulation::direction, check);
   if (in.launch < VORHALT_LAUNCH_DIRECTION || in.launch > VORHALT_LAUNCH_VELOCITY) {
     FailTag("launch", in.launch, "VORHALT_LAUNCH_", check);

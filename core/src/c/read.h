@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "check/checker.h"
+#include "c/first_error.h"
 #include "vorhalt/batch.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -14,21 +14,21 @@
 
 namespace vorhalt::internal::c {
 
-World Read(const vorhalt_world_def* def, Checker& check);
-Shooter Read(const vorhalt_shooter* shooter, Checker& check);
-Weapon Read(const vorhalt_weapon* weapon, Checker& check);
-Target Read(const vorhalt_target* target, Checker& check);
+World Read(const vorhalt_world_def* def, FirstError& check);
+Shooter Read(const vorhalt_shooter* shooter, FirstError& check);
+Weapon Read(const vorhalt_weapon* weapon, FirstError& check);
+Target Read(const vorhalt_target* target, FirstError& check);
 // All but the weapon. The columns point into the caller's memory.
-ShotGroup Read(const vorhalt_shot_group* group, Checker& check);
-AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, Checker& check);
+ShotGroup Read(const vorhalt_shot_group* group, FirstError& check);
+AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& check);
 
 // Each sets the part of the request that is the call's own.
-void Read(const vorhalt_intercept_options* options, InterceptRequest& request, Checker& check);
-void Read(const vorhalt_lob* lob, LobRequest& request, Checker& check);
-void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, Checker& check);
+void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check);
+void Read(const vorhalt_lob* lob, LobRequest& request, FirstError& check);
+void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, FirstError& check);
 
 // Refuses an array that is NULL though it should hold `count` elements. Returns whether it is fine.
-bool CheckArray(std::string_view field, const void* array, std::size_t count, Checker& check);
+bool CheckArray(std::string_view field, const void* array, std::size_t count, FirstError& check);
 
 }  // namespace vorhalt::internal::c
 

@@ -19,7 +19,7 @@ bool AllZero(const void* bytes, std::size_t size) {
 }
 
 void LoadBytes(std::string_view name, const void* theirs, const Layout& layout, void* ours,
-               Checker& check) {
+               FirstError& check) {
   if (theirs == nullptr) return check.Fail(name, "is NULL; it is required");
   std::uint32_t size = 0;
   std::memcpy(&size, theirs, sizeof(size));

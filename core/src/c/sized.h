@@ -7,7 +7,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "check/checker.h"
+#include "c/first_error.h"
 
 namespace vorhalt::internal::c {
 
@@ -22,11 +22,11 @@ bool AllZero(const void* bytes, std::size_t size);
 
 // Copies what both sides know into `ours`, which starts as zeros. Copies nothing if it complains.
 void LoadBytes(std::string_view name, const void* theirs, const Layout& layout, void* ours,
-               Checker& check);
+               FirstError& check);
 
 // `last` is the last field that the caller's struct must have.
 template <typename T, typename Field>
-T Load(std::string_view name, const T* theirs, Field T::*last, Checker& check) {
+T Load(std::string_view name, const T* theirs, Field T::*last, FirstError& check) {
   T ours = {};
   const std::size_t offset =
       reinterpret_cast<char*>(&(ours.*last)) - reinterpret_cast<char*>(&ours);
@@ -34,7 +34,8 @@ T Load(std::string_view name, const T* theirs, Field T::*last, Checker& check) {
   LoadBytes(name, theirs, {sizeof(T), alignof(T), offset + sizeof(Field)}, &ours, check);
   if constexpr (requires { ours.reserved; }) {
     if (ours.reserved != 0) {
-      check.Fail(std::string(name) + ".reserved", "is " + Text(ours.reserved) + "; it must be 0");
+      check.Fail(std::string(name) + ".reserved",
+                 "is " + NumberText(ours.reserved) + "; it must be 0");
     }
   }
   return ours;

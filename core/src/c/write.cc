@@ -55,14 +55,14 @@ std::size_t WriteList(const std::vector<Ours>& list, Theirs* array, std::size_t 
 
 }  // namespace
 
-vorhalt_answer Open(const vorhalt_answer* answer, Checker& check) {
+vorhalt_answer Open(const vorhalt_answer* answer, FirstError& check) {
   const auto out = Load("answer", answer, &vorhalt_answer::aim, check);
   CheckArray("answer.aims", out.aims, out.aim_capacity, check);
   CheckArray("answer.ruled_out", out.ruled_out, out.ruled_out_capacity, check);
   return out;
 }
 
-vorhalt_trajectory Open(const vorhalt_trajectory* trajectory, Checker& check) {
+vorhalt_trajectory Open(const vorhalt_trajectory* trajectory, FirstError& check) {
   const auto out = Load("trajectory", trajectory, &vorhalt_trajectory::end, check);
   CheckArray("trajectory.samples", out.samples, out.sample_capacity, check);
   return out;

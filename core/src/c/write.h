@@ -2,7 +2,7 @@
 #ifndef VORHALT_C_WRITE_H_
 #define VORHALT_C_WRITE_H_
 
-#include "check/checker.h"
+#include "c/first_error.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/trajectory.h"
@@ -11,8 +11,8 @@
 namespace vorhalt::internal::c {
 
 // A full-sized copy of the caller's struct, for its size and its lists.
-vorhalt_answer Open(const vorhalt_answer* answer, Checker& check);
-vorhalt_trajectory Open(const vorhalt_trajectory* trajectory, Checker& check);
+vorhalt_answer Open(const vorhalt_answer* answer, FirstError& check);
+vorhalt_trajectory Open(const vorhalt_trajectory* trajectory, FirstError& check);
 
 // Each overwrites every field that is the library's to set.
 void Write(const InterceptAnswer& answer, vorhalt_answer& out);

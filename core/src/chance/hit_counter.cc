@@ -26,8 +26,8 @@ HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budge
       seed_(seed),
       mount_(shot),
       radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
-  const double fastest = shot.weapon.muzzle_speed * shot.weapon.charge +
-                         Length(shot.inherited_velocity()) + Length(shot.model.gravity) * lead;
+  const double fastest = MuzzleSpeedOf(shot.weapon) + Length(shot.launcher().inherited) +
+                         Length(shot.model.gravity) * lead;
   radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead;
 }
 
@@ -54,7 +54,7 @@ std::optional<Launch> HitCounter::Permitted(const Launch& wish) const {
     if (std::abs(launch.direction.z) > 1e-12) return std::nullopt;
     launch.direction.z = 0;
   }
-  if (HasTurnRate(shot_.weapon)) {
+  if (shot_.features.Has(Feature::kTurnRate)) {
     launch.time = std::max(launch.time, mount_.TurnTime(launch.direction));
   }
   return launch;
@@ -77,7 +77,7 @@ Vec3 HitCounter::Scattered(const Vec3& direction, double degrees, Random& random
 }
 
 void HitCounter::Fire(const Launch& launch) {
-  flight_ = FlightOf(shot_, launch);
+  flight_ = FlightOf(shot_, launch, budget_);
   pieces_.assign(1, flight_->piece());
 }
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "aim/find_arcs.h"
 #include "collide/sweep.h"
 #include "dynamics/trial_flight.h"
-#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -37,7 +37,7 @@ class Marker {
       : counter_(counter),
         shot_(counter.shot()),
         volley_(volley),
-        speed_(shot_.weapon.muzzle_speed * shot_.weapon.charge),
+        speed_(MuzzleSpeedOf(shot_.weapon)),
         pursuits_(kBlockSize) {}
 
   // Returns the work of its trial flights.
@@ -78,13 +78,14 @@ class Marker {
     for (std::size_t i = 0; i < busy.size(); ++i) {
       const Motion& target = busy[i]->target;
       problems_[i] = {Motion{target.position, target.velocity}.From(-busy[i]->mark.flight_time),
-                      shot_.inherited_velocity(), speed_, barrel};
+                      {shot_.launcher().inherited, barrel},
+                      speed_};
     }
-    FindArcs(shot_.model, std::span(problems_).first(busy.size()),
-             volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()));
+    FindArcs(shot_.model, shot_.features, std::span(problems_).first(busy.size()),
+             volley_.high ? Wanted::kAll : Wanted::kFirst, std::span(arcs_).first(busy.size()),
+             budget);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < busy.size(); ++i) {
-      budget.Spend(arcs_[i].work);
       block_work_ += arcs_[i].work;
       if (!Take(arcs_[i], problems_[i].target, *busy[i])) busy[kept++] = busy[i];
     }
@@ -105,7 +106,7 @@ class Marker {
     pursuit.in_reach = true;
     mark.launch.direction = arc.direction;
     mark.flight_time = arc.flight_time;
-    if (HasTurnRate(shot_.weapon)) {
+    if (shot_.features.Has(Feature::kTurnRate)) {
       const Mount& mount = counter_.mount();
       mark.launch.time =
           std::max(volley_.earliest_launch, mount.TurnTime(mount.Clamp(arc.direction)));
@@ -124,7 +125,7 @@ class Marker {
       trial.velocity = trial.launch_velocity + shot_.model.gravity * time;
       trial.jacobian = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
     } else {
-      FlyTrial(shot_.model, trial);
+      FlyTrial(shot_.model, trial, counter_.budget());
       counter_.budget().Spend(trial.work);
     }
     const Matrix passing = AxesAbout(Unit(trial.velocity - pursuit.target.velocity));

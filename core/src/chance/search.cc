@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "aim/find_arcs.h"
 #include "chance/marks.h"
-#include "solve/general/arcs.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -85,11 +85,10 @@ class Searcher {
   double FlightTimeOf(bool high) const {
     if (!high && !search_.plain) return search_.flight_time;
     const Shot& shot = counter_.shot();
-    ArcProblem problem =
-        ArcProblemOf(shot, shot.weapon.muzzle_speed * shot.weapon.charge, shot.weapon.fire_delay);
+    ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
     problem.target = {problem.target.position};
-    const Arcs arcs = FindArcs(shot.model, problem, high ? Wanted::kAll : Wanted::kFirst);
-    counter_.budget().Spend(arcs.work);
+    const Arcs arcs =
+        FindArcs(shot, problem, high ? Wanted::kAll : Wanted::kFirst, counter_.budget());
     return arcs.count > 0 ? arcs.found().back().flight_time : search_.flight_time;
   }
 
@@ -149,7 +148,8 @@ class Searcher {
   std::vector<Launch> Peaks(std::span<const Mark> marks, std::size_t most) const {
     const auto score = [&](const Launch& launch) { return Score(marks, launch.direction); };
     std::vector<Scored> starts;
-    for (std::size_t i = 0; i < std::min(marks.size(), kStarts); ++i) {
+    for (std::size_t i = 0; i < std::min(marks.size(), kStarts) && !counter_.budget().cancelled();
+         ++i) {
       if (const auto launch = Toward(marks[i].launch.direction, marks[i].launch.speed)) {
         starts.push_back({*launch, score(*launch), i});
       }
@@ -175,6 +175,7 @@ class Searcher {
     const bool planar = counter_.shot().scene.planar();
     double step = pace.first;
     for (int pattern = 0; pattern < pace.patterns && step >= pace.last; ++pattern) {
+      if (counter_.budget().cancelled()) break;
       const Scored from = best;
       const Matrix axes = AxesAbout(from.launch.direction);
       for (int degrees = 0; degrees < 360; degrees += planar ? 180 : 60) {

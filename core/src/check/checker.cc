@@ -6,9 +6,9 @@
 
 #include "vorhalt/limits.h"
 
-namespace vorhalt::internal {
+namespace vorhalt {
 
-std::string Text(double value) {
+std::string NumberText(double value) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
   std::array<char, 32> text = {};
@@ -16,6 +16,10 @@ std::string Text(double value) {
   if (whole) return std::to_string(static_cast<int>(value));
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
+
+}  // namespace vorhalt
+
+namespace vorhalt::internal {
 
 std::string RoughText(double value) {
   std::array<char, 32> text = {};
@@ -52,9 +56,7 @@ void Checker::Direction(std::string_view field, const Vec3& v) {
   if (v == Vec3{}) Fail(field, "is (0, 0, 0); a direction must have some length");
 }
 
-void Checker::Rotation(std::string_view field, const Quaternion& q) {
-  const double square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-  if (square == 1 || std::abs(std::sqrt(square) - 1) <= kRotationSlack) return;
+void Checker::FailRotation(std::string_view field, const Quaternion& q) {
   Fail(field, "is (" + Text(q.x) + ", " + Text(q.y) + ", " + Text(q.z) + ", " + Text(q.w) +
                   "); its length must be within " + Text(kRotationSlack) +
                   " of 1, and no rotation is w = 1");

@@ -1,4 +1,4 @@
-// Checks figures against their limits and words the first complaint.
+// Checks figures against their limits, and keeps the message for the first fault.
 #ifndef VORHALT_CHECK_CHECKER_H_
 #define VORHALT_CHECK_CHECKER_H_
 
@@ -8,17 +8,17 @@
 #include <string_view>
 #include <utility>
 
+#include "vorhalt/limits.h"
 #include "vorhalt/result.h"
 #include "vorhalt/vec3.h"
 
 namespace vorhalt::internal {
 
-// The shortest text that reads back as `value`.
-std::string Text(double value);
+inline std::string Text(double value) { return NumberText(value); }
 // To four digits, for a figure that the user did not give.
 std::string RoughText(double value);
 
-// A check that passes builds no text. Each one refuses NaN.
+// A check that passes builds no text. Every check refuses NaN.
 class Checker {
  public:
   explicit Checker(bool planar = false) : planar_(planar) {}
@@ -27,8 +27,8 @@ class Checker {
   bool ok() const { return !error_; }
   std::optional<Error> Take() { return std::exchange(error_, std::nullopt); }
 
-  // Only the first complaint is kept.
-  void Fail(std::string_view field, std::string problem);
+  // Only the first fault is kept.
+  [[gnu::cold]] void Fail(std::string_view field, std::string problem);
 
   void Range(std::string_view field, double value, double low, double high) {
     if (!(value >= low && value <= high)) FailRange(field, value, low, high);
@@ -50,7 +50,10 @@ class Checker {
   // Of any finite length but zero.
   void Direction(std::string_view field, const Vec3& v);
 
-  void Rotation(std::string_view field, const Quaternion& q);
+  void Rotation(std::string_view field, const Quaternion& q) {
+    const double square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    if (square != 1 && !(std::abs(std::sqrt(square) - 1) <= kRotationSlack)) FailRotation(field, q);
+  }
 
   // A z, or a part of a rotation, that would leave a planar world's plane.
   void InPlane(std::string_view field, double value);
@@ -60,9 +63,10 @@ class Checker {
   }
 
  private:
-  void FailRange(std::string_view field, double value, double low, double high);
-  void FailVector(std::string_view field, const Vec3& v, double limit);
-  void FailIndex(std::string_view field, int index, int obstacles);
+  [[gnu::cold]] void FailRange(std::string_view field, double value, double low, double high);
+  [[gnu::cold]] void FailVector(std::string_view field, const Vec3& v, double limit);
+  [[gnu::cold]] void FailIndex(std::string_view field, int index, int obstacles);
+  void FailRotation(std::string_view field, const Quaternion& q);
 
   bool planar_;
   std::optional<Error> error_;

@@ -18,11 +18,6 @@ void CheckSize(std::string_view field, std::size_t size, std::size_t per_row, st
                         (column == Column::kOptional ? ", or none" : ""));
 }
 
-std::optional<int> ObstacleAt(std::span<const std::int32_t> column, std::size_t row) {
-  if (column.empty() || column[row] == kNoObstacle) return std::nullopt;
-  return column[row];
-}
-
 // Where a field of a single call stands in a batch.
 struct Place {
   std::string_view field;
@@ -58,10 +53,7 @@ std::string ColumnPath(const std::string& field, std::size_t row) {
 
 }  // namespace
 
-void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Scene& scene,
-                Checker& check) {
-  CheckWeapon(group.weapon, MuzzleSpeed::kRequired, scene, check);
-  CheckSelection(group.selection, "a row has one aim", check);
+void CheckGroup(const ShotGroup& group, const AimColumns& aims, Checker& check) {
   check.Range("target_radius", group.target_radius, 0, kMaxLength);
 
   const std::size_t rows = group.rows();
@@ -94,39 +86,10 @@ void CheckGroup(const ShotGroup& group, const AimColumns& aims, const Scene& sce
   optional("launch_times", aims.launch_times.size(), 1);
 }
 
-Shooter Row::shooter() const {
-  Shooter shooter = {shooter_position(), shooter_velocity(),
-                     ObstacleAt(group_.shooter_own_obstacles, row_)};
-  if (!group_.hull_orientations.empty()) {
-    const std::span<const double> q = group_.hull_orientations.subspan(4 * row_, 4);
-    shooter.hull_orientation = {q[0], q[1], q[2], q[3]};
-  }
-  if (!group_.present_aims.empty()) {
-    shooter.present_aim = {group_.present_aims[2 * row_], group_.present_aims[2 * row_ + 1]};
-  }
-  return shooter;
-}
-
-Target Row::target() const {
-  const Motion motion = target_motion();
-  return {motion.position, motion.velocity, motion.acceleration, group_.target_radius,
-          ObstacleAt(group_.target_own_obstacles, row_)};
-}
-
-std::optional<Error> Row::Check(const Scene& scene, const FlightModel& model) const {
-  Checker check(scene.planar());
-  CheckShooter(shooter(), scene, check);
-  CheckTarget(target(), scene, check);
-  check.Range("charge", charge(), kMinCharge, kMaxCharge);
-  check.Range("fire_delay", fire_delay(), 0, kMaxTime);
-  CheckSpeed(group_.charges.empty() ? "weapon.muzzle_speed" : "charge", speed(), model,
-             shooter_velocity() * group_.weapon.velocity_inheritance, Purpose::kAiming, check);
-  std::optional<Error> error = check.Take();
-  if (error) {
-    error->field = ColumnPath(error->field, row_);
-    error->problem += " (row " + std::to_string(row_) + ")";
-    error->row = static_cast<int>(row_);
-  }
+Error InRow(Error error, std::size_t row) {
+  error.field = ColumnPath(error.field, row);
+  error.problem += " (row " + std::to_string(row) + ")";
+  error.row = static_cast<int>(row);
   return error;
 }
 

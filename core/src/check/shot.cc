@@ -63,22 +63,30 @@ void CheckMount(const Weapon& weapon, Checker& check) {
               kMaxTurnRate);
 }
 
-void CheckMuzzleSpeed(std::string_view field, double speed, const FlightModel& model,
-                      Checker& check) {
-  if (!(speed >= kMinMuzzleSpeed && speed <= kMaxSpeed)) {
+[[gnu::cold]] void FailMuzzleSpeed(std::string_view field, double speed, double cap,
+                                   Checker& check) {
+  if (speed >= kMinMuzzleSpeed && speed <= kMaxSpeed) {
+    check.Fail(field, "gives a speed of " + Text(speed) + ", above the engine's cap of " +
+                          RoughText(cap) +
+                          "; lift the cap in the engine and send it as "
+                          "weapon.projectile.max_speed, 0 for none");
+  } else {
     check.Fail(field, "gives a muzzle_speed * charge of " + Text(speed) + "; that must be from " +
                           Text(kMinMuzzleSpeed) + " to " + Text(kMaxSpeed));
   }
-  if (model.cap() > 0 && speed > model.cap() * (1 + kCapRounding)) {
-    check.Fail(field, "gives a speed of " + Text(speed) + ", above the engine's cap of " +
-                          RoughText(model.cap()) +
-                          "; lift the cap in the engine and send it as "
-                          "weapon.projectile.max_speed, 0 for none");
-  }
 }
 
-// Past this limit some lines of flight have only launches above the cap. The cap folds those onto
-// each other, and the search's front gets a rim with no inside.
+void CheckMuzzleSpeed(std::string_view field, double speed, const FlightModel& model,
+                      Checker& check) {
+  const double most =
+      model.cap() > 0 ? std::min(model.cap() * (1 + kCapRounding), kMaxSpeed) : kMaxSpeed;
+  if (!(speed >= kMinMuzzleSpeed && speed <= most))
+    FailMuzzleSpeed(field, speed, model.cap(), check);
+}
+
+// Past this limit, some directions of flight are reached only by launches above the cap. The cap
+// maps those onto each other, and the reachable set gets a part without volume, which the search
+// cannot follow.
 void CheckInheritedSpeed(double inherited, double speed, double cap, Checker& check) {
   const double limit = std::sqrt(cap * cap + speed * speed);
   if (inherited <= limit) return;

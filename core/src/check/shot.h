@@ -15,9 +15,10 @@ namespace vorhalt::internal {
 void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check);
 void CheckTarget(const Target& target, const Scene& scene, Checker& check);
 
-enum class MuzzleSpeed { kRequired, kOptional };
+// What a call makes of the weapon's muzzle speed. Where it is not required, it may be 0.
+enum class MuzzleSpeed { kRequired, kTopSpeed, kUnused };
 
-// After this has passed, Level::ModelOf may be called.
+// After this has passed, a FlightModel can be made of the projectile.
 void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& scene,
                  Checker& check);
 
@@ -27,18 +28,18 @@ void CheckModel(const FlightModel& model, Checker& check);
 // `all_refusal` says why the call cannot give kAll. Empty: it can.
 void CheckSelection(Selection selection, std::string_view all_refusal, Checker& check);
 
-// Aiming asks more of a stepped flight than flying it does: a faster launch must fly faster, and
-// that ends at half the airspeed at which one step's drag stops the shot.
+// Aiming needs a faster launch to come out of its first step faster. That holds only up to half the
+// airspeed at which the drag of one step stops the shot, while flying works up to all of it.
 enum class Purpose { kAiming, kFlying };
 
 // For a weapon without a limit: the cap, or well below where the drag gets too stiff for aiming.
 double TopSpeed(const FlightModel& model, const Vec3& inherited_velocity);
 
-// `speed` is muzzle_speed * charge, and `field` gets the blame for it.
+// `speed` is muzzle_speed * charge, and `field` is the one to name if it is at fault.
 void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
                 const Vec3& inherited_velocity, Purpose purpose, Checker& check);
 
-// The part of that for aiming which no shooter's velocity can mend.
+// Refuses a speed that CheckSpeed would refuse for aiming whatever the shooter's velocity.
 void CheckSpeedForAnyShooter(std::string_view field, double speed, const FlightModel& model,
                              Checker& check);
 

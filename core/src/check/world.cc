@@ -104,6 +104,15 @@ void CheckObstacle(const Obstacle& obstacle, const Vec3& up, std::size_t& height
 
 }  // namespace
 
+std::optional<Error> CheckWorldIsEmpty(const World& world) {
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar] = world;
+  if (!gravity && wind == Vec3{} && !up && !stepping && !ground_height && obstacles.empty() &&
+      !planar) {
+    return std::nullopt;
+  }
+  return Error{"world", "is set; with a PreparedWorld, leave the request's own world empty"};
+}
+
 std::optional<Error> CheckWorld(const World& world) {
   if (!world.gravity) {
     return Error{"world.gravity",

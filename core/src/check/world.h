@@ -8,8 +8,11 @@
 
 namespace vorhalt::internal {
 
-// A world that passes can be made into a Level.
+// A world that passes can be made into a Scene.
 std::optional<Error> CheckWorld(const World& world);
+
+// For a request that comes with a PreparedWorld, where a world of its own would have no effect.
+std::optional<Error> CheckWorldIsEmpty(const World& world);
 
 }  // namespace vorhalt::internal
 

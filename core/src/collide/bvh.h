@@ -1,4 +1,4 @@
-// A tree of bounding boxes, which may move, over the obstacles of one kind.
+// A bounding volume hierarchy (BVH) over the obstacles of one kind. Its boxes may move.
 #ifndef VORHALT_COLLIDE_BVH_H_
 #define VORHALT_COLLIDE_BVH_H_
 
@@ -34,11 +34,12 @@ class Bvh {
   Bvh() = default;
   explicit Bvh(const std::vector<Leaf>& leaves);
 
-  // Calls meet(i) for each leaves[i] that the passage may reach no later than `first`, which `meet`
-  // may move forward. `motion` is the passage's from the world's origin, along the tree's axes.
-  template <typename Meet>
+  // Calls collide(i) for each leaves[i] whose box the sphere may reach no later than `first`.
+  // `collide` may make `first` earlier. `motion` is that of the sphere, from the world's origin and
+  // along the axes of the tree.
+  template <typename Collide>
   void Search(const SweptSphere& swept, const Motion& motion, const Contact& first, Budget& budget,
-              const Meet& meet) const;
+              const Collide& collide) const;
 
  private:
   void Build(const std::vector<Leaf>& leaves, int node, int begin, int end);
@@ -49,9 +50,9 @@ class Bvh {
   std::vector<Bounds> nodes_;
 };
 
-template <typename Meet>
+template <typename Collide>
 void Bvh::Search(const SweptSphere& swept, const Motion& motion, const Contact& first,
-                 Budget& budget, const Meet& meet) const {
+                 Budget& budget, const Collide& collide) const {
   if (order_.empty()) return;
   const std::array<Parabola, 3> path = {motion.AlongAxis(0), motion.AlongAxis(1),
                                         motion.AlongAxis(2)};
@@ -78,7 +79,7 @@ void Bvh::Search(const SweptSphere& swept, const Motion& motion, const Contact& 
     double from;
     double to;
   };
-  // One more than the depth of a tree over kMaxObstacles, and then some.
+  // A search needs one entry more than the tree is deep, which is 15 for kMaxObstacles.
   std::array<Visit, 32> stack;
   int waiting = 0;
   stack[waiting++] = {0, 0, static_cast<int>(order_.size()), 0, swept.duration};
@@ -89,7 +90,7 @@ void Bvh::Search(const SweptSphere& swept, const Motion& motion, const Contact& 
     if (span.from > span.to || !overlaps(nodes_[visit.node], span)) continue;
     const int half = (visit.end - visit.begin) / 2;
     if (half == 0) {
-      meet(order_[visit.begin]);
+      collide(order_[visit.begin]);
       continue;
     }
     stack[waiting++] = {visit.node + 2 * half, visit.begin + half, visit.end, span.from, span.to};

@@ -10,7 +10,9 @@ namespace vorhalt::internal {
 Vec3 UpOf(const World& world) { return Unit(world.up.value_or(-world.gravity.value_or(Vec3{}))); }
 
 Scene::Scene(const World& world)
-    : gravity_(world.gravity.value_or(Vec3{})),
+    : features_(FeaturesOf(world)),
+      top_down_(world.planar && world.gravity == Vec3{} && !world.up && !world.ground_height),
+      gravity_(world.gravity.value_or(Vec3{})),
       wind_(world.wind),
       stepping_(world.stepping),
       compass_(UpOf(world)),
@@ -44,14 +46,14 @@ std::optional<Contact> Scene::FirstContact(const SweptSphere& swept, Budget& bud
     }
   }
   if (terrains_.size() == 1) {
-    terrains_[0].Meet(swept, first, budget);
+    terrains_[0].Collide(swept, first, budget);
   } else if (!terrains_.empty()) {
     Motion motion = swept.motion;
     motion.position = motion.position + swept.origin;
     terrain_tree_.Search(swept, motion.Along(terrain_axes_), first, budget,
-                         [&](int terrain) { terrains_[terrain].Meet(swept, first, budget); });
+                         [&](int terrain) { terrains_[terrain].Collide(swept, first, budget); });
   }
-  solids_.Meet(swept, first, budget);
+  solids_.Collide(swept, first, budget);
   if (first.time == kInfinity) return std::nullopt;
   return first;
 }

@@ -1,14 +1,14 @@
-// A checked World, made ready for flights.
+// A checked World, with its obstacles indexed for collision tests.
 #ifndef VORHALT_COLLIDE_SCENE_H_
 #define VORHALT_COLLIDE_SCENE_H_
 
 #include <optional>
 #include <vector>
 
+#include "base/features.h"
 #include "collide/solids.h"
 #include "collide/swept_sphere.h"
 #include "collide/terrain.h"
-#include "dynamics/flight_model.h"
 #include "math/compass.h"
 #include "vorhalt/world.h"
 
@@ -21,20 +21,24 @@ class Scene {
  public:
   explicit Scene(const World& world);
 
+  const Vec3& gravity() const { return gravity_; }
+  const Vec3& wind() const { return wind_; }
   const Compass& compass() const { return compass_; }
   const std::optional<Stepping>& stepping() const { return stepping_; }
+  Features features() const { return features_; }
+  // Whether this is a 2D game that is seen from above: nothing in it says which way is down.
+  bool top_down() const { return top_down_; }
   bool planar() const { return planar_; }
   int obstacle_count() const { return obstacle_count_; }
   bool has_cover() const { return ground_height_ || obstacle_count_ > 0; }
 
-  FlightModel ModelOf(const Projectile& projectile) const {
-    return {gravity_, wind_, stepping_, projectile};
-  }
-
-  // It means nothing once the work is spent.
+  // The first thing that the sphere strikes. The answer is worthless if `budget` is spent
+  // afterwards.
   std::optional<Contact> FirstContact(const SweptSphere& swept, Budget& budget) const;
 
  private:
+  Features features_;
+  bool top_down_;
   Vec3 gravity_;
   Vec3 wind_;
   std::optional<Stepping> stepping_;
@@ -44,7 +48,8 @@ class Scene {
   int obstacle_count_;
   Solids solids_;
   std::vector<Terrain> terrains_;
-  // Over several terrains, along axes about `up`.
+  // A tree over the terrains, where there are several. It has axes of its own, of which the last is
+  // `up`.
   Matrix terrain_axes_;
   Bvh terrain_tree_;
 };

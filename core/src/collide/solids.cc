@@ -9,28 +9,33 @@ Solids::Solids(const World& world) {
   std::vector<Bvh::Leaf> leaves;
   for (int index = 0; index < static_cast<int>(world.obstacles.size()); ++index) {
     const Obstacle& obstacle = world.obstacles[index];
-    Solid solid = {.obstacle = index, .velocity = obstacle.velocity};
-    if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
-      solid.center = sphere->center;
-      solid.body.radius = sphere->radius;
-    } else if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
-      solid.center = box->center;
-      solid.axes = RotationOf(box->rotation);
-      solid.body.half_extents = box->half_extents;
-      // A rectangle has an inside only if its nearest face is never along z.
-      if (world.planar) solid.body.half_extents.z = SumOfSizes(box->half_extents);
-    } else if (const auto* capsule = std::get_if<Capsule>(&obstacle.shape)) {
-      const Vec3 half = (capsule->end - capsule->start) / 2;
-      solid.center = capsule->start + half;
-      solid.axes = AxesAbout(Unit(half));
-      solid.body = {.half_extents = {0, 0, Length(half)}, .radius = capsule->radius};
-    } else {
-      continue;
+    auto solid = std::visit([](const auto& shape) { return SolidOf(shape); }, obstacle.shape);
+    if (!solid) continue;
+    solid->obstacle = index;
+    solid->velocity = obstacle.velocity;
+    // A rectangle has an inside only if its nearest face is never along z.
+    if (world.planar && std::holds_alternative<Box>(obstacle.shape)) {
+      solid->body.half_extents.z = SumOfSizes(solid->body.half_extents);
     }
-    solids_.push_back(solid);
-    leaves.push_back(LeafOf(solid));
+    solids_.push_back(*solid);
+    leaves.push_back(LeafOf(*solid));
   }
   tree_ = Bvh(leaves);
+}
+
+std::optional<Solids::Solid> Solids::SolidOf(const Sphere& sphere) {
+  return Solid{.center = sphere.center, .body = {.radius = sphere.radius}};
+}
+
+std::optional<Solids::Solid> Solids::SolidOf(const Box& box) {
+  return Solid{.center = box.center, .axes = RotationOf(box.rotation), .body = {box.half_extents}};
+}
+
+std::optional<Solids::Solid> Solids::SolidOf(const Capsule& capsule) {
+  const Vec3 half = (capsule.end - capsule.start) / 2;
+  return Solid{.center = capsule.start + half,
+               .axes = AxesAbout(Unit(half)),
+               .body = {.half_extents = {0, 0, Length(half)}, .radius = capsule.radius}};
 }
 
 Bvh::Leaf Solids::LeafOf(const Solid& solid) {
@@ -50,9 +55,9 @@ Bvh::Leaf Solids::LeafOf(const Solid& solid) {
   return leaf;
 }
 
-void Solids::MeetSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
-                       Budget& budget) {
-  if (swept.Spares(solid.obstacle)) return;
+void Solids::CollideSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
+                          Budget& budget) {
+  if (swept.Ignores(solid.obstacle)) return;
   const Vec3 center = (solid.center - swept.origin) + solid.velocity * swept.clock;
   RoundedBox body = solid.body;
   body.radius += swept.radius;
@@ -66,12 +71,12 @@ void Solids::MeetSolid(const Solid& solid, const SweptSphere& swept, Contact& fi
   }
 }
 
-void Solids::Meet(const SweptSphere& swept, Contact& first, Budget& budget) const {
+void Solids::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
   if (solids_.empty()) return;
   Motion motion = swept.motion;
   motion.position = motion.position + swept.origin;
   tree_.Search(swept, motion, first, budget,
-               [&](int solid) { MeetSolid(solids_[solid], swept, first, budget); });
+               [&](int solid) { CollideSolid(solids_[solid], swept, first, budget); });
 }
 
 }  // namespace vorhalt::internal

@@ -2,6 +2,8 @@
 #ifndef VORHALT_COLLIDE_SOLIDS_H_
 #define VORHALT_COLLIDE_SOLIDS_H_
 
+#include <optional>
+#include <variant>
 #include <vector>
 
 #include "collide/bvh.h"
@@ -16,8 +18,8 @@ class Solids {
   // Takes the solid ones among the world's obstacles.
   explicit Solids(const World& world);
 
-  // Offers `first` each contact of the passage that may be earlier than it.
-  void Meet(const SweptSphere& swept, Contact& first, Budget& budget) const;
+  // Replaces `first` if the sphere strikes a solid earlier.
+  void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const;
 
  private:
   struct Solid {
@@ -28,9 +30,18 @@ class Solids {
     RoundedBox body = {};
   };
 
+  // One for each shape, so that a new shape does not compile until it has its own. Empty: the shape
+  // is no solid, and Scene takes it.
+  static std::optional<Solid> SolidOf(const Sphere& sphere);
+  static std::optional<Solid> SolidOf(const Box& box);
+  static std::optional<Solid> SolidOf(const Capsule& capsule);
+  static std::optional<Solid> SolidOf(const HeightField& /*field*/) { return std::nullopt; }
+  // The checks have refused this.
+  static std::optional<Solid> SolidOf(std::monostate /*none*/) { return std::nullopt; }
+
   static Bvh::Leaf LeafOf(const Solid& solid);
-  static void MeetSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
-                        Budget& budget);
+  static void CollideSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
+                           Budget& budget);
 
   std::vector<Solid> solids_;
   Bvh tree_;

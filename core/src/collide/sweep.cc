@@ -12,8 +12,8 @@ namespace {
 // of the point. It is a tie, which the target wins, if the flight reaches the target within this
 // share of further time, and has by then sunk no deeper than the tolerance.
 constexpr double kTieWindow = 0.01;
-// For the ground and the target, on each piece.
-constexpr int kLookWork = 2;
+// The work of testing one piece against the ground and the target.
+constexpr int kTestWork = 2;
 
 // The solver's tolerance along the flight's present piece, as a line in time.
 Parabola ToleranceOn(const Flight& flight, const Motion& target, double muzzle_speed) {
@@ -67,10 +67,10 @@ Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double 
   Ending ending = {FlightEnd::kTime, until};
   std::optional<Contact> contact;
   Vec3 center_at_contact;
-  Flight flight = FlightOf(shot, launch);
+  Flight flight = FlightOf(shot, launch, budget);
   do {
     const Piece& piece = flight.piece();
-    budget.Spend(flight.piece_work() + kLookWork);
+    budget.Spend(flight.piece_work() + kTestWork);
     if (budget.spent()) return {FlightEnd::kUnspecified, std::min(piece.start, ending.time)};
     if (!contact && shot.scene.has_cover()) {
       swept.motion = piece.motion;

@@ -21,13 +21,13 @@ struct Ending {
 };
 
 // Measured from the pivot at the launch.
-inline Flight FlightOf(const Shot& shot, const Launch& launch) {
-  return {shot.model, shot.Muzzle(launch), shot.Velocity(launch)};
+inline Flight FlightOf(const Shot& shot, const Launch& launch, const Budget& budget) {
+  return {shot.model, shot.Muzzle(launch), shot.Velocity(launch), budget};
 }
 
 enum class TargetIs { kSolid, kAbsent };
 
-// Follows FlightOf(shot, launch) to the first thing that it meets, for at most `until` seconds.
+// Follows the flight of `launch` to the first thing that it meets, for at most `until` seconds.
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget);
 

@@ -1,20 +1,20 @@
-// What the ground and the obstacles need to know of a flight, and what they answer.
+// The question that is put to the ground and the obstacles, and their answer.
 #ifndef VORHALT_COLLIDE_SWEPT_SPHERE_H_
 #define VORHALT_COLLIDE_SWEPT_SPHERE_H_
 
 #include <optional>
 
-#include "math/parabola.h"
+#include "motion/motion.h"
 
 namespace vorhalt::internal {
 
 // The index that stands for the ground, and for no obstacle.
 inline constexpr int kGroundIndex = -1;
 
-// One piece of a flight.
+// The projectile along one piece of its flight.
 struct SweptSphere {
-  // The shooter's position in the request. All else is relative to it, so that a scene far from
-  // the origin loses nothing.
+  // The shooter's position in the request. `motion` is measured from it, so that a scene far from
+  // the world's origin loses no precision.
   Vec3 origin = {};
   Motion motion = {};
   // The time from the state in the request to the start of `motion`.
@@ -24,7 +24,8 @@ struct SweptSphere {
   int shooter_obstacle = kGroundIndex;
   int target_obstacle = kGroundIndex;
 
-  bool Spares(int obstacle) const {
+  // Whether the obstacle is the body of the shooter or of the target.
+  bool Ignores(int obstacle) const {
     return obstacle == shooter_obstacle || obstacle == target_obstacle;
   }
 };
@@ -38,7 +39,8 @@ struct Contact {
   double standoff = 0;
   Vec3 surface_velocity = {};
 
-  // Keeps the earlier one, and at a tie the lower index, so the order of the tests is immaterial.
+  // Keeps the earlier contact, and at a tie the one of the lower index, so that the order of the
+  // tests does not matter.
   void KeepFirst(const Contact& other) {
     if (other.time < time || (other.time == time && other.obstacle < obstacle)) *this = other;
   }

@@ -32,11 +32,11 @@ Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
   size_ = Length(field.column_step) * samples.columns + Length(row_step) * samples.rows;
   sides_ = {field.column_step * (samples.columns - 1), row_step * (samples.rows - 1)};
   mips_.push_back(std::move(samples));
-  BuildPyramid();
+  BuildMipmap();
   size_ += std::abs(mips_.back().heights.front());
 }
 
-void Terrain::BuildPyramid() {
+void Terrain::BuildMipmap() {
   do {
     const MipLevel& below = mips_.back();
     // A square of 2 by 2 cells has 3 by 3 samples.
@@ -83,8 +83,8 @@ Bvh::Leaf Terrain::LeafAlong(const Matrix& axes) const {
   return leaf;
 }
 
-void Terrain::Meet(const SweptSphere& swept, Contact& first, Budget& budget) const {
-  if (swept.Spares(obstacle_)) return;
+void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
+  if (swept.Ignores(obstacle_)) return;
   const Vec3 corner = origin_ - swept.origin;
   const Motion local = swept.motion.RelativeTo({corner}).Along(gradients_);
   const double skin = SkinFor(SumOfSizes(corner) + SumOfSizes(swept.motion.position) + size_,
@@ -93,12 +93,13 @@ void Terrain::Meet(const SweptSphere& swept, Contact& first, Budget& budget) con
                        swept.duration,
                        skin,
                        skin * (SumOfSizes(gradients_.x) + SumOfSizes(gradients_.y))};
-  MeetSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {0, swept.duration}, first, budget);
+  CollideSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {0, swept.duration}, first,
+                budget);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is the number of tiers.
-void Terrain::MeetSquare(const Track& track, int mip, int column, int row, Span span,
-                         Contact& first, Budget& budget) const {
+// NOLINTNEXTLINE(misc-no-recursion): the depth is the number of mip levels.
+void Terrain::CollideSquare(const Track& track, int mip, int column, int row, Span span,
+                            Contact& first, Budget& budget) const {
   if (budget.spent()) return;
   budget.Spend(kSquareWork);
   const std::array<int, 2> corner = {column << mip, row << mip};
@@ -117,21 +118,21 @@ void Terrain::MeetSquare(const Track& track, int mip, int column, int row, Span 
   }
   if (mip == 0) {
     budget.Spend(kCellWork);
-    MeetCell(track, column, row, first);
+    CollideCell(track, column, row, first);
     return;
   }
   // Nearest first, so that an early contact spares the rest.
   const int flip = (track.path[0].SlopeAt(span.from) < 0 ? 1 : 0) +
                    (track.path[1].SlopeAt(span.from) < 0 ? 2 : 0);
   for (int child = 0; child < 4; ++child) {
-    MeetSquare(track, mip - 1, 2 * column + ((child ^ flip) & 1), 2 * row + ((child ^ flip) >> 1),
-               span, first, budget);
+    CollideSquare(track, mip - 1, 2 * column + ((child ^ flip) & 1),
+                  2 * row + ((child ^ flip) >> 1), span, first, budget);
   }
 }
 
-// The cell's sides and its diagonal cut the passage into stretches, each over one triangle or
+// The cell's sides and its diagonal cut the sphere into intervals, each over one triangle or
 // none. Over a triangle the height above the surface is a parabola in time.
-void Terrain::MeetCell(const Track& track, int column, int row, Contact& first) const {
+void Terrain::CollideCell(const Track& track, int column, int row, Contact& first) const {
   const Parabola x = track.path[0].Minus(column);
   const Parabola y = track.path[1].Minus(row);
   const double sign = flip_diagonals_ ? -1 : 1;

@@ -1,4 +1,4 @@
-// A height field under a pyramid of its highest points.
+// A height field with a maximum mipmap: a quadtree that holds the highest point of each square.
 #ifndef VORHALT_COLLIDE_TERRAIN_H_
 #define VORHALT_COLLIDE_TERRAIN_H_
 
@@ -19,11 +19,11 @@ class Terrain {
   // Along `axes`, of which the last is `up`.
   Bvh::Leaf LeafAlong(const Matrix& axes) const;
 
-  // Offers `first` each contact of the passage that may be earlier than it.
-  void Meet(const SweptSphere& swept, Contact& first, Budget& budget) const;
+  // Replaces `first` if the sphere strikes the terrain earlier.
+  void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const;
 
  private:
-  // Tier n holds the highest point of each square of 2^n cells a side. Tier 0 holds the samples.
+  // Level n holds the highest point of each square of 2^n cells a side. Level 0 holds the samples.
   struct MipLevel {
     int columns = 0;
     int rows = 0;
@@ -32,7 +32,7 @@ class Terrain {
     double At(int column, int row) const { return heights[row * columns + column]; }
   };
 
-  // A passage as column, row and height.
+  // A path as column, row and height.
   struct Track {
     std::array<Parabola, 3> path = {};
     double duration = 0;
@@ -41,11 +41,11 @@ class Terrain {
     double cell_skin = 0;
   };
 
-  void BuildPyramid();
+  void BuildMipmap();
   double Highest(int mip, int column, int row) const;
-  void MeetSquare(const Track& track, int mip, int column, int row, Span span, Contact& first,
-                  Budget& budget) const;
-  void MeetCell(const Track& track, int column, int row, Contact& first) const;
+  void CollideSquare(const Track& track, int mip, int column, int row, Span span, Contact& first,
+                     Budget& budget) const;
+  void CollideCell(const Track& track, int column, int row, Contact& first) const;
   Vec3 NormalOfNearestEdge(double column, double row) const;
 
   int obstacle_;

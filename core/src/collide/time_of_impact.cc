@@ -10,7 +10,7 @@ namespace {
 constexpr int kMaxAdvances = 2000;
 constexpr int kAdvanceWork = 3;
 
-// A plane with the whole box behind it, and how far in front of it the point is.
+// A separating plane: the whole box is behind it, and the point is `distance` in front of it.
 struct Separation {
   double distance = 0;
   Vec3 normal = {};
@@ -54,34 +54,36 @@ std::optional<double> FindTimeOfImpact(const Parabola& height, double duration, 
     return time;
   }
   if (time <= duration) return time;
-  // Left to the next piece, this arrival would pass for a start.
+  // An arrival just at the end counts now. In the next piece it would look like a start in contact,
+  // which may slide.
   if (height.At(duration) <= skin) return duration;
   return std::nullopt;
 }
 
-// The body lies behind each separating plane, so the point can be moved on to where it meets that
-// plane. This never passes through anything, however thin, and ends like Newton's method.
+// Conservative advancement. The body lies behind each separating plane, so the point can safely be
+// moved on to where it meets that plane. This never tunnels through a body, however thin, and near
+// the impact it converges as Newton's method does.
 std::optional<TimeOfImpact> FindTimeOfImpact(const RoundedBox& body, const Motion& point,
                                              double duration, double skin, Budget& budget) {
-  TimeOfImpact touch;
+  TimeOfImpact impact;
   for (int advance = 0; advance < kMaxAdvances; ++advance) {
     budget.Spend(kAdvanceWork);
-    const Motion now = point.From(touch.time);
+    const Motion now = point.From(impact.time);
     const Separation separation = SeparationOf(body.half_extents, now, skin);
-    const double gap = separation.distance - (body.radius + body.growth * touch.time);
+    const double gap = separation.distance - (body.radius + body.growth * impact.time);
     if (advance > 0 && gap <= skin) {
       // On a bare box, the plane that the point came through is the face that it struck.
-      if (separation.distance > skin) touch.normal = separation.normal;
-      return touch;
+      if (separation.distance > skin) impact.normal = separation.normal;
+      return impact;
     }
-    touch.normal = separation.normal;
+    impact.normal = separation.normal;
     const Parabola along = now.Along(separation.normal);
-    const std::optional<double> wait =
-        FindTimeOfImpact({gap, along.slope - body.growth, along.bend}, duration - touch.time, skin);
+    const std::optional<double> wait = FindTimeOfImpact(
+        {gap, along.slope - body.growth, along.bend}, duration - impact.time, skin);
     if (!wait) return std::nullopt;
-    touch.time += *wait;
+    impact.time += *wait;
   }
-  return touch;
+  return impact;
 }
 
 }  // namespace vorhalt::internal

@@ -1,16 +1,17 @@
-// When a moving point first touches a convex body.
+// The time of impact of a moving point with a plane or a convex body.
 #ifndef VORHALT_COLLIDE_TIME_OF_IMPACT_H_
 #define VORHALT_COLLIDE_TIME_OF_IMPACT_H_
 
 #include <optional>
 
 #include "base/budget.h"
-#include "math/parabola.h"
+#include "motion/motion.h"
 
 namespace vorhalt::internal {
 
-// `skin` is the rounding error of the scene: a gap no larger is a touch. Both functions let a
-// point that starts in touch leave or slide along, and stop one that starts deeper inside.
+// `skin` is the rounding error of the scene: a gap no larger than that counts as contact. A point
+// that starts in contact may leave the surface or slide along it. One that starts deeper inside has
+// its impact at time 0.
 
 // The first time up to `duration` at which `height` above a plane comes down to zero.
 std::optional<double> FindTimeOfImpact(const Parabola& height, double duration, double skin);
@@ -32,7 +33,7 @@ struct TimeOfImpact {
 std::optional<TimeOfImpact> FindTimeOfImpact(const RoundedBox& body, const Motion& point,
                                              double duration, double skin, Budget& budget);
 
-// The skin for positions of size `local`, which came from coordinates of size `world`.
+// The skin for positions of size `local` that were computed from world coordinates of size `world`.
 inline double SkinFor(double local, double world) { return 1e-12 * local + 1e-15 * world + kTiny; }
 
 }  // namespace vorhalt::internal

@@ -1,4 +1,4 @@
-// The forces and the one step that every engine's rule shares, for any number of lanes-inl.h.
+// The force law and the engines' step in SIMD lanes.
 #if defined(VORHALT_DYNAMICS_DYNAMICS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_DYNAMICS_DYNAMICS_INL_H_
 #undef VORHALT_DYNAMICS_DYNAMICS_INL_H_
@@ -14,36 +14,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
 
-// `scale` times the acceleration by gravity and Newton drag.
-template <class Real>
-HWY_INLINE Triple<Real> VelocityChange(const FlightModel& model, const Triple<Real>& velocity,
-                                       double scale) {
-  const Triple<Real> air = Shifted(velocity, -model.wind);
-  const Real rate = Scaled(SquareRoot(Inner(air, air)), -model.drag * scale);
-  return Shifted(air * rate, model.gravity * scale);
-}
+using scalar::Scaled;
 
-// Takes `velocity` through one step and returns the velocity at which that step is travelled.
-// `kick` is Kick(model, v, rule.push) at the start of the cycle. `capped` is set where the cap
-// acts.
-template <class Real, class Mask>
-HWY_INLINE Triple<Real> Step(const StepRule& rule, const Triple<Real>& change, bool ends_cycle,
-                             Triple<Real>& velocity, Mask& capped) {
-  Triple<Real> next = (rule.keep == 1 ? velocity : Scaled(velocity, rule.keep)) + change;
-  if (rule.cap > 0) {
-    const Real square = Inner(next, next);
-    const auto too_fast = Exceeds(square, rule.cap * rule.cap);
-    if (Any(square, too_fast)) {
-      next = Select(too_fast, next * Scaled(Reciprocal(SquareRoot(square)), rule.cap), next);
-      capped = Or(capped, too_fast);
-    }
-  }
-  const Triple<Real> travel =
-      rule.old_share == 0 ? next
-                          : Scaled(velocity, rule.old_share) + Scaled(next, 1 - rule.old_share);
-  velocity = ends_cycle && rule.cycle_keep != 1 ? Scaled(next, rule.cycle_keep) : next;
-  return travel;
-}
+#include "dynamics/force_law.inc"
+#include "dynamics/step.inc"
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dynamics/scalar_step.h"
-
 namespace vorhalt::internal {
 namespace {
 
+// How far a piece may stray from the true curve, as a share of the length of the path.
 constexpr double kPieceTolerance = 2e-8;
 
 struct Change {
@@ -31,13 +30,14 @@ Vec3 Flushed(const Vec3& v) {
 
 }  // namespace
 
-Flight::Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity)
-    : model_(&model), next_velocity_(velocity), next_position_(position) {
+Flight::Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity,
+               const Budget& budget)
+    : model_(&model), budget_(&budget), next_velocity_(velocity), next_position_(position) {
   PlanPiece();
 }
 
 bool Flight::Advance(double until) {
-  if (piece_.end() >= until) return false;
+  if (piece_.end() >= until || budget_->cancelled()) return false;
   path_ += path_rate_ * piece_.duration;
   ++pieces_;
   if (pieces_ % 64 == 0) next_velocity_ = Flushed(next_velocity_);
@@ -77,9 +77,10 @@ void Flight::PlanPiece() {
 
 void Flight::PlanStep(const StepRule& rule) {
   const int in_cycle = rule.cycle_steps == 1 ? 0 : pieces_ % rule.cycle_steps;
-  if (in_cycle == 0) change_ = VelocityChange(*model_, velocity_, rule.push);
+  if (in_cycle == 0) change_ = scalar::VelocityChange(*model_, velocity_, rule.push);
   piece_.duration = rule.step;
-  piece_.motion.velocity = Step(rule, change_, in_cycle + 1 == rule.cycle_steps, next_velocity_);
+  piece_.motion.velocity =
+      StepOnce(rule, change_, in_cycle + 1 == rule.cycle_steps, next_velocity_);
   next_position_ = next_position_ + piece_.motion.velocity * rule.step;
   path_rate_ = Length(piece_.motion.velocity);
 }
@@ -97,7 +98,8 @@ void Flight::PlanCurve() {
 
   // Beyond 1 / rate the Runge-Kutta step is no longer sound.
   double h = std::min(1 / (rate + kTiny), pieces_ == 0 ? kMaxTime : 1.33 * piece_.duration);
-  // Little of a piece's own length counts, since a contact may come early in it.
+  // The error is measured against the path so far. Only a tenth of this piece counts, since a
+  // contact may come early in it.
   const auto path = [&] { return path_ + (speed + push * h / 100) * h / 10; };
   while (rate * push * h * h * h > 125 * kPieceTolerance * path()) {
     h *= 0.75;

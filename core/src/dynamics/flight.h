@@ -4,14 +4,15 @@
 
 #include <cstdint>
 
+#include "base/budget.h"
 #include "dynamics/flight_model.h"
-#include "math/parabola.h"
+#include "motion/motion.h"
 #include "vorhalt/trajectory.h"
 
 namespace vorhalt::internal {
 
-// In vacuum the whole flight, with stepping one straight step, and otherwise a stretch so short
-// that a parabola is within 2e-8 of the path's length.
+// A piece is the whole flight in vacuum, and one straight step under a step rule. Otherwise it is
+// so short that a parabola stays within 2e-8 of the length of the path.
 struct Piece {
   // From the launch.
   double start = 0;
@@ -22,17 +23,20 @@ struct Piece {
   double end() const { return start + duration; }
 };
 
-// The pieces do not depend on how far the caller follows them. A copy flies on by itself.
+// The pieces are worked out one at a time, and do not depend on how far the caller follows them. A
+// copy continues from the same piece.
 class Flight {
  public:
-  // `model` must outlive the flight.
-  Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity);
+  // `model` and `budget` must outlive the flight. It ends early if the budget is cancelled, but
+  // spends nothing: callers count work() or piece_work().
+  Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity,
+         const Budget& budget);
 
   const FlightModel& model() const { return *model_; }
   const Piece& piece() const { return piece_; }
   // The number of pieces before this one.
   int pieces() const { return pieces_; }
-  // What a piece costs, with a look at it, and what all so far have cost.
+  // The work of computing and testing one piece, and of all pieces so far.
   int piece_work() const { return model_->rule ? 2 : 8; }
   std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work(); }
   // The length of the path before this piece, and the rate at which it grows there.
@@ -51,6 +55,7 @@ class Flight {
   void PlanCurve();
 
   const FlightModel* model_;
+  const Budget* budget_;
   Piece piece_;
   int pieces_ = 0;
   double path_ = 0;
@@ -59,7 +64,7 @@ class Flight {
   Vec3 velocity_;
   Vec3 next_velocity_;
   Vec3 next_position_;
-  // Stepped flights: that of the present cycle.
+  // With a step rule: the change of velocity that each step of the present cycle gets.
   Vec3 change_;
 };
 

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dynamics/scalar_step.h"
 #include "math/elementary.h"
 
 namespace vorhalt::internal {
 namespace {
 
-// Flies unit velocity along x and unit gravity along y at once.
+// The rule is linear and acts on each axis alone, so one flight with a unit velocity along x and a
+// unit gravity along y gives all four coefficients.
 Cycle CycleOf(StepRule rule) {
   rule.cap = 0;
   Vec3 velocity = {1, 0, 0};
   Vec3 first_velocity = velocity;
-  const Vec3 first_travel = Step(rule, {0, rule.push, 0}, false, first_velocity);
+  const Vec3 first_travel = StepOnce(rule, {0, rule.push, 0}, false, first_velocity);
   Vec3 position;
   for (int i = 1; i <= rule.cycle_steps; ++i) {
     position =
-        position + Step(rule, {0, rule.push, 0}, i == rule.cycle_steps, velocity) * rule.step;
+        position + StepOnce(rule, {0, rule.push, 0}, i == rule.cycle_steps, velocity) * rule.step;
   }
   const double exponent = velocity.x > 0 ? -Log(velocity.x) : 0;
   const Decay decay = DecayOver(exponent);
@@ -37,9 +37,10 @@ Cycle CycleOf(StepRule rule) {
 
 FlightModel::FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
                          const std::optional<Stepping>& stepping, const Projectile& projectile)
-    : gravity(world_gravity),
-      drag(projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0),
-      damping(projectile.linear_damping.value_or(0)),
+    : ForceLaw{.gravity = world_gravity,
+               .drag = projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0,
+               .damping = projectile.linear_damping.value_or(0)},
+      features(FeaturesOf(stepping) | FeaturesOf(projectile)),
       max_time(projectile.max_flight_time) {
   if (stepping) {
     damping = DampingOf(stepping->integrator, projectile);
@@ -53,8 +54,8 @@ FlightModel::FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
 }
 
 Vec3 FlightModel::Acceleration(const Vec3& velocity) const {
-  if (!rule) return VelocityChange(*this, velocity, 1) - velocity * damping;
-  return (VelocityChange(*this, velocity, cycle.push) - velocity * (1 - cycle.keep)) /
+  if (!rule) return scalar::Acceleration(*this, velocity);
+  return (scalar::VelocityChange(*this, velocity, cycle.push) - velocity * (1 - cycle.keep)) /
          rule->cycle_time();
 }
 
@@ -62,10 +63,11 @@ double FlightModel::StoppingAirspeed() const {
   return rule && drag > 0 ? cycle.keep / (drag * cycle.push) : kInfinity;
 }
 
-// With y the velocity along the axis, y' = g + drag |v - wind| (wind - y) - damping y. Drag can
-// raise y only towards the wind's, and damping only towards zero. A cap acts like a damping of at
-// most |g| / cap. The airspeed never exceeds the larger of its present and its terminal value,
-// and each of these terms weakens as y rises. So the present y' bounds all later ones.
+// With y the velocity along the axis, and gravity g and wind w taken along it too,
+//   y' = g + drag |v - wind| (w - y) - damping y.
+// Drag can raise y only towards w, and damping only towards zero. A cap acts like a damping of at
+// most |g| / cap. The airspeed never exceeds the larger of its present and its terminal value, and
+// each of these terms weakens as y rises. So the present y' is an upper bound on all later ones.
 Parabola FlightModel::MostAdvance(const Vec3& axis, const Vec3& velocity) const {
   double speed = Dot(axis, velocity);
   double by_drag = 0;
@@ -84,8 +86,9 @@ Parabola FlightModel::MostAdvance(const Vec3& axis, const Vec3& velocity) const 
   if (is_parabola()) return {0, speed, by_gravity / 2};
   if (!rule) return {0, speed, std::max(0.0, by_gravity + by_drag + by_braking) / 2};
 
-  // A stepped velocity makes a whole cycle's gain at once, and within a cycle of several steps
-  // the terms need not offset each other.
+  // A stepped velocity gains a whole cycle's worth at once, so the bound starts that much faster.
+  // Within a cycle of several steps, a loss may come later than a gain, so there only the gains
+  // count.
   const double share = cycle.push / rule->cycle_time();
   const double gain = std::max(0.0, share * (by_gravity + by_drag) + by_braking);
   const double jump =
@@ -106,6 +109,12 @@ double FlightModel::TimeBelowCap(double speed) const {
   const double used = (1 - cycle.keep) * room / gain;
   const double cycles = used < 1e-6 ? room / gain : Log(1 - used) / Log(cycle.keep);
   return std::floor(cycles) * rule->cycle_time();
+}
+
+bool FlightModel::MayReachCap(double muzzle_speed, const Vec3& inherited) const {
+  if (cap() == 0) return false;
+  const double airspeed = std::max(muzzle_speed + Airspeed(inherited), terminal_airspeed);
+  return is_linear() || airspeed + Length(wind) > 0.9 * cap();
 }
 
 }  // namespace vorhalt::internal

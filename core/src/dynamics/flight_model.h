@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "base/features.h"
+#include "dynamics/force_law.h"
 #include "dynamics/step_rule.h"
 #include "math/elementary.h"
 #include "math/parabola.h"
@@ -18,7 +20,7 @@ namespace vorhalt::internal {
 inline constexpr double kVacuumTolerance = 1e-12;
 inline constexpr double kFlightTolerance = 5e-6;
 
-// What one cycle of a step rule does where there is neither drag nor a cap:
+// What one cycle of a step rule does where there is neither drag nor a cap. With g for gravity:
 //   v' = keep v + push g,  x' = x + glide v + fall g.
 struct Cycle {
   double keep = 1;
@@ -30,24 +32,43 @@ struct Cycle {
   Decay decay = {};
   // 1 / decay.first.
   double stretch = 1;
-  // In and after the first step: x is the effect of v, and y that of g.
+  // The velocity at which the first step is travelled, and the velocity after it. In each, x is the
+  // factor on v and y the factor on g.
   Vec3 first_travel = {1, 0, 0};
   Vec3 first_velocity = {1, 0, 0};
 };
 
-struct FlightModel {
+// The force law, the step rule, and the bounds on a flight that follow from them. The general
+// solver knows the forces only through these functions and through trial flights.
+struct FlightModel : ForceLaw {
   // The input must have passed its range checks.
   FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
               const std::optional<Stepping>& stepping, const Projectile& projectile);
 
-  // The flight is one parabola.
-  bool is_parabola() const { return !rule && drag == 0 && damping == 0; }
+  // Whether the flight is one parabola.
+  bool is_parabola() const { return features.Within({Feature::kGeneralSolverOnly}); }
+  // Whether the position is a linear function of the launch velocity for as long as no cap acts, so
+  // that linear_flight.h holds.
+  bool is_linear() const {
+    return features.Within({Feature::kDamping, Feature::kSteps, Feature::kGeneralSolverOnly});
+  }
+
+  // The engine's speed cap. 0: none.
   double cap() const { return rule ? rule->cap : 0; }
-  // The share of the velocity that damping takes in a second, at its first rate.
+  // The share of the velocity that damping takes in a second, as a rate. With a step rule it is the
+  // loss of one cycle over the time of a cycle.
   double braking() const { return rule ? (1 - cycle.keep) / rule->cycle_time() : damping; }
 
   // Gravity as it is felt when moving with the air, where damping pulls against the wind.
   Vec3 gravity_in_air() const { return gravity - wind * damping; }
+
+  double Airspeed(const Vec3& velocity) const { return Length(velocity - wind); }
+  // The rate, per second, at which damping and drag take speed from a shot. Drag counts
+  // `drag_weight` times: its derivative is 1 times its rate across the airflow and 2 times along
+  // it.
+  double SlowingRate(const Vec3& velocity, double drag_weight) const {
+    return braking() + scalar::DragRate(*this, Airspeed(velocity), drag_weight);
+  }
 
   // x'' of the continuous flight, and very nearly that of a stepped one.
   Vec3 Acceleration(const Vec3& velocity) const;
@@ -58,17 +79,15 @@ struct FlightModel {
   // A curve that the projectile's further travel along the unit vector `axis` never exceeds.
   Parabola MostAdvance(const Vec3& axis, const Vec3& velocity) const;
 
-  // How long a flight that starts at no more than `speed` surely stays below the cap. Only for
-  // flights without drag.
+  // How long a flight that starts at no more than `speed` surely stays below the cap. The model
+  // must be linear.
   double TimeBelowCap(double speed) const;
 
-  Vec3 gravity;
-  // Zero without drag.
-  Vec3 wind;
-  // drag_factor / mass.
-  double drag = 0;
-  // Per second, as given to the engine.
-  double damping = 0;
+  // Whether a shot of this muzzle speed can ever come near the cap, in any direction.
+  bool MayReachCap(double muzzle_speed, const Vec3& inherited) const;
+
+  // Those that change the flight.
+  Features features;
   double max_time = 0;
   // No airspeed that is below this ever rises above it.
   double terminal_airspeed = 0;

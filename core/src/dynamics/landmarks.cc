@@ -6,15 +6,16 @@
 namespace vorhalt::internal {
 namespace {
 
-// Every so many pieces, a search asks whether the rest of the flight can still matter.
+// Once in so many pieces, ClosestPoint checks whether the rest of the flight could still come
+// closer.
 constexpr int kPiecesPerLookAhead = 16;
 
 bool TimeToLookAhead(const Flight& flight) {
   return flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1;
 }
 
-// The squared distance changes at twice position . velocity, a cubic in time. Between the turning
-// points of that cubic, each rise through zero is a local minimum.
+// The derivative of the squared distance is 2 position . velocity, a cubic in time. Between the
+// turning points of that cubic, each rise through zero is a local minimum of the distance.
 void KeepClosest(const Motion& apart, double start, double duration, Point& best) {
   const auto receding = [&](double t) { return Dot(apart.PositionAt(t), apart.VelocityAt(t)); };
   const auto offer = [&](double t) {
@@ -63,8 +64,9 @@ Point ClosestPoint(Flight& flight, const Motion& target, double until) {
     } else if (TimeToLookAhead(flight)) {
       const Vec3 toward = Unit(-apart.position);
       const Parabola advance = flight.model().MostAdvance(toward, piece.motion.velocity);
-      const Parabola flees = now.Along(toward);
-      const Parabola lead = {spare, flees.slope - advance.slope, flees.bend - advance.bend};
+      const Parabola target_advance = now.Along(toward);
+      const Parabola lead = {spare, target_advance.slope - advance.slope,
+                             target_advance.bend - advance.bend};
       if (piece.start + lead.FirstFall() > until) break;
     }
   } while (flight.Advance(until));

@@ -1,4 +1,4 @@
-// The Response of response.h in each lane.
+// The LinearFlight of linear_flight.h in each lane.
 #if defined(VORHALT_DYNAMICS_LINEAR_FLIGHT_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_DYNAMICS_LINEAR_FLIGHT_INL_H_
 #undef VORHALT_DYNAMICS_LINEAR_FLIGHT_INL_H_
@@ -55,21 +55,20 @@ HWY_INLINE LinearFlightLanes<D> LinearFlightAt(D d, const FlightModel& model, hn
   const V twice = n * (n * all.second - splat(cycle.decay.second)) * (stretch * stretch);
   const V fallen = splat(cycle.push) * once;
 
-  // Within the cycle, x is the effect of the velocity at its start and y that of gravity.
+  // Position and velocity within the last cycle. In each, x is the factor on the velocity at the
+  // start of that cycle, and y the factor on gravity.
   Triple<V> at = Broadcast(d, Vec3{});
   Triple<V> rate = Broadcast(d, cycle.first_travel);
-  Triple<double> velocity = {cycle.first_velocity.x, cycle.first_velocity.y, 0};
-  Triple<double> position = {cycle.first_travel.x * rule.step, cycle.first_travel.y * rule.step, 0};
+  Vec3 velocity = cycle.first_velocity;
+  Vec3 position = cycle.first_travel * rule.step;
   for (int step = 1; step < rule.cycle_steps; ++step) {
     StepRule uncapped = rule;
     uncapped.cap = 0;
-    bool capped = false;
-    const Triple<double> travel =
-        Step<double>(uncapped, {0, rule.push, 0}, false, velocity, capped);
+    const Vec3 travel = StepOnce(uncapped, {0, rule.push, 0}, false, velocity);
     const auto here = steps - n * splat(rule.cycle_steps) == splat(step);
-    at = Blend(here, Broadcast(d, {position.x, position.y, 0}), at);
-    rate = Blend(here, Broadcast(d, {travel.x, travel.y, 0}), rate);
-    position = position + Scaled(travel, rule.step);
+    at = Blend(here, Broadcast(d, position), at);
+    rate = Blend(here, Broadcast(d, travel), rate);
+    position = position + travel * rule.step;
   }
   at = at + rate * rest;
   return {splat(cycle.glide) * once + all.left * at.x,

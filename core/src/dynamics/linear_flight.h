@@ -1,5 +1,7 @@
-// Flight without drag or a cap, in closed form. It is then affine in the launch velocity v:
+// Flight without drag or a cap, in closed form. The position is then linear in the launch velocity
+// v:
 //   x(t) = glide(t) v + fall(t) gravity.
+// In vacuum, glide = t and fall = t^2 / 2.
 #ifndef VORHALT_DYNAMICS_LINEAR_FLIGHT_H_
 #define VORHALT_DYNAMICS_LINEAR_FLIGHT_H_
 
@@ -10,6 +12,7 @@ namespace vorhalt::internal {
 struct LinearFlight {
   double glide = 0;
   double fall = 0;
+  // The derivatives of both by time.
   double glide_rate = 1;
   double fall_rate = 0;
 };
@@ -27,8 +30,16 @@ inline StepClock ClockAt(const StepRule& rule, double time) {
   return {steps, time - steps * rule.step};
 }
 
-// Takes no notice of the model's drag and cap.
+// Ignores the drag and the cap of the model.
 LinearFlight LinearFlightAt(const FlightModel& model, double time);
+
+// A rough guess at a flight through drag, from the `linear` one of the same time. It slows the shot
+// as drag would without gravity, at the given airspeed of the launch.
+LinearFlight SlowedByDrag(const FlightModel& model, LinearFlight linear, double airspeed);
+
+// `point` as seen from a shot that had only the `inherited` velocity, by such a guess.
+Vec3 FromDroppedShot(const FlightModel& model, const LinearFlight& slowed, double time,
+                     const Vec3& inherited, const Vec3& point);
 
 }  // namespace vorhalt::internal
 

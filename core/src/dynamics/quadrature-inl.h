@@ -1,12 +1,14 @@
-// Continuous trial flights through drag, as integrals with no steps to wait for.
+// Continuous flights through plain drag, as integrals. Unlike the stages of a Runge-Kutta step, the
+// nodes of an integral do not wait for each other, which makes this the faster way in SIMD lanes.
 //
-// Let u be the velocity through the air and G the gravity that is felt there, so that
-// u' = G - (drag |u| + damping) u. A clock m that runs at the pace w = m', with
-// w' = (drag |u| + damping) w and w = 1 at first, makes w u = u0 + m G. With m as the variable,
+// Let u be the velocity through the air and G the gravity that is felt there, so that u' = G -
+// (drag |u| + damping) u. Take the integrating factor w, with w' = (drag |u| + damping) w and w = 1
+// at the launch, and the new variable m with m' = w. Then (w u)' = w G, so w u = u0 + m G, and
 //   w^2 = 1 + 2 int (drag |u0 + m G| + damping w) dm,
 //   time = int dm / w,  position = int (u0 + m G) / w^2 dm.
-// Gauss's rule takes these over one panel after another. Its error falls as a power of the distance
-// from the panel to the nearest complex zero of |u0 + m G| or w, which sets each panel's length.
+// The code calls m the clock and w its pace. Gauss-Legendre quadrature takes these integrals over
+// one panel after another. Its error falls as a power of the distance from the panel to the nearest
+// complex zero of |u0 + m G| or of w, and that sets the length of each panel.
 #if defined(VORHALT_DYNAMICS_QUADRATURE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_DYNAMICS_QUADRATURE_INL_H_
 #undef VORHALT_DYNAMICS_QUADRATURE_INL_H_
@@ -19,7 +21,7 @@
 #include <array>
 #include <cstddef>
 
-#include "math/lanes-inl.h"
+#include "dynamics/dynamics-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
@@ -50,12 +52,10 @@ inline constexpr std::array<NodeArray, kNodes> kPartialWeights = [] {
   return weights;
 }();
 
-struct Air {
-  Vec3 gravity;
-  // Its length.
+// The force law as seen from the moving air, where there is no wind.
+struct AirFrame : ForceLaw {
+  // The length of gravity.
   double pull;
-  double drag;
-  double damping;
 };
 
 // Flies through the air from the origin. The numbers carry their derivatives by two inputs.
@@ -65,7 +65,7 @@ class Quadrature {
   using V = hn::Vec<D>;
   using Real = Dual<D, 2>;
 
-  HWY_INLINE Quadrature(const Air& air, const Triple<Real>& launch)
+  HWY_INLINE Quadrature(const AirFrame& air, const Triple<Real>& launch)
       : launch_(launch),
         square_(Inner(launch, launch)),
         along_(Scaled(launch.x, air.gravity.x) + Scaled(launch.y, air.gravity.y) +
@@ -77,7 +77,7 @@ class Quadrature {
     V left = hn::IfThenElseZero(wanted, end);
     for (int panel = 0; panel < kMaxPanels && !hn::AllFalse(D(), left > Splat(0)); ++panel) {
       const V length = hn::IfThenElseZero(left > Splat(0), hn::Min(left, LongestPanel()));
-      Cross(length);
+      CrossPanel(length);
       left = left - length;
     }
     return hn::And(wanted, left == Splat(0));
@@ -86,7 +86,7 @@ class Quadrature {
   HWY_INLINE const Real& time() const { return time_; }
   HWY_INLINE Triple<Real> Position() const { return launch_ * glide_ + TimesGravity(fall_); }
 
-  // Also sets `pace`.
+  // Through the air. `pace` becomes w.
   HWY_INLINE Triple<Real> Velocity(V& pace) const {
     const Real slowness = InverseRoot(pace_square_);
     pace = pace_square_.value * slowness.value;
@@ -99,8 +99,8 @@ class Quadrature {
   static constexpr double kClearance = 1.75;
   // The longest panel, as a multiple of the distance back to the zero of w.
   static constexpr double kGrowth = 1.65;
-  // With damping, w is found by substitution. A panel over which damping adds no more than half to
-  // w has an error of 2^-n / n! after n rounds.
+  // With damping, w appears in its own integral, and is found by fixed-point iteration. On a panel
+  // over which damping adds no more than half to w, the error after n rounds is 2^-n / n!.
   static constexpr int kSubstitutions = 8;
 
   static HWY_INLINE V Splat(double value) { return hn::Set(D(), value); }
@@ -140,16 +140,17 @@ class Quadrature {
     return hn::Min(by_turn, pace_square_.value / growth);
   }
 
-  HWY_INLINE void Cross(V length) {
+  // Integrates over the next panel.
+  HWY_INLINE void CrossPanel(V length) {
     std::array<V, kNodes> clocks;
     std::array<Real, kNodes> by_drag;
-    // Of w^2 across the panel.
+    // The derivative of w^2, times the length of the panel.
     std::array<Real, kNodes> slopes;
     std::array<Real, kNodes> squares;
 #pragma GCC unroll 6
     for (std::size_t i = 0; i < kNodes; ++i) {
       clocks[i] = clock_ + length * Splat(kNodePlaces[i]);
-      by_drag[i] = Scaled(SquareRoot(SquareAt(clocks[i])), length * Splat(2 * air_.drag));
+      by_drag[i] = DragRate(air_, SquareRoot(SquareAt(clocks[i])), length + length);
       slopes[i] = by_drag[i];
     }
     for (int round = air_.damping > 0 ? kSubstitutions : 0;; --round) {
@@ -185,7 +186,7 @@ class Quadrature {
   // The position is glide_ u0 + fall_ G.
   Real glide_ = Zero();
   Real fall_ = Zero();
-  const Air& air_;
+  const AirFrame& air_;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE

@@ -1,9 +1,10 @@
-// How each engine advances a projectile, as coefficients of one common step (step-inl.h).
+// How each engine advances a projectile, as coefficients of one common step (step.inc).
 #ifndef VORHALT_DYNAMICS_STEP_RULE_H_
 #define VORHALT_DYNAMICS_STEP_RULE_H_
 
 #include <optional>
 
+#include "math/scalar.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
 
@@ -28,6 +29,16 @@ struct StepRule {
 
   double cycle_time() const { return step * cycle_steps; }
 };
+
+namespace scalar {
+#include "dynamics/step.inc"
+}  // namespace scalar
+
+// Step for one shot, where nobody asks whether the cap has acted.
+inline Vec3 StepOnce(const StepRule& rule, const Vec3& change, bool ends_cycle, Vec3& velocity) {
+  bool capped = false;
+  return scalar::Step(rule, change, ends_cycle, velocity, capped);
+}
 
 bool IsKnown(Integrator integrator);
 

@@ -1,5 +1,6 @@
-// Numbers for code that runs alike on one double, on a SIMD vector, and on either with its
-// derivatives. Highway includes this file once for each instruction set.
+// Numbers in SIMD lanes, one shot to a lane: bare vectors, dual numbers that also carry
+// derivatives, and 3D vectors of either. scalar.h has the same operations on plain doubles. Highway
+// includes this file once for each instruction set.
 #if defined(VORHALT_MATH_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_MATH_LANES_INL_H_
 #undef VORHALT_MATH_LANES_INL_H_
@@ -13,7 +14,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "math/vector.h"
+#include "math/scalar.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
@@ -25,16 +26,13 @@ inline constexpr int kMaxLanes = 8;
 using AllLanes = hn::CappedTag<double, kMaxLanes>;
 using OneLane = hn::CappedTag<double, 1>;
 
-HWY_INLINE double Scaled(double x, double factor) { return x * factor; }
-HWY_INLINE double Shifted(double x, double offset) { return x + offset; }
-HWY_INLINE double Reciprocal(double x) { return 1 / x; }
-HWY_INLINE double SquareRoot(double x) { return std::sqrt(x); }
-HWY_INLINE bool Exceeds(double x, double limit) { return x > limit; }
-HWY_INLINE bool Any(double /*like*/, bool mask) { return mask; }
-HWY_INLINE bool Or(bool a, bool b) { return a || b; }
-HWY_INLINE double Select(bool mask, double yes, double no) { return mask ? yes : no; }
+template <class V, class D = hn::DFromV<V>>
+HWY_INLINE V Scaled(V x, double factor) {
+  return x * hn::Set(D(), factor);
+}
 
-// A value in each lane, and its derivatives by kInputs inputs.
+// A dual number, for forward-mode automatic differentiation: a value in each lane, and its
+// derivatives by kInputs inputs.
 template <class D, int kInputs>
 struct Dual {
   hn::Vec<D> value;
@@ -63,6 +61,13 @@ template <class D, int kInputs>
 HWY_INLINE Dual<D, kInputs> operator*(Dual<D, kInputs> a, const Dual<D, kInputs>& b) {
   VORHALT_EACH_INPUT a.by[i] = a.by[i] * b.value + a.value * b.by[i];
   a.value = a.value * b.value;
+  return a;
+}
+
+template <class D, int kInputs>
+HWY_INLINE Dual<D, kInputs> operator-(Dual<D, kInputs> a, const Dual<D, kInputs>& b) {
+  a.value = a.value - b.value;
+  VORHALT_EACH_INPUT a.by[i] = a.by[i] - b.by[i];
   return a;
 }
 
@@ -133,6 +138,7 @@ HWY_INLINE Dual<D, kInputs> Flushed(Dual<D, kInputs> a) {
 
 using LaneArray = std::array<double, kMaxLanes>;
 
+// The lanes as an array.
 template <class D>
 HWY_INLINE LaneArray Spilled(D d, hn::Vec<D> v) {
   LaneArray lanes;
@@ -140,7 +146,7 @@ HWY_INLINE LaneArray Spilled(D d, hn::Vec<D> v) {
   return lanes;
 }
 
-// Lane 0 is the lowest.
+// A bit for each lane of the mask. Lane 0 is the lowest bit.
 template <class D>
 HWY_INLINE std::uint64_t BitsOf(D d, hn::Mask<D> mask) {
   std::array<std::uint8_t, 8> bytes = {};
@@ -183,6 +189,23 @@ HWY_INLINE Triple<Real> operator*(const Triple<Real>& a, const Real& factor) {
   return {a.x * factor, a.y * factor, a.z * factor};
 }
 
+// The values of a vector of dual numbers, and their derivatives by one input.
+template <class D, int kInputs>
+HWY_INLINE Triple<hn::Vec<D>> ValueOf(const Triple<Dual<D, kInputs>>& a) {
+  return {a.x.value, a.y.value, a.z.value};
+}
+
+template <class D, int kInputs>
+HWY_INLINE Triple<hn::Vec<D>> DerivativeOf(const Triple<Dual<D, kInputs>>& a, int input) {
+  return {a.x.by[input], a.y.by[input], a.z.by[input]};
+}
+
+template <class D>
+HWY_INLINE Vec3 LaneOf(D d, const Triple<hn::Vec<D>>& a, std::size_t lane) {
+  return {Spilled(d, a.x)[lane], Spilled(d, a.y)[lane], Spilled(d, a.z)[lane]};
+}
+
+// The dot product.
 template <class Real>
 HWY_INLINE Real Inner(const Triple<Real>& a, const Triple<Real>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -211,7 +234,13 @@ HWY_INLINE Triple<hn::Vec<D>> Normalized(D d, const Triple<hn::Vec<D>>& a) {
 }
 
 template <class Real>
-HWY_INLINE Triple<Real> Scaled(const Triple<Real>& a, double factor) {
+HWY_INLINE Triple<Real> Flushed(const Triple<Real>& a) {
+  return {Flushed(a.x), Flushed(a.y), Flushed(a.z)};
+}
+
+// `factor` is a double or a bare SIMD vector.
+template <class Real, class Factor>
+HWY_INLINE Triple<Real> Scaled(const Triple<Real>& a, Factor factor) {
   return {Scaled(a.x, factor), Scaled(a.y, factor), Scaled(a.z, factor)};
 }
 

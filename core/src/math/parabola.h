@@ -1,11 +1,10 @@
-// Motion under constant acceleration, in space and along one axis.
+// A quadratic in time, and the times at which it crosses zero.
 #ifndef VORHALT_MATH_PARABOLA_H_
 #define VORHALT_MATH_PARABOLA_H_
 
 #include <array>
 #include <cmath>
 
-#include "math/matrix.h"
 #include "math/vector.h"
 
 namespace vorhalt::internal {
@@ -42,7 +41,7 @@ struct Parabola {
   }
 };
 
-// A stretch of time.
+// An interval of time.
 struct Span {
   double from = 0;
   double to = 0;
@@ -63,43 +62,6 @@ struct Span {
       to = std::max(from, to - Parabola{last, -curve.SlopeAt(to), curve.bend}.FirstFall());
     }
     return true;
-  }
-};
-
-struct Motion {
-  Vec3 position = {};
-  Vec3 velocity = {};
-  Vec3 acceleration = {};
-
-  Vec3 PositionAt(double t) const { return position + (velocity + acceleration * (t / 2)) * t; }
-  Vec3 VelocityAt(double t) const { return velocity + acceleration * t; }
-  // The same motion with its clock started at t.
-  Motion From(double t) const { return {PositionAt(t), VelocityAt(t), acceleration}; }
-
-  // As seen from `other`.
-  Motion RelativeTo(const Motion& other) const {
-    return {position - other.position, velocity - other.velocity,
-            acceleration - other.acceleration};
-  }
-
-  // With each vector's components taken along the columns of `axes`.
-  Motion Along(const Matrix& axes) const {
-    return {axes.TransposedTimes(position), axes.TransposedTimes(velocity),
-            axes.TransposedTimes(acceleration)};
-  }
-
-  Parabola Along(const Vec3& axis) const {
-    return {Dot(position, axis), Dot(velocity, axis), Dot(acceleration, axis) / 2};
-  }
-
-  Parabola AlongAxis(int axis) const {
-    return {Component(position, axis), Component(velocity, axis),
-            Component(acceleration, axis) / 2};
-  }
-
-  // No less than the distance that is covered in `duration`.
-  double MostTravel(double duration) const {
-    return (SumOfSizes(velocity) + SumOfSizes(acceleration) * (duration / 2)) * duration;
   }
 };
 

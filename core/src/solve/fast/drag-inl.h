@@ -1,9 +1,9 @@
-// The quick search through drag. Each round flies one trial at full speed, lays a plane against the
-// front there, takes a safe step, and turns the next trial toward the target. The bounds are those
-// of shooting.cc for a front without dents.
+// The kernel for drag. Each round flies one trial at full speed, lays a plane against the boundary
+// of the reachable set there, takes a safe step in time, and turns the next trial toward the
+// target. The bounds are those of solve/general/shooting.cc for a convex boundary.
 //
-// Under a step rule it flies the continuous flight in the rule's stead, and treats the front as
-// thick by as much as the two can differ. stepped_trials-inl.h then finishes the aim.
+// Under a step rule it flies the continuous flight instead of the steps, and treats the boundary as
+// a shell that is as thick as the two flights can differ. stepped_drag-inl.h then finishes the aim.
 #if defined(VORHALT_SOLVE_FAST_DRAG_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_DRAG_INL_H_
 #undef VORHALT_SOLVE_FAST_DRAG_INL_H_
@@ -46,23 +46,23 @@ class DragKernel : public FirstArcSearch<D> {
   HWY_INLINE void Start(const FlightModel& model, const ProblemLanes<D>& lanes) {
     this->Begin(model, lanes);
     const Vec3 gravity = model.gravity - model.wind * model.braking();
-    air_ = {gravity, Length(gravity), model.drag, model.braking()};
-    direction_ = Normalized(D(), lanes.position);
-    clock_ = cleared_ = stray_ = Splat(0);
-    in_air_ = lanes.inherited - Broadcast(D(), model.wind);
-    const V offset = Norm(in_air_);
+    air_ = {{.gravity = gravity, .drag = model.drag, .damping = model.braking()}, Length(gravity)};
+    direction_ = Normalized(D(), lanes.target.position);
+    clock_ = cleared_ = step_error_rate_ = Splat(0);
+    in_air_ = {lanes.launcher.inherited - Broadcast(D(), model.wind), lanes.launcher.barrel};
+    const V offset = Norm(in_air_.inherited);
     slowest_ = hn::Max(hn::Abs(lanes.speed - offset), Splat(model.terminal_airspeed / 2));
-    lopsided_ = hn::Min(lanes.speed, offset + offset);
-    push_ = Norm(lanes.acceleration) + Splat(air_.pull);
+    airspeed_range_ = hn::Min(lanes.speed, offset + offset);
+    push_ = Norm(lanes.target.acceleration) + Splat(air_.pull);
     if (!model.rule) return;
 
     const double cycle_time = model.rule->cycle_time();
     const V fastest = hn::Max(lanes.speed + offset, Splat(model.terminal_airspeed));
-    const V rate = Splat(air_.drag) * fastest + Splat(air_.damping);
-    stray_ = (Splat(air_.pull) + rate * fastest) * Splat(1.5 * cycle_time);
+    const V rate = LossRate(fastest);
+    step_error_rate_ = (Splat(air_.pull) + rate * fastest) * Splat(1.5 * cycle_time);
     this->GiveUp(rate * Splat(cycle_time) > Splat(kStiffCycle));
     if (model.cap() > 0) {
-      this->GiveUp(fastest + stray_ >= Splat(model.cap() - Length(model.wind)));
+      this->GiveUp(fastest + step_error_rate_ >= Splat(model.cap() - Length(model.wind)));
     }
     derivatives_ = {{direction_, direction_}, {direction_, direction_}, direction_};
   }
@@ -71,44 +71,50 @@ class DragKernel : public FirstArcSearch<D> {
   HWY_NOINLINE bool Step() {
     const Trial trial = Fly();
     const Plane plane = PlaneAt(trial);
-    const V thickness = stray_ * trial.time;
-    // What is left for the rule's own flights to correct.
+    const V thickness = step_error_rate_ * trial.time;
+    // The miss that is left for the stepped flights to correct.
     const V slack = thickness * Splat(0.05);
-    // Half of it is for the step in time, and half for the turn.
+    // Half of the tolerance is for the error of the step in time, and half for that of the turn.
     const V allowed = trial.flown * Splat(kShootingTolerance / 2) + slack;
     const V wait = plane.gap / plane.closing;
     const V push = push_ + trial.rate * trial.airspeed;
-    // The front curves away from a target that slides along it. One that might stop closing within
-    // the slack grazes it, and which of its two crossings is met would be left to chance.
+    // The target must cross the boundary clearly, and not graze it. The boundary curves away from a
+    // target that slides along it, and if that could stop the gap from closing within the slack, it
+    // would be left to chance which of two crossings is found.
     const V sliding = Inner(trial.derivatives.velocity, trial.derivatives.velocity);
-    const auto brisk = hn::And(
-        plane.closing > stray_ * Splat(3),
+    const auto transversal = hn::And(
+        plane.closing > step_error_rate_ * Splat(3),
         plane.closing * plane.closing * plane.scale * this->speed > Splat(8) * sliding * slack);
-    const auto close = hn::And(brisk, push * wait * wait <= allowed + allowed);
-    // Safe steps would end at the front's thickness, which a brisk target crosses only once.
-    const auto entering = hn::And(brisk, hn::Abs(plane.gap) < thickness + thickness);
+    const auto close = hn::And(transversal, push * wait * wait <= allowed + allowed);
+    // Safe steps would never enter the shell. A target that crosses clearly does so only once, so
+    // there Newton's step takes over.
+    const auto entering = hn::And(transversal, hn::Abs(plane.gap) < thickness + thickness);
 
     const V left = Splat(this->flight->max_time) - trial.time;
-    // A trial is itself a little off, so a target that comes within the tolerance is no miss.
+    // A trial has an error of its own, so a target within the tolerance must not count as missed.
     const V lead = plane.gap - thickness - trial.flown * Splat(kShootingTolerance / 2);
     const V safe = SafeStepFrom(trial, plane, lead, left);
     const auto outside = lead > Splat(0);
-    const V exposure = Splat(air_.drag) * trial.time;
-    const V nonlinearity = exposure / (Splat(1) + exposure * slowest_);
-    this->GiveUp(hn::Not(nonlinearity * lopsided_ <= Splat(kNoDent)));
-    // A trial whose clock ran long may have passed the target's whole stay inside the front.
+    const V drag_time = Splat(air_.drag) * trial.time;
+    const V nonlinearity = drag_time / (Splat(1) + drag_time * slowest_);
+    this->GiveUp(hn::Not(nonlinearity * airspeed_range_ <= Splat(kNoDent)));
+    // The time of a trial is known only after it is flown. One that came out later than planned may
+    // have skipped the whole stay of the target inside the reachable set.
     this->GiveUp(hn::And(trial.time > cleared_, plane.closing <= Splat(0)));
     this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
     const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
                                       hn::Max(wait, trial.time * Splat(-0.5)));
     const V h = hn::IfThenElse(hn::Or(close, entering), wait,
                                hn::IfThenElse(outside, hn::Min(safe, left), back));
-    // Newton's step is not a safe one: it goes on into the front's thickness.
+    // Only the safe part of the step counts as cleared. The 2% allow for the error of the clock
+    // below.
     const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
     cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
 
     MissJacobian<D> derivatives = trial.derivatives;
     const std::array<V, 2> turn = TurnAfter(h, trial, plane, derivatives);
+    // The second-order terms of the turn: the curvature of the boundary, and the turn times the
+    // step.
     const V curved = plane.scale * (turn[0] * turn[0] + turn[1] * turn[1]) *
                      (Splat(1) / this->speed + nonlinearity + nonlinearity);
     const V overtaken = hn::Abs((plane.gain[0] * turn[0] + plane.gain[1] * turn[1]) * h);
@@ -117,28 +123,33 @@ class DragKernel : public FirstArcSearch<D> {
     if (this->flight->rule) Keep(derivatives);
     this->Hit(hn::And(close, curved + overtaken <= allowed), trial.time + h, turned);
 
-    // The pace rises with the rate of loss, unless gravity takes the airspeed away first.
-    const V quickening = trial.rate * h * h * trial.airspeed /
-                         (Splat(2) * trial.airspeed + Splat(air_.pull) * hn::Abs(h) + Splat(kTiny));
-    clock_ = clock_ + trial.pace * (h + quickening - trial.time_by[0] * turn[0] -
+    // The next trial ends at a clock m, not at a time (dynamics/quadrature-inl.h). With m' = w and
+    // w' = rate w, a step of h in time is one of w (h + rate h^2 / 2) in m. The second-order term
+    // is scaled down where gravity changes the airspeed much within h. The turn also changes the
+    // time at a given m, by time_by, which is taken out.
+    const V second_order =
+        trial.rate * h * h * trial.airspeed /
+        (Splat(2) * trial.airspeed + Splat(air_.pull) * hn::Abs(h) + Splat(kTiny));
+    clock_ = clock_ + trial.pace * (h + second_order - trial.time_by[0] * turn[0] -
                                     trial.time_by[1] * turn[1]);
     this->GiveUp(hn::Not(clock_ > Splat(0)));
     direction_ = Normalized(D(), turned);
     return this->AnySearching();
   }
 
-  // At each lane's hit. Only under a step rule.
+  // Those at each lane's hit. They are kept only under a step rule.
   const MissJacobian<D>& derivatives() const { return derivatives_; }
 
  private:
-  // Above this share of the airspeed lost in one cycle, a rule may stray by more than stray_.
+  // If one cycle takes more than this share of the airspeed, step_error_rate_ is no longer a bound.
   static constexpr double kStiffCycle = 0.1;
-  // Below this, the wind cannot bend the front by as much as its own roundness.
+  // Below this DentRatio (dynamics/trial_flight.h) the boundary is taken to be convex.
   static constexpr double kNoDent = 0.2;
 
   struct Trial {
     V time;
-    // The derivatives of that by the muzzle velocity along the axes, and of the clock by it.
+    // The derivatives of `time` by the muzzle velocity along the axes, and that of the clock by
+    // `time`.
     std::array<V, 2> time_by;
     V pace;
     // No more than the path's length.
@@ -167,14 +178,13 @@ class DragKernel : public FirstArcSearch<D> {
 
   using Real = Dual<D, 2>;
 
-  static HWY_INLINE Triple<V> ValueOf(const Triple<Real>& v) {
-    return {v.x.value, v.y.value, v.z.value};
-  }
-  static HWY_INLINE Triple<V> By(int input, const Triple<Real>& v) {
-    return {v.x.by[input], v.y.by[input], v.z.by[input]};
+  // The share of the airspeed that drag and damping take in a second.
+  HWY_INLINE V LossRate(V airspeed) const {
+    return DragRate(air_, airspeed, 1.0) + Splat(air_.damping);
   }
 
-  // A direction in the plane z = 0 gets one axis in that plane and one along z.
+  // Two unit vectors across the aim. An aim in the plane z = 0 gets one in that plane and one along
+  // z, which keeps a planar world planar.
   HWY_INLINE typename MissJacobian<D>::Vectors AxesAcross() const {
     const Triple<V>& d = direction_;
     const Triple<V> first =
@@ -186,7 +196,7 @@ class DragKernel : public FirstArcSearch<D> {
   HWY_INLINE Trial Fly() {
     const ProblemLanes<D>& lanes = this->shots;
     const auto [first, second] = AxesAcross();
-    const Triple<V> launch = direction_ * lanes.speed + in_air_;
+    const Triple<V> launch = LaunchVelocity(in_air_, direction_ * lanes.speed);
     Quadrature<D> path(air_, {{launch.x, {first.x, second.x}},
                               {launch.y, {first.y, second.y}},
                               {launch.z, {first.z, second.z}}});
@@ -200,20 +210,22 @@ class DragKernel : public FirstArcSearch<D> {
     trial.time_by = path.time().by;
     const Triple<V> flown = ValueOf(position) + wind * trial.time;
     trial.flown = LargestPart(flown);
-    trial.miss = this->TargetAt(trial.time) - flown - direction_ * lanes.barrel;
+    trial.miss = this->TargetAt(trial.time) - flown - MuzzlePosition(lanes.launcher, direction_);
     trial.velocity = ValueOf(velocity);
     trial.airspeed = Norm(trial.velocity);
-    trial.rate = Splat(air_.drag) * trial.airspeed + Splat(air_.damping);
+    trial.rate = LossRate(trial.airspeed);
     trial.acceleration = Broadcast(D(), air_.gravity) - trial.velocity * trial.rate;
     trial.derivatives.axes = {first, second};
     trial.derivatives.velocity = this->TargetVelocityAt(trial.time) - wind - trial.velocity;
-    // With a trace of a barrel, the front has a normal at the launch too.
-    const V barrel_time = lanes.barrel / lanes.speed + Splat(1e-20);
+    // The 1e-20 keeps the Jacobian from being zero at the launch, so that the plane has a normal
+    // there.
+    const V barrel_time = lanes.launcher.barrel / lanes.speed + Splat(1e-20);
 #pragma GCC unroll 2
     for (int i = 0; i < 2; ++i) {
-      trial.derivatives.jacobian[i] = By(i, position) - trial.velocity * trial.time_by[i] +
+      trial.derivatives.jacobian[i] = DerivativeOf(position, i) -
+                                      trial.velocity * trial.time_by[i] +
                                       trial.derivatives.axes[i] * barrel_time;
-      trial.jacobian_rate[i] = By(i, velocity) - trial.acceleration * trial.time_by[i];
+      trial.jacobian_rate[i] = DerivativeOf(velocity, i) - trial.acceleration * trial.time_by[i];
     }
     return trial;
   }
@@ -234,29 +246,28 @@ class DragKernel : public FirstArcSearch<D> {
   HWY_INLINE V SafeStepFrom(const Trial& trial, const Plane& plane, V lead, V left) const {
     const V fastest = hn::Max(trial.airspeed, Splat(this->flight->terminal_airspeed));
     const V y = Inner(plane.normal, trial.velocity);
-    const V slowing =
-        (Splat(air_.drag) * hn::IfThenElse(y > Splat(0), y, fastest) + Splat(air_.damping)) * y -
-        Inner(plane.normal, Broadcast(D(), air_.gravity));
+    const V slowing = LossRate(hn::IfThenElse(y > Splat(0), y, fastest)) * y -
+                      Inner(plane.normal, Broadcast(D(), air_.gravity));
     const V overtaking = (plane.gain[0] * plane.gain[0] + plane.gain[1] * plane.gain[1]) *
                          (this->speed + this->speed) / plane.scale;
-    return this->SafeStep(lead, hn::Neg(plane.closing + stray_),
-                          Inner(plane.normal, this->shots.acceleration) * Splat(0.5) - overtaking,
-                          slowing, Splat(2 * air_.drag) * fastest + Splat(air_.damping), trial.time,
-                          left);
+    return this->SafeStep(
+        lead, hn::Neg(plane.closing + step_error_rate_),
+        Inner(plane.normal, this->shots.target.acceleration) * Splat(0.5) - overtaking, slowing,
+        Splat(2 * air_.drag) * fastest + Splat(air_.damping), trial.time, left);
   }
 
-  // Carries the trial and its `leverage` on by h, and returns the muzzle velocity along the axes
-  // that then brings it nearest. The front curves away from a distant target, which asks for less.
+  // Extrapolates the trial and its `derivatives` by h, and returns the muzzle velocity along the
+  // axes that then brings it nearest, as Tangent::TurnToward does in solve/general/shooting.cc.
   HWY_INLINE std::array<V, 2> TurnAfter(V h, const Trial& trial, const Plane& plane,
                                         MissJacobian<D>& derivatives) const {
-    const V wear = (trial.rate + Splat(air_.drag / 2) * trial.airspeed) * hn::Abs(h);
+    const V decay = (trial.rate + Splat(air_.drag / 2) * trial.airspeed) * hn::Abs(h);
     const Triple<V> miss =
-        trial.miss + (derivatives.velocity + this->shots.acceleration * (h * Splat(0.5)) -
-                      trial.acceleration * (h / (Splat(2) + wear * Splat(2.0 / 3)))) *
+        trial.miss + (derivatives.velocity + this->shots.target.acceleration * (h * Splat(0.5)) -
+                      trial.acceleration * (h / (Splat(2) + decay * Splat(2.0 / 3)))) *
                          h;
-    const V growth = h / (Splat(1) + wear * Splat(0.5));
+    const V growth = h / (Splat(1) + decay * Splat(0.5));
     derivatives.velocity =
-        derivatives.velocity + (this->shots.acceleration - trial.acceleration) * h;
+        derivatives.velocity + (this->shots.target.acceleration - trial.acceleration) * h;
     auto& [first, second] = derivatives.jacobian;
     first = first + trial.jacobian_rate[0] * growth;
     second = second + trial.jacobian_rate[1] * growth;
@@ -288,17 +299,17 @@ class DragKernel : public FirstArcSearch<D> {
   V clock_;
   // The time up to which the last step was safe.
   V cleared_;
-  // The inherited velocity less the wind.
-  Triple<V> in_air_;
+  // The launcher as seen from the moving air.
+  LauncherLanes<D> in_air_;
   // The least airspeed of any launch, and by how much the launches' airspeeds differ.
   V slowest_;
-  V lopsided_;
+  V airspeed_range_;
   // The target's acceleration and gravity, added as lengths.
   V push_;
   // How fast a stepped flight can move away from the continuous one.
-  V stray_;
+  V step_error_rate_;
   MissJacobian<D> derivatives_;
-  Air air_;
+  AirFrame air_;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE

@@ -1,6 +1,6 @@
-// What the quick searches for a first arc share. Each follows the target as it nears the front
-// (front.h) from outside, by steps that cannot pass a crossing. It settles the plain shots, and
-// gives up on the rest, which are left to the complete search of march.h.
+// What the kernels for a first arc share. Each follows the target from outside the reachable set
+// (solve/general/reachable_set.h), by steps that cannot pass its boundary. A kernel settles the
+// plain shots and gives up on the rest, which the general solver then takes.
 #if defined(VORHALT_SOLVE_FAST_FIRST_ARC_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_FIRST_ARC_INL_H_
 #undef VORHALT_SOLVE_FAST_FIRST_ARC_INL_H_
@@ -27,16 +27,19 @@ struct FirstArcSearch {
 
   static HWY_INLINE V Splat(double value) { return hn::Set(D(), value); }
 
-  // The time for which a target surely stays ahead of a plane that has the whole front behind it.
-  // Were the plane to keep its speed, the target's lead would be lead + slope h + bend h^2.
+  // The time for which the target surely stays ahead of a plane that has the whole reachable set
+  // behind it. If the plane kept its speed, the target's lead after h would be lead + slope h +
+  // bend h^2.
   //
-  // The plane loses speed at `slowing` now, and that loss fades no faster than exp(-fading h). So
-  // it falls back by at least slowing h^2 / (2 + fading h). With h in that divisor fixed at the
-  // longest step worth taking, the lead is a parabola, and the step goes to its first zero.
+  // But the plane decelerates at `slowing`, and that deceleration fades no faster than exp(-fading
+  // h). So it falls back by at least slowing h^2 / (2 + fading h). With h in that divisor fixed at
+  // `longest`, the lead is bounded below by a parabola, and the step goes to its first zero. `left`
+  // is the time until max_flight_time.
   static HWY_INLINE V SafeStep(V lead, V slope, V bend, V slowing, V fading, V time, V left) {
     const V zero = Splat(0);
     const auto descends = slope < zero;
-    // Up to where a convex lead must have landed, or else for as long as the lead stays convex.
+    // A shrinking lead that curves upward reaches zero within 2 lead / |slope| or never. For a
+    // growing lead, look as far as the bound keeps curving upward, and at least triple the time.
     V longest = hn::IfThenElse(descends, lead + lead, slowing + bend + bend) /
                 hn::Max(hn::Neg(hn::IfThenElse(descends, slope, bend * fading)), Splat(kTiny));
     longest = hn::IfThenElse(descends, longest, hn::Max(longest, Splat(3) * time + Splat(1)));
@@ -61,15 +64,12 @@ struct FirstArcSearch {
     aim = Broadcast(D(), Vec3{1, 0, 0});
   }
 
-  HWY_INLINE Triple<V> TargetAt(V time) const {
-    return shots.position + (shots.velocity + shots.acceleration * (time * Splat(0.5))) * time;
-  }
+  HWY_INLINE Triple<V> TargetAt(V time) const { return CurvePosition(shots.target, time); }
 
-  HWY_INLINE Triple<V> TargetVelocityAt(V time) const {
-    return shots.velocity + shots.acceleration * time;
-  }
+  HWY_INLINE Triple<V> TargetVelocityAt(V time) const { return CurveVelocity(shots.target, time); }
 
-  // Each of these ends the search in those of the lanes that are still searching.
+  // Each of these ends the search in the lanes of `where` that are still searching: without a
+  // verdict, with no arc, or with one.
   HWY_INLINE void GiveUp(Mask where) { searching = hn::AndNot(where, searching); }
 
   HWY_INLINE void Miss(Mask where) {
@@ -92,11 +92,13 @@ struct FirstArcSearch {
 
   ProblemLanes<D> shots;
   V speed;
+  // The number of arcs, and their flight times.
   V found;
   std::array<V, kMaxRoots> roots;
-  // Of any length.
+  // The direction of the arc, of any length.
   Triple<V> aim;
   Mask searching;
+  // The lanes that have no verdict.
   Mask unsettled;
   const FlightModel* flight;
 };

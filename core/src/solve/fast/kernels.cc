@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solve/fast/kernels.cc"
@@ -19,11 +20,11 @@ namespace {
 
 // The vectors take their steps in turn, so that one's square root and division overlap the next
 // one's sums. A vector leaves the round when its last lane is done.
-template <class Kernel, std::size_t kVectors>
-HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t count) {
-  std::array<Kernel*, kVectors> round;
+template <class Search, std::size_t kVectors>
+HWY_INLINE void RunRounds(std::array<Search, kVectors>& vectors, std::size_t count) {
+  std::array<Search*, kVectors> round;
   for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
-  for (int step = 0; step < Kernel::kMaxRounds && count > 0; ++step) {
+  for (int step = 0; step < Search::kMaxRounds && count > 0; ++step) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < count; ++i) {
       round[kept] = round[i];
@@ -34,26 +35,26 @@ HWY_INLINE void RunRounds(std::array<Kernel, kVectors>& vectors, std::size_t cou
 }
 
 // Where a kernel has more to do after its rounds.
-template <class Kernel>
-HWY_INLINE void Finish(std::span<Kernel> vectors) {
-  if constexpr (requires { &Kernel::Finish; }) Kernel::Finish(vectors);
+template <class Search>
+HWY_INLINE void Finish(std::span<Search> vectors, const Budget& budget) {
+  if constexpr (requires { &Search::Finish; }) Search::Finish(vectors, budget);
 }
 
-template <class D, class Kernel>
-HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs* const> out) {
-  const LaneArray counts = Spilled(d, kernel.found);
-  const LaneArray unfinished = Spilled(d, hn::IfThenElseZero(kernel.Unfinished(), hn::Set(d, 1.0)));
-  const LaneArray speeds = Spilled(d, kernel.speed);
+template <class D, class Search>
+HWY_INLINE void ReportArcs(D d, const Search& search, std::span<Arcs* const> out) {
+  const LaneArray counts = Spilled(d, search.found);
+  const LaneArray unfinished = Spilled(d, hn::IfThenElseZero(search.Unfinished(), hn::Set(d, 1.0)));
+  const LaneArray speeds = Spilled(d, search.speed);
   for (std::size_t lane = 0; lane < out.size(); ++lane) {
-    const bool stopped = Kernel::kMaxRoots == 1 && counts[lane] > 0;
+    const bool stopped = Search::kMaxRoots == 1 && counts[lane] > 0;
     out[lane]->work = 0;
     out[lane]->count = static_cast<int>(counts[lane]);
     out[lane]->rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
     if (unfinished[lane] != 0) out[lane]->rest = Arcs::Rest::kUnknown;
   }
-  for (int i = 0; i < Kernel::kMaxRoots && !hn::AllFalse(d, kernel.found > hn::Set(d, i)); ++i) {
-    const auto direction = kernel.Direction(i);
-    const LaneArray times = Spilled(d, kernel.roots[i]);
+  for (int i = 0; i < Search::kMaxRoots && !hn::AllFalse(d, search.found > hn::Set(d, i)); ++i) {
+    const auto direction = search.Direction(i);
+    const LaneArray times = Spilled(d, search.roots[i]);
     const Triple<LaneArray> aim = {Spilled(d, direction.x), Spilled(d, direction.y),
                                    Spilled(d, direction.z)};
     for (std::size_t lane = 0; lane < out.size(); ++lane) {
@@ -62,19 +63,19 @@ HWY_INLINE void ReportArcs(D d, const Kernel& kernel, std::span<Arcs* const> out
   }
 }
 
-template <class D, class Kernel>
-HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, std::size_t first,
+template <class D, class Search>
+HWY_INLINE void ReportRows(D d, const Search& search, const AimColumns& aims, std::size_t first,
                            std::size_t count) {
-  const auto hit = kernel.found > hn::Zero(d);
-  const auto direction = Blend(hit, kernel.Direction(0), Broadcast(d, Vec3{}));
+  const auto hit = search.found > hn::Zero(d);
+  const auto direction = Blend(hit, search.Direction(0), Broadcast(d, Vec3{}));
   if (count == hn::Lanes(d)) {
     hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, &aims.directions[3 * first]);
-    hn::StoreU(kernel.roots[0], d, &aims.flight_times[first]);
+    hn::StoreU(search.roots[0], d, &aims.flight_times[first]);
   } else {
     std::array<double, std::size_t{3} * kMaxLanes> padded;
     hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, padded.data());
     std::copy_n(padded.begin(), 3 * count, &aims.directions[3 * first]);
-    std::copy_n(Spilled(d, kernel.roots[0]).begin(), count, &aims.flight_times[first]);
+    std::copy_n(Spilled(d, search.roots[0]).begin(), count, &aims.flight_times[first]);
   }
   static_assert(static_cast<int>(Outcome::kOutOfReach) == static_cast<int>(Outcome::kHit) + 1);
   const RowSet hits = BitsOf(d, hit);
@@ -85,33 +86,29 @@ HWY_INLINE void ReportRows(D d, const Kernel& kernel, const AimColumns& aims, st
   }
 }
 
-template <class Kernel>
-HWY_INLINE void RunAlone(const FlightModel& model, const ArcProblem& problem, Kernel& kernel) {
-  kernel.Start(model, LoadProblems(OneLane(), std::array{&problem}));
-  for (int step = 0; step < Kernel::kMaxRounds && kernel.Step(); ++step) {
+template <class Search>
+HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, Arcs& arcs,
+                           const Budget& budget) {
+  Search search;
+  search.Start(model, LoadProblems(OneLane(), std::array{&problem}));
+  for (int step = 0; step < Search::kMaxRounds && search.Step(); ++step) {
   }
-  Finish(std::span<Kernel>(&kernel, 1));
+  Finish(std::span<Search>(&search, 1), budget);
+  ReportArcs(OneLane(), search, std::array{&arcs});
 }
 
-template <class Kernel>
-HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, Arcs& arcs) {
-  Kernel kernel;
-  RunAlone(model, problem, kernel);
-  ReportArcs(OneLane(), kernel, std::array{&arcs});
-}
-
-template <class Kernel>
+template <class Search>
 HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem> problems,
-                            std::span<Arcs> arcs) {
+                            std::span<Arcs> arcs, const Budget& budget) {
   using D = AllLanes;
   constexpr std::size_t kLanes = hn::MaxLanes(D());
-  std::array<Kernel, kBlockSize / kLanes> vectors;
+  std::array<Search, kBlockSize / kLanes> vectors;
   const std::size_t shots = problems.size();
   std::array<const ArcProblem*, kBlockSize> in;
   std::array<Arcs*, kBlockSize> out;
   for (std::size_t i = 0; i < shots; ++i) in[i] = &problems[i];
-  // A vector takes as long as its longest flight, so like flights share one.
-  if (model.rule && model.drag > 0) {
+  // A vector takes as long as its longest flight, so flights of similar length share one.
+  if constexpr (std::is_same_v<Search, SteppedDragKernel<D>>) {
     std::sort(in.begin(), in.begin() + shots, [](const ArcProblem* a, const ArcProblem* b) {
       return Dot(a->target.position, a->target.position) <
              Dot(b->target.position, b->target.position);
@@ -125,15 +122,15 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem
   };
   for (std::size_t i = 0; i < count; ++i) vectors[i].Start(model, LoadProblems(D(), part(in, i)));
   RunRounds(vectors, count);
-  Finish(std::span(vectors).first(count));
+  Finish(std::span(vectors).first(count), budget);
   for (std::size_t i = 0; i < count; ++i) ReportArcs(D(), vectors[i], part(out, i));
 }
 
-template <class Kernel>
+template <class Search>
 HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
   const AllLanes d;
   constexpr std::size_t kLanes = hn::MaxLanes(AllLanes());
-  std::array<Kernel, kBlockSize / kLanes> vectors;
+  std::array<Search, kBlockSize / kLanes> vectors;
   const std::size_t count = (block.count + kLanes - 1) / kLanes;
   RowSet done = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -152,13 +149,22 @@ HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block
   return done;
 }
 
-template <template <class> class Kernel>
-void SolveWith(const FlightModel& model, std::span<const ArcProblem> problems,
-               std::span<Arcs> arcs) {
+template <template <class> class Search>
+void SolveWith(const FlightModel& model, std::span<const ArcProblem> problems, std::span<Arcs> arcs,
+               const Budget& budget) {
   if (problems.size() == 1) {
-    SolveOne<Kernel<OneLane>>(model, problems[0], arcs[0]);
+    SolveOne<Search<OneLane>>(model, problems[0], arcs[0], budget);
   } else {
-    SolveMany<Kernel<AllLanes>>(model, problems, arcs);
+    SolveMany<Search<AllLanes>>(model, problems, arcs, budget);
+  }
+}
+
+// A search costs a fixed amount, and `steps_a_second` for each second that it has flown in steps.
+void CountWork(double steps_a_second, std::span<Arcs> arcs) {
+  constexpr std::int64_t kSearchWork = 50;
+  for (Arcs& each : arcs) {
+    const double flown = each.count > 0 ? each.arcs[0].flight_time : 0;
+    each.work = kSearchWork + static_cast<std::int64_t>(flown * steps_a_second);
   }
 }
 
@@ -169,35 +175,28 @@ using AllRoots = QuarticKernel<D, Wanted::kAll>;
 
 }  // namespace
 
-void SolveFirstArcs(const FlightModel& model, std::span<const ArcProblem> problems,
-                    std::span<Arcs> arcs) {
-  if (model.is_parabola()) return SolveWith<FirstRoots>(model, problems, arcs);
-  if (model.drag == 0) return SolveWith<LinearKernel>(model, problems, arcs);
-  if (!model.rule) return SolveWith<DragKernel>(model, problems, arcs);
-  SolveWith<SteppedDragKernel>(model, problems, arcs);
-}
-
-void SolveAllRoots(const FlightModel& model, std::span<const ArcProblem> problems,
-                   std::span<Arcs> arcs) {
-  SolveWith<AllRoots>(model, problems, arcs);
-}
-
-FirstArc SolveFirstRoot(const FlightModel& model, const ArcProblem& problem) {
-  FirstRoots<OneLane> kernel;
-  RunAlone(model, problem, kernel);
-  if (hn::GetLane(kernel.found) == 0) {
-    const bool finished = hn::AllFalse(OneLane(), kernel.Unfinished());
-    return {finished ? Outcome::kOutOfReach : Outcome::kUndecided};
+void SolveProblems(Kernel::Id id, const FlightModel& model, std::span<const ArcProblem> problems,
+                   Wanted wanted, std::span<Arcs> arcs, const Budget& budget) {
+  switch (id) {
+    case Kernel::Id::kQuartic:
+      if (wanted == Wanted::kAll) return SolveWith<AllRoots>(model, problems, arcs, budget);
+      return SolveWith<FirstRoots>(model, problems, arcs, budget);
+    case Kernel::Id::kLinear:
+      SolveWith<LinearKernel>(model, problems, arcs, budget);
+      return CountWork(0, arcs);
+    case Kernel::Id::kDrag:
+      SolveWith<DragKernel>(model, problems, arcs, budget);
+      return CountWork(0, arcs);
+    case Kernel::Id::kSteppedDrag:
+      SolveWith<SteppedDragKernel>(model, problems, arcs, budget);
+      return CountWork(1 / model.rule->step, arcs);
   }
-  const auto [x, y, z] = kernel.Direction(0);
-  return {Outcome::kHit,
-          hn::GetLane(kernel.roots[0]),
-          {hn::GetLane(x), hn::GetLane(y), hn::GetLane(z)}};
 }
 
-RowSet SolveBlock(const FlightModel& model, const ColumnBlock& block) {
-  if (model.is_parabola()) return SolveRows<FirstRoots<AllLanes>>(model, block);
-  return SolveRows<LinearKernel<AllLanes>>(model, block);
+RowSet SolveBlock(Kernel::Id id, const FlightModel& model, const ColumnBlock& block) {
+  if (id == Kernel::Id::kQuartic) return SolveRows<FirstRoots<AllLanes>>(model, block);
+  if (id == Kernel::Id::kLinear) return SolveRows<LinearKernel<AllLanes>>(model, block);
+  return 0;
 }
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE
@@ -206,27 +205,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vorhalt::internal {
 
-HWY_EXPORT(SolveFirstArcs);
-HWY_EXPORT(SolveAllRoots);
-HWY_EXPORT(SolveFirstRoot);
+HWY_EXPORT(SolveProblems);
 HWY_EXPORT(SolveBlock);
 
-void FindFirstArcs(const FlightModel& model, std::span<const ArcProblem> problems,
-                   std::span<Arcs> arcs) {
-  HWY_DYNAMIC_DISPATCH(SolveFirstArcs)(model, problems, arcs);
+void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
+               Wanted wanted, std::span<Arcs> arcs, const Budget& budget) {
+  HWY_DYNAMIC_DISPATCH(SolveProblems)(kernel.id, model, problems, wanted, arcs, budget);
 }
 
-void FindAllVacuumArcs(const FlightModel& model, std::span<const ArcProblem> problems,
-                       std::span<Arcs> arcs) {
-  HWY_DYNAMIC_DISPATCH(SolveAllRoots)(model, problems, arcs);
-}
-
-FirstArc FindFirstVacuumArc(const FlightModel& model, const ArcProblem& problem) {
-  return HWY_DYNAMIC_DISPATCH(SolveFirstRoot)(model, problem);
-}
-
-RowSet SolveColumns(const FlightModel& model, const ColumnBlock& block) {
-  return HWY_DYNAMIC_DISPATCH(SolveBlock)(model, block);
+RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block) {
+  return HWY_DYNAMIC_DISPATCH(SolveBlock)(kernel.id, model, block);
 }
 
 }  // namespace vorhalt::internal

@@ -1,34 +1,55 @@
-// The searches that run wholly in SIMD lanes, on the best instruction set of this processor.
+// Kernels for the common requests, which search wholly in SIMD lanes, on the best instruction set
+// of this processor. A kernel may give up on any shot, and the general solver then takes that.
 #ifndef VORHALT_SOLVE_FAST_KERNELS_H_
 #define VORHALT_SOLVE_FAST_KERNELS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "base/budget.h"
+#include "base/features.h"
 #include "solve/general/arcs.h"
 #include "vorhalt/batch.h"
 
 namespace vorhalt::internal {
 
-// FindArcs for Wanted::kFirst, by the quartic or a quick search (approach-inl.h). Where that gives
-// up, the rest is kUnknown.
-void FindFirstArcs(const FlightModel& model, std::span<const ArcProblem> problems,
-                   std::span<Arcs> arcs);
+struct Kernel {
+  enum class Id { kQuartic, kLinear, kDrag, kSteppedDrag };
 
-// FindArcs for Wanted::kAll and a flight that is one parabola.
-void FindAllVacuumArcs(const FlightModel& model, std::span<const ArcProblem> problems,
-                       std::span<Arcs> arcs);
-
-struct FirstArc {
-  Outcome outcome = Outcome::kUnspecified;
-  // For kHit.
-  double flight_time = 0;
-  Vec3 direction = {};
+  Id id;
+  // It gets no request with any other feature.
+  Features supports;
+  // Whether SolveColumns has a form of it. For the others, the search outweighs loading the rows.
+  bool reads_columns;
+  // For a shot in a batch, on one core, with the shots that it gives up on. From `./dev bench`.
+  double typical_seconds;
 };
 
-// The bits of FindFirstArcs for one shot in vacuum, without the room for more.
-FirstArc FindFirstVacuumArc(const FlightModel& model, const ArcProblem& problem);
+// The cheapest first.
+inline constexpr std::array kKernels = {
+    Kernel{Kernel::Id::kQuartic, {}, true, 40e-9},
+    Kernel{Kernel::Id::kLinear, {Feature::kDamping, Feature::kSteps}, true, 150e-9},
+    Kernel{Kernel::Id::kDrag, {Feature::kDrag, Feature::kDamping}, false, 1.5e-6},
+    Kernel{Kernel::Id::kSteppedDrag,
+           {Feature::kDrag, Feature::kDamping, Feature::kSteps},
+           false,
+           5e-6},
+};
+
+// Null if none supports all of the features.
+inline const Kernel* KernelFor(Features features) {
+  for (const Kernel& kernel : kKernels) {
+    if (features.Within(kernel.supports)) return &kernel;
+  }
+  return nullptr;
+}
+
+// Sets `arcs` for up to kBlockSize problems. Only the quartic finds more than the first arc. Where
+// a kernel gives up, the rest is kUnknown. It spends nothing, but stops if `budget` is cancelled.
+void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
+               Wanted wanted, std::span<Arcs> arcs, const Budget& budget);
 
 // A bit for each row of a block.
 using RowSet = std::uint64_t;
@@ -44,13 +65,10 @@ struct ColumnBlock {
   std::size_t count = 0;
 };
 
-// With drag, the search outweighs the loading of rows one by one.
-inline bool SolvesColumns(const FlightModel& model) { return model.drag == 0; }
-
 // Checks the rows' motion, charge and delay, and writes the outcome, direction and flight time of
-// each one's first arc, with the bits that FindArcs gives. Returns the rows that it has answered.
+// each one's first arc, with the bits that RunKernel gives. Returns the rows that it has answered.
 // The rest, such as invalid ones and those at point blank, are left for the caller to overwrite.
-RowSet SolveColumns(const FlightModel& model, const ColumnBlock& block);
+RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block);
 
 }  // namespace vorhalt::internal
 

@@ -1,5 +1,5 @@
-// The quick search where there is damping or a step rule, but no drag. The front is then a sphere
-// whose centre and radius follow from the Response, so the search is in the flight time alone.
+// The kernel for damping or a step rule, without drag. The reachable set is then a sphere whose
+// centre and radius follow from the LinearFlight, so the only unknown is the flight time.
 #if defined(VORHALT_SOLVE_FAST_LINEAR_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_LINEAR_INL_H_
 #undef VORHALT_SOLVE_FAST_LINEAR_INL_H_
@@ -30,20 +30,22 @@ class LinearKernel : public FirstArcSearch<D> {
     this->Begin(model, lanes);
     const Cycle& cycle = model.cycle;
     cycle_time_ = model.rule ? model.rule->cycle_time() : 0;
-    // A stepped velocity fades as a continuous one does under this damping and share of gravity.
+    // The damping and the share of gravity with which a continuous flight has the same velocities
+    // as the stepped one, at the end of each cycle.
     damping_ = model.rule ? cycle.decay_exponent / cycle_time_ : model.damping;
     gravity_share_ = model.rule ? cycle.push / (cycle_time_ * cycle.decay.first) : 1;
     if (cycle.decay_exponent > kStiffCycle) this->GiveUp(lanes.wanted);
 
     const double pull = Length(model.gravity);
-    const V fastest = lanes.speed + Norm(lanes.inherited);
+    const V fastest = lanes.speed + Norm(lanes.launcher.inherited);
     force_ = Splat(pull) + Splat(damping_) * fastest;
-    push_ = force_ + Norm(lanes.acceleration);
+    push_ = force_ + Norm(lanes.target.acceleration);
     time_ = Splat(0);
     under_way_ = false;
     below_cap_until_ = Splat(kInfinity);
     cap_damping_ = 0;
     if (model.cap() == 0) return;
+    // The kernel gives up on a shot that may reach the cap before it hits.
     const V room = Splat(model.cap() - 2 * pull * cycle_time_) - fastest;
     this->GiveUp(room <= Splat(0));
     if (model.TimeBelowCap(0) == kInfinity) return;
@@ -59,19 +61,19 @@ class LinearKernel : public FirstArcSearch<D> {
     const Triple<V> gravity = Broadcast(d, model.gravity);
     const LinearFlightLanes<D> at =
         under_way_ ? LinearFlightAt(d, model, time_) : LinearFlightAtLaunch(d, model);
-    const Triple<V> centre = lanes.inherited * at.glide + gravity * at.fall;
-    const Triple<V> drift = lanes.inherited * at.glide_rate + gravity * at.fall_rate;
+    const Triple<V> centre = lanes.launcher.inherited * at.glide + gravity * at.fall;
+    const Triple<V> drift = lanes.launcher.inherited * at.glide_rate + gravity * at.fall_rate;
     const Triple<V> target_velocity = this->TargetVelocityAt(time_);
     const Triple<V> r = this->TargetAt(time_) - centre;
     const Triple<V> dr = target_velocity - drift;
     const V distance = Norm(r);
     const V inverse = Splat(1) / distance;
     const Triple<V> normal = r * inverse;
-    const V gap = distance - (lanes.barrel + lanes.speed * at.glide);
+    const V gap = distance - (lanes.launcher.barrel + lanes.speed * at.glide);
     const V advance = Inner(normal, drift) + lanes.speed * at.glide_rate;
     const V closing = advance - Inner(normal, target_velocity);
 
-    // A Newton step ends the search once all that it neglects is within the tolerance.
+    // A Newton step in time ends the search once its second-order terms are within the tolerance.
     if (std::exchange(under_way_, true)) {
       const V wait = gap / closing;
       const V span = hn::Abs(wait);
@@ -85,17 +87,17 @@ class LinearKernel : public FirstArcSearch<D> {
       if (!this->AnySearching()) return false;
     }
 
-    // A stepped speed may be a cycle behind or ahead of its mean course. A cap holds a falling
-    // shot back no more than cap_damping_ would.
+    // A stepped velocity may be up to a cycle behind or ahead of the continuous one, which `jump`
+    // allows for. A cap slows a falling shot no more than a damping of cap_damping_ would.
     const V pull = Inner(normal, gravity) * Splat(gravity_share_);
     const V braking = Splat(damping_) * advance;
     const V jump = (Splat(2) * hn::Abs(pull) + hn::Abs(braking)) * Splat(cycle_time_);
     const V left = Splat(model.max_time) - time_;
     this->GiveUp(hn::Not(gap > Splat(0)));
-    const V h =
-        this->SafeStep(gap, hn::Neg(closing + jump), Inner(normal, lanes.acceleration) * Splat(0.5),
-                       braking + Splat(cap_damping_) * hn::Min(advance, Splat(0)) - pull,
-                       Splat(damping_ + cap_damping_), time_, left);
+    const V h = this->SafeStep(gap, hn::Neg(closing + jump),
+                               Inner(normal, lanes.target.acceleration) * Splat(0.5),
+                               braking + Splat(cap_damping_) * hn::Min(advance, Splat(0)) - pull,
+                               Splat(damping_ + cap_damping_), time_, left);
     this->Miss(h >= left * Splat(kHorizonMargin));
     time_ = hn::IfThenElseZero(this->searching, time_ + hn::Min(h, left));
     return this->AnySearching();
@@ -107,7 +109,7 @@ class LinearKernel : public FirstArcSearch<D> {
 
   V time_;
   bool under_way_;
-  // Bounds on the acceleration of any shot, and on that of the target against it.
+  // Bounds on the acceleration of any shot, and on that of the target relative to it.
   V force_;
   V push_;
   V below_cap_until_;

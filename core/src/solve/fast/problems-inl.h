@@ -1,4 +1,4 @@
-// A vector of engagements, loaded from structs or straight from a batch's columns.
+// A vector of ArcProblems, loaded from structs or straight from a batch's columns.
 #if defined(VORHALT_SOLVE_FAST_PROBLEMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_PROBLEMS_INL_H_
 #undef VORHALT_SOLVE_FAST_PROBLEMS_INL_H_
@@ -12,7 +12,7 @@
 #include <array>
 #include <span>
 
-#include "math/lanes-inl.h"
+#include "motion/motion-inl.h"
 #include "solve/general/arcs.h"
 #include "vorhalt/batch.h"
 #include "vorhalt/limits.h"
@@ -24,18 +24,16 @@ template <class D>
 struct ProblemLanes {
   using V = hn::Vec<D>;
 
-  // Of the target.
-  Triple<V> position;
-  Triple<V> velocity;
-  Triple<V> acceleration;
-  Triple<V> inherited;
+  MotionLanes<D> target;
+  LauncherLanes<D> launcher;
   V speed;
-  V barrel;
   // The lanes to search in. The others may hold anything.
   hn::Mask<D> wanted;
 
+  // Wants those of `lanes` that are not at point blank.
   HWY_INLINE void Want(hn::Mask<D> lanes) {
-    wanted = hn::And(lanes, Inner(position, position) > barrel * barrel + hn::Set(D(), kTiny));
+    wanted = hn::And(lanes, Inner(target.position, target.position) >
+                                launcher.barrel * launcher.barrel + hn::Set(D(), kTiny));
   }
 };
 
@@ -56,12 +54,13 @@ HWY_INLINE ProblemLanes<D> LoadProblems(D d, std::span<const ArcProblem* const> 
                               load([&](const ArcProblem& e) { return of(e).z; })};
   };
   ProblemLanes<D> lanes;
-  lanes.position = load_triple([](const ArcProblem& e) { return e.target.position; });
-  lanes.velocity = load_triple([](const ArcProblem& e) { return e.target.velocity; });
-  lanes.acceleration = load_triple([](const ArcProblem& e) { return e.target.acceleration; });
-  lanes.inherited = load_triple([](const ArcProblem& e) { return e.inherited; });
+  lanes.target.position = load_triple([](const ArcProblem& e) { return e.target.position; });
+  lanes.target.velocity = load_triple([](const ArcProblem& e) { return e.target.velocity; });
+  lanes.target.acceleration =
+      load_triple([](const ArcProblem& e) { return e.target.acceleration; });
+  lanes.launcher.inherited = load_triple([](const ArcProblem& e) { return e.launcher.inherited; });
   lanes.speed = load([](const ArcProblem& e) { return e.speed; });
-  lanes.barrel = load([](const ArcProblem& e) { return e.barrel; });
+  lanes.launcher.barrel = load([](const ArcProblem& e) { return e.launcher.barrel; });
   lanes.Want(hn::FirstN(d, problems.size()));
   return lanes;
 }
@@ -122,24 +121,22 @@ HWY_INLINE ProblemLanes<D> LoadRows(D d, const ShotGroup& group, bool planar, do
   const Weapon& weapon = group.weapon;
   ColumnReader<D> read(first, count, planar);
   ProblemLanes<D> lanes;
-  lanes.position = read.Vectors(group.target_positions, kMaxLength) -
-                   read.Vectors(group.shooter_positions, kMaxLength);
-  lanes.velocity = read.Vectors(group.target_velocities, kMaxSpeed);
-  lanes.acceleration = read.Vectors(group.target_accelerations, kMaxAcceleration);
+  lanes.target.position = read.Vectors(group.target_positions, kMaxLength) -
+                          read.Vectors(group.shooter_positions, kMaxLength);
+  lanes.target.velocity = read.Vectors(group.target_velocities, kMaxSpeed);
+  lanes.target.acceleration = read.Vectors(group.target_accelerations, kMaxAcceleration);
   const Triple<V> shooter_velocity = read.Vectors(group.shooter_velocities, kMaxSpeed);
-  lanes.inherited = shooter_velocity * hn::Set(d, weapon.velocity_inheritance);
+  lanes.launcher.inherited = InheritedVelocity(shooter_velocity, weapon.velocity_inheritance);
   const V charge = read.Scalars(group.charges, weapon.charge, kMinCharge, kMaxCharge);
   lanes.speed = read.Within(hn::Set(d, weapon.muzzle_speed) * charge, kMinMuzzleSpeed, top_speed);
-  lanes.barrel = hn::Set(d, weapon.barrel_length);
+  lanes.launcher.barrel = hn::Set(d, weapon.barrel_length);
 
   const V delay = read.Scalars(group.fire_delays, weapon.fire_delay, 0, kMaxTime);
   const auto delayed = delay != hn::Zero(d);
   if (!hn::AllFalse(d, delayed)) {
-    const Triple<V> gained = lanes.acceleration * (delay * hn::Set(d, 0.5));
-    lanes.position =
-        Blend(delayed, lanes.position + (lanes.velocity - shooter_velocity + gained) * delay,
-              lanes.position);
-    lanes.velocity = Blend(delayed, lanes.velocity + lanes.acceleration * delay, lanes.velocity);
+    const MotionLanes<D> later = TargetAtLaunch(lanes.target, shooter_velocity, delay);
+    lanes.target.position = Blend(delayed, later.position, lanes.target.position);
+    lanes.target.velocity = Blend(delayed, later.velocity, lanes.target.velocity);
   }
   lanes.Want(read.valid());
   return lanes;

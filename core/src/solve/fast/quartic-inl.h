@@ -1,17 +1,18 @@
-// All shots fired at once lie on a sphere of radius R = barrel + speed t, whose centre falls and
-// drifts with the inherited velocity. With r = p + v t + a t^2 / 2 the target as seen from that
-// centre, an aim is a root of the quartic f = r.r - R^2, and its direction is that of r.
+// The kernel for vacuum. At the flight time t the reachable set is a sphere of radius R = barrel +
+// speed t, whose centre falls and drifts with the inherited velocity. With r = p + v t + a t^2 / 2
+// the target as seen from that centre, an arc is a root of the quartic f = r.r - R^2, and its
+// direction is that of r.
 //
-// The kernel marches from t = 0. About the present t,
+// The kernel advances from t = 0. About the present t,
 //   f(t + h) = f0 + 2 f1 h + (f2 + f3 h + f4 h^2) h^2.
-// It puts a constant `bend` in place of f3 h + f4 h^2, chosen so that the parabola lies between f
-// and zero for all h up to a limit, and steps to that parabola's first zero. So it cannot step over
-// a root, a parabola without a zero proves a miss, and near a root it converges faster than
-// Newton's method. After a root it goes on with -f.
+// It puts a constant `bend` in place of f3 h + f4 h^2, chosen so that the resulting parabola lies
+// between f and zero for all h up to a limit, and steps to the first zero of that parabola. So it
+// cannot step over a root, a parabola without a zero proves a miss, and near a root it converges
+// faster than Newton's method. After a root it goes on with -f.
 //
-// The coefficients come afresh from r at each step, which keeps their rounding relative to R. None
-// is divided by f4 alone or compared with a fixed number, so space and free fall are no special
-// cases.
+// The coefficients are computed afresh from r at each step, which keeps their rounding errors
+// relative to R. None is divided by f4 alone or compared with a fixed number, so a world without
+// gravity and a target in free fall are no special cases.
 #if defined(VORHALT_SOLVE_FAST_QUARTIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_QUARTIC_INL_H_
 #undef VORHALT_SOLVE_FAST_QUARTIC_INL_H_
@@ -31,8 +32,9 @@ namespace vorhalt::internal::HWY_NAMESPACE {
 
 // A root is reached when |f| is at most this share of R^2: a miss of a tenth of the promise.
 inline constexpr double kResidual = kVacuumTolerance / 5;
-// Each parabola starts this share closer to zero, which outweighs the rounding of its discriminant.
-inline constexpr double kShade = 2e-15;
+// Each parabola is moved this share closer to zero, so that the rounding of its discriminant cannot
+// hide a root.
+inline constexpr double kRoundingMargin = 2e-15;
 
 // One vector of searches.
 template <class D, Wanted kWanted>
@@ -46,11 +48,11 @@ struct QuarticKernel {
   static HWY_INLINE V Splat(double value) { return hn::Set(D(), value); }
 
   HWY_INLINE void Start(const FlightModel& model, const ProblemLanes<D>& lanes) {
-    p = lanes.position;
-    v = lanes.velocity - lanes.inherited;
-    half_a = (lanes.acceleration - Broadcast(D(), model.gravity)) * Splat(0.5);
+    p = lanes.target.position;
+    v = lanes.target.velocity - lanes.launcher.inherited;
+    half_a = (lanes.target.acceleration - Broadcast(D(), model.gravity)) * Splat(0.5);
     speed = lanes.speed;
-    barrel = lanes.barrel;
+    barrel = lanes.launcher.barrel;
     horizon = Splat(model.max_time);
     side = hn::IfThenElseZero(lanes.wanted, Splat(1));
     f4 = Inner(half_a, half_a);
@@ -62,8 +64,8 @@ struct QuarticKernel {
     Plan(p, v);
   }
 
-  // Works out the next step from r and its rate. It ends on the square root and the division, so
-  // that they run while other vectors take their turns.
+  // Works out the next step from r and its derivative. The square root and the division come last,
+  // so that the processor overlaps them with the work on other vectors.
   HWY_INLINE void Plan(const Triple<V>& r, const Triple<V>& dr) {
     const V zero = Splat(0);
     const V f0 = Inner(r, r) - radius * radius;
@@ -86,8 +88,8 @@ struct QuarticKernel {
     }
 
     const V height = hn::Max(Sided(f0), zero);
-    shade = height * Splat(kShade);
-    const V a = height * Splat(1 - kShade);
+    margin = height * Splat(kRoundingMargin);
+    const V a = height * Splat(1 - kRoundingMargin);
     const V b = Sided(f1);
     const V c = Sided(f2 + bend);
     const V discriminant = b * b - a * c;
@@ -105,8 +107,8 @@ struct QuarticKernel {
     const auto lands = fall <= limit;
     const V h = hn::IfThenElse(lands, fall, limit);
 
-    // What the parabola left out is the value of f where it lands.
-    const V residual = h * h * hn::Abs((f3 + f4 * h) * h - bend) + shade;
+    // Where the parabola is zero, f is just what the parabola left out.
+    const V residual = h * h * hn::Abs((f3 + f4 * h) * h - bend) + margin;
     const V next_radius = radius + speed * h;
     const auto searching = side != zero;
     const auto at_root = hn::And(hn::And(hn::And(searching, lands),
@@ -131,11 +133,12 @@ struct QuarticKernel {
     return true;
   }
 
-  // The search for the first root never gets inside the sphere.
+  // `value` with the sign that makes f positive. The search for the first root is always outside.
   HWY_INLINE V Sided(V value) const { return kWanted == Wanted::kFirst ? value : side * value; }
 
   HWY_INLINE void PassRoot(hn::Mask<D> at_root) {
-    // A double root is met twice at one time. Should rounding split one further, the last stands.
+    // A double root is met twice at one time, and counts once. If rounding makes more than four
+    // roots, the last one replaces the fourth.
     const auto fresh = hn::And(at_root, time > last_root);
     found = hn::IfThenElse(fresh, hn::Min(found + Splat(1), Splat(kMaxRoots)), found);
     for (int i = 0; i < kMaxRoots; ++i) {
@@ -143,14 +146,14 @@ struct QuarticKernel {
     }
     last_root = hn::IfThenElse(fresh, time, last_root);
     side = hn::IfThenElse(at_root, hn::Neg(side), side);
-    // The time in which the acceleration matches the speed.
+    // After a root, look ahead for as long as the acceleration takes to add up to the muzzle speed.
     trust = hn::IfThenElse(at_root, speed * hn::Sqrt(quarter_over_f4), trust);
   }
 
   HWY_INLINE hn::Mask<D> Unfinished() const { return side != Splat(0); }
 
   HWY_INLINE Triple<V> Direction(int root) const {
-    // Where rounding has swallowed r, every direction is as good as the target's first one.
+    // Where r has rounded to zero, any direction hits. Take that of the target at the launch.
     const Triple<V> exact = p + (v + half_a * roots[root]) * roots[root];
     const auto lost = Inner(exact, exact) < Splat(kTiny * kTiny);
     const Triple<V> r = Blend(lost, p, exact);
@@ -182,7 +185,7 @@ struct QuarticKernel {
   V f3;
   V bend;
   V limit;
-  V shade;
+  V margin;
   // To the parabola's first zero, or infinity.
   V fall;
 };

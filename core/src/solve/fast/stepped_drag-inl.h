@@ -1,7 +1,6 @@
-// The quick search through drag under a step rule. It takes the aim and its Leverage from the
-// continuous flight, and corrects the aim by the rule's own flights until one of them hits. That
-// last flight cannot be spared: a correction may leave ten times the share that the one before it
-// left.
+// The kernel for drag under a step rule. It takes the aim and its Jacobian from the continuous
+// flight, and corrects the aim by stepped flights until one of them hits. It never trusts a
+// correction without flying it, since the error does not shrink by a steady factor.
 #if defined(VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_
 #undef VORHALT_SOLVE_FAST_STEPPED_DRAG_INL_H_
@@ -28,8 +27,8 @@ class SteppedDragKernel : public DragKernel<D> {
   using V = hn::Vec<D>;
   using DragKernel<D>::Splat;
 
-  // Follows the rounds of the continuous search.
-  static HWY_INLINE void Finish(std::span<SteppedDragKernel> vectors) {
+  // Runs after the rounds of the continuous search.
+  static HWY_INLINE void Finish(std::span<SteppedDragKernel> vectors, const Budget& budget) {
     std::array<SteppedDragKernel*, kBlockSize> flying;
     std::size_t count = 0;
     for (SteppedDragKernel& vector : vectors) {
@@ -38,9 +37,9 @@ class SteppedDragKernel : public DragKernel<D> {
     }
     for (int flight = 0; flight < kMaxFlights && count > 0; ++flight) {
       std::size_t kept = 0;
-      for (std::size_t first = 0; first < count; first += kAbreast) {
-        const auto some = std::span(flying).subspan(first, std::min(kAbreast, count - first));
-        const std::array<Flight, kAbreast> ends = Fly(some);
+      for (std::size_t first = 0; first < count && !budget.cancelled(); first += kInterleaved) {
+        const auto some = std::span(flying).subspan(first, std::min(kInterleaved, count - first));
+        const std::array<Flight, kInterleaved> ends = Fly(some);
         for (std::size_t i = 0; i < some.size(); ++i) {
           flying[kept] = some[i];
           kept += flying[kept]->Correct(ends[i].sum * Splat(some[i]->flight->rule->step)) ? 1 : 0;
@@ -56,7 +55,7 @@ class SteppedDragKernel : public DragKernel<D> {
   static constexpr int kMaxFlights = 6;
   static constexpr int kMaxFlightSteps = 20'000;
   // Each step waits for the last one's square root, so this many vectors step side by side.
-  static constexpr std::size_t kAbreast = hn::MaxLanes(D()) == 1 ? 1 : 4;
+  static constexpr std::size_t kInterleaved = hn::MaxLanes(D()) == 1 ? 1 : 4;
 
   struct Flight {
     V steps;
@@ -83,19 +82,19 @@ class SteppedDragKernel : public DragKernel<D> {
   }
 
   HWY_INLINE Flight Launch() const {
-    const Triple<V> launch = muzzle_ + this->shots.inherited;
+    const Triple<V> launch = LaunchVelocity(this->shots.launcher, muzzle_);
     const Triple<Real> velocity = {{launch.x, {}}, {launch.y, {}}, {launch.z, {}}};
     return {hn::IfThenElseZero(this->searching, time_ / Splat(this->flight->rule->step)),
             Broadcast(D(), Vec3{}), velocity, velocity};
   }
 
-  static HWY_NOINLINE std::array<Flight, kAbreast> Fly(std::span<SteppedDragKernel*> vectors) {
+  static HWY_NOINLINE std::array<Flight, kInterleaved> Fly(std::span<SteppedDragKernel*> vectors) {
     const FlightModel model = *vectors[0]->flight;
     StepRule rule = *model.rule;
-    // Trials has given up wherever the cap might act.
+    // DragKernel has given up wherever the cap might act.
     rule.cap = 0;
-    std::array<Flight, kAbreast> flights;
-    for (std::size_t i = 0; i < kAbreast; ++i) {
+    std::array<Flight, kInterleaved> flights;
+    for (std::size_t i = 0; i < kInterleaved; ++i) {
       flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
       flights[i].change = VelocityChange(model, flights[i].velocity, rule.push);
     }
@@ -113,7 +112,7 @@ class SteppedDragKernel : public DragKernel<D> {
 
   // A lane whose time is up takes steps of no length, so its bits do not depend on the others.
   static HWY_INLINE void TakeSteps(const FlightModel& model, const StepRule& rule,
-                                   std::array<Flight, kAbreast>& flights) {
+                                   std::array<Flight, kInterleaved>& flights) {
     V most = Splat(0);
     for (const Flight& each : flights) most = hn::Max(most, each.steps);
     auto capped = hn::FirstN(D(), 0);
@@ -131,10 +130,12 @@ class SteppedDragKernel : public DragKernel<D> {
     }
   }
 
-  // Solves first p + second q - velocity wait = miss by Cramer's rule.
+  // One Newton step for the turn (p, q) and the change of time. It solves first p + second q -
+  // velocity wait = miss by Cramer's rule.
   HWY_NOINLINE bool Correct(const Triple<V>& end) {
     const ProblemLanes<D>& lanes = this->shots;
-    const Triple<V> miss = this->TargetAt(time_) - end - muzzle_ * (lanes.barrel / lanes.speed);
+    const Triple<V> miss =
+        this->TargetAt(time_) - end - muzzle_ * (lanes.launcher.barrel / lanes.speed);
     this->Hit(Norm(miss) <= Norm(end) * Splat(2 * kShootingTolerance), time_, muzzle_);
 
     const MissJacobian<D>& derivatives = this->derivatives();
@@ -144,9 +145,9 @@ class SteppedDragKernel : public DragKernel<D> {
     const Triple<V> scaled = miss * (Splat(1) / closing);
     const V p = Inner(Crossed(second, derivatives.velocity), scaled);
     const V q = Inner(Crossed(derivatives.velocity, first), scaled);
-    // The front's normal turns with the aim. Where that could take a good part of the closing
-    // speed, the target only grazes the stepped front, and this might end at the crossing by which
-    // it leaves.
+    // The normal of the boundary turns with the aim. If that could take away a good part of the
+    // closing speed, the target only grazes the boundary, and the search might end at the crossing
+    // by which it leaves.
     const V lost =
         (p * p + q * q) * Inner(derivatives.velocity, derivatives.velocity) * Inner(area, area);
     this->GiveUp(lost * Splat(16) > closing * closing * (lanes.speed * lanes.speed));

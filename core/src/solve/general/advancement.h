@@ -1,5 +1,6 @@
-// Walks through the flight times from the launch on, by safe steps, and notes each crossing of the
-// front.
+// Conservative advancement: walks through the flight times in steps that cannot pass a crossing of
+// the boundary, and so finds every crossing in order. Some safe steps are estimates. If one turns
+// out to have passed a crossing, that is bracketed and found by bisection.
 #ifndef VORHALT_SOLVE_GENERAL_ADVANCEMENT_H_
 #define VORHALT_SOLVE_GENERAL_ADVANCEMENT_H_
 
@@ -16,10 +17,10 @@ class ConservativeAdvancement {
   // Whether all crossings up to the horizon have been found.
   bool done() const { return done_; }
 
-  // What to read next.
+  // The time to look at next.
   ProximityQuery query() const { return {time_, (time_ - cleared_) / 2}; }
 
-  // Says whether `reading` is a new crossing.
+  // Takes the answer to query(), and returns whether it is a new crossing.
   bool Take(const Proximity& proximity);
 
  private:
@@ -30,7 +31,8 @@ class ConservativeAdvancement {
   // All crossings up to this time are known, and the target is on this side just after it.
   double cleared_ = 0;
   bool outside_ = true;
-  // If the target was on the front at that time: how fast it moved across. Otherwise infinity.
+  // The speed at which the target crossed, if it was on the boundary at that time. Otherwise
+  // infinity.
   double crossing_speed_ = kInfinity;
   // A later time at which it is known to be on the other side, because a step went too far.
   double crossed_ = kInfinity;

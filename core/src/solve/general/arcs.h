@@ -1,4 +1,5 @@
-// The flights that meet a target, before limits and cover have their say.
+// The question that every solver answers: which flights meet the target? Each is called an arc.
+// Limits and cover are judged later.
 #ifndef VORHALT_SOLVE_GENERAL_ARCS_H_
 #define VORHALT_SOLVE_GENERAL_ARCS_H_
 
@@ -8,25 +9,25 @@
 
 #include "collide/shot.h"
 #include "dynamics/flight_model.h"
-#include "math/parabola.h"
 
 namespace vorhalt::internal {
 
-// An intercept as the flight sees it: from the pivot, at the launch.
+// An intercept, measured from the pivot and from the moment of the launch.
 struct ArcProblem {
   Motion target = {};
-  Vec3 inherited = {};
+  Launcher launcher = {};
+  // Relative to the muzzle.
   double speed = 0;
-  double barrel = 0;
 
-  // Closer than 1e-75, lengths could no longer be squared twice, and count as equal.
+  // Whether the target is no farther from the pivot than the muzzle is. Lengths below 1e-75 count
+  // as zero, since their fourth powers would underflow.
   bool point_blank() const {
-    return Dot(target.position, target.position) <= barrel * barrel + kTiny;
+    return Dot(target.position, target.position) <= Square(launcher.barrel) + kTiny;
   }
 };
 
 inline ArcProblem ArcProblemOf(const Shot& shot, double speed, double launch_time) {
-  return {shot.TargetAt(launch_time), shot.inherited_velocity(), speed, shot.weapon.barrel_length};
+  return {shot.TargetAt(launch_time), shot.launcher(), speed};
 }
 
 struct Arc {
@@ -39,6 +40,7 @@ struct Arc {
 struct Arcs {
   static constexpr int kCapacity = 8;
 
+  // What may come after the arcs that were found.
   enum class Rest {
     kNone,
     // The search stopped because no more were wanted.
@@ -46,6 +48,8 @@ struct Arcs {
     // The search ran out of work or room, so there may be more after these.
     kUnknown,
   };
+
+  Arcs() {}  // NOLINT(modernize-use-equals-default): the union rules that out.
 
   std::span<const Arc> found() const { return std::span(arcs).first(count); }
 
@@ -59,26 +63,18 @@ struct Arcs {
 
   int count = 0;
   Rest rest = Rest::kNone;
-  // What the search took, in steps of trial flights. A closed form counts as none.
+  // What the search took. The quartic counts as none.
   std::int64_t work = 0;
-  std::array<Arc, kCapacity> arcs = {};
+  // Only the first `count` are set. The union spares every shot the cost of zeroing the others.
+  union {
+    std::array<Arc, kCapacity> arcs;
+  };
 };
 
 enum class Wanted { kFirst, kAll };
 
-// The most engagements that FindArcs takes at once.
+// The most problems that a solver takes at once.
 inline constexpr int kBlockSize = 64;
-
-// Each by its cheapest exact method. An engagement's bits do not depend on the others, and its
-// first arc does not depend on `wanted`. One at point blank has no arcs.
-void FindArcs(const FlightModel& model, std::span<const ArcProblem> problems, Wanted wanted,
-              std::span<Arcs> arcs);
-
-inline Arcs FindArcs(const FlightModel& model, const ArcProblem& problem, Wanted wanted) {
-  Arcs arcs;
-  FindArcs(model, {&problem, 1}, wanted, {&arcs, 1});
-  return arcs;
-}
 
 }  // namespace vorhalt::internal
 

@@ -12,8 +12,10 @@ double StepLeft(const FlightModel& model, double time) {
   return model.rule && time > 0 ? model.rule->step - ClockAt(*model.rule, time).rest : 0;
 }
 
-// The first h at which |position + velocity h| + push h^2 / 2 may reach radius + growth h. Squared,
-// the right side less the push is a quartic, whose last two terms are bounded up to a trial limit.
+// A lower bound on the first h at which |position + velocity h| + push h^2 / 2 reaches radius +
+// growth h. With push h^2 / 2 moved to the right and both sides squared, that is a quartic in h. Up
+// to some limit on h, its two highest terms are bounded by a multiple of h^2, which leaves a
+// parabola. A short limit gives a tight bound but a short step, so a few limits are tried.
 double FirstExit(const EnclosingSphere& e, double growth, double push, double depth,
                  double longest) {
   const double radius = e.radius;
@@ -36,16 +38,18 @@ double FirstExit(const EnclosingSphere& e, double growth, double push, double de
 EnclosingSphere EnclosingSphereOf(const FlightModel& model, const ArcProblem& problem,
                                   const SphereView& view) {
   const LinearFlight& linear = view.linear;
-  const Vec3 drift = problem.inherited * linear.glide_rate + model.gravity * linear.fall_rate;
+  const Vec3 drift =
+      problem.launcher.inherited * linear.glide_rate + model.gravity * linear.fall_rate;
   const Vec3 pull = model.Acceleration(drift);
   const double growth = problem.speed * linear.glide_rate;
   const double braking = model.braking();
   const double own = Length(problem.target.acceleration);
   const double now = Length(problem.target.acceleration - pull);
-  // Damping wears the centre's acceleration down to nothing.
+  // Damping takes the acceleration of the centre from `pull` down to zero, so the target's relative
+  // to it lies between `now` and `own`.
   return {.position = view.position,
           .velocity = view.velocity,
-          .radius = problem.barrel + problem.speed * linear.glide,
+          .radius = problem.launcher.barrel + problem.speed * linear.glide,
           .growth = growth,
           .target_push = own,
           .push = braking > 0 ? std::max(own, now) + braking * growth : now,
@@ -56,10 +60,10 @@ EnclosingSphere EnclosingSphereOf(const FlightModel& model, const ArcProblem& pr
 
 SupportPlane SupportPlaneOf(const FlightModel& model, const Motion& target, const Vec3& normal,
                             const Vec3& velocity, double time) {
-  const Parabola flees = target.Along(normal);
+  const Parabola target_advance = target.Along(normal);
   const Parabola advance = model.MostAdvance(normal, velocity);
-  return {.lead = {0, flees.slope - advance.slope, flees.bend - advance.bend},
-          .lead_in_step = {0, flees.slope - Dot(normal, velocity), flees.bend},
+  return {.lead = {0, target_advance.slope - advance.slope, target_advance.bend - advance.bend},
+          .lead_in_step = {0, target_advance.slope - Dot(normal, velocity), target_advance.bend},
           .step_left = StepLeft(model, time)};
 }
 
@@ -94,33 +98,29 @@ double SafeStepInside(const FlightModel& model, const EnclosingSphere& sphere, d
 
 SphereView ViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time) {
   const LinearFlight linear = time > 0 ? LinearFlightAt(model, time) : LinearFlight{};
-  const Vec3& inherited = problem.inherited;
+  const Vec3& inherited = problem.launcher.inherited;
   return {problem.target.PositionAt(time) - inherited * linear.glide - model.gravity * linear.fall,
           problem.target.VelocityAt(time) - inherited * linear.glide_rate -
               model.gravity * linear.fall_rate,
           linear};
 }
 
-// With z = drag u glide, such a shot glides log(1 + z) / z as far as one without drag.
 SphereView GuessViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time) {
   SphereView view = ViewFromSphere(model, problem, time);
-  if (model.drag == 0) return view;
-  const Vec3 in_air = problem.inherited - model.wind;
-  const double airspeed = Length(Unit(view.position) * problem.speed + in_air);
-  LinearFlight& linear = view.linear;
-  const double z = std::max(model.drag * airspeed * linear.glide, 1e-6);
-  const double share = Log(1 + z) / z;
-  linear.glide *= share;
-  linear.fall *= 0.5 + (1 - share) / z;
-  view.position = problem.target.PositionAt(time) - model.wind * time - in_air * linear.glide -
-                  model.gravity_in_air() * linear.fall;
+  if (model.is_linear()) return view;
+
+  const Vec3& inherited = problem.launcher.inherited;
+  const double airspeed = Length(Unit(view.position) * problem.speed + (inherited - model.wind));
+  view.linear = SlowedByDrag(model, view.linear, airspeed);
+  view.position =
+      FromDroppedShot(model, view.linear, time, inherited, problem.target.PositionAt(time));
   return view;
 }
 
 Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
                             const ProximityQuery& query) {
   const auto radius_of = [&](const SphereView& view) {
-    return problem.barrel + problem.speed * view.linear.glide;
+    return problem.launcher.barrel + problem.speed * view.linear.glide;
   };
   const auto read = [&](const SphereView& view, double time) {
     const double distance = Length(view.position);
@@ -133,12 +133,13 @@ Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
   };
   SphereView view = ViewFromSphere(model, problem, query.time);
   Proximity proximity = read(view, query.time);
-  const Vec3 launch_velocity = proximity.direction * problem.speed + problem.inherited;
+  const Vec3 launch_velocity = problem.launcher.Velocity(proximity.direction * problem.speed);
   const Vec3 flown = launch_velocity * view.linear.glide + model.gravity * view.linear.fall;
   const double tolerance =
-      query.time > 0 ? kSphereTolerance * Length(flown) + 1e-13 * radius_of(view) : 0;
+      query.time > 0 ? query.sphere_tolerance * Length(flown) + 1e-13 * radius_of(view) : 0;
 
   const bool on_boundary = query.time > 0 && std::abs(proximity.gap) <= tolerance;
+  // One Newton step in time, kept if it shrinks the gap well. At a graze it does not.
   if (on_boundary && std::abs(proximity.gap) < query.leeway * std::abs(proximity.gap_rate)) {
     const double time = std::min(query.time - proximity.gap / proximity.gap_rate, model.max_time);
     const SphereView better = ViewFromSphere(model, problem, time);
@@ -150,25 +151,28 @@ Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
   }
   proximity.tolerance = tolerance;
 
+  // On the boundary, the side that counts is the one that the target is moving to.
   const bool outside = on_boundary ? proximity.gap_rate > 0 : proximity.gap > 0 || query.time == 0;
   if (outside) {
     const Vec3 velocity =
         launch_velocity * view.linear.glide_rate + model.gravity * view.linear.fall_rate;
     const SupportPlane plane = SupportPlaneOf(model, problem.target.From(proximity.time),
                                               proximity.direction, velocity, proximity.time);
-    const double gap = std::max(proximity.gap, 1e-16 * problem.barrel);
+    const double gap = std::max(proximity.gap, 1e-16 * problem.launcher.barrel);
     proximity.safe_step = SafeStepOutside(plane, on_boundary ? tolerance : SpareLead(gap, query));
   } else {
     proximity.safe_step = SafeStepInside(model, EnclosingSphereOf(model, problem, view),
                                          on_boundary ? tolerance : -proximity.gap, proximity.time);
   }
-  proximity.place = outside ? Proximity::Place::kOutside : Proximity::Place::kInside;
-  if (on_boundary) proximity.place = Proximity::Place::kOnBoundary;
+  proximity.side = outside ? Proximity::Side::kOutside : Proximity::Side::kInside;
+  if (on_boundary) proximity.side = Proximity::Side::kOnBoundary;
   return proximity;
 }
 
 double SphereUntil(const FlightModel& model, const ArcProblem& problem) {
-  return model.drag > 0 ? 0 : model.TimeBelowCap(problem.speed + Length(problem.inherited));
+  return !model.is_linear()
+             ? 0
+             : model.TimeBelowCap(problem.speed + Length(problem.launcher.inherited));
 }
 
 }  // namespace vorhalt::internal

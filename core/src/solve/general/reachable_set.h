@@ -1,6 +1,8 @@
-// All shots fired at once form a closed surface, the front, which grows and falls. An aim is a
-// moment at which the target crosses it. This reads where the target is with respect to the front,
-// and for how long it cannot cross.
+// The reachable set at a flight time t is where the projectile can be after t, at any muzzle speed
+// up to the weapon's. Its boundary, a closed surface that grows and falls, is where the shots at
+// full speed are. An arc is a time at which the target crosses that boundary.
+//
+// This file measures how far the target is from the boundary, and bounds how soon it can cross.
 #ifndef VORHALT_SOLVE_GENERAL_REACHABLE_SET_H_
 #define VORHALT_SOLVE_GENERAL_REACHABLE_SET_H_
 
@@ -9,21 +11,24 @@
 
 namespace vorhalt::internal {
 
-// On a sphere's front, as a share of the straight line from the launch.
+// Where the boundary is a sphere, the target is on it to within this share of the shot's distance
+// from its launch.
 inline constexpr double kSphereTolerance = 2e-7;
-// A step that only just passes the horizon is not trusted to prove that nothing lies before it.
+// The safe steps rest partly on estimates. So one must be this many times the time that is left, to
+// prove that no crossing comes before max_flight_time.
 inline constexpr double kHorizonMargin = 1.25;
 
+// Where the target is with respect to the boundary, at one flight time.
 struct Proximity {
-  enum class Place { kOutside, kOnBoundary, kInside, kUnsure };
+  enum class Side { kOutside, kOnBoundary, kInside, kUnsure };
 
-  Place place = Place::kUnsure;
-  // On the front, this may have been moved a little from the time that was asked for.
+  Side side = Side::kUnsure;
+  // On the boundary, this may have been moved a little from the time that was asked for.
   double time = 0;
-  // The target's distance from the front, negative inside, and how fast that grows.
+  // The target's distance from the boundary, negative inside, and its derivative by time.
   double gap = 0;
   double gap_rate = 0;
-  // The gap up to which the target is on the front.
+  // A gap up to this size counts as on the boundary.
   double tolerance = 0;
   // The aim that comes nearest, and about how many radians it may still be off.
   Vec3 direction = {};
@@ -32,27 +37,32 @@ struct Proximity {
   double safe_step = 0;
 };
 
-// What a reading is to serve.
 struct ProximityQuery {
   double time = 0;
-  // How far the time may be moved, so as to land on the front.
+  // How far the time may be moved, so as to land on the boundary.
   double leeway = 0;
-  // Outside, the safe step then keeps the gap above this, or above three quarters of itself.
+  // For the search of a near miss. Outside, the safe step keeps the gap above this, or above three
+  // quarters of its present size if that is less.
   double margin = 0;
+  double sphere_tolerance = kSphereTolerance;
 };
 
-// A plane with the whole front behind it and the target ahead.
+// A plane that touches the boundary at the point nearest the target, with the whole reachable set
+// behind it. The target cannot be hit while it stays ahead of that plane. Its lead is its distance
+// from the plane, as a function of the time h from now.
 struct SupportPlane {
-  // The target's lead over the plane, if that advances as fast as any shot can.
+  // The change of the lead, if the plane advances as fast as the nearest shot ever can.
   Parabola lead = {};
-  // The lead as it goes until the rule's next step, and how long that is.
+  // The same until the engine's next step, before which that shot keeps its velocity, and the time
+  // until then.
   Parabola lead_in_step = {};
   double step_left = 0;
-  // Other shots than the nearest may pass the plane in time. This is bounded both by a bend and by
-  // a slope.
+  // A neighbouring shot may overtake the nearest one along the normal. It gains no more than
+  // overtaking_bend h^2, and no more than overtaking_slope h.
   double overtaking_bend = 0;
   double overtaking_slope = 0;
-  // A dented front reaches past the plane. This is bounded both by a bend and by a depth.
+  // Where the boundary is not convex, parts of it stand out beyond the plane. A target that slides
+  // along the plane meets no more of that than dent_bend h^2, and no more than dent_depth.
   double dent_bend = 0;
   double dent_depth = 0;
 };
@@ -61,7 +71,7 @@ struct SupportPlane {
 SupportPlane SupportPlaneOf(const FlightModel& model, const Motion& target, const Vec3& normal,
                             const Vec3& velocity, double time);
 
-// The time that the target needs at least to lose `lead`.
+// The least time in which the target can lose `lead`.
 double SafeStepOutside(const SupportPlane& plane, double lead);
 
 // The lead that a step from outside may use up.
@@ -69,25 +79,26 @@ inline double SpareLead(double gap, const ProximityQuery& query) {
   return std::max(gap - query.margin, gap / 4);
 }
 
-// The target within a growing sphere, as seen from its centre.
+// The target inside a growing sphere. Position and velocity are relative to its centre.
 struct EnclosingSphere {
   Vec3 position = {};
   Vec3 velocity = {};
   double radius = 0;
   double growth = 0;
-  // Bounds on the acceleration of the target against the surface: by the target's own motion, and
-  // by the shots' at any later time.
+  // Bounds on the target's acceleration towards the surface: from its own motion alone, and with
+  // the forces on the shots at any later time.
   double target_push = 0;
   double push = 0;
-  // The size of all forces on a shot, by which a stepped velocity jumps.
+  // A bound on the acceleration of any shot. A stepped velocity jumps by this times a cycle.
   double force = 0;
 };
 
-// The time that the target needs at least to rise by `depth`.
+// The least time in which a target at `depth` below the surface can reach it.
 double SafeStepInside(const FlightModel& model, const EnclosingSphere& sphere, double depth,
                       double time);
 
-// The target as seen from the centre of the front of a flight without drag or cap, a sphere.
+// A linear flight has a sphere as its reachable set. This is the target as seen from its centre,
+// which is where a shot without any muzzle speed would be.
 struct SphereView {
   Vec3 position = {};
   Vec3 velocity = {};
@@ -96,10 +107,10 @@ struct SphereView {
 
 SphereView ViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time);
 
-// A first guess under drag: the sphere of a shot that slows as one does without gravity.
+// The same for any flight, as a first guess.
 SphereView GuessViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time);
 
-// Exact where neither drag nor the cap has acted, which is always so at time 0.
+// Exact for a linear flight that no cap has touched, and for any flight at time 0.
 Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
                             const ProximityQuery& query);
 

@@ -1,7 +1,9 @@
-// Outside the front, trials are fired at full speed and steered to the point of the front that is
-// nearest the target. The speed that would hit grows exponentially with distance there, and is
-// never asked for. Inside, Newton's method follows the lesser muzzle velocity that hits at each
-// time, and the target leaves when that reaches the weapon's speed.
+// While the target is outside the reachable set, trials are fired at full speed and steered to the
+// point of the boundary that is nearest the target. The speed that would hit is never solved for
+// there, since under drag it grows exponentially with the distance.
+//
+// While the target is inside, Newton's method follows the slower muzzle velocity that hits at each
+// time. The target leaves the set when that velocity reaches the weapon's speed.
 #include "solve/general/shooting.h"
 
 #include <algorithm>
@@ -9,7 +11,8 @@
 
 namespace vorhalt::internal {
 
-// The front about a full-speed trial, to first order in a turn of the muzzle velocity.
+// The tangent plane of the boundary at a full-speed trial. Turning the muzzle velocity along two
+// axes across the aim moves the end of the flight along `first_` and `second_`.
 class ShootingSolver::Tangent {
  public:
   Tangent(const Matrix& jacobian, const Vec3& direction, double speed)
@@ -21,7 +24,7 @@ class ShootingSolver::Tangent {
     const double size = Length(area) + kTiny;
     normal_ = area / size;
     scale_ = std::sqrt(size);
-    roundness_ = std::max(scale_, Dot(normal_, jacobian.Times(direction))) / speed;
+    curvature_ = std::max(scale_, Dot(normal_, jacobian.Times(direction))) / speed;
   }
 
   const Vec3& direction() const { return axes_.z; }
@@ -29,10 +32,11 @@ class ShootingSolver::Tangent {
   // How far the end moves for each unit of sideways muzzle velocity.
   double scale() const { return scale_; }
 
-  // The sideways muzzle velocity that brings the end nearest to `miss`. The front curves away from
-  // a target that is `gap` ahead of it, so a distant one asks for less.
+  // The sideways muzzle velocity u that brings the end nearest to `miss`. It minimizes |J u -
+  // miss|^2 + stiffness |u|^2, where J has the columns `first_` and `second_`. The second term is
+  // the curvature of the boundary, which bends away from a target that is `gap` ahead of it.
   Vec3 TurnToward(const Vec3& miss, double gap) const {
-    const double stiffness = std::max(gap, 0.0) * roundness_;
+    const double stiffness = std::max(gap, 0.0) * curvature_;
     const double a = Dot(first_, first_) + stiffness;
     const double b = Dot(first_, second_);
     const double c = Dot(second_, second_) + stiffness;
@@ -50,25 +54,20 @@ class ShootingSolver::Tangent {
   double speed_;
   Vec3 normal_;
   double scale_;
-  double roundness_;
+  double curvature_;
 };
 
 namespace {
 
-// A change of the muzzle velocity, cut to the range in which a trial says anything about it.
+// The trust region: a change of the muzzle velocity, cut to the size at which the Jacobian still
+// predicts its effect.
 Vec3 Trusted(const Vec3& change, double nonlinearity) {
   return change / std::max(1.0, Length(change) * nonlinearity / 0.7);
 }
 
-// The dent that is allowed for where the cap has acted.
+// The dent that is assumed wherever the cap has acted, in the measure of DentRatio. It is an
+// estimate. PlantedTest with the family SpeedCap loses shots if it is too small.
 constexpr double kCapDent = 0.1;
-
-bool MayReachCap(const FlightModel& model, const ArcProblem& problem) {
-  if (model.cap() == 0) return false;
-  const double airspeed = problem.speed + Length(problem.inherited - model.wind);
-  return model.drag == 0 ||
-         std::max(airspeed, model.terminal_airspeed) + Length(model.wind) > 0.9 * model.cap();
-}
 
 }  // namespace
 
@@ -83,32 +82,33 @@ TrialFlight* ShootingSolver::Prepare(double time, bool allow_coarse) {
     latest_.muzzle_velocity = *suggested_ * problem_->speed;
   } else {
     const SphereView view = GuessViewFromSphere(*model_, *problem_, time);
-    const double radius = problem_->barrel + problem_->speed * view.linear.glide;
+    const double radius = problem_->launcher.barrel + problem_->speed * view.linear.glide;
     const double share = Length(view.position) / radius;
-    latest_.full_speed = model_->drag > 0 || share > 0.9;
+    latest_.full_speed = !model_->is_linear() || share > 0.9;
     latest_.muzzle_velocity =
         Unit(view.position) * (problem_->speed * (latest_.full_speed ? 1 : share));
   }
   trial_.coarse = allow_coarse && !model_->rule && latest_.time > 0 && time > 1.04 * latest_.time;
   latest_.time = time;
   trial_.time = time;
-  trial_.launch_velocity = latest_.muzzle_velocity + problem_->inherited;
+  trial_.launch_velocity = problem_->launcher.Velocity(latest_.muzzle_velocity);
   return &trial_;
 }
 
-// Carries `known` on to `time`, with an acceleration that drag wears down, and corrects its miss.
+// Chooses the next muzzle velocity. It extrapolates the flight of `known` to `time`, and corrects
+// for the miss that this predicts. Drag and damping make the acceleration decay meanwhile, by about
+// exp(-decay).
 void ShootingSolver::AimFrom(const Iterate& known, double time) {
   const double speed = problem_->speed;
   const double h = time - known.time;
-  const double wear =
-      (model_->braking() + 1.5 * model_->drag * Length(known.velocity - model_->wind)) *
-      std::abs(h);
+  const double decay = model_->SlowingRate(known.velocity, 1.5) * std::abs(h);
   const Vec3 miss = known.miss + problem_->target.PositionAt(time) -
                     problem_->target.PositionAt(known.time) -
-                    (known.velocity + known.acceleration * (h / (2 + wear * 2 / 3))) * h;
+                    (known.velocity + known.acceleration * (h / (2 + decay * 2 / 3))) * h;
   const Matrix jacobian = h < 0 ? Matrix{{}, {}, {}}.Plus(known.jacobian, time / known.time)
-                                : known.jacobian.Plus(known.jacobian_rate, h / (1 + wear / 2));
-  // Within these shares of `range` below the front, a trial is still fired at full speed.
+                                : known.jacobian.Plus(known.jacobian_rate, h / (1 + decay / 2));
+  // The change of speed over which the flight is about linear. A target that is inside by only a
+  // small share of it still gets a trial at full speed.
   const double range = speed / std::max(1.0, speed * known.nonlinearity);
   if (known.full_speed) {
     const Tangent tangent(jacobian, known.muzzle_velocity / speed, speed);
@@ -121,7 +121,7 @@ void ShootingSolver::AimFrom(const Iterate& known, double time) {
     }
   }
   const Vec3 change = InverseOf(known, jacobian).TransposedTimes(miss);
-  const Vec3& inherited = problem_->inherited;
+  const Vec3& inherited = problem_->launcher.inherited;
   const double cap = model_->cap() > 0 ? model_->cap() : kInfinity;
   Vec3 next = known.muzzle_velocity;
   if (Length(next + inherited) > cap) next = Unit(next + inherited) * cap - inherited;
@@ -139,8 +139,9 @@ void ShootingSolver::AimFrom(const Iterate& known, double time) {
   latest_.muzzle_velocity = latest_.full_speed ? Unit(next) * speed : next;
 }
 
-// Its TransposedTimes turns a miss into a change of the muzzle velocity. Where the cap has taken
-// away the effect of the speed, the front is given the depth of a sphere's.
+// A matrix whose TransposedTimes turns a miss into a change of the muzzle velocity. Above the cap
+// more speed has no effect and the Jacobian is singular, so its column along the aim is replaced by
+// the one that a sphere would have.
 Matrix ShootingSolver::InverseOf(const Iterate& iterate, Matrix jacobian) const {
   if (iterate.capped && iterate.full_speed) {
     const Vec3 d = iterate.muzzle_velocity / problem_->speed;
@@ -154,10 +155,11 @@ Matrix ShootingSolver::InverseOf(const Iterate& iterate, Matrix jacobian) const 
 Proximity ShootingSolver::Read(const ProximityQuery& query) {
   if (query.time <= sphere_until_) {
     Proximity proximity = ProximityToSphere(*model_, *problem_, query);
-    // From inside, a sphere's safe step knows nothing of the cap.
+    // From inside, the sphere's safe step does not allow for the cap, so it ends where the cap may
+    // begin to act.
     if (model_->rule &&
-        (proximity.place == Proximity::Place::kInside ||
-         (proximity.place == Proximity::Place::kOnBoundary && proximity.gap_rate <= 0))) {
+        (proximity.side == Proximity::Side::kInside ||
+         (proximity.side == Proximity::Side::kOnBoundary && proximity.gap_rate <= 0))) {
       proximity.safe_step =
           std::min(proximity.safe_step, sphere_until_ - proximity.time + model_->rule->step);
     }
@@ -168,7 +170,7 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
   if (trial_.work > kMaxTrialWork) return proximity;
 
   const double speed = problem_->speed;
-  const double barrel_time = problem_->barrel / speed;
+  const double barrel_time = problem_->launcher.barrel / speed;
   const Motion target = problem_->target.From(query.time);
   Iterate& iterate = latest_;
   iterate.miss = target.position - trial_.position - iterate.muzzle_velocity * barrel_time;
@@ -187,13 +189,15 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
     iterate.nonlinearity += faded / (1.1 * model_->cap() - Length(trial_.launch_velocity));
   }
 
+  // `doubt` below is how much nearer the boundary could be at the aim to which this one has yet to
+  // turn.
   if (iterate.full_speed) {
     const Tangent tangent(iterate.jacobian, iterate.muzzle_velocity / speed, speed);
     proximity.gap = Dot(tangent.normal(), iterate.miss);
     proximity.gap_rate = Dot(tangent.normal(), target.velocity - iterate.velocity);
     proximity.direction = tangent.direction();
     if (Settle(tangent, query, proximity)) {
-      proximity.place = Proximity::Place::kOnBoundary;
+      proximity.side = Proximity::Side::kOnBoundary;
       if (proximity.gap_rate > 0) {
         proximity.safe_step = SafeStepOutside(SupportPlaneAt(tangent), proximity.tolerance);
       }
@@ -204,25 +208,26 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
           std::min(plane.dent_depth, Square(turn) * plane.dent_depth / Square(speed) * 4);
       proximity.direction_error = turn / speed;
       if (proximity.gap > 2 * doubt + proximity.tolerance / 2) {
-        proximity.place = Proximity::Place::kOutside;
+        proximity.side = Proximity::Side::kOutside;
         proximity.safe_step = SafeStepOutside(plane, SpareLead(proximity.gap - doubt, query));
       }
     }
   }
-  const bool entering = proximity.place == Proximity::Place::kOnBoundary && proximity.gap_rate <= 0;
-  if (entering || (proximity.place == Proximity::Place::kUnsure && proximity.gap <= 0)) {
+  const bool entering = proximity.side == Proximity::Side::kOnBoundary && proximity.gap_rate <= 0;
+  if (entering || (proximity.side == Proximity::Side::kUnsure && proximity.gap <= 0)) {
     ReadFromInside(proximity);
   }
-  if (trial_.coarse && (proximity.place == Proximity::Place::kOnBoundary ||
+  // A coarse flight cannot tell the side of a target that is close to the boundary.
+  if (trial_.coarse && (proximity.side == Proximity::Side::kOnBoundary ||
                         std::abs(proximity.gap) < 30 * kCoarseTrialError * trial_.reach)) {
-    proximity.place = Proximity::Place::kUnsure;
+    proximity.side = Proximity::Side::kUnsure;
   }
-  if (proximity.place != Proximity::Place::kUnsure) sure_ = iterate;
+  if (proximity.side != Proximity::Side::kUnsure) sure_ = iterate;
   return proximity;
 }
 
-// Says whether the trial, or one Newton step from it, hits. The step needs no further flight where
-// all that it neglects is well below the tolerance.
+// Returns whether the trial hits, or one Newton step in time and aim from it does. That step needs
+// no further flight if its second-order terms, summed in `neglected`, are well below the tolerance.
 bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
                             Proximity& proximity) const {
   const Iterate& iterate = latest_;
@@ -255,11 +260,13 @@ bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
   return true;
 }
 
-// The nearest shot is the farthest along the normal, so its neighbours are behind it by the square
-// of their turn, and may gain on it in proportion to their turn. Both bounds on that are doubled.
-// A wind can dent the front, on the side where the shots are slowest through the air, if the drag
-// bends it more there than its own roundness makes up for. A cap creases it between the shots that
-// it clips in one step and those that it clips in the next.
+// The nearest shot is the farthest along the normal. A neighbour whose muzzle velocity is turned by
+// u is behind it by about scale |u|^2 / (2 speed), and gains on it by (gain . u) h. The best u
+// gains |gain|^2 speed h^2 / (2 scale), and no u gains more than speed (|gain| - gain . aim) h. For
+// safety the first bound is taken four times and the second twice.
+//
+// The boundary is dented where the wind's DentRatio exceeds its own curvature. A cap also creases
+// it, between the shots that are clipped in one step and those that are clipped in the next.
 SupportPlane ShootingSolver::SupportPlaneAt(const Tangent& tangent) const {
   const Iterate& iterate = latest_;
   const double speed = problem_->speed;
@@ -271,11 +278,9 @@ SupportPlane ShootingSolver::SupportPlaneAt(const Tangent& tangent) const {
   plane.overtaking_bend = 2 * Dot(sideways_gain, sideways_gain) * speed / tangent.scale();
   plane.overtaking_slope = 2 * speed * (Length(gain) - Dot(gain, tangent.direction()));
 
-  const double offset = Length(problem_->inherited - model_->wind);
-  const double bending = DragNonlinearity(*model_, std::abs(offset - speed), iterate.time);
+  const double by_wind = DentRatio(*model_, speed, problem_->launcher.inherited, iterate.time);
   const double dent =
-      std::max(0.0, bending * std::min(speed, 2 * offset) - Isotropy(iterate.jacobian) / 2) +
-      (iterate.capped ? kCapDent : 0);
+      std::max(0.0, by_wind - Isotropy(iterate.jacobian) / 2) + (iterate.capped ? kCapDent : 0);
   const double size = tangent.scale() * speed;
   const Vec3 sliding = Across(target.velocity - iterate.velocity, tangent.normal());
   plane.dent_bend = dent * Dot(sliding, sliding) / size;
@@ -283,15 +288,16 @@ SupportPlane ShootingSolver::SupportPlaneAt(const Tangent& tangent) const {
   return plane;
 }
 
-// In terms of the muzzle velocity u that hits, the front is the sphere |u| = speed. Multiplied by
-// the front's mean growth, u moves much as the target does in vacuum.
+// Works in the space of muzzle velocities. There the target is the velocity u that hits it, and the
+// boundary is the sphere |u| = speed. Scaled by the mean growth of the Jacobian, u moves much as a
+// target does in vacuum, so SafeStepInside applies.
 void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   const Iterate& iterate = latest_;
   const double speed = problem_->speed;
   const Motion target = problem_->target.From(iterate.time);
   const Matrix inverse = InverseOf(iterate, iterate.jacobian);
   const auto undo = [&](const Vec3& v) { return inverse.TransposedTimes(v); };
-  const bool on_boundary = proximity.place == Proximity::Place::kOnBoundary;
+  const bool on_boundary = proximity.side == Proximity::Side::kOnBoundary;
   const Vec3 change = on_boundary ? Vec3{} : undo(iterate.miss);
   const Vec3 needed = iterate.muzzle_velocity + change;
   const Vec3 drift = undo(target.velocity - iterate.velocity);
@@ -301,19 +307,21 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
 
   // No launch gets past the cap either, which is a second sphere.
   const bool below_cap = model_->cap() > 0 && !iterate.full_speed;
-  const Vec3 launch = needed + problem_->inherited;
+  const Vec3 launch = problem_->launcher.Velocity(needed);
   const double cap_spare = below_cap ? model_->cap() - Length(launch) : kInfinity;
   // A cap that clips the shot's fall can take all effect from a faster launch, which this trial's
   // derivatives do not show. Only a trial that almost hits proves anything then.
-  const double doubt = Dot(change, change) * iterate.nonlinearity +
-                       (below_cap && MayReachCap(*model_, *problem_) ? 2 * Length(change) : 0);
+  const double doubt =
+      Dot(change, change) * iterate.nonlinearity +
+      (below_cap && model_->MayReachCap(speed, problem_->launcher.inherited) ? 2 * Length(change)
+                                                                             : 0);
   double depth = proximity.tolerance * exchange;
   if (!on_boundary) {
     const double spare = speed - Length(needed);
     const bool sure = std::min(spare, cap_spare) > 2 * doubt + depth / 4;
     if (!sure || Length(change) * iterate.nonlinearity > 0.5) return;
     depth = spare - doubt;
-    proximity.place = Proximity::Place::kInside;
+    proximity.side = Proximity::Side::kInside;
     proximity.gap = -spare / exchange;
     proximity.gap_rate = Dot(outward, drift) / exchange;
   }
@@ -323,8 +331,9 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   const double own = Length(undo(target.acceleration)) +
                      2 * Length(drift * growth - undo(rate.Times(drift))) +
                      Dot(drift, drift) * iterate.nonlinearity;
-  // Other shots than this one fly at up to twice speed * growth more, and are slowed differently.
-  const double slowing = model_->braking() + model_->drag * Length(iterate.velocity - model_->wind);
+  // Other shots differ from this one in velocity by up to 2 speed growth, so drag and damping slow
+  // them differently.
+  const double slowing = model_->SlowingRate(iterate.velocity, 1);
   const double pull = Length(undo(iterate.acceleration)) + 2 * slowing * speed * std::abs(growth);
   EnclosingSphere sphere = {.position = needed,
                             .velocity = drift + needed * growth,

@@ -1,4 +1,5 @@
-// Reads a front that has no closed form, by trial flights.
+// The shooting method: finds the point of the boundary that is nearest the target by trial flights,
+// where there is no closed form.
 #ifndef VORHALT_SOLVE_GENERAL_SHOOTING_H_
 #define VORHALT_SOLVE_GENERAL_SHOOTING_H_
 
@@ -10,22 +11,22 @@
 
 namespace vorhalt::internal {
 
-// On a flown front and in the quick searches, as a share of the flight's reach.
+// A trial flight hits if it misses by no more than this share of its reach.
 inline constexpr double kShootingTolerance = 1e-6;
 
-// To take a reading: Prepare, fly the probe that it returns, if any, and then Read. Flying is left
-// to the caller so that many searches can share SIMD vectors. A reading that is unsure improves
-// when the same time is prepared again.
+// To answer a query: call Prepare, fly the trial that it returns, if any, and then call Read.
+// Flying is left to the caller so that many searches can share SIMD vectors. An unsure answer
+// improves when the same time is prepared again.
 class ShootingSolver {
  public:
-  // Both must outlive the front.
+  // Both must outlive the solver.
   ShootingSolver(const FlightModel& model, const ArcProblem& problem)
       : model_(&model), problem_(&problem), sphere_until_(SphereUntil(model, problem)) {}
 
   // Before the first trial: fire it this way.
   void Suggest(const Vec3& direction) { suggested_ = direction; }
 
-  // With `hasty`, a reading far from the last one may come from a rough flight.
+  // With `allow_coarse`, a query far from the last one may get a coarse flight, which is cheaper.
   TrialFlight* Prepare(double time, bool allow_coarse = false);
   Proximity Read(const ProximityQuery& query);
 
@@ -33,12 +34,13 @@ class ShootingSolver {
   bool exhausted() const { return work_ > kMaxTrialWork; }
 
  private:
-  // A flown probe as the engagement sees it. Its barrel grows with the muzzle velocity, which
-  // keeps the end smooth in that velocity, also below the weapon's speed.
+  // One iterate of Newton's method: a trial flight, and how it misses the target. The barrel is
+  // scaled with the muzzle velocity, as if it added barrel / speed seconds of straight flight. That
+  // keeps the end of the flight smooth in the muzzle velocity, also below the weapon's speed.
   struct Iterate {
     double time = 0;
     Vec3 muzzle_velocity = {};
-    // Whether it was fired at the weapon's speed, and so lies on the front.
+    // Whether it was fired at the weapon's speed, and so lies on the boundary.
     bool full_speed = false;
     // From the shot to the target.
     Vec3 miss = {};
@@ -65,7 +67,7 @@ class ShootingSolver {
   std::optional<Vec3> suggested_;
   TrialFlight trial_;
   Iterate latest_;
-  // The latest one whose reading was sure. Its time is 0 while there is none.
+  // The latest one that gave a sure answer. Its time is 0 while there is none.
   Iterate sure_;
 };
 

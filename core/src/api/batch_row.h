@@ -1,0 +1,60 @@
+// One row of a batch's columns, as the structs of a single call.
+#ifndef VORHALT_API_BATCH_ROW_H_
+#define VORHALT_API_BATCH_ROW_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "vorhalt/batch.h"
+
+namespace vorhalt::internal {
+
+// The columns must have passed CheckGroup.
+class RowReader {
+ public:
+  RowReader(const ShotGroup& group, std::size_t row) : group_(group), row_(row) {}
+
+  double charge() const { return Number(group_.charges, group_.weapon.charge); }
+  double speed() const { return group_.weapon.muzzle_speed * charge(); }
+  double fire_delay() const { return Number(group_.fire_delays, group_.weapon.fire_delay); }
+
+  Shooter shooter() const {
+    Shooter shooter = {Vector(group_.shooter_positions), Vector(group_.shooter_velocities),
+                       Obstacle(group_.shooter_own_obstacles)};
+    if (!group_.hull_orientations.empty()) {
+      const std::span<const double> q = group_.hull_orientations.subspan(4 * row_, 4);
+      shooter.hull_orientation = {q[0], q[1], q[2], q[3]};
+    }
+    if (!group_.present_aims.empty()) {
+      shooter.present_aim = {group_.present_aims[2 * row_], group_.present_aims[2 * row_ + 1]};
+    }
+    return shooter;
+  }
+
+  Target target() const {
+    return {Vector(group_.target_positions), Vector(group_.target_velocities),
+            Vector(group_.target_accelerations), group_.target_radius,
+            Obstacle(group_.target_own_obstacles)};
+  }
+
+ private:
+  double Number(std::span<const double> column, double fallback) const {
+    return column.empty() ? fallback : column[row_];
+  }
+  Vec3 Vector(std::span<const double> column) const {
+    if (column.empty()) return {};
+    return {column[3 * row_], column[3 * row_ + 1], column[3 * row_ + 2]};
+  }
+  std::optional<int> Obstacle(std::span<const std::int32_t> column) const {
+    if (column.empty() || column[row_] == kNoObstacle) return std::nullopt;
+    return column[row_];
+  }
+
+  const ShotGroup& group_;
+  std::size_t row_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_API_BATCH_ROW_H_

@@ -1,0 +1,132 @@
+#include "vorhalt/cost.h"
+
+#include <algorithm>
+#include <variant>
+
+#include "aim/find_arcs.h"
+#include "base/features.h"
+
+namespace vorhalt {
+namespace {
+
+using internal::Feature;
+using internal::Features;
+using internal::FeaturesOf;
+
+// The times in this file are from `./dev bench solver`, `cover` and `chance`, rounded up.
+constexpr double kMicrosecond = 1e-6;
+// Checking a weapon and building its flight model.
+constexpr double kSetupTime = kMicrosecond;
+// One shot that no kernel supports.
+constexpr double kGeneralSolverTime = 50 * kMicrosecond;
+
+// With no other features a shot is one quartic and a fixed number of tests.
+constexpr Features kBounded = {Feature::kGround, Feature::kAimLimits, Feature::kLaterArcs,
+                               Feature::kOwnObstacle, Feature::kHullPose};
+// With no other features a shot is one search for its arcs, and one flight of each.
+constexpr Features kWide = kBounded | Features{Feature::kDrag, Feature::kDamping, Feature::kSteps};
+
+bool HasTinySteps(const World& world) {
+  return world.stepping && (world.stepping->steps_per_frame.value_or(1) > 8 ||
+                            world.stepping->frame_time.value_or(1) < 1e-3);
+}
+
+// Of as much work as `shots` rows of a batch. `features` leaves out those of the world.
+Cost CostOfShots(const World& world, Features features, double shots) {
+  features = features | FeaturesOf(world);
+  const internal::Kernel* kernel = internal::KernelForRequest(features);
+  double time = kernel != nullptr ? kernel->typical_seconds : kGeneralSolverTime;
+  if (features.Has(Feature::kObstacles)) {
+    time = 2 * time + 3 * kMicrosecond;
+  } else if (features.Has(Feature::kGround) || features.Has(Feature::kAimLimits)) {
+    time = 2 * time + 0.4 * kMicrosecond;
+  }
+  // The number of launch times that a turret tries.
+  if (features.Has(Feature::kTurnRate)) time *= 8;
+
+  Cost cost = {.seconds = kSetupTime + shots * time};
+  if (!features.Within(kWide) || HasTinySteps(world)) {
+    cost.spread = Cost::Spread::kExtreme;
+  } else if (!features.Within(kBounded)) {
+    cost.spread = Cost::Spread::kWide;
+  }
+  return cost;
+}
+
+// The same for a single call, which also prepares its world.
+Cost CostOfCall(const World& world, const Shooter& shooter, const Weapon& weapon,
+                const Target& target, double shots) {
+  Cost cost =
+      CostOfShots(world, FeaturesOf(shooter) | FeaturesOf(weapon) | FeaturesOf(target), shots);
+  const Cost preparing = EstimateCost(world);
+  cost.seconds += preparing.seconds;
+  cost.working_bytes = preparing.answer_bytes;
+  return cost;
+}
+
+// For a call that searches further than for its arcs.
+Cost AtLeastWide(Cost cost) {
+  cost.spread = std::max(cost.spread, Cost::Spread::kWide);
+  return cost;
+}
+
+// A number that will be refused counts as none.
+std::int64_t SamplesOf(const TrajectoryRequest& request) {
+  const auto* count = std::get_if<SampleCount>(&request.sampling);
+  const double samples = count != nullptr ? count->count
+                                          : request.weapon.projectile.max_flight_time /
+                                                std::get<SampleInterval>(request.sampling).seconds;
+  return samples >= 0 && samples <= kMaxSamples + 1 ? static_cast<std::int64_t>(samples) : 0;
+}
+
+}  // namespace
+
+Cost EstimateCost(const World& world) {
+  Cost cost;
+  for (const Obstacle& obstacle : world.obstacles) {
+    cost.seconds += 0.5 * kMicrosecond;
+    cost.answer_bytes += 400;
+    if (const auto* field = std::get_if<HeightField>(&obstacle.shape)) {
+      cost.seconds += 0.01 * kMicrosecond * static_cast<double>(field->heights.size());
+      cost.answer_bytes += 11 * std::ssize(field->heights);
+    }
+  }
+  return cost;
+}
+
+Cost EstimateCost(const InterceptRequest& request) {
+  const Cost cost = CostOfCall(request.world, request.shooter, request.weapon, request.target, 4);
+  return request.skip_near_miss ? cost : AtLeastWide(cost);
+}
+
+Cost EstimateCost(const LobRequest& request) {
+  // Any other shape is a search over the flight times.
+  const double shots = std::holds_alternative<LobFlightTime>(request.shape) ? 20 : 1000;
+  const Cost cost =
+      CostOfCall(request.world, request.shooter, request.weapon, request.target, shots);
+  return std::holds_alternative<LobLeastSpeed>(request.shape) ? AtLeastWide(cost) : cost;
+}
+
+Cost EstimateCost(const TrajectoryRequest& request) {
+  const std::int64_t samples = SamplesOf(request);
+  Cost cost = CostOfCall(request.world, request.shooter, request.weapon,
+                         request.target.value_or(Target{}), 4);
+  cost.seconds += 0.05 * kMicrosecond * static_cast<double>(samples);
+  cost.answer_bytes = samples * static_cast<std::int64_t>(sizeof(FlightState));
+  return cost;
+}
+
+Cost EstimateCost(const HitChanceRequest& request) {
+  const std::int64_t samples = std::clamp(request.sample_count, 0, kMaxChanceSamples);
+  Cost cost = CostOfCall(request.world, request.shooter, request.weapon, request.target, 100);
+  cost.seconds +=
+      kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
+  cost.working_bytes += 100 * samples;
+  return AtLeastWide(cost);
+}
+
+Cost EstimateCost(const World& world, const ShotGroup& group) {
+  return CostOfShots(world, FeaturesOf(group), static_cast<double>(group.rows()));
+}
+
+}  // namespace vorhalt

@@ -1,0 +1,112 @@
+// The one step that checks a request and prepares it for the solvers. Every public call starts
+// here.
+#ifndef VORHALT_API_PREPARE_H_
+#define VORHALT_API_PREPARE_H_
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "base/budget.h"
+#include "check/shot.h"
+#include "check/world.h"
+#include "collide/shot.h"
+#include "vorhalt/prepared_world.h"
+
+namespace vorhalt::internal {
+
+// How the calls differ in what they accept.
+struct CallRules {
+  MuzzleSpeed muzzle_speed = MuzzleSpeed::kRequired;
+  Purpose purpose = Purpose::kAiming;
+  // Why the call cannot give Selection::kAll. Empty: it can.
+  std::string_view why_not_all = {};
+};
+
+// A weapon in a scene, checked and ready for any number of shots.
+class WeaponSetup {
+ public:
+  // If `check` has a fault afterwards, nothing else may be called. `scene` and `weapon` must
+  // outlive the setup.
+  WeaponSetup(const Scene& scene, const Weapon& weapon, Selection selection, const CallRules& rules,
+              const CallOptions& options, Checker& check);
+
+  const Scene& scene() const { return scene_; }
+  const FlightModel& model() const { return *model_; }
+  // Of the scene, the weapon, the selection and the options.
+  Features features() const { return features_; }
+
+  // Checks a shooter and a target, and the speed at which that shooter fires. `speed_field` is
+  // named in a fault of the speed.
+  void CheckShot(const Shooter& shooter, const Target& target, double speed,
+                 std::string_view speed_field, Checker& check) const;
+  // The same at the weapon's own speed.
+  void CheckShot(const Shooter& shooter, const Target& target, Checker& check) const {
+    CheckShot(shooter, target, MuzzleSpeedOf(weapon_), "weapon.muzzle_speed", check);
+  }
+
+  // For a shooter and a target that have passed CheckShot. The shot refers to both.
+  Shot ShotOf(const Shooter& shooter, const Target& target) const {
+    return {scene_,  *model_, weapon_,
+            shooter, target,  features_ | FeaturesOf(shooter) | FeaturesOf(target)};
+  }
+
+ private:
+  const Scene& scene_;
+  const Weapon& weapon_;
+  CallRules rules_;
+  std::optional<FlightModel> model_;
+  Features features_;
+};
+
+// Ends a call: reports its work, and returns an error if it was cancelled.
+std::optional<Error> FinishCall(const Budget& budget, const CallOptions& options);
+
+// The parts that every single call has.
+struct CallParts {
+  const Shooter& shooter;
+  const Weapon& weapon;
+  const Target& target;
+  Selection selection = Selection::kEarliest;
+  CallRules rules = {};
+};
+
+// The whole way of a single call. check_rest(shot, check) checks the fields that only this call
+// has, and solve(shot, budget) gives the answer.
+template <typename Answer, typename CheckRest, typename Solve>
+Result<Answer> RunCall(const Scene& scene, const CallParts& parts, const CallOptions& options,
+                       const CheckRest& check_rest, const Solve& solve) {
+  Checker check(scene.planar());
+  const WeaponSetup setup(scene, parts.weapon, parts.selection, parts.rules, options, check);
+  if (check.ok()) setup.CheckShot(parts.shooter, parts.target, check);
+  if (!check.ok()) return *check.Take();
+  const Shot shot = setup.ShotOf(parts.shooter, parts.target);
+  check_rest(shot, check);
+  if (!check.ok()) return *check.Take();
+
+  Budget budget(options.cancel);
+  Result<Answer> answer = solve(shot, budget);
+  if (auto error = FinishCall(budget, options)) answer = *std::move(error);
+  return answer;
+}
+
+// The two public forms of a single call, from the function that answers it in a scene.
+template <typename Request, typename Answer>
+using SceneCall = Result<Answer> (*)(const Scene&, const Request&, const CallOptions&);
+
+template <typename Request, typename Answer>
+Result<Answer> CallInOwnWorld(SceneCall<Request, Answer> call, const Request& request) {
+  if (auto error = CheckWorld(request.world)) return *std::move(error);
+  return call(Scene(request.world), request, {});
+}
+
+template <typename Request, typename Answer>
+Result<Answer> CallInPreparedWorld(SceneCall<Request, Answer> call, const PreparedWorld& world,
+                                   const Request& request, const CallOptions& options) {
+  if (auto error = CheckWorldIsEmpty(request.world)) return *std::move(error);
+  return call(world.scene(), request, options);
+}
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_API_PREPARE_H_

@@ -1,0 +1,140 @@
+// What a request uses beyond the plain shot. Every shortcut in the core lists the features that it
+// supports, and gets no request with any other. So a new feature goes to the general code until a
+// shortcut is taught it.
+//
+// The plain shot has gravity, a moving shooter, a barrel, a charge, a fire delay, and a target of
+// constant acceleration.
+#ifndef VORHALT_BASE_FEATURES_H_
+#define VORHALT_BASE_FEATURES_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+
+#include "vorhalt/aim.h"
+#include "vorhalt/batch.h"
+#include "vorhalt/shot.h"
+#include "vorhalt/world.h"
+
+namespace vorhalt::internal {
+
+enum class Feature {
+  // These change the flight.
+  // Quadratic drag, and with it the wind.
+  kDrag,
+  kDamping,
+  // An engine's step rule, with its default damping and its speed cap.
+  kSteps,
+
+  // These decide which of the arcs that meet the target can be used.
+  kGround,
+  kObstacles,
+  kAimLimits,
+  kTurnRate,
+  // A selection that needs more than the earliest arc.
+  kLaterArcs,
+
+  // These have an effect only together with obstacles, limits or a turn rate.
+  kOwnObstacle,
+  // A hull's orientation or a present aim.
+  kHullPose,
+
+  // CallOptions::general_solver_only. No fast kernel lists it.
+  kGeneralSolverOnly,
+};
+
+class Features {
+ public:
+  constexpr Features() = default;
+  constexpr Features(std::initializer_list<Feature> features) {
+    for (const Feature feature : features) bits_ |= BitOf(feature);
+  }
+
+  constexpr bool Has(Feature feature) const { return (bits_ & BitOf(feature)) != 0; }
+  // Whether `supported` lists every one of these.
+  constexpr bool Within(Features supported) const { return (bits_ & ~supported.bits_) == 0; }
+
+  constexpr Features Without(Features others) const {
+    Features rest = *this;
+    rest.bits_ &= ~others.bits_;
+    return rest;
+  }
+
+  constexpr Features& AddIf(bool condition, Feature feature) {
+    bits_ |= condition ? BitOf(feature) : 0;
+    return *this;
+  }
+  friend constexpr Features operator|(Features a, Features b) {
+    a.bits_ |= b.bits_;
+    return a;
+  }
+
+ private:
+  static constexpr std::uint32_t BitOf(Feature feature) { return 1U << static_cast<int>(feature); }
+
+  std::uint32_t bits_ = 0;
+};
+
+// Each function below names every member of its struct. A new member therefore fails to compile
+// until someone has decided here which feature it is. None needs checked input.
+
+// Of the world, only the stepping changes a flight.
+inline Features FeaturesOf(const std::optional<Stepping>& stepping) {
+  return Features().AddIf(stepping.has_value(), Feature::kSteps);
+}
+
+inline Features FeaturesOf(const World& world) {
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar] = world;
+  return FeaturesOf(stepping)
+      .AddIf(ground_height.has_value(), Feature::kGround)
+      .AddIf(!obstacles.empty(), Feature::kObstacles);
+}
+
+inline Features FeaturesOf(const Projectile& projectile) {
+  const auto& [mass, drag_factor, linear_damping, max_speed, radius, max_flight_time] = projectile;
+  // A drag whose ratio to the mass rounds to zero is none.
+  return Features()
+      .AddIf(drag_factor > 0 && (mass <= 0 || drag_factor / mass > 0), Feature::kDrag)
+      .AddIf(linear_damping.value_or(0) != 0, Feature::kDamping);
+}
+
+inline Features FeaturesOf(const Weapon& weapon) {
+  const auto& [muzzle_speed, projectile, charge, velocity_inheritance, barrel_length, fire_delay,
+               spread_degrees, min_elevation, max_elevation, min_yaw, max_yaw, elevation_rate,
+               yaw_rate] = weapon;
+  return FeaturesOf(projectile)
+      .AddIf(min_elevation || max_elevation || min_yaw || max_yaw, Feature::kAimLimits)
+      .AddIf(elevation_rate || yaw_rate, Feature::kTurnRate);
+}
+
+inline Features FeaturesOf(const Shooter& shooter) {
+  const auto& [position, velocity, own_obstacle, hull_orientation, present_aim] = shooter;
+  return Features()
+      .AddIf(own_obstacle.has_value(), Feature::kOwnObstacle)
+      .AddIf(hull_orientation != Quaternion{} || present_aim != Angles{}, Feature::kHullPose);
+}
+
+inline Features FeaturesOf(const Target& target) {
+  const auto& [position, velocity, acceleration, radius, own_obstacle] = target;
+  return Features().AddIf(own_obstacle.has_value(), Feature::kOwnObstacle);
+}
+
+inline Features FeaturesOf(Selection selection) {
+  const bool earliest = selection == Selection::kEarliest || selection == Selection::kUnspecified;
+  return Features().AddIf(!earliest, Feature::kLaterArcs);
+}
+
+// A column counts even if every row holds its default.
+inline Features FeaturesOf(const ShotGroup& group) {
+  const auto& [weapon, selection, shooter_positions, shooter_velocities, target_positions,
+               target_velocities, target_accelerations, charges, fire_delays, target_radius,
+               shooter_own_obstacles, target_own_obstacles, hull_orientations, present_aims] =
+      group;
+  return (FeaturesOf(weapon) | FeaturesOf(selection))
+      .AddIf(!shooter_own_obstacles.empty() || !target_own_obstacles.empty(), Feature::kOwnObstacle)
+      .AddIf(!hull_orientations.empty() || !present_aims.empty(), Feature::kHullPose);
+}
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_BASE_FEATURES_H_
