@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 # All that decides who runs when. It needs only the standard library, and scripts/tsan.sh compiles
 # the same files.
-add_library(vorhalt_scheduling STATIC cpus.cc memory_budget.cc pool.cc turnstile.cc)
+add_library(vorhalt_scheduling STATIC cpus.cc memory_budget.cc pool.cc read_limiter.cc)
 target_include_directories(vorhalt_scheduling PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_scheduling PUBLIC Threads::Threads)
 vorhalt_service_target(vorhalt_scheduling)

@@ -176,7 +176,7 @@ class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
   ByteBuffer& reply_;
 };
 
-class BatchCall final : public RawStream, UnaryCall, Turnstile::Visitor {
+class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
  public:
   BatchCall(const Method& method, const CallbackServerContext& context)
       : UnaryCall(method, context) {
@@ -186,15 +186,15 @@ class BatchCall final : public RawStream, UnaryCall, Turnstile::Visitor {
       status = StatusOf(backend_.metrics, backend_.pool.Foresee(Caller(), Deadline()));
     }
     if (status.ok()) {
-      backend_.turnstile.Arrive(Caller(), this);
+      backend_.read_limiter.Acquire(Caller(), this);
     } else {
       Finish(Record(std::move(status)));
     }
   }
 
  private:
-  void Enter() override { StartRead(&request_); }
-  void TurnAway() override { Finish(Record(Overloaded(backend_.metrics, Refusal::kBurst))); }
+  void OnReadPermitted() override { StartRead(&request_); }
+  void OnReadRefused() override { Finish(Record(Overloaded(backend_.metrics, Refusal::kBurst))); }
 
   // gRPC keeps the call until this returns, even if a worker has finished it meanwhile.
   void OnReadDone(bool ok) override {
@@ -203,7 +203,7 @@ class BatchCall final : public RawStream, UnaryCall, Turnstile::Visitor {
     } else if (handling_.Begin(request_)) {
       Reply(/*on_the_spot=*/true);
     }
-    backend_.turnstile.Leave(this);
+    backend_.read_limiter.Release(this);
   }
 
   void Answered() override { Reply(/*on_the_spot=*/false); }
@@ -213,7 +213,7 @@ class BatchCall final : public RawStream, UnaryCall, Turnstile::Visitor {
     if (status.ok() && on_the_spot) backend_.pool.NoteSmall(Caller());
     if (status.ok()) return StartWriteAndFinish(&reply_, {}, Record(status));
     // The batches behind it would be read only to be refused too.
-    if (IsOverload(status)) backend_.turnstile.Shed(Caller());
+    if (IsOverload(status)) backend_.read_limiter.RefuseWaiting(Caller());
     Finish(Record(status));
   }
 

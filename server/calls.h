@@ -16,8 +16,8 @@
 #include "server/memory_budget.h"
 #include "server/metrics.h"
 #include "server/pool.h"
+#include "server/read_limiter.h"
 #include "server/tokens.h"
-#include "server/turnstile.h"
 
 namespace vorhalt::server {
 
@@ -51,7 +51,7 @@ struct Backend {
   Pool pool;
   MemoryBudget memory;
   Streams streams;
-  Turnstile turnstile{{}};
+  ReadLimiter read_limiter{{}};
   // The calls that have reached a handler and are not done.
   std::atomic<int> open_calls = 0;
 };

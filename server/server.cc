@@ -149,7 +149,7 @@ absl::Status Server::StartHealth(const Address& address) {
 }
 
 void Server::Tend() {
-  backend_.turnstile.Evict(Clock::now());
+  backend_.read_limiter.ExpirePermits(Clock::now());
   security_.Reload(metrics_);
 }
 
@@ -163,7 +163,7 @@ void Server::Stop() {
   std::future<void> shutdown = std::async(std::launch::async, [this] { server_->Shutdown(); });
   backend_.streams.Close();
   while (backend_.open_calls > 0 && Clock::now() < timeout) {
-    backend_.turnstile.Evict(Clock::now());
+    backend_.read_limiter.ExpirePermits(Clock::now());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   if (const int open = backend_.open_calls; open > 0) {

@@ -1,4 +1,4 @@
-// The fair share, the memory budget and the turnstile.
+// The fair share, the memory budget and the read limiter.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "server/memory_budget.h"
-#include "server/turnstile.h"
+#include "server/read_limiter.h"
 
 namespace vorhalt::test {
 namespace {
 
 using server::MemoryBudget;
-using server::Turnstile;
+using server::ReadLimiter;
 
 TEST(Memory, GreedyCallersLeaveRoomForAModestOne) {
   MemoryBudget budget(9000);
@@ -45,72 +45,75 @@ TEST(Memory, TheOnlyHolderMayExceedTheLimit) {
   EXPECT_TRUE(second.Grow("b", 1));
 }
 
-struct Guest final : Turnstile::Visitor {
-  void Enter() override { state = 'E'; }
-  void TurnAway() override { state = 'X'; }
+struct FakeReader final : ReadLimiter::Reader {
+  void OnReadPermitted() override { state = 'P'; }
+  void OnReadRefused() override { state = 'X'; }
 
   std::atomic<char> state = '.';
 };
 
-class TurnstileTest : public testing::Test {
+class ReadLimiterTest : public testing::Test {
  protected:
-  // One letter a visitor.
-  void Arrive(const std::string& callers) {
-    for (const char caller : callers) turnstile_.Arrive({caller}, &guests_.emplace_back());
+  // Each letter is one reader, and names its caller.
+  void Acquire(const std::string& callers) {
+    for (const char caller : callers) limiter_.Acquire({caller}, &readers_.emplace_back());
   }
+  // A letter for each reader: P is permitted, X refused, and a dot still waiting.
   std::string States() const {
     std::string states;
-    for (const Guest& guest : guests_) states += guest.state;
+    for (const FakeReader& reader : readers_) states += reader.state;
     return states;
   }
 
-  Turnstile turnstile_{
-      {.inside = 3, .inside_per_caller = 2, .waiting = 6, .stay = std::chrono::hours(1)}};
-  std::deque<Guest> guests_;
+  ReadLimiter limiter_{{.permits = 3,
+                        .permits_per_caller = 2,
+                        .waiting = 6,
+                        .permit_lifetime = std::chrono::hours(1)}};
+  std::deque<FakeReader> readers_;
 };
 
-TEST_F(TurnstileTest, CallersTakeTurnsAndTheExcessIsTurnedAway) {
-  Arrive("aaaaaaabb");
-  EXPECT_EQ(States(), "EE....XE.");
-  turnstile_.Leave(&guests_[0]);
-  EXPECT_EQ(States(), "EEE...XE.");
-  turnstile_.Leave(&guests_[1]);
-  EXPECT_EQ(States(), "EEE...XEE");
-  turnstile_.Shed("b");
-  EXPECT_EQ(States(), "EEE...XEE");
-  turnstile_.Shed("a");
-  EXPECT_EQ(States(), "EEEXXXXEE");
+TEST_F(ReadLimiterTest, CallersTakeTurnsAndTheExcessIsRefused) {
+  Acquire("aaaaaaabb");
+  EXPECT_EQ(States(), "PP....XP.");
+  limiter_.Release(&readers_[0]);
+  EXPECT_EQ(States(), "PPP...XP.");
+  limiter_.Release(&readers_[1]);
+  EXPECT_EQ(States(), "PPP...XPP");
+  limiter_.RefuseWaiting("b");
+  EXPECT_EQ(States(), "PPP...XPP");
+  limiter_.RefuseWaiting("a");
+  EXPECT_EQ(States(), "PPPXXXXPP");
 }
 
-TEST_F(TurnstileTest, ASlowSenderLosesItsPlace) {
-  Arrive("abcdefg");
-  turnstile_.Evict(std::chrono::steady_clock::now());
-  EXPECT_EQ(States(), "EEE....");
-  turnstile_.Evict(std::chrono::steady_clock::now() + std::chrono::hours(2));
-  EXPECT_EQ(States(), "EEEEEE.");
-  turnstile_.Leave(&guests_[0]);
-  EXPECT_EQ(States(), "EEEEEE.");
+TEST_F(ReadLimiterTest, ASlowSenderLosesItsPermit) {
+  Acquire("abcdefg");
+  limiter_.ExpirePermits(std::chrono::steady_clock::now());
+  EXPECT_EQ(States(), "PPP....");
+  limiter_.ExpirePermits(std::chrono::steady_clock::now() + std::chrono::hours(2));
+  EXPECT_EQ(States(), "PPPPPP.");
+  limiter_.Release(&readers_[0]);
+  EXPECT_EQ(States(), "PPPPPP.");
 }
 
 TEST(Sharing, HoldsOnManyThreads) {
-  Turnstile turnstile({.inside = 2, .inside_per_caller = 1, .waiting = 3});
+  ReadLimiter limiter({.permits = 2, .permits_per_caller = 1, .waiting = 3});
   MemoryBudget budget(300);
-  std::atomic<int> inside = 0;
+  std::atomic<int> reading = 0;
   std::vector<std::jthread> threads;
   threads.reserve(6);
   for (int i = 0; i < 6; ++i) {
     threads.emplace_back([&, caller = std::to_string(i % 3)] {
-      for (int visit = 0; visit < 200; ++visit) {
-        Guest guest;
-        turnstile.Arrive(caller, &guest);
-        while (guest.state == '.') std::this_thread::sleep_for(std::chrono::microseconds(20));
+      for (int round = 0; round < 200; ++round) {
+        FakeReader reader;
+        limiter.Acquire(caller, &reader);
+        while (reader.state == '.') std::this_thread::sleep_for(std::chrono::microseconds(20));
         MemoryBudget::Share share(budget);
-        if (!share.Grow(caller, 100)) turnstile.Shed(caller);
+        if (!share.Grow(caller, 100)) limiter.RefuseWaiting(caller);
         EXPECT_LE(budget.held(), 300);
-        if (guest.state == 'X') continue;
-        EXPECT_LE(++inside, 2);
-        --inside;
-        turnstile.Leave(&guest);
+        if (reader.state == 'X') continue;
+        EXPECT_LE(++reading, 2);
+        --reading;
+        limiter.Release(&reader);
       }
     });
   }

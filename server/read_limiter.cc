@@ -1,0 +1,78 @@
+#include "server/read_limiter.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "server/fair_share.h"
+
+namespace vorhalt::server {
+
+bool ReadLimiter::HasPermitFor(const std::string& caller) const {
+  return std::ssize(permits_) < limits_.permits &&
+         std::ranges::count(permits_, caller, &Permit::caller) < limits_.permits_per_caller;
+}
+
+void ReadLimiter::Acquire(const std::string& caller, Reader* reader) {
+  std::unique_lock lock(mutex_);
+  // This overtakes nobody: a reader waits only while there is no permit that it may have.
+  if (HasPermitFor(caller)) {
+    permits_.push_back({reader, caller, std::chrono::steady_clock::now()});
+    lock.unlock();
+    return reader->OnReadPermitted();
+  }
+  auto queue = queue_of_.find(caller);
+  const bool known = queue != queue_of_.end();
+  if (!FitsFairly(1, known ? std::ssize(queue->second->readers) : 0, waiting_, limits_.waiting)) {
+    lock.unlock();
+    return reader->OnReadRefused();
+  }
+  if (!known) queue = queue_of_.emplace(caller, queues_.insert(queues_.end(), {caller})).first;
+  queue->second->readers.push_back(reader);
+  ++waiting_;
+}
+
+void ReadLimiter::Release(const Reader* reader) {
+  Reassign([&](const Permit& permit) { return permit.reader == reader; });
+}
+
+void ReadLimiter::ExpirePermits(std::chrono::steady_clock::time_point now) {
+  Reassign([&](const Permit& permit) { return now - permit.since >= limits_.permit_lifetime; });
+}
+
+void ReadLimiter::Reassign(const std::function<bool(const Permit&)>& matches) {
+  std::vector<Reader*> permitted;
+  std::unique_lock lock(mutex_);
+  std::erase_if(permits_, matches);
+  while (std::ssize(permits_) < limits_.permits) {
+    const auto queue =
+        std::ranges::find_if(queues_, [&](const Queue& next) { return HasPermitFor(next.caller); });
+    if (queue == queues_.end()) break;
+    permitted.push_back(queue->readers.front());
+    permits_.push_back({permitted.back(), queue->caller, std::chrono::steady_clock::now()});
+    queue->readers.pop_front();
+    --waiting_;
+    if (queue->readers.empty()) {
+      queue_of_.erase(queue->caller);
+      queues_.erase(queue);
+    } else {
+      queues_.splice(queues_.end(), queues_, queue);
+    }
+  }
+  lock.unlock();
+  for (Reader* reader : permitted) reader->OnReadPermitted();
+}
+
+void ReadLimiter::RefuseWaiting(const std::string& caller) {
+  std::unique_lock lock(mutex_);
+  const auto queue = queue_of_.find(caller);
+  if (queue == queue_of_.end()) return;
+  const std::deque<Reader*> readers = std::move(queue->second->readers);
+  waiting_ -= static_cast<int>(readers.size());
+  queues_.erase(queue->second);
+  queue_of_.erase(queue);
+  lock.unlock();
+  for (Reader* reader : readers) reader->OnReadRefused();
+}
+
+}  // namespace vorhalt::server

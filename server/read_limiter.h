@@ -1,0 +1,84 @@
+// Limits how many calls may read their request at a time, which bounds the memory of a burst.
+//
+// The memory budget cannot do that, since the size of a request is known only once all of it has
+// arrived. A request that is not being read costs little: HTTP/2's flow control keeps most of it
+// with the sender.
+#ifndef VORHALT_SERVER_READ_LIMITER_H_
+#define VORHALT_SERVER_READ_LIMITER_H_
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace vorhalt::server {
+
+// A call needs one of a fixed number of permits to read. A caller is one connection.
+class ReadLimiter {
+ public:
+  // A call that wants to read. Exactly one of its methods is called, once, on any thread and with
+  // no lock held.
+  class Reader {
+   public:
+    virtual void OnReadPermitted() = 0;
+    virtual void OnReadRefused() = 0;
+
+   protected:
+    ~Reader() = default;
+  };
+
+  struct Limits {
+    int permits = 32;
+    int permits_per_caller = 8;
+    // The readers that may wait for a permit. Callers share this number by FitsFairly.
+    int waiting = 1024;
+    // An older permit is given to the next reader, so that a slow sender does not hold up the
+    // others. The slow read itself goes on.
+    std::chrono::milliseconds permit_lifetime{250};
+  };
+
+  explicit ReadLimiter(const Limits& limits) : limits_(limits) {}
+
+  // Gives the reader a permit, or else queues it, or refuses it if the caller has too many waiting.
+  // It never blocks. The callers' queues are served round robin.
+  void Acquire(const std::string& caller, Reader* reader);
+  // Every permitted reader calls this after its read. It does nothing if the permit has expired.
+  void Release(const Reader* reader);
+  // Refuses all of this caller's readers that are waiting.
+  void RefuseWaiting(const std::string& caller);
+  // Takes back the permits that have outlived permit_lifetime. To be called a few times a second.
+  void ExpirePermits(std::chrono::steady_clock::time_point now);
+
+ private:
+  struct Permit {
+    const Reader* reader;
+    std::string caller;
+    std::chrono::steady_clock::time_point since;
+  };
+  struct Queue {
+    std::string caller;
+    std::deque<Reader*> readers = {};
+  };
+
+  bool HasPermitFor(const std::string& caller) const;
+  // Takes back the permits that match, and gives them to waiting readers.
+  void Reassign(const std::function<bool(const Permit&)>& matches);
+
+  const Limits limits_;
+  std::mutex mutex_;
+  // Those in use.
+  std::vector<Permit> permits_;
+  // One for each caller with a waiting reader, in the order in which they will be served.
+  std::list<Queue> queues_;
+  std::unordered_map<std::string, std::list<Queue>::iterator> queue_of_;
+  // The readers in all queues.
+  int waiting_ = 0;
+};
+
+}  // namespace vorhalt::server
+
+#endif  // VORHALT_SERVER_READ_LIMITER_H_
