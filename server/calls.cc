@@ -26,10 +26,10 @@ absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutt
 }  // namespace
 
 // One request and its reply, with the memory that they hold.
-class Handling {
+class RequestHandler {
  public:
   // Both must outlive it.
-  Handling(const Method& method, Call& call) : method_(method), call_(call) {}
+  RequestHandler(const Method& method, Call& call) : method_(method), call_(call) {}
 
   // As Exchange::Begin. It empties `request`.
   bool Begin(ByteBuffer& request) {
@@ -153,7 +153,7 @@ class UnaryCall : public ServedCall, protected Call {
   Clock::time_point Deadline() const final { return ServedCall::Deadline(); }
   bool Cancelled() const final { return ServedCall::Cancelled(); }
 
-  Handling handling_{method_, *this};
+  RequestHandler handler_{method_, *this};
 };
 
 class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
@@ -165,12 +165,12 @@ class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
   std::optional<grpc::Status> Serve(ByteBuffer& request) {
     if (absl::Status status = CheckToken(); !status.ok()) return Record(std::move(status));
     if (!request.Valid()) return Record(absl::InvalidArgumentError("the call has no request"));
-    if (handling_.Begin(request)) return Record(handling_.TakeReply(reply_));
+    if (handler_.Begin(request)) return Record(handler_.TakeReply(reply_));
     return std::nullopt;
   }
 
  private:
-  void Answered() override { Finish(Record(handling_.TakeReply(reply_))); }
+  void Answered() override { Finish(Record(handler_.TakeReply(reply_))); }
   void OnDone() override { delete this; }
 
   ByteBuffer& reply_;
@@ -200,17 +200,17 @@ class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
   void OnReadDone(bool ok) override {
     if (!ok) {
       Finish(Record(absl::InvalidArgumentError("the call has no request")));
-    } else if (handling_.Begin(request_)) {
-      Reply(/*on_the_spot=*/true);
+    } else if (handler_.Begin(request_)) {
+      Reply(/*solved_inline=*/true);
     }
     backend_.read_limiter.Release(this);
   }
 
-  void Answered() override { Reply(/*on_the_spot=*/false); }
+  void Answered() override { Reply(/*solved_inline=*/false); }
 
-  void Reply(bool on_the_spot) {
-    const absl::Status status = handling_.TakeReply(reply_);
-    if (status.ok() && on_the_spot) backend_.pool.NoteSmall(Caller());
+  void Reply(bool solved_inline) {
+    const absl::Status status = handler_.TakeReply(reply_);
+    if (status.ok() && solved_inline) backend_.pool.NoteSmall(Caller());
     if (status.ok()) return StartWriteAndFinish(&reply_, {}, Record(status));
     // The batches behind it would be read only to be refused too.
     if (IsOverload(status)) backend_.read_limiter.RefuseWaiting(Caller());
@@ -233,7 +233,7 @@ class StreamCall final : public RawStream, ServedCall {
     // gRPC fills this on first use, which must not be on two threads at once.
     context.client_metadata();
     absl::Status status = CheckToken();
-    if (status.ok()) status = Join();
+    if (status.ok()) status = Register();
     Lock lock(mutex_);
     if (!status.ok()) end_ = std::move(status);
     Advance(std::move(lock));
@@ -245,21 +245,21 @@ class StreamCall final : public RawStream, ServedCall {
   using Lock = std::unique_lock<std::mutex>;
 
   // A batch, from its arrival until its reply has been sent.
-  struct Slot final : Call {
-    explicit Slot(StreamCall& owner) : stream(owner) {}
+  struct OpenBatch final : Call {
+    explicit OpenBatch(StreamCall& owner) : stream(owner) {}
 
     const std::string& Caller() override { return stream.Caller(); }
     Clock::time_point Deadline() const override { return stream.Deadline(); }
     bool Cancelled() const override { return stream.Cancelled(); }
-    void Answered() override { stream.Advance(stream.Settle(*this)); }
+    void Answered() override { stream.Advance(stream.StoreReply(*this)); }
 
     StreamCall& stream;
-    Handling handling{stream.method_, *this};
+    RequestHandler handler{stream.method_, *this};
     ByteBuffer reply;
     bool answered = false;
   };
 
-  absl::Status Join() {
+  absl::Status Register() {
     Streams& streams = backend_.streams;
     const std::lock_guard lock(streams.mutex_);
     auto& own = streams.by_caller_[Caller()];
@@ -269,11 +269,11 @@ class StreamCall final : public RawStream, ServedCall {
     }
     own.insert(this);
     ++streams.size_;
-    joined_ = true;
+    registered_ = true;
     return absl::OkStatus();
   }
 
-  void Leave() {
+  void Unregister() {
     Streams& streams = backend_.streams;
     const std::lock_guard lock(streams.mutex_);
     const auto own = streams.by_caller_.find(Caller());
@@ -286,31 +286,32 @@ class StreamCall final : public RawStream, ServedCall {
   void Advance(Lock lock) {
     if (finished_) return;
     if (!end_ && backend_.streams.closed()) end_ = ShuttingDown();
-    while (!writing_ && !slots_.empty() && slots_.front().answered) {
-      if (broken_) {
-        slots_.pop_front();
+    while (!writing_ && !batches_.empty() && batches_.front().answered) {
+      if (write_failed_) {
+        batches_.pop_front();
       } else {
         writing_ = true;
-        StartWrite(&slots_.front().reply);
+        StartWrite(&batches_.front().reply);
       }
     }
-    if (slots_.empty()) crowded_ = false;
-    if (end_ && slots_.empty()) {
+    if (batches_.empty()) out_of_memory_ = false;
+    if (end_ && batches_.empty()) {
       finished_ = true;
       lock.unlock();
       Finish(ToGrpc(*end_));
-    } else if (!end_ && !reading_ && !writing_ && !crowded_) {
+    } else if (!end_ && !reading_ && !writing_ && !out_of_memory_) {
       reading_ = true;
       StartRead(&request_);
     }
   }
 
-  // For a slot whose exchange has ended.
-  Lock Settle(Slot& slot) {
-    Log(slot.handling.TakeReply(slot.reply, /*also_if_refused=*/true));
+  // For a batch whose exchange has ended.
+  Lock StoreReply(OpenBatch& batch) {
+    Log(batch.handler.TakeReply(batch.reply, /*also_if_refused=*/true));
     Lock lock(mutex_);
-    slot.answered = true;
-    if (&slot != &slots_.front() && !slot.handling.CountAsWaiting(slot.reply)) crowded_ = true;
+    batch.answered = true;
+    if (&batch != &batches_.front() && !batch.handler.CountAsWaiting(batch.reply))
+      out_of_memory_ = true;
     return lock;
   }
 
@@ -323,9 +324,9 @@ class StreamCall final : public RawStream, ServedCall {
       if (!ok || !status.ok()) end_ = std::move(status);
     }
     if (!end_) {
-      Slot& slot = slots_.emplace_back(*this);
+      OpenBatch& batch = batches_.emplace_back(*this);
       lock.unlock();
-      lock = slot.handling.Begin(request_) ? Settle(slot) : Lock(mutex_);
+      lock = batch.handler.Begin(request_) ? StoreReply(batch) : Lock(mutex_);
     }
     reading_ = false;
     Advance(std::move(lock));
@@ -333,10 +334,10 @@ class StreamCall final : public RawStream, ServedCall {
 
   void OnWriteDone(bool ok) override {
     Lock lock(mutex_);
-    slots_.pop_front();
+    batches_.pop_front();
     writing_ = false;
     if (!ok) {
-      broken_ = true;
+      write_failed_ = true;
       end_ = absl::CancelledError("the call was cancelled");
     }
     Advance(std::move(lock));
@@ -344,26 +345,26 @@ class StreamCall final : public RawStream, ServedCall {
 
   // A read fails alike for an orderly end and for a broken call. Only now can they be told apart.
   void OnDone() override {
-    if (joined_) Leave();
+    if (registered_) Unregister();
     Record(end_.value_or(absl::OkStatus()));
     delete this;
   }
 
   ByteBuffer request_;
-  bool joined_ = false;
+  bool registered_ = false;
 
   // Guards the rest. gRPC runs no reaction from within StartRead or StartWrite.
   std::mutex mutex_;
   // In the order of their arrival.
-  std::deque<Slot> slots_;
+  std::deque<OpenBatch> batches_;
   // Once set, no batch is taken, and the call ends with this after the replies that it owes.
   std::optional<absl::Status> end_;
   bool reading_ = false;
   bool writing_ = false;
   // There is no memory for more replies that have to wait.
-  bool crowded_ = false;
+  bool out_of_memory_ = false;
   // A write has failed.
-  bool broken_ = false;
+  bool write_failed_ = false;
   bool finished_ = false;
 };
 

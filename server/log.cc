@@ -53,7 +53,7 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   explicit StderrSink(bool json) : json_(json) {}
 
  private:
-  struct Allowance {
+  struct TokenBucket {
     double lines = kBurstLines;
     std::chrono::steady_clock::time_point updated;
     // Since the last line that was written.
@@ -61,17 +61,17 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   };
 
   void sink_it_(const spdlog::details::log_msg& entry) override {
-    Allowance& allowance = allowances_[entry.level];
+    TokenBucket& bucket = buckets_[entry.level];
     const auto now = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> passed = now - std::exchange(allowance.updated, now);
-    allowance.lines = std::min(kBurstLines, allowance.lines + kLinesPerSecond * passed.count());
-    if (allowance.lines < 1) {
-      ++allowance.dropped;
+    const std::chrono::duration<double> passed = now - std::exchange(bucket.updated, now);
+    bucket.lines = std::min(kBurstLines, bucket.lines + kLinesPerSecond * passed.count());
+    if (bucket.lines < 1) {
+      ++bucket.dropped;
       ++dropped_lines;
       return;
     }
-    --allowance.lines;
-    const std::string line = Format(entry, std::exchange(allowance.dropped, 0));
+    --bucket.lines;
+    const std::string line = Format(entry, std::exchange(bucket.dropped, 0));
     std::fwrite(line.data(), 1, line.size(), stderr);
   }
 
@@ -93,7 +93,7 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   }
 
   const bool json_;
-  std::array<Allowance, spdlog::level::n_levels> allowances_;
+  std::array<TokenBucket, spdlog::level::n_levels> buckets_;
 };
 
 // Never deleted, since gRPC's threads may log while the process exits.

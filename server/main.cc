@@ -36,12 +36,12 @@ void TuneMalloc() {
 }
 
 // Tends the server until a signal comes, which it returns, or else until `end`.
-int TendUntil(Server& server, const sigset_t& signals, Clock::time_point end) {
+int RunUntil(Server& server, const sigset_t& signals, Clock::time_point end) {
   constexpr std::chrono::nanoseconds kPeriod = std::chrono::milliseconds(200);
   for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
     const timespec wait = {0, std::min(kPeriod, end - now).count()};
     if (const int signal = sigtimedwait(&signals, nullptr, &wait); signal > 0) return signal;
-    server.Tend();
+    server.RunPeriodicTasks();
   }
   return 0;
 }
@@ -62,7 +62,7 @@ absl::Status Run(int argc, char** argv) {
   if (!status.ok()) return status;
   spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),
                options.workers);
-  for (const std::string& name : options.stray_variables) {
+  for (const std::string& name : options.unknown_variables) {
     spdlog::warn("the variable {} has no effect; --help lists the flags", name);
   }
 
@@ -70,10 +70,10 @@ absl::Status Run(int argc, char** argv) {
   status = server.Start();
   if (!status.ok()) return status;
 
-  const int signal = TendUntil(server, stop_signals, Clock::time_point::max());
+  const int signal = RunUntil(server, stop_signals, Clock::time_point::max());
   server.ReportNotServing();
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
-  if (signal == SIGTERM) TendUntil(server, stop_signals, Clock::now() + options.drain_delay);
+  if (signal == SIGTERM) RunUntil(server, stop_signals, Clock::now() + options.drain_delay);
   server.Stop();
   spdlog::info("stopped");
   return absl::OkStatus();

@@ -135,17 +135,17 @@ absl::Status ReadEnvironment() {
 }
 
 // Only their names, since a value may be a secret.
-std::vector<std::string> StrayVariables() {
+std::vector<std::string> UnknownVariables() {
   const auto flags = OwnFlags();
-  std::vector<std::string> stray;
+  std::vector<std::string> unknown;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name(*entry, std::strcspn(*entry, "="));
     const auto sets = [&](const auto& flag) { return name == VariableOf(flag.first); };
     if (name.starts_with(kVariablePrefix) && std::ranges::none_of(flags, sets)) {
-      stray.push_back(name);
+      unknown.push_back(name);
     }
   }
-  return stray;
+  return unknown;
 }
 
 absl::Status ReadCommandLine(int argc, char** argv) {
@@ -229,7 +229,7 @@ absl::Status TakeSecrets(Options& options) {
 }  // namespace
 
 absl::Status ParseOptions(int argc, char** argv, Options& options) {
-  options.stray_variables = StrayVariables();
+  options.unknown_variables = UnknownVariables();
   absl::Status status = ReadEnvironment();
   status.Update(ReadCommandLine(argc, argv));
   for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeSecrets}) {

@@ -49,7 +49,7 @@ struct Options {
 
   // The environment's names that start with VORHALT_ and set no flag. They are no error, since
   // Kubernetes makes such names for a Service.
-  std::vector<std::string> stray_variables;
+  std::vector<std::string> unknown_variables;
 };
 
 // Reads the environment and then the command line. The log's options are set first, so that they

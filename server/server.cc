@@ -32,7 +32,7 @@ constexpr int kMaxReflectionThreads = 16;
 // sent.
 constexpr std::chrono::milliseconds kLinger(100);
 // After the shutdown timeout, for cancelled work to stop.
-constexpr std::chrono::milliseconds kLastMoment(500);
+constexpr std::chrono::milliseconds kCancelTimeout(500);
 
 int Milliseconds(std::chrono::nanoseconds time) {
   return static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(time).count());
@@ -148,7 +148,7 @@ absl::Status Server::StartHealth(const Address& address) {
   return absl::OkStatus();
 }
 
-void Server::Tend() {
+void Server::RunPeriodicTasks() {
   backend_.read_limiter.ExpirePermits(Clock::now());
   security_.Reload(metrics_);
 }
@@ -173,7 +173,7 @@ void Server::Stop() {
   if (shutdown.wait_for(kLinger) != std::future_status::ready) {
     grpc_server_cancel_all_calls(server_->c_server());
   }
-  if (shutdown.wait_for(kLastMoment) != std::future_status::ready) {
+  if (shutdown.wait_for(kCancelTimeout) != std::future_status::ready) {
     spdlog::warn("exiting without waiting for the rest");
     std::_Exit(0);
   }

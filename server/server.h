@@ -23,7 +23,7 @@ class Server {
   // Opens the ports and logs their addresses. For one use.
   absl::Status Start();
   // Does the regular chores. To be called a few times a second.
-  void Tend();
+  void RunPeriodicTasks();
   // From here on health checks say NOT_SERVING, while calls are still answered.
   void ReportNotServing();
   // Takes no more calls, ends the streams and waits for the admitted calls, which are cancelled at

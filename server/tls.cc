@@ -84,9 +84,9 @@ absl::Status Tls::Replace(const std::string& chain, const std::string& key,
   if (X509_check_private_key(own, own_key.get()) != 1) {
     return BadFile("--tls_key_file is not the key of the first certificate in --tls_cert_file");
   }
-  const std::shared_ptr<SSL_CTX> trial(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+  const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   std::tm expiry = {};
-  if (SSL_CTX_use_certificate(trial.get(), own) != 1 ||
+  if (SSL_CTX_use_certificate(context.get(), own) != 1 ||
       ASN1_TIME_to_tm(X509_get0_notAfter(own), &expiry) != 1) {
     return BadFile("OpenSSL does not accept the certificate in --tls_cert_file");
   }
@@ -96,7 +96,7 @@ absl::Status Tls::Replace(const std::string& chain, const std::string& key,
   key_ = key;
   client_authorities_ = client_authorities;
   expiry_ = absl::FromTM(expiry, absl::UTCTimeZone());
-  fresh_ = true;
+  needs_fetch_ = true;
   return absl::OkStatus();
 }
 
@@ -110,8 +110,8 @@ std::shared_ptr<grpc::ServerCredentials> Tls::MakeCredentials() {
   const auto fetch = [](void* self, grpc_ssl_server_certificate_config** config) {
     Tls& tls = *static_cast<Tls*>(self);
     const std::lock_guard lock(tls.mutex_);
-    if (!tls.fresh_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
-    tls.fresh_ = false;
+    if (!tls.needs_fetch_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    tls.needs_fetch_ = false;
     const grpc_ssl_pem_key_cert_pair pair = {tls.key_.c_str(), tls.chain_.c_str()};
     // gRPC 1.51 aborts without authorities, even where it asks no caller for a certificate.
     const std::string& authorities = tls.mutual_ ? tls.client_authorities_ : tls.chain_;

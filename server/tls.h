@@ -39,7 +39,7 @@ class Tls {
   std::string client_authorities_;
   absl::Time expiry_;
   // gRPC has not fetched these yet.
-  bool fresh_ = false;
+  bool needs_fetch_ = false;
 };
 
 }  // namespace vorhalt::server
