@@ -3,8 +3,8 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-# All that decides who runs when. It needs only the standard library, and scripts/tsan.sh compiles
-# the same files.
+# Admission and scheduling. These files need only the standard library, so that scripts/tsan.sh can
+# check them with ThreadSanitizer.
 add_library(vorhalt_scheduling STATIC cpus.cc memory_budget.cc pool.cc read_limiter.cc)
 target_include_directories(vorhalt_scheduling PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_scheduling PUBLIC Threads::Threads)

@@ -25,13 +25,15 @@ absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutt
 
 }  // namespace
 
-// One request and its reply, with the memory that they hold.
+// Takes one request through an Exchange to its serialized reply, and charges the memory of both to
+// the caller's share of the budget.
 class RequestHandler {
  public:
-  // Both must outlive it.
+  // `method` and `call` must outlive the handler.
   RequestHandler(const Method& method, Call& call) : method_(method), call_(call) {}
 
-  // As Exchange::Begin. It empties `request`.
+  // Returns true if the reply is ready at once. Otherwise a worker calls Call::Answered, perhaps
+  // even before this returns. `request` is emptied, to free its memory.
   bool Begin(ByteBuffer& request) {
     grpc::Slice bytes;
     if (!request.TrySingleSlice(&bytes).ok()) request.DumpToSingleSlice(&bytes);
@@ -41,7 +43,9 @@ class RequestHandler {
     return exchange_->Begin({reinterpret_cast<const char*>(bytes.begin()), bytes.size()});
   }
 
-  // Destroys the exchange that has ended. From here on only the reply counts as memory.
+  // Serializes the response into `reply` and destroys the exchange, which must have ended. From
+  // here on only the reply's bytes are charged. `also_if_refused` is for streams, where a refusal
+  // is a message and not the call's status.
   absl::Status TakeReply(ByteBuffer& reply, bool also_if_refused = false) {
     absl::Status status = exchange_->status();
     std::size_t size = 0;
@@ -57,7 +61,9 @@ class RequestHandler {
     return status;
   }
 
-  // A refusal or a small reply is not counted otherwise. Returns false if there is no room for it.
+  // Charges a reply that has to wait behind earlier ones on a stream. Refusals and small replies
+  // are otherwise not charged, and could pile up without limit. Returns false if the budget is used
+  // up.
   bool CountAsWaiting(const ByteBuffer& reply) {
     constexpr int kOverheadBytes = 512;
     return memory_.Grow(call_.Caller(), kOverheadBytes + static_cast<std::int64_t>(reply.Length()) -
@@ -71,7 +77,8 @@ class RequestHandler {
   std::unique_ptr<Exchange> exchange_;
 };
 
-// What the three kinds of call have in common.
+// What SingleCall, BatchCall and StreamCall have in common: the caller, the deadline, the token
+// check, the metrics and the log.
 class ServedCall {
  public:
   ServedCall(const Method& method, const CallbackServerContext& context)
@@ -112,10 +119,12 @@ class ServedCall {
                 Header("user-agent").substr(0, 100), status.ToString());
   }
 
-  // Records the end of the call.
+  // Counts and logs the end of the call, and returns the status to send.
   grpc::Status Record(absl::Status status) {
     if (Cancelled()) {
-      // The caller's timer and ours differ by the way here, and gRPC rounds to milliseconds.
+      // gRPC reports an expired deadline as a cancellation too, so the clock has to tell them
+      // apart. The caller's timer may fire a little before ours, which started only when the call
+      // arrived, and gRPC rounds to milliseconds. Hence the margin.
       status = Deadline() < Clock::now() + std::chrono::milliseconds(2)
                    ? absl::DeadlineExceededError("the deadline passed")
                    : absl::CancelledError("the call was cancelled");
@@ -141,7 +150,7 @@ class ServedCall {
   std::string caller_;
 };
 
-// A call with one request.
+// A call with one request and one reply.
 class UnaryCall : public ServedCall, protected Call {
  public:
   using ServedCall::ServedCall;
@@ -156,12 +165,14 @@ class UnaryCall : public ServedCall, protected Call {
   RequestHandler handler_{method_, *this};
 };
 
+// A unary call whose request gRPC has already read: every method but the batch and the stream.
 class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
  public:
   SingleCall(const Method& method, CallbackServerContext& context, ByteBuffer& reply)
       : UnaryCall(method, context), reply_(reply) {}
 
-  // Returns the status if the call has ended on the spot.
+  // Returns the status if the call was answered or refused on this thread. Otherwise a worker
+  // finishes it.
   std::optional<grpc::Status> Serve(ByteBuffer& request) {
     if (absl::Status status = CheckToken(); !status.ok()) return Record(std::move(status));
     if (!request.Valid()) return Record(absl::InvalidArgumentError("the call has no request"));
@@ -176,6 +187,8 @@ class SingleCall final : public grpc::ServerUnaryReactor, UnaryCall {
   ByteBuffer& reply_;
 };
 
+// SolveInterceptBatch. Its request can be megabytes, so it is read only when the read limiter
+// permits, and not at all if the pool would refuse it anyway.
 class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
  public:
   BatchCall(const Method& method, const CallbackServerContext& context)
@@ -196,7 +209,8 @@ class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
   void OnReadPermitted() override { StartRead(&request_); }
   void OnReadRefused() override { Finish(Record(Overloaded(backend_.metrics, Refusal::kBurst))); }
 
-  // gRPC keeps the call until this returns, even if a worker has finished it meanwhile.
+  // A worker may finish the call while this runs. That is safe, since gRPC calls OnDone, which
+  // deletes the call, only after this has returned.
   void OnReadDone(bool ok) override {
     if (!ok) {
       Finish(Record(absl::InvalidArgumentError("the call has no request")));
@@ -212,7 +226,7 @@ class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
     const absl::Status status = handler_.TakeReply(reply_);
     if (status.ok() && solved_inline) backend_.pool.NoteSmall(Caller());
     if (status.ok()) return StartWriteAndFinish(&reply_, {}, Record(status));
-    // The batches behind it would be read only to be refused too.
+    // The caller's batches that still wait to be read would be refused too, so spare the reading.
     if (IsOverload(status)) backend_.read_limiter.RefuseWaiting(Caller());
     Finish(Record(status));
   }
@@ -223,14 +237,20 @@ class BatchCall final : public RawStream, UnaryCall, ReadLimiter::Reader {
   ByteBuffer reply_;
 };
 
-// It reads on while its batches are with the workers, so that each one's time budget starts as it
-// arrives and the excess is refused rather than left to grow stale on the way. It does not read on
-// while a reply is being sent, which holds back a caller who does not read them.
+// StreamIntercepts. Replies are sent in the order of the requests.
+//
+// It keeps reading while the workers solve earlier batches. A batch's time budget starts when it is
+// read, so one left in the network's buffers would age unnoticed. Read at once, it is refused at
+// once if there is too much work.
+//
+// It starts no read while a reply is being written. That is the backpressure on a caller who does
+// not read its replies: the write never completes, so no more of its batches are taken.
 class StreamCall final : public RawStream, ServedCall {
  public:
   StreamCall(const Method& method, const CallbackServerContext& context)
       : ServedCall(method, context) {
-    // gRPC fills this on first use, which must not be on two threads at once.
+    // gRPC builds the metadata map on first use, without a lock. Build it now, before several
+    // threads can use this call.
     context.client_metadata();
     absl::Status status = CheckToken();
     if (status.ok()) status = Register();
@@ -259,6 +279,7 @@ class StreamCall final : public RawStream, ServedCall {
     bool answered = false;
   };
 
+  // Adds the stream to the open ones, unless the caller already has its share of them.
   absl::Status Register() {
     Streams& streams = backend_.streams;
     const std::lock_guard lock(streams.mutex_);
@@ -282,7 +303,8 @@ class StreamCall final : public RawStream, ServedCall {
     --streams.size_;
   }
 
-  // Starts what can be started. The call may be gone when this returns.
+  // Called after every event. Writes the next reply, reads the next request or finishes the call,
+  // as far as the state allows. The call may have been deleted when this returns.
   void Advance(Lock lock) {
     if (finished_) return;
     if (!end_ && backend_.streams.closed()) end_ = ShuttingDown();
@@ -305,7 +327,7 @@ class StreamCall final : public RawStream, ServedCall {
     }
   }
 
-  // For a batch whose exchange has ended.
+  // Serializes the reply to a batch that is solved or refused. Returns the lock, for Advance.
   Lock StoreReply(OpenBatch& batch) {
     Log(batch.handler.TakeReply(batch.reply, /*also_if_refused=*/true));
     Lock lock(mutex_);
@@ -315,7 +337,8 @@ class StreamCall final : public RawStream, ServedCall {
     return lock;
   }
 
-  // gRPC keeps the call until this returns, even if a worker has finished it meanwhile.
+  // A worker may finish the call while this runs. That is safe, since gRPC calls OnDone, which
+  // deletes the call, only after this has returned.
   void OnReadDone(bool ok) override {
     Lock lock(mutex_);
     if (!end_) {
@@ -343,7 +366,8 @@ class StreamCall final : public RawStream, ServedCall {
     Advance(std::move(lock));
   }
 
-  // A read fails alike for an orderly end and for a broken call. Only now can they be told apart.
+  // The call is recorded here and not when a read fails, because a read fails in the same way
+  // whether the caller closed its side or cancelled. Only by now is IsCancelled sure to say which.
   void OnDone() override {
     if (registered_) Unregister();
     Record(end_.value_or(absl::OkStatus()));
@@ -353,17 +377,19 @@ class StreamCall final : public RawStream, ServedCall {
   ByteBuffer request_;
   bool registered_ = false;
 
-  // Guards the rest. gRPC runs no reaction from within StartRead or StartWrite.
+  // Guards the members below. It may be held across StartRead and StartWrite, since gRPC never
+  // calls OnReadDone or OnWriteDone from within them.
   std::mutex mutex_;
   // In the order of their arrival.
   std::deque<OpenBatch> batches_;
-  // Once set, no batch is taken, and the call ends with this after the replies that it owes.
+  // Once this is set no more batches are accepted. The call ends with this status when those in
+  // batches_ have been replied to.
   std::optional<absl::Status> end_;
   bool reading_ = false;
   bool writing_ = false;
-  // There is no memory for more replies that have to wait.
+  // A waiting reply did not fit the memory budget, so reading pauses until batches_ is empty.
   bool out_of_memory_ = false;
-  // A write has failed.
+  // The caller is gone, so the remaining replies are dropped.
   bool write_failed_ = false;
   bool finished_ = false;
 };
@@ -384,10 +410,12 @@ int Streams::size() const {
 grpc::ServerUnaryReactor* ServeSingle(const Method& method, CallbackServerContext* context,
                                       const ByteBuffer* request, ByteBuffer* reply) {
   auto call = std::make_unique<SingleCall>(method, *context, *reply);
-  // The request is this call's own, and would otherwise stay in memory for as long as the call.
+  // Serve empties the request, which would otherwise stay in memory until the call ends. The cast
+  // is safe, since the buffer belongs to this call alone.
   const std::optional<grpc::Status> status = call->Serve(const_cast<ByteBuffer&>(*request));
   if (!status) return call.release();
-  // Any other reactor is told of its end by a further thread.
+  // gRPC runs the default reactor's OnDone inline, but hands that of any other reactor to another
+  // thread. A call that is already answered avoids the cost of that switch.
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
   reactor->Finish(*status);
   return reactor;

@@ -1,4 +1,5 @@
-// gRPC's side of a call: the token, reading the request, writing the reply, and the record of it.
+// gRPC's side of a call: checking the token, reading the request, writing the reply, and counting
+// and logging the result. Parsing and solving are in exchange.h.
 #ifndef VORHALT_SERVER_CALLS_H_
 #define VORHALT_SERVER_CALLS_H_
 
@@ -23,12 +24,12 @@ namespace vorhalt::server {
 
 class StreamCall;
 
-// The open streams: to limit their number, and to end them.
+// The open StreamIntercepts calls, kept to limit their number and to end them at shutdown.
 class Streams {
  public:
   explicit Streams(int limit) : limit_(limit) {}
 
-  // Each stream ends after the replies that it owes, and no new one opens.
+  // Each stream ends once it has replied to the batches that it has read. New ones end at once.
   void Close();
   bool closed() const { return closed_; }
   int size() const;
@@ -52,7 +53,7 @@ struct Backend {
   MemoryBudget memory;
   Streams streams;
   ReadLimiter read_limiter{{}};
-  // The calls that have reached a handler and are not done.
+  // The calls that have reached a handler and are not done. Shutdown waits for these.
   std::atomic<int> open_calls = 0;
 };
 
@@ -65,15 +66,18 @@ struct Method {
   CallMetrics metrics;
 };
 
-// The handlers take bytes. Where gRPC does the parsing, a malformed request never reaches the
-// metrics, and on a stream it looks like the caller's orderly end.
+// The handlers take bytes and parse them themselves. If gRPC did the parsing, a malformed request
+// would never be counted in the metrics, and on a stream it would look as if the caller had closed
+// its side.
 using RawStream = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 
-// A unary call whose request gRPC has read. This is the leanest way.
+// Serves a unary call whose request gRPC has already read, which has the least overhead per call.
 grpc::ServerUnaryReactor* ServeSingle(const Method& method, grpc::CallbackServerContext* context,
                                       const grpc::ByteBuffer* request, grpc::ByteBuffer* reply);
-// A unary call served as a stream of one request, which can be refused before it is read.
+// Serves a unary call as a stream of one request. The two are the same on the wire, but this way
+// the handler runs before the request is read, and can refuse a large one without receiving it.
 RawStream* ServeBatch(const Method& method, grpc::CallbackServerContext* context);
+// Serves a stream of batches, with one reply to each.
 RawStream* ServeStream(const Method& method, grpc::CallbackServerContext* context);
 
 }  // namespace vorhalt::server

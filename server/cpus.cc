@@ -20,7 +20,8 @@ bool NamesCpu(const std::string& list) {
   return ("," + list + ",").find(",cpu,") != std::string::npos;
 }
 
-// The lines are "ID:CONTROLLERS:PATH". Version 2 names no controllers.
+// The path of this process's cgroup. The lines of /proc/self/cgroup are "ID:CONTROLLERS:PATH", and
+// the line for cgroup version 2 is the one with no controllers.
 std::optional<fs::path> OwnCgroup(const fs::path& root, bool version2) {
   std::ifstream file(root / "proc/self/cgroup");
   std::string id;
@@ -32,7 +33,8 @@ std::optional<fs::path> OwnCgroup(const fs::path& root, bool version2) {
   return std::nullopt;
 }
 
-// No quota is "max" in version 2, and -1 in version 1.
+// One cgroup's quota as a number of CPUs. A cgroup without a quota says "max" in version 2, which
+// reads as 0 here, and -1 in version 1.
 std::optional<double> QuotaIn(const fs::path& folder, bool version2) {
   double quota = 0;
   double period = 0;
@@ -61,7 +63,9 @@ std::optional<double> CpuQuota(const fs::path& root) {
     const std::optional<fs::path> cgroup = OwnCgroup(root, version2);
     if (!cgroup) continue;
 
-    // A container's mount shows only the part of the hierarchy below ROOT.
+    // The quotas of the cgroup's ancestors apply too, so list every folder from the mount point
+    // down to it. The mount point stands for ROOT, which in a container is not the top of the
+    // hierarchy.
     std::vector<fs::path> folders = {root / fs::path(words[4]).relative_path()};
     for (const fs::path& name : cgroup->lexically_relative(words[3])) {
       if (name == "..") break;

@@ -28,12 +28,15 @@
 namespace vorhalt::server {
 namespace {
 
+// The rate limit for each level: this many lines at once, and then so many a second.
 constexpr double kBurstLines = 50;
 constexpr double kLinesPerSecond = 5;
 constexpr std::size_t kMaxMessageBytes = 2000;
 
 std::atomic<std::int64_t> dropped_lines = 0;
 
+// Messages quote text from callers, which must not be able to forge a log line or control a
+// terminal.
 std::string Escaped(std::string_view text, bool json) {
   std::string escaped;
   for (const unsigned char byte : text.substr(0, kMaxMessageBytes)) {
@@ -56,7 +59,7 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   struct TokenBucket {
     double lines = kBurstLines;
     std::chrono::steady_clock::time_point updated;
-    // Since the last line that was written.
+    // Lines dropped since the last one that was written. The next line reports this number.
     std::int64_t dropped = 0;
   };
 
@@ -99,7 +102,8 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
 // Never deleted, since gRPC's threads may log while the process exits.
 spdlog::logger* grpc_log = nullptr;
 
-// What gRPC calls an error is mostly a caller's, such as a failed handshake.
+// gRPC's errors are logged as warnings, since most are a caller's fault, such as a failed
+// handshake.
 void LogForGrpc(bool error, std::string_view message) {
   grpc_log->log(error ? spdlog::level::warn : spdlog::level::info, "gRPC: {}", message);
 }

@@ -7,8 +7,9 @@
 
 namespace vorhalt::server {
 
-// Each message becomes one line of printable ASCII, whatever bytes it holds. Each level has a limit
-// on its rate, and gRPC's lines have their own. `level` is one of spdlog's names.
+// Each message becomes one line of printable ASCII, whatever bytes it holds. Each level has its own
+// rate limit, and gRPC's lines are limited apart from the server's, so that a flood of one kind
+// hides no other. `level` is the lowest to be logged, by its name in spdlog.
 void StartLog(const std::string& level, bool json);
 
 // How many lines those limits have dropped.

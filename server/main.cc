@@ -16,7 +16,8 @@
 namespace vorhalt::server {
 namespace {
 
-// Threads inherit the mask, so this comes before any is started.
+// Blocks SIGINT and SIGTERM, so that they stay pending until RunUntil takes them. Threads inherit
+// the signal mask, so this must run before any is started.
 sigset_t BlockStopSignals() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -35,7 +36,8 @@ void TuneMalloc() {
 #endif
 }
 
-// Tends the server until a signal comes, which it returns, or else until `end`.
+// Runs the server's periodic tasks until one of `signals` comes or `end` passes. Returns the
+// signal, or 0 if there was none.
 int RunUntil(Server& server, const sigset_t& signals, Clock::time_point end) {
   constexpr std::chrono::nanoseconds kPeriod = std::chrono::milliseconds(200);
   for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
@@ -50,10 +52,12 @@ absl::Status Run(int argc, char** argv) {
   const sigset_t stop_signals = BlockStopSignals();
   // A scraper or a log reader that hangs up must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
-  // Nor must an operator who expects to have to ask for a reload.
+  // Many servers reload their files on SIGHUP. This one reloads them unasked, and must not end when
+  // an operator sends the signal out of habit.
   std::signal(SIGHUP, SIG_IGN);
   TuneMalloc();
-  // Debian's Abseil would otherwise enter each of gRPC's locks in one graph, under one more lock.
+  // Debian builds Abseil with deadlock detection on. That records every use of gRPC's mutexes in
+  // one graph under a global lock, which slows each call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   Options options;
@@ -73,6 +77,7 @@ absl::Status Run(int argc, char** argv) {
   const int signal = RunUntil(server, stop_signals, Clock::time_point::max());
   server.ReportNotServing();
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+  // Keep serving while load balancers notice the health status. A second signal ends the wait.
   if (signal == SIGTERM) RunUntil(server, stop_signals, Clock::now() + options.drain_delay);
   server.Stop();
   spdlog::info("stopped");

@@ -1,4 +1,4 @@
-// Counts the bytes that requests and unsent replies hold, by caller.
+// Limits the bytes that requests and unsent replies hold. Callers share the limit by FitsFairly.
 #ifndef VORHALT_SERVER_MEMORY_BUDGET_H_
 #define VORHALT_SERVER_MEMORY_BUDGET_H_
 
@@ -11,7 +11,8 @@ namespace vorhalt::server {
 
 class MemoryBudget {
  public:
-  // What one call holds, until it is destroyed. For one thread at a time.
+  // The bytes charged for one request and its reply, which the destructor gives back. One share
+  // must not be used by two threads at once.
   class Share {
    public:
     explicit Share(MemoryBudget& budget) : budget_(budget) {}
@@ -19,16 +20,17 @@ class MemoryBudget {
     Share& operator=(const Share&) = delete;
     ~Share() { ShrinkTo(0); }
 
-    // Returns false, and changes nothing, if the caller may not have that much more. The only
-    // holder may have any amount. `caller` must be the same each time.
+    // Returns false, and changes nothing, if the caller may not have that much more. While no other
+    // share holds anything this one may exceed the limit, so that an idle server accepts every
+    // valid request. `caller` must be the same each time.
     bool Grow(const std::string& caller, std::int64_t bytes);
-    // Never grows.
+    // Does nothing if the share is no larger than `bytes`.
     void ShrinkTo(std::int64_t bytes);
     std::int64_t bytes() const { return bytes_; }
 
    private:
     MemoryBudget& budget_;
-    // Null while the share is empty.
+    // The caller's entry in accounts_. Null while the share is empty.
     std::pair<const std::string, std::int64_t>* account_ = nullptr;
     std::int64_t bytes_ = 0;
   };
@@ -42,6 +44,7 @@ class MemoryBudget {
   const std::int64_t limit_;
   mutable std::mutex mutex_;
   std::int64_t held_ = 0;
+  // The bytes of each caller that holds any.
   std::unordered_map<std::string, std::int64_t> accounts_;
 };
 

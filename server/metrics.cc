@@ -23,7 +23,7 @@ namespace {
 using prometheus::Labels;
 using prometheus::Registry;
 
-// By number, spelt as the dashboards for gRPC servers expect.
+// The status codes in the order of their numbers, spelt as the usual gRPC dashboards expect.
 constexpr std::array kCodeNames = {
     "OK",       "Canceled",       "Unknown",          "InvalidArgument",   "DeadlineExceeded",
     "NotFound", "AlreadyExists",  "PermissionDenied", "ResourceExhausted", "FailedPrecondition",
@@ -90,6 +90,7 @@ double SecondsSince(Clock::time_point start) { return Seconds(Clock::now() - sta
 
 }  // namespace
 
+// The series added by Watch, whose values are read at each scrape.
 class Metrics::Watched : public prometheus::Collectable {
  public:
   struct Series {
@@ -189,7 +190,8 @@ void Metrics::StopWatching() {
 }
 
 absl::StatusOr<Address> Metrics::Serve(const Address& address) {
-  // Never deleted: that would hold up the exit for the two seconds of its web server's poll.
+  // Never deleted, because its destructor waits for the web server's thread, which looks for a stop
+  // only every two seconds. That would delay the exit.
   static prometheus::Exposer* exposer = nullptr;
   try {
     exposer = new prometheus::Exposer(address.ToString());

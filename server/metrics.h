@@ -1,5 +1,6 @@
-// The server's Prometheus metrics. Looking up a label allocates and locks, so every series is made
-// at start-up, and a call touches a few of them however many shots it has.
+// The server's Prometheus metrics. Looking up a series by its labels allocates and locks, so every
+// series is made at start-up and kept by pointer. A batch adds up its shots first, so that the
+// number of updates does not grow with its size.
 #ifndef VORHALT_SERVER_METRICS_H_
 #define VORHALT_SERVER_METRICS_H_
 
@@ -22,12 +23,14 @@ namespace vorhalt::server {
 
 inline double Seconds(Clock::duration time) { return std::chrono::duration<double>(time).count(); }
 
-// Counters by the value of an enum.
+// One counter for each value of an enum, indexed by that value.
 using Counters = std::vector<prometheus::Counter*>;
 
-// Why a request was not worked on. The first five are overload.
+// Why a request was refused. The first five mean that the server is overloaded, so a retry may
+// succeed. The order is that of the labels of vorhalt_refusals_total in metrics.cc.
 enum class Refusal { kWork, kDeadline, kMemory, kBurst, kStreams, kTooLarge, kToken };
 
+// Which files were reloaded.
 enum class Secret { kTls, kTokens };
 
 // The grpc_server_* series of one method.
@@ -35,7 +38,7 @@ class CallMetrics {
  public:
   CallMetrics(prometheus::Registry& registry, const google::protobuf::MethodDescriptor& method);
 
-  // Returns the time of the start.
+  // Counts a call as started, and returns the time to pass to Finish.
   Clock::time_point Start() const;
   void Finish(Clock::time_point start, absl::StatusCode code) const;
 
@@ -49,17 +52,17 @@ class Metrics {
  public:
   Metrics();
 
-  // Serves /metrics until the process ends, and returns the address with the real port. For one
-  // use.
+  // Serves /metrics until the process ends, and returns the address with the port that was bound.
+  // Call it at most once.
   absl::StatusOr<Address> Serve(const Address& address);
 
-  // For start-up.
+  // Creates a method's series. Call it at start-up, and keep the result.
   CallMetrics ForMethod(const google::protobuf::MethodDescriptor& method) {
     return {*registry_, method};
   }
 
-  // A series whose value is read at each scrape, until StopWatching. It is a counter if its name
-  // ends in _total, and otherwise a gauge.
+  // Adds a series whose value comes from `read` at each scrape, until StopWatching. It is a counter
+  // if its name ends in _total, and otherwise a gauge.
   void Watch(const char* name, const char* help, std::function<double()> read);
   void StopWatching();
 
@@ -79,7 +82,7 @@ class Metrics {
  private:
   class Watched;
 
-  // The exposer holds these only weakly.
+  // prometheus::Exposer takes weak pointers to these two, so they are owned here.
   std::shared_ptr<prometheus::Registry> registry_;
   std::shared_ptr<Watched> watched_;
   Counters intercept_shots_;

@@ -55,7 +55,8 @@ ABSL_FLAG(std::string, log_level, "info",
 namespace vorhalt::server {
 namespace {
 
-// gRPC itself would take a missing port for 443 and wrap one that is too large.
+// Checked here because gRPC would silently use 443 for a missing port, and reduce one that is too
+// large modulo 65536.
 absl::StatusOr<Address> ParseAddress(const char* flag, const std::string& text) {
   const std::size_t colon = text.rfind(':');
   Address address = {.host = text.substr(0, colon)};
@@ -92,6 +93,7 @@ std::chrono::nanoseconds TimeOf(const absl::Flag<absl::Duration>& flag) {
   return absl::ToChronoNanoseconds(absl::GetFlag(flag));
 }
 
+// The flags defined above, without those that Abseil and gRPC define.
 std::map<absl::string_view, absl::CommandLineFlag*> OwnFlags() {
   std::map<absl::string_view, absl::CommandLineFlag*> flags;
   for (const auto& [name, flag] : absl::GetAllFlags()) {
@@ -100,7 +102,8 @@ std::map<absl::string_view, absl::CommandLineFlag*> OwnFlags() {
   return flags;
 }
 
-// Abseil's own --help counts as a failure, and lists flags by the path of their source file.
+// Replaces Abseil's --help, which exits with 1 and groups the flags by the path of their source
+// file.
 [[noreturn]] void ExitWithHelp() {
   std::cout << "Serves vorhalt.v1.AimingService over gRPC, until SIGINT or SIGTERM.\n\n"
                "Usage: vorhalt-server [FLAG...]\n\n";
@@ -134,7 +137,8 @@ absl::Status ReadEnvironment() {
   return status;
 }
 
-// Only their names, since a value may be a secret.
+// The VORHALT_ variables that match no flag. It returns only names, since they are logged and a
+// value may be a secret.
 std::vector<std::string> UnknownVariables() {
   const auto flags = OwnFlags();
   std::vector<std::string> unknown;

@@ -1,4 +1,4 @@
-// The server's settings, and the flags that set them.
+// The server's settings. The flags that set them are in options.cc, each with its meaning.
 #ifndef VORHALT_SERVER_OPTIONS_H_
 #define VORHALT_SERVER_OPTIONS_H_
 
@@ -15,7 +15,7 @@ namespace vorhalt::server {
 struct Address {
   // A name, an IPv4 address, or an IPv6 address in brackets.
   std::string host;
-  // 0: any free one.
+  // 0: any free port.
   int port = 0;
 
   std::string ToString() const { return host + ":" + std::to_string(port); }
@@ -27,7 +27,7 @@ struct Options {
   std::optional<Address> metrics_listen;
   // Unset: health is served on `listen` alone.
   std::optional<Address> health_listen;
-  // One of spdlog's names.
+  // The lowest level that is logged, by its name in spdlog.
   std::string log_level = "info";
   bool log_json = false;
 
@@ -41,20 +41,20 @@ struct Options {
   // 0: no limit.
   std::chrono::nanoseconds max_connection_age = {};
 
-  // Each may be empty.
+  // Paths. Empty: the feature is off.
   std::string tls_cert_file;
   std::string tls_key_file;
   std::string tls_client_ca_file;
   std::string token_file;
 
-  // The environment's names that start with VORHALT_ and set no flag. They are no error, since
-  // Kubernetes makes such names for a Service.
+  // The environment variables that start with VORHALT_ and match no flag. They get a warning and
+  // not an error, since Kubernetes sets some, such as VORHALT_PORT, for a Service named vorhalt.
   std::vector<std::string> unknown_variables;
 };
 
-// Reads the environment and then the command line. The log's options are set first, so that they
-// can apply to an error in the others. Ends the process for --help, --version and a flag that does
-// not exist or has the wrong type.
+// Reads the environment and then the command line, which overrides it. The log's options are filled
+// in even when another is wrong, so that the error is logged in the format asked for. Ends the
+// process for --help, --version and a flag that does not exist or has the wrong type.
 absl::Status ParseOptions(int argc, char** argv, Options& options);
 
 // The error for an address, given with `flag`, that could not be bound.

@@ -17,7 +17,7 @@ double ReadClock(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-// The figure after `label`. Sizes are in KiB.
+// The number after `label` in /proc/self/status, where sizes are in KiB.
 double ProcessStatus(const std::string& label) {
   std::ifstream file("/proc/self/status");
   double figure = 0;

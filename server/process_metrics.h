@@ -6,7 +6,7 @@
 
 namespace vorhalt::server {
 
-// For start-up, which it takes for the start of the process.
+// Call it at start-up: the time of this call is reported as process_start_time_seconds.
 void WatchProcess(Metrics& metrics);
 
 }  // namespace vorhalt::server

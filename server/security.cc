@@ -43,7 +43,8 @@ absl::Status Security::Load() {
   for (auto& [secret, files] : files_) {
     if (absl::Status status = files.Load(); !status.ok()) return status;
   }
-  // Later on, emptying the file is how the last token is withdrawn.
+  // An empty file is an error only at start-up. A reload accepts one, since that is the only way to
+  // withdraw the last token.
   if (tokens_ && tokens_->size() == 0) {
     return absl::InvalidArgumentError("--token_file holds no token");
   }

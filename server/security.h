@@ -1,4 +1,4 @@
-// TLS and tokens as the options ask for them, kept in step with their files.
+// Loads the TLS and token files that the options name, and reloads them when they change.
 #ifndef VORHALT_SERVER_SECURITY_H_
 #define VORHALT_SERVER_SECURITY_H_
 
@@ -22,12 +22,12 @@ class Security {
 
   // Reads the files for the first time.
   absl::Status Load();
-  // Takes up the files that have changed. Bad ones are logged, and the last good ones stay in use.
+  // Loads the files that have changed. Bad ones are logged, and the last good ones stay in use.
   void Reload(const Metrics& metrics);
 
-  // For one use, after Load.
+  // The credentials for the gRPC port, with TLS or without. Call it once, after Load.
   std::shared_ptr<grpc::ServerCredentials> MakeCredentials();
-  // Null: none is needed.
+  // Null if calls need no token.
   const Tokens* tokens() const { return tokens_ ? &*tokens_ : nullptr; }
   // In seconds since 1970, or 0 without TLS.
   double CertificateExpiry() const;

@@ -19,33 +19,36 @@
 namespace vorhalt::server {
 namespace {
 
-// What a call may send before the server reads it. Left to itself, gRPC widens this to megabytes.
+// HTTP/2's flow-control window: what a call may send before the server reads it. The read limiter
+// depends on its being small. gRPC's bandwidth probe would widen it to megabytes, and is turned
+// off.
 constexpr int kWindowBytes = 64 << 10;
 constexpr int kMaxFrameBytes = 1 << 20;
 constexpr int kMaxCallsPerConnection = 2048;
-// For bytes that are still on their way in. Beyond it gRPC cancels calls, so this is a last resort.
+// gRPC's memory for requests that it has not yet handed over. Beyond this it cancels calls, so it
+// is a last resort behind the read limiter.
 constexpr int kTransportBytes = 96 << 20;
-// Only reflection has a thread for each call.
+// Caps gRPC's threads for synchronous calls. Only the reflection service has such calls.
 constexpr int kMaxReflectionThreads = 16;
 
-// From the last call's end until the connections are closed, for callers to read what they were
-// sent.
+// At shutdown, how long connections stay open after the last call, so that its reply gets through.
 constexpr std::chrono::milliseconds kLinger(100);
-// After the shutdown timeout, for cancelled work to stop.
+// How long cancelled calls then get to stop before the process exits without them.
 constexpr std::chrono::milliseconds kCancelTimeout(500);
 
 int Milliseconds(std::chrono::nanoseconds time) {
   return static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(time).count());
 }
 
-// For both ports.
+// The settings that the gRPC port and the health port share.
 void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
-  // Otherwise a second server shares a taken port without a word.
+  // With SO_REUSEPORT, gRPC's default, a second server on a taken port would silently share it.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
 
   builder.SetMaxReceiveMessageSize(max_request_bytes);
-  // That limit does not hold for what a message inflates to, and columns of doubles hardly shrink.
+  // Compression is off because gRPC applies that limit before decompressing, so a small message
+  // could take any amount of memory. Little is lost: columns of doubles hardly compress.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
@@ -55,10 +58,12 @@ void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(kTransportBytes).SetMaxThreads(kMaxReflectionThreads));
 
-  // The client pings every 10 s, also without calls, and gRPC would hang up on that.
+  // The C++ client sends a keepalive ping every 10 s, also while it has no calls. By default gRPC
+  // takes that for abuse and closes the connection.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  // The server's own pings free what a vanished caller holds.
+  // The server pings too, to find connections whose caller has vanished and free their streams and
+  // memory.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
@@ -169,7 +174,8 @@ void Server::Stop() {
   if (const int open = backend_.open_calls; open > 0) {
     spdlog::warn("--shutdown_timeout has passed; calls to be cancelled: {}", open);
   }
-  // A health watch never ends by itself.
+  // Shutdown waits for every call, and a Health.Watch call never ends by itself. Cancel what is
+  // left.
   if (shutdown.wait_for(kLinger) != std::future_status::ready) {
     grpc_server_cancel_all_calls(server_->c_server());
   }

@@ -1,4 +1,4 @@
-// The whole server: its ports, what stands behind them, and the way that it stops.
+// The whole server: it owns the ports, the service and the workers, and starts and stops them.
 #ifndef VORHALT_SERVER_SERVER_H_
 #define VORHALT_SERVER_SERVER_H_
 
@@ -20,14 +20,16 @@ class Server {
   explicit Server(const Options& options);
   ~Server();
 
-  // Opens the ports and logs their addresses. For one use.
+  // Opens the ports and logs their addresses. Call it once.
   absl::Status Start();
-  // Does the regular chores. To be called a few times a second.
+  // Expires old read permits, and reloads changed TLS and token files. To be called a few times a
+  // second.
   void RunPeriodicTasks();
   // From here on health checks say NOT_SERVING, while calls are still answered.
   void ReportNotServing();
   // Takes no more calls, ends the streams and waits for the admitted calls, which are cancelled at
-  // the shutdown timeout. If a solve outlasts even that, this ends the process with 0.
+  // the shutdown timeout. If a solve is still running shortly after that, this exits the process
+  // with 0.
   void Stop();
 
  private:

@@ -4,7 +4,8 @@
 
 #include <functional>
 
-// For gRPC's handlers, whose own headers have moved between its releases.
+// Included for gRPC's handler templates. Their own headers have moved between gRPC's releases, and
+// the generated header always includes the right ones.
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
 namespace vorhalt::server {

@@ -1,4 +1,4 @@
-// AimingService's methods, each bound to its kind of call.
+// Registers each method of AimingService with its handler from calls.h.
 #ifndef VORHALT_SERVER_SERVICE_H_
 #define VORHALT_SERVER_SERVICE_H_
 
@@ -13,13 +13,15 @@ namespace vorhalt::server {
 
 inline constexpr char kServiceName[] = "vorhalt.v1.AimingService";
 
-// It stands in for the generated class, which cannot serve a unary method as a stream.
+// Replaces the generated service class, which cannot serve a unary method as a stream, as
+// ServeBatch does.
 class Service final : public grpc::Service {
  public:
   // Both must outlive the service.
   Service(Backend& backend, Metrics& metrics);
 
  private:
+  // A deque, since the handlers keep references to its elements.
   std::deque<Method> served_;
 };
 

@@ -19,7 +19,8 @@
 namespace vorhalt::server {
 namespace {
 
-// Owns credentials that were made through gRPC's C interface, which alone can fetch certificates.
+// Wraps credentials from gRPC's C interface. Only that interface takes a callback that supplies the
+// current certificate.
 #if GRPC_CPP_VERSION_MINOR >= 64
 class CoreCredentials : public grpc::ServerCredentials {
  public:
@@ -48,19 +49,20 @@ std::shared_ptr<BIO> OpenText(const std::string& text) {
   return {BIO_new_mem_buf(text.c_str(), -1), BIO_free};
 }
 
-// None if any of them is damaged.
+// Every PEM certificate in `text`, or none if any of them is damaged.
 std::vector<std::shared_ptr<X509>> ReadCertificates(const std::string& text) {
   std::vector<std::shared_ptr<X509>> certificates;
   const std::shared_ptr<BIO> input = OpenText(text);
   while (X509* next = PEM_read_bio_X509(input.get(), nullptr, NoPassword, nullptr)) {
     certificates.emplace_back(next, X509_free);
   }
+  // The loop always ends with an error. NO_START_LINE is the end of the text; any other is damage.
   if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) certificates.clear();
   ERR_clear_error();
   return certificates;
 }
 
-// With OpenSSL's reason, if it has one.
+// An error that adds OpenSSL's last reason to `problem`, if there is one.
 absl::Status BadFile(const char* problem) {
   const char* reason = ERR_reason_error_string(ERR_peek_last_error());
   ERR_clear_error();
@@ -84,6 +86,7 @@ absl::Status Tls::Replace(const std::string& chain, const std::string& key,
   if (X509_check_private_key(own, own_key.get()) != 1) {
     return BadFile("--tls_key_file is not the key of the first certificate in --tls_cert_file");
   }
+  // Try the certificate now, so that one which OpenSSL rejects does not fail every handshake later.
   const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   std::tm expiry = {};
   if (SSL_CTX_use_certificate(context.get(), own) != 1 ||
@@ -106,14 +109,15 @@ absl::Time Tls::expiry() const {
 }
 
 std::shared_ptr<grpc::ServerCredentials> Tls::MakeCredentials() {
-  // gRPC asks before each handshake.
+  // gRPC calls this before each handshake, to see whether the certificates have changed.
   const auto fetch = [](void* self, grpc_ssl_server_certificate_config** config) {
     Tls& tls = *static_cast<Tls*>(self);
     const std::lock_guard lock(tls.mutex_);
     if (!tls.needs_fetch_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
     tls.needs_fetch_ = false;
     const grpc_ssl_pem_key_cert_pair pair = {tls.key_.c_str(), tls.chain_.c_str()};
-    // gRPC 1.51 aborts without authorities, even where it asks no caller for a certificate.
+    // gRPC 1.51 aborts if it is given no authorities, even where it asks no caller for a
+    // certificate. The server's own chain then serves as a placeholder.
     const std::string& authorities = tls.mutual_ ? tls.client_authorities_ : tls.chain_;
     *config = grpc_ssl_server_certificate_config_create(authorities.c_str(), &pair, 1);
     return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;

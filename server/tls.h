@@ -1,6 +1,6 @@
 // The server's certificate, its key, and the authorities for callers, all replaceable as it runs.
-// gRPC's own file watcher is not used: it takes up files that do not fit together, and then fails
-// every handshake.
+// gRPC's own file watcher is not used: it loads a certificate and a key that do not match, as
+// happens while they are being replaced, and then fails every handshake.
 #ifndef VORHALT_SERVER_TLS_H_
 #define VORHALT_SERVER_TLS_H_
 
@@ -22,13 +22,15 @@ class Tls {
   // With `mutual` each caller must show a certificate.
   explicit Tls(bool mutual) : mutual_(mutual) {}
 
-  // All are PEM. They apply from the next handshake on. After an error nothing has changed.
+  // The arguments are PEM text. They apply from the next handshake on. After an error nothing has
+  // changed.
   absl::Status Replace(const std::string& chain, const std::string& key,
                        const std::string& client_authorities);
-  // Of the server's own certificate.
+  // When the server's own certificate expires.
   absl::Time expiry() const;
 
-  // For one port, after a first Replace. This must outlive the server that has them.
+  // Call it once, after the first Replace. The credentials refer to this object, which must outlive
+  // the server that uses them.
   std::shared_ptr<grpc::ServerCredentials> MakeCredentials();
 
  private:
@@ -38,7 +40,7 @@ class Tls {
   std::string key_;
   std::string client_authorities_;
   absl::Time expiry_;
-  // gRPC has not fetched these yet.
+  // Set by Replace, and cleared when gRPC has fetched the new certificates.
   bool needs_fetch_ = false;
 };
 

@@ -17,7 +17,7 @@ namespace vorhalt::server {
 
 Tokens::Digest Tokens::DigestOf(std::string_view token) {
   Digest digest = {};
-  // Without a hash all tokens would be equal.
+  // If hashing failed, every digest would be zeros and any token would match. Stopping is safer.
   if (SHA256(reinterpret_cast<const unsigned char*>(token.data()), token.size(), digest.data()) ==
       nullptr) {
     std::abort();
@@ -28,6 +28,7 @@ Tokens::Digest Tokens::DigestOf(std::string_view token) {
 absl::Status Tokens::Replace(std::string_view text) {
   std::vector<Digest> digests;
   int number = 0;
+  // Some editors begin a file with the UTF-8 byte order mark.
   const absl::string_view lines = absl::StripPrefix({text.data(), text.size()}, "\xEF\xBB\xBF");
   for (absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;

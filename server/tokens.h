@@ -13,12 +13,13 @@ namespace vorhalt::server {
 
 class Tokens {
  public:
-  // From the text of a token file: one a line, apart from blank lines and those that start with #.
-  // After an error nothing has changed.
+  // Replaces the tokens with those in the text of a token file: one a line, apart from blank lines
+  // and those that start with #. After an error nothing has changed.
   absl::Status Replace(std::string_view text);
   int size() const;
 
-  // Takes the value of the authorization header. Its time tells nothing about the tokens.
+  // Checks the value of the authorization header. It compares with every token in constant time, so
+  // that timing reveals nothing about them.
   absl::Status Check(std::string_view header) const;
 
  private:

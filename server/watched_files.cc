@@ -15,7 +15,8 @@ WatchedFiles::Contents WatchedFiles::Read() const {
   for (const std::string& path : paths_) {
     std::string& text = contents.emplace_back();
     if (path.empty()) continue;
-    // Opening a pipe could block for ever, and it would not read the same again.
+    // Only regular files can be polled. Opening a pipe could block for ever, and reading empties
+    // it.
     std::error_code ignored;
     if (std::filesystem::exists(path, ignored) &&
         !std::filesystem::is_regular_file(path, ignored)) {

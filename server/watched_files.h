@@ -13,18 +13,20 @@
 
 namespace vorhalt::server {
 
-// It goes by their contents, so it does not matter how they are replaced.
+// It compares contents and not timestamps, so it sees a change whether a file was rewritten,
+// renamed or reached through a new symbolic link.
 class WatchedFiles {
  public:
-  // Gets the contents in the order of the paths. An empty path has none.
+  // Gets the files' contents in the order of the paths. An empty path gives an empty string.
   using Consumer = std::function<absl::Status(const std::vector<std::string>&)>;
 
   WatchedFiles(std::vector<std::string> paths, Consumer consumer)
       : paths_(std::move(paths)), consumer_(std::move(consumer)) {}
 
+  // Reads the files and passes them to the consumer.
   absl::Status Load();
-  // Loads the files if they have changed and read the same as at the last call, which passes over
-  // one that is half written. Returns how that went, once for each change.
+  // Passes changed files to the consumer, but only once two calls in a row have read the same, so
+  // that a half-written file is skipped. Returns the result once for each change, and else nullopt.
   std::optional<absl::Status> Poll();
 
  private:
@@ -35,6 +37,7 @@ class WatchedFiles {
 
   const std::vector<std::string> paths_;
   const Consumer consumer_;
+  // What was last read, and what was last reported, whether accepted or not.
   Contents seen_;
   Contents consumed_;
 };
