@@ -1,7 +1,5 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-add_subdirectory(support)
-
 if(VORHALT_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
@@ -17,7 +15,11 @@ if(VORHALT_BUILD_TESTS)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()
+endif()
 
+add_subdirectory(support)
+
+if(VORHALT_BUILD_TESTS)
   add_subdirectory(c)
   add_subdirectory(chance)
   add_subdirectory(core)

@@ -16,10 +16,9 @@ target_link_libraries(cover_bench PRIVATE vorhalt_level_support benchmark::bench
 vorhalt_warnings(cover_bench)
 
 if(TARGET vorhalt-server)
-  add_executable(server_bench child.cc server_bench.cc)
-  target_link_libraries(server_bench PRIVATE vorhalt_bench_support vorhalt_wire vorhalt_stubs
-                                             absl::synchronization)
-  target_compile_definitions(server_bench PRIVATE VORHALT_SERVER="$<TARGET_FILE:vorhalt-server>")
+  add_executable(server_bench server_bench.cc)
+  target_link_libraries(server_bench PRIVATE vorhalt_bench_support vorhalt_test_process
+                                             vorhalt_wire vorhalt_stubs absl::synchronization)
   add_dependencies(server_bench vorhalt-server)
   vorhalt_warnings(server_bench)
 endif()

@@ -18,9 +18,9 @@
 
 #include "proto/wire/answer.h"
 #include "proto/wire/request_writer.h"
-#include "tests/bench/child.h"
 #include "tests/bench/medians.h"
 #include "tests/bench/workloads.h"
+#include "tests/support/process.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
 namespace vorhalt::test {
@@ -156,7 +156,7 @@ class NoOpService final
 };
 
 constexpr std::string_view kNoOpFlag = "--serve_no_op";
-constexpr std::string_view kAnnouncement = "serving gRPC on ";
+constexpr char kAnnouncement[] = "serving gRPC on ";
 
 void ServeNoOp() {
   NoOpService service;
@@ -166,17 +166,17 @@ void ServeNoOp() {
           .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
           .RegisterService(&service)
           .BuildAndStart();
-  std::fprintf(stderr, "%s127.0.0.1:%d\n", std::string(kAnnouncement).c_str(), port);
+  std::fprintf(stderr, "%s127.0.0.1:%d\n", kAnnouncement, port);
   server->Wait();
 }
 
 class Server {
  public:
-  explicit Server(const std::vector<std::string>& command) : child_(command) {
+  explicit Server(const std::string& command) : process_("exec " + command) {
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     stub_ = Generated::NewStub(grpc::CreateCustomChannel(
-        child_.WaitFor(kAnnouncement), grpc::InsecureChannelCredentials(), arguments));
+        process_.WaitFor(kAnnouncement), grpc::InsecureChannelCredentials(), arguments));
   }
 
   template <class Request, class Response>
@@ -206,22 +206,23 @@ class Server {
     Response response;
     bool right = send(&response);
     std::vector<double> trips;
-    const double cpu = child_.CpuNanoseconds();
+    const double cpu = process_.CpuNanoseconds();
     for ([[maybe_unused]] const auto& iteration : state) {
       const Clock::time_point start = Clock::now();
       right = send(&response) && right;
       trips.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
     }
     std::ranges::sort(trips);
-    state.counters = {{"cpu", (child_.CpuNanoseconds() - cpu) / static_cast<double>(trips.size())},
-                      {"p50", trips[trips.size() / 2]},
-                      {"p99", trips[trips.size() * 99 / 100]}};
+    state.counters = {
+        {"cpu", (process_.CpuNanoseconds() - cpu) / static_cast<double>(trips.size())},
+        {"p50", trips[trips.size() / 2]},
+        {"p99", trips[trips.size() * 99 / 100]}};
     if (!right || response.SerializeAsString() != expected.SerializeAsString()) {
       state.SkipWithError("wrong answers");
     }
   }
 
-  Child child_;
+  Process process_;
   std::unique_ptr<Generated::Stub> stub_;
 };
 
@@ -283,8 +284,9 @@ void Print(const Medians& medians) {
 }
 
 bool Run(int argc, char** argv) {
-  Server real({VORHALT_SERVER, "--listen=127.0.0.1:0", "--metrics_listen=127.0.0.1:0"});
-  Server no_op({"/proc/self/exe", std::string(kNoOpFlag)});
+  Server real("vorhalt-server --listen=127.0.0.1:0 --metrics_listen=127.0.0.1:0");
+  // To the shell that runs the command, this program is the parent.
+  Server no_op("/proc/$PPID/exe " + std::string(kNoOpFlag));
   RegisterCalls("Server", real);
   RegisterCalls("NoOp", no_op);
   RegisterBatch("DragLowArc/Server", real, "DragLowArc", kLargeRows, 20);

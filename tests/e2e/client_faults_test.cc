@@ -12,7 +12,7 @@
 
 #include "proto/wire/answer.h"
 #include "tests/e2e/client_fixture.h"
-#include "tests/e2e/process.h"
+#include "tests/support/eventually.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
 namespace vorhalt::test {

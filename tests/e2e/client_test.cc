@@ -8,7 +8,8 @@
 #include <thread>
 
 #include "tests/e2e/client_fixture.h"
-#include "tests/e2e/process.h"
+#include "tests/support/eventually.h"
+#include "tests/support/server_process.h"
 
 namespace vorhalt::test {
 namespace {

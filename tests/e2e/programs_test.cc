@@ -6,7 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "tests/e2e/process.h"
+#include "tests/support/process.h"
+#include "tests/support/server_process.h"
 #include "vorhalt/version.h"
 
 namespace vorhalt::test {

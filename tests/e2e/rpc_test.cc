@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "proto/wire/answer.h"
-#include "tests/e2e/process.h"
 #include "tests/proto/messages.h"
+#include "tests/support/eventually.h"
+#include "tests/support/read_file.h"
+#include "tests/support/server_process.h"
 #include "vorhalt/limits.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
@@ -33,7 +35,7 @@ struct Case {
 
 std::vector<Case> ReadCases() {
   namespace json = google::protobuf::util;
-  const std::string text = ReadSourceFile("tests/data/intercepts.jsonl");
+  const std::string text = ReadFile(VORHALT_SOURCE_DIR "/tests/data/intercepts.jsonl");
   std::vector<Case> cases;
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     Struct entry;

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "client/examples/arena/arena.h"
-#include "tests/e2e/process.h"
+#include "tests/support/eventually.h"
+#include "tests/support/process.h"
+#include "tests/support/server_process.h"
 
 namespace vorhalt::test {
 namespace {

@@ -27,7 +27,7 @@
 #include "client/load/options.h"
 #include "client/load/tally.h"
 #include "client/load/workload.h"
-#include "tests/e2e/process.h"
+#include "tests/support/server_process.h"
 #include "vorhalt/v1/batch.pb.h"
 
 namespace vorhalt::load {

@@ -6,6 +6,6 @@ vorhalt_service_target(scheduling_test)
 
 vorhalt_test(server_test
   SOURCES lifecycle_test.cc overload_test.cc security_test.cc
-  LIBRARIES vorhalt_test_process vorhalt_wire vorhalt_stubs)
+  LIBRARIES vorhalt_test_server vorhalt_wire vorhalt_stubs)
 vorhalt_service_target(server_test)
 add_dependencies(server_test vorhalt vorhalt-server)

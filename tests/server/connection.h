@@ -10,8 +10,9 @@
 #include <string>
 #include <utility>
 
-#include "tests/e2e/process.h"
 #include "tests/proto/messages.h"
+#include "tests/support/eventually.h"
+#include "tests/support/server_process.h"
 #include "vorhalt/limits.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 

@@ -14,6 +14,10 @@
 #include <thread>
 
 #include "tests/server/connection.h"
+#include "tests/support/eventually.h"
+#include "tests/support/process.h"
+#include "tests/support/read_file.h"
+#include "tests/support/server_process.h"
 
 namespace vorhalt::test {
 namespace {
@@ -54,7 +58,7 @@ TEST(Settings, AMisspeltVariableIsNamedWithoutItsValue) {
 }
 
 TEST(Settings, TheOperationsPageHasEveryFlagAndMetric) {
-  const std::string page = ReadSourceFile("docs/operations.md");
+  const std::string page = ReadFile(VORHALT_SOURCE_DIR "/docs/operations.md");
   const ServerProcess server;
   const Finished names =
       Shell("vorhalt-server --help | grep -o '^  --[a-z_]*' && curl -sS --noproxy '*' http://" +

@@ -12,6 +12,9 @@
 
 #include "proto/wire/message_reader.h"
 #include "tests/server/connection.h"
+#include "tests/support/eventually.h"
+#include "tests/support/process.h"
+#include "tests/support/server_process.h"
 #include "vorhalt/batch.h"
 
 namespace vorhalt::test {

@@ -9,6 +9,8 @@
 
 #include "tests/server/connection.h"
 #include "tests/server/folder.h"
+#include "tests/support/process.h"
+#include "tests/support/server_process.h"
 
 namespace vorhalt::test {
 namespace {

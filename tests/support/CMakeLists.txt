@@ -15,3 +15,21 @@ target_link_libraries(vorhalt_test_support PUBLIC vorhalt::core PRIVATE Boost::h
 # So that a seed gives the same shots on any processor that the tests are compiled for.
 target_compile_options(vorhalt_test_support PUBLIC -ffp-contract=off)
 vorhalt_warnings(vorhalt_test_support)
+
+if(NOT TARGET vorhalt-server)
+  return()
+endif()
+
+# Child processes, for tests and benchmarks.
+add_library(vorhalt_test_process STATIC process.cc)
+target_include_directories(vorhalt_test_process PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(vorhalt_test_process
+  PRIVATE VORHALT_BIN_DIR="$<TARGET_FILE_DIR:vorhalt-server>"
+  PUBLIC VORHALT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+vorhalt_warnings(vorhalt_test_process)
+
+if(VORHALT_BUILD_TESTS)
+  add_library(vorhalt_test_server STATIC server_process.cc)
+  target_link_libraries(vorhalt_test_server PUBLIC vorhalt_test_process GTest::gtest)
+  vorhalt_warnings(vorhalt_test_server)
+endif()
