@@ -66,7 +66,7 @@ run_benchmarks() {
   fi
   need_lists build bench
   configure release -DVORHALT_BUILD_BENCHMARKS=ON
-  cmake --build build/release -j "$JOBS"
+  cmake --build build/release -j "$JOBS" --target "${names[@]/%/_bench}"
   for name in "${names[@]}"; do
     "build/release/tests/bin/${name}_bench" "$@"
     echo

@@ -21,7 +21,6 @@ add_subdirectory(support)
 
 if(VORHALT_BUILD_TESTS)
   add_subdirectory(c)
-  add_subdirectory(chance)
   add_subdirectory(core)
   add_subdirectory(engines)
   if(VORHALT_BUILD_SERVICE)
@@ -35,9 +34,10 @@ if(VORHALT_BUILD_TESTS)
   endif()
 endif()
 
-# The benchmarks use its references too.
-add_subdirectory(level)
+# These hold benchmarks, or code that benchmarks use, so they are needed without the tests too.
+add_subdirectory(chance)
 add_subdirectory(fuzz)
+add_subdirectory(level)
 
 if(VORHALT_BUILD_BENCHMARKS)
   add_subdirectory(bench)

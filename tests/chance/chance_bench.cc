@@ -126,6 +126,6 @@ int main(int argc, char** argv) {
   vorhalt::test::Medians medians;
   const bool right =
       medians.RunAll(argc, argv, {"--benchmark_repetitions=5", "--benchmark_min_time=0.03"});
-  vorhalt::test::Print(medians, names);
+  if (!medians.empty()) vorhalt::test::Print(medians, names);
   return right ? 0 : 1;
 }
