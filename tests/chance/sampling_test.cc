@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 
 #include "tests/chance/costly_requests.h"
@@ -91,18 +92,18 @@ TEST(Samples, KeepTheStandardErrorWithinAPointByDefault) {
 // Each takes up to about a second, so a quick run tries only the first two.
 TEST(Work, IsBoundedAndNeverEndsInHalfAnAnswer) {
   const std::vector<CostlyRequest> requests = CostlyRequests();
-  int undecided = 0;
+  const std::set<std::string> within_the_limit = {"Vacuum"};
   for (int i = 0; i < ShotCount(2, 100) && i < std::ssize(requests); ++i) {
     const HitChanceAnswer answer = Answer(MaximizeHitChance(requests[i].make()));
     if (i == 0) {
       EXPECT_NEAR(answer.hit_chance, 0.1, 0.01);
     }
-    if (answer.outcome != Outcome::kUndecided) continue;
-    ++undecided;
+    const bool answered = within_the_limit.contains(requests[i].name);
+    EXPECT_EQ(answer.outcome, answered ? Outcome::kHit : Outcome::kUndecided) << requests[i].name;
+    if (answered) continue;
     EXPECT_FALSE(answer.aim || answer.best_aim) << requests[i].name;
     EXPECT_EQ(answer.hit_chance, 0) << requests[i].name;
   }
-  EXPECT_GT(undecided, 0);
 }
 
 void ExpectRefused(const std::string& start, const std::function<void(HitChanceRequest&)>& spoil) {

@@ -1,13 +1,17 @@
-// Input from the corners of the limits gets a refusal or a finite answer.
+// Input from the corners of the limits gets a finite answer, or the refusal that the limits call
+// for.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "tests/support/aim_judge.h"
 #include "tests/support/describe.h"
 #include "tests/support/random.h"
+#include "tests/support/reference_limits.h"
 #include "tests/support/shot_batch.h"
 #include "tests/support/vectors.h"
 #include "vorhalt/limits.h"
@@ -67,16 +71,25 @@ bool IsSoundState(const FlightState& state) {
   return std::isfinite(state.time) && IsFinite(state.position) && IsFinite(state.velocity);
 }
 
+// With no fields there must be an answer, and otherwise a refusal that names one of them.
+template <typename T>
+void ExpectRefusedOnlyFor(const std::vector<std::string>& fields, const Result<T>& result) {
+  if (result.ok()) {
+    EXPECT_EQ(fields, std::vector<std::string>());
+  } else {
+    EXPECT_EQ(std::ranges::count(fields, result.error().field), 1) << result.error().Message();
+  }
+}
+
 TEST(ExtremesTest, InterceptsAreFinite) {
   Random random("extreme intercepts");
   const int count = ShotCount(400, 20'000);
-  int answered = 0;
   for (int i = 0; i < count && !HasFailure(); ++i) {
     const InterceptRequest shot = ExtremeShot(random);
     SCOPED_TRACE(Describe(shot));
     const Result<InterceptAnswer> answer = SolveIntercept(shot);
+    ExpectRefusedOnlyFor(FieldsBeyondLimits(shot, Use::kAiming), answer);
     if (!answer.ok()) continue;
-    ++answered;
     const Outcome outcome = answer->outcome;
     EXPECT_EQ(!answer->aims.empty(), outcome == Outcome::kHit || outcome == Outcome::kPointBlank);
     EXPECT_TRUE(std::ranges::all_of(answer->aims, IsSound));
@@ -90,27 +103,24 @@ TEST(ExtremesTest, InterceptsAreFinite) {
     EXPECT_FALSE(batch.Solve(shot.selection));
     EXPECT_EQ(batch.Row(0).Bits(), AsRow(*answer).Bits());
   }
-  EXPECT_TRUE(HasFailure() || answered > count / 2) << answered;
 }
 
 TEST(ExtremesTest, TrajectoriesAreFinite) {
   Random random("extreme trajectories");
   const int count = ShotCount(400, 20'000);
-  int answered = 0;
   for (int i = 0; i < count && !HasFailure(); ++i) {
     const InterceptRequest shot = ExtremeShot(random);
     const Vec3 direction = random.OneOf({random.Direction(), Vec3{0, 1e-200, 0}});
     SCOPED_TRACE(Describe(direction) + " in " + Describe(shot));
     const Result<Trajectory> flown = SimulateTrajectory(Replay(shot, direction));
+    ExpectRefusedOnlyFor(FieldsBeyondLimits(shot, Use::kSimulating), flown);
     if (!flown.ok()) continue;
-    ++answered;
     const ClosestApproach closest = flown->closest_approach.value_or(ClosestApproach{});
     EXPECT_TRUE(std::ranges::all_of(flown->samples, IsSoundState));
     EXPECT_TRUE(IsSoundState(flown->end) && IsSoundState(flown->apex));
     EXPECT_TRUE(IsSoundState(closest.projectile) && IsFinite(closest.target_position) &&
                 std::isfinite(closest.distance));
   }
-  EXPECT_TRUE(HasFailure() || answered > count / 2) << answered;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <numbers>
@@ -268,35 +269,52 @@ TEST(InterceptTest, MatchesClosedFormsWithoutGravity) {
   EXPECT_NEAR(Solve(shot).aims.at(0).flight_time, std::expm1(2.001), 1e-4);
 }
 
-// A refusal or UNDECIDED is a clear answer. A wrong aim or OUT_OF_REACH is not.
-TEST(InterceptTest, StiffFlightIsSolvedRightOrDeclined) {
+// The target is on the path of a shot, so every request that is not too stiff must be a hit.
+TEST(InterceptTest, StiffFlightIsSolvedUnlessItIsTooStiffForTheStep) {
+  using enum Integrator;
+  struct Case {
+    Projectile projectile;
+    // Continuous flight is never refused.
+    std::vector<Integrator> refused_with = {};
+    const char* field = "";
+  };
+  constexpr char kDamping[] = "weapon.projectile.linear_damping";
+  constexpr char kDragFactor[] = "weapon.projectile.drag_factor";
+  const std::vector<Integrator> every_engine(kIntegrators.begin(), kIntegrators.end());
+  const std::vector<Case> cases = {
+      {{.linear_damping = 0.999}},
+      // Bullet's factor for a step of h is (1 - c)^h, which needs c < 1.
+      {{.linear_damping = 45}, {kBullet}, kDamping},
+      // The factor 1 - c h needs c < 1 / h. That of Box2D and Rapier, 1 / (1 + c h), takes any c.
+      {{.linear_damping = kMaxDamping},
+       {kSemiImplicitEuler, kExplicitEuler, kUnreal, kPhysx, kJolt, kBullet, kGodot},
+       kDamping},
+      // k * airspeed * frame_time is at most 0.28 * 85 * 0.02 = 0.476, and the limit is 0.5.
+      {{.mass = 1, .drag_factor = 0.28}},
+      {{.mass = 1, .drag_factor = 30}, every_engine, kDragFactor},
+      {{.mass = 1, .drag_factor = 1e4}, every_engine, kDragFactor}};
   std::vector<std::optional<Stepping>> steppings = {std::nullopt};
   for (const Integrator integrator : kIntegrators) steppings.emplace_back(Stepping{integrator});
-  int solved = 0;
-  for (const std::optional<Stepping>& stepping : steppings) {
-    for (const Projectile& projectile :
-         {Projectile{.linear_damping = 0.999}, Projectile{.linear_damping = 45},
-          Projectile{.linear_damping = kMaxDamping}, Projectile{.mass = 1, .drag_factor = 0.28},
-          Projectile{.mass = 1, .drag_factor = 30}, Projectile{.mass = 1, .drag_factor = 1e4}}) {
+
+  for (const auto& [projectile, refused_with, field] : cases) {
+    for (const std::optional<Stepping>& stepping : steppings) {
       InterceptRequest shot = Gun({"", stepping, projectile});
-      shot.target.position = {1, 0, 0};
-      if (const Result<InterceptAnswer> probe = SolveIntercept(shot); !probe.ok()) {
-        EXPECT_TRUE(stepping && probe.error().field.starts_with("weapon.projectile."))
-            << probe.error().Message();
+      if (stepping && std::ranges::count(refused_with, stepping->integrator) > 0) {
+        shot.target.position = {1, 0, 0};
+        const Result<InterceptAnswer> refusal = SolveIntercept(shot);
+        EXPECT_EQ(refusal.ok() ? "answered" : refusal.error().field, field) << Describe(shot);
         continue;
       }
-      const Vec3 direction = CannonDirection(20, 70);
-      shot.target.position = Fly(shot, direction, 0.11).PositionAt(0.11);
+      shot.target.position = Fly(shot, CannonDirection(20, 70), 0.11).PositionAt(0.11);
+      SCOPED_TRACE(Describe(shot));
       const InterceptAnswer answer = Solve(shot);
-      if (answer.outcome == Outcome::kUndecided) continue;
-      ASSERT_EQ(answer.outcome, Outcome::kHit) << Describe(shot);
-      EXPECT_LE(RelativeMiss(shot, answer.aims[0].direction, answer.aims[0].flight_time),
-                kAimTolerance)
-          << Describe(shot);
-      ++solved;
+      EXPECT_EQ(answer.outcome, Outcome::kHit);
+      for (const Aim& aim : answer.aims) {
+        EXPECT_LE(RelativeMiss(shot, aim.direction, aim.flight_time), kAimTolerance);
+      }
+      EXPECT_EQ(answer.aims.size(), 1U);
     }
   }
-  EXPECT_GE(solved, 25);
 }
 
 }  // namespace

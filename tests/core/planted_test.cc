@@ -136,6 +136,8 @@ class PlantedTest : public testing::TestWithParam<PlantedFamily> {
     std::cout << GetParam() << ": " << found_ << " of " << count << " found, " << undecided_
               << " undecided, " << count - found_ - undecided_ << " wrong, worst miss "
               << worst_miss_ << " of the path\n";
+    // A wrong answer has failed the test already. In a long run a rare shot at the edge of reach
+    // may exhaust the work limit, and no reference can say which. A quick run allows none.
     EXPECT_GE(found_, count - count / 10'000);
   }
 

@@ -203,21 +203,23 @@ TEST_P(NearMisses, WithLimitsAndCoverTheSearchIsWithinOnePercentOfTheRange) {
 }
 
 TEST_P(NearMisses, TheRequiredSpeedHitsWhenItIsSentBack) {
-  int sent = 0;
   for (int shot = 0; shot < ShotCount(12, 200); ++shot) {
     SCOPED_TRACE(shot);
     auto [scene, short_aim] = OutOfReach();
     if (shot % 6 == 4) AddLimits(random_, short_aim.direction, scene);
-    if (shot % 12 == 5) AddCover(random_, {&short_aim, 1}, scene);
-    const std::optional<NearMiss> miss = Solved(scene).near_miss;
-    if (!miss || !miss->required_muzzle_speed) continue;
+    const bool covered = shot % 12 == 5;
+    if (covered) AddCover(random_, {&short_aim, 1}, scene);
+    const std::optional<double> required = Solved(scene).near_miss.value().required_muzzle_speed;
+    // The planted shot hits at its full speed and is within the limits, so only cover can leave no
+    // speed that hits. Then no lob gets through either.
+    scene.weapon.muzzle_speed = 0;
+    ASSERT_EQ(required.has_value(), !covered || Lobbed(scene, LobLeastSpeed{}).aim.has_value());
+    if (!required) continue;
     scene.weapon.charge = 1;
-    scene.weapon.muzzle_speed = *miss->required_muzzle_speed;
+    scene.weapon.muzzle_speed = *required;
     scene.skip_near_miss = true;
     EXPECT_EQ(Judged(scene).outcome, Outcome::kHit);
-    ++sent;
   }
-  EXPECT_GT(sent, 8);
 }
 
 TEST_P(NearMisses, ATurretFiresEachShotOnceItHasTurnedToIt) {

@@ -7,6 +7,7 @@ add_library(vorhalt_test_support STATIC
   mixed_shots.cc
   random.cc
   reference_flight.cc
+  reference_limits.cc
   shot_batch.cc
   vacuum_reference.cc
 )
