@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "tests/support/process.h"
 #include "tests/support/server_process.h"
@@ -86,13 +87,16 @@ TEST(Programs, LocalAnswersHaveTheServersBits) {
   const std::string scene =
       " --json --gravity 0,-9.81,0 --wind 0,0,5 --mass 1 --drag_factor 0.002 --muzzle_speed 40 "
       "--target 50,1,0 --target_velocity 0,0,4 --target_radius 0.5 ";
-  for (const std::string command :
-       {"solve", "lob --apex_height 9", "simulate --angles 20,90 --ground_height 0",
-        "chance --spread_degrees 0.5 --turn_degrees_per_second 40 --seed 3"}) {
+  // The simulated shot does not lead the target, and a miss has the exit code 1.
+  for (const auto& [command, exit_code] :
+       {std::pair("solve", 0),
+        {"lob --apex_height 9", 0},
+        {"simulate --angles 20,90 --ground_height 0", 1},
+        {"chance --spread_degrees 0.5 --turn_degrees_per_second 40 --seed 3", 0}}) {
     const std::string line = absl::StrCat("vorhalt ", command, scene);
     const Finished local = Shell(line + "--local");
     const Finished remote = Shell(line + "--server " + server.address());
-    EXPECT_LE(local.exit_code, 1) << local.output;
+    EXPECT_EQ(local.exit_code, exit_code) << local.output;
     EXPECT_EQ(local.exit_code, remote.exit_code) << command;
     EXPECT_EQ(local.output, remote.output);
   }

@@ -68,7 +68,7 @@ TEST(Arena, ShotsAtTargetsThatHoldCourseHitInBullet) {
   for (const int troop : {0, 1, 2}) {
     const Score score = ScoreOf(shots, true, troop);
     EXPECT_GE(score.shots, 30) << arena::kTroops[troop].name;
-    EXPECT_GE(score.hits, 0.99 * score.shots) << arena::kTroops[troop].name;
+    EXPECT_EQ(score.hits, score.shots) << arena::kTroops[troop].name;
   }
   // Most shots count, and the judge does see misses.
   EXPECT_GT(ScoreOf(shots, true).shots, 0.6 * shots.size());
@@ -167,7 +167,9 @@ TEST_F(MidGame, AServerThatIsKilledFrozenAndRestartedChangesNoAnswer) {
   const auto same_end = [](const Shot& a, const Shot& b) {
     return a.fate == b.fate && a.path == b.path;
   };
-  EXPECT_GT(ScoreOf(calm_.shots(), true).hits, 20);
+  const Score score = ScoreOf(calm_.shots(), true);
+  EXPECT_GT(score.shots, 20);
+  EXPECT_EQ(score.hits, score.shots);
   EXPECT_TRUE(std::ranges::equal(disturbed_.shots(), calm_.shots(), same_end));
 }
 
