@@ -36,8 +36,10 @@ load --call stream --rate 60 --duration 2
 load --call batch --shots drag --rows 8192 --burst 100 || (($? == 1))
 load --call stream --shots drag --rows 32768 --burst 1 --timeout 0.005 || (($? == 1))
 load --call stream --shots cover --rows 8192 --burst 64 --connections 64 || (($? == 1))
+load_end=$(date +%s.%N)
 await prometheus has_data 'ALERTS{alertname="VorhaltOverloaded"}'
-sleep 2
+# A scrape that began after the load has seen all of it.
+await prometheus has_data "timestamp(up) > $load_end"
 
 # The dashboard's queries with its variables filled in, and the selectors in the alerts.
 mapfile -t queries < <(

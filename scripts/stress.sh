@@ -11,7 +11,7 @@ case ${1:-} in
   burst | soak | replicas | '') (($# <= 1)) || die "only overload takes flags, but got: ${*:2}" ;;
   *) die "there is no stress test '$1'; choose overload, burst, soak or replicas" ;;
 esac
-need_packages curl jq
+need_packages curl iproute2 jq
 # BIN names programs that are already built.
 [[ -n ${BIN:-} ]] || build_programs
 PATH=${BIN:-$PWD/build/release/bin}:$PATH
@@ -163,6 +163,7 @@ soak() {
   begin stream --call stream --rate 120 --connections 2 --duration "$seconds"
   begin chance --call chance --rate 5 --duration "$seconds"
   for ((end = SECONDS + seconds; SECONDS < end; )); do
+    # The period at which memory is sampled.
     sleep 1
     samples+=("$(memory VmRSS)")
     # Connections that come and go, and scrapes.
@@ -197,6 +198,12 @@ is_loaded() {
     awk '/^vorhalt_shots_total.*kind="intercept"/ { shots += $NF } END { exit shots < 100 }'
 }
 
+# has_connections INDEX COUNT: whether at least so many are open to that replica.
+has_connections() {
+  local port=${addresses[$1]##*:}
+  (($(ss --no-header --tcp --numeric state established "dport = :$port" | wc -l) >= $2))
+}
+
 replicas() {
   local addresses=() pids=() metrics=() fault i name code
   for fault in "a rolling restart" "kill -9"; do
@@ -208,7 +215,6 @@ replicas() {
     begin stream --call stream --rate 360 --connections 6 --duration 120
     for i in 0 1 2; do
       await "replica$i" is_loaded "$i"
-      sleep 1
       if [[ $fault == kill* ]]; then
         kill -9 "${pids[i]}"
         finish "${pids[i]}" || true
@@ -219,6 +225,8 @@ replicas() {
         expect "exit code of replica $i" "$code" "== 0"
       fi
       start_replica "$i"
+      # The next one may end only when every connection of the three loads is back on this one.
+      await "replica$i" has_connections "$i" $((1 + 1 + 6))
       await "replica$i" is_loaded "$i"
     done
     interrupt unary batch stream

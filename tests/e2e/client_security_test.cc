@@ -134,6 +134,7 @@ TEST_F(ClientSecurity, ANewTokenIsTakenUpAndALostFileKeepsTheLastOne) {
   folder_.Write("wrong", "new-secret");
   EXPECT_TRUE(Eventually([&] { return Served(client) == 2; }));
   std::filesystem::remove(File("wrong"));
+  // The time itself is needed: the client reads the file again at its first call after a second.
   std::this_thread::sleep_for(std::chrono::milliseconds(1100));
   EXPECT_EQ(Served(client), 2);
 }

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <csignal>
+#include <deque>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <thread>
@@ -224,19 +226,41 @@ class Replicas : public testing::Test {
   const Volley volley_ = Volley::Of(20);
 };
 
+// Repeats `act` until the server has counted one more hit of this kind.
+bool CountsAnotherHit(
+    const ServerProcess& server, const std::string& kind,
+    const std::function<void()>& act = [] {}) {
+  const std::string series = "vorhalt_shots_total{kind=\"" + kind + R"(",outcome="hit"})";
+  const double before = server.Metric(series);
+  // Each look at the metrics starts a process, which takes time from the load.
+  constexpr auto kPollPeriod = 20ms;
+  return before >= 0 && Eventually(
+                            [&] {
+                              act();
+                              return server.Metric(series) > before;
+                            },
+                            kPollPeriod);
+}
+
 TEST_F(Replicas, UnderLoadARollingRestartAndAKillLoseNoBatchOrCall) {
-  std::vector<Client> clients;
-  std::array<std::jthread, 6> games;
-  clients.reserve(games.size());
-  for (std::jthread& game : games) {
-    const Client& client = clients.emplace_back(Connect(target_));
-    game = std::jthread([&](const std::stop_token& stop) {
-      InterceptRequest shot = Gun(kVacuum);
-      shot.target.position = {100, 0, 0};
-      while (!stop.stop_requested()) {
-        PendingBatch pending = volley_.Send(client);
-        EXPECT_EQ(client.SolveIntercept(shot)->outcome, Outcome::kHit);
+  InterceptRequest shot = Gun(kVacuum);
+  shot.target.position = {100, 0, 0};
+  const LobRequest lob = {shot.world, {}, shot.weapon, shot.target, LobFlightTime{4}};
+  struct Game {
+    Client client;
+    int ticks = 0;
+    int lobs = 0;
+    std::jthread thread = {};
+  };
+  std::deque<Game> games;
+  for (int i = 0; i < 6; ++i) {
+    Game& game = games.emplace_back(Game{Connect(target_)});
+    game.thread = std::jthread([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++game.ticks) {
+        PendingBatch pending = volley_.Send(game.client);
+        EXPECT_EQ(game.client.SolveIntercept(shot)->outcome, Outcome::kHit);
         volley_.Check(pending.Collect());
+        // This sets the tick rate, and waits for nothing.
         std::this_thread::sleep_for(8ms);
       }
     });
@@ -244,29 +268,27 @@ TEST_F(Replicas, UnderLoadARollingRestartAndAKillLoseNoBatchOrCall) {
   // Each replica ends in turn, just as it has a stream.
   for (const int signal : {SIGTERM, SIGKILL}) {
     for (auto& server : servers_) {
-      const auto await_more = [&](const std::string& kind) {
-        const std::string series = "vorhalt_shots_total{kind=\"" + kind + R"(",outcome="hit"})";
-        const double before = std::max(server->Metric(series), 0.0);
-        return Eventually([&] {
-          std::this_thread::sleep_for(50ms);
-          return server->Metric(series) > before;
-        });
-      };
-      ASSERT_TRUE(await_more("batch"));
+      ASSERT_TRUE(CountsAnotherHit(*server, "batch"));
       const std::string address = server->address();
       server->Stop(signal);
       server.emplace(std::string(kDrain) + " --listen=" + address);
-      ASSERT_TRUE(await_more("intercept"));
-      // Gives every client the time to connect again.
-      std::this_thread::sleep_for(200ms);
+      // Only this thread lobs, so a lob that arrives shows that its client has connected again.
+      // Calls go round robin, and the game's own take turns too, so several are sent at a time.
+      for (Game& game : games) {
+        ASSERT_TRUE(CountsAnotherHit(*server, "lob", [&] {
+          for (std::size_t i = 0; i < servers_.size(); ++i, ++game.lobs) {
+            EXPECT_EQ(game.client.SolveLob(lob)->outcome, Outcome::kHit);
+          }
+        }));
+      }
     }
   }
-  games = {};
-  for (const Client& client : clients) {
-    const ClientStats stats = client.stats();
-    EXPECT_EQ(stats.batches.fallbacks(), 0) << stats.last_failure;
-    EXPECT_EQ(stats.calls.fallbacks(), 0) << stats.last_failure;
-    EXPECT_GT(stats.calls.service, 0);
+  for (Game& game : games) {
+    game.thread = {};
+    const ClientStats stats = game.client.stats();
+    EXPECT_GT(game.ticks, 0);
+    EXPECT_EQ(stats.batches.service, game.ticks) << stats.last_failure;
+    EXPECT_EQ(stats.calls.service, game.ticks + game.lobs) << stats.last_failure;
   }
 }
 

@@ -199,6 +199,7 @@ TEST(Load, CountsErrorsByCode) {
 TEST(Load, AStallCountsForEveryCallThatWasDueInIt) {
   const FakeServer server("--call stream --rows 1 --rate 100 --duration 0.2",
                           [](int number, std::string*) {
+                            // The sleep is the stall that is to be measured.
                             if (number == 0) std::this_thread::sleep_for(milliseconds(400));
                             return grpc::Status::OK;
                           });

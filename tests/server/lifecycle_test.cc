@@ -5,13 +5,11 @@
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
-#include <chrono>
 #include <csignal>
 #include <ctime>
 #include <deque>
 #include <functional>
 #include <string>
-#include <thread>
 
 #include "tests/server/connection.h"
 #include "tests/support/eventually.h"
@@ -129,11 +127,12 @@ TEST(Log, AFloodIsCutAndDrownsNoOtherLevel) {
     FailAsImpostor(server.address(), 100);
     return server.Metric("vorhalt_log_lines_dropped_total") > 0;
   }));
-  std::this_thread::sleep_for(std::chrono::milliseconds(250));
-  FailAsImpostor(server.address(), 1);
-  const std::string log = server.Stop(SIGINT).output;
-  EXPECT_THAT(log, HasSubstr(" lines dropped]\n"));
-  EXPECT_THAT(log, HasSubstr("stopping on SIGINT"));
+  // The next line that the rate limit lets through reports the loss.
+  EXPECT_TRUE(Eventually([&] {
+    FailAsImpostor(server.address(), 1);
+    return server.Output().find(" lines dropped]\n") != std::string::npos;
+  }));
+  EXPECT_THAT(server.Stop(SIGINT).output, HasSubstr("stopping on SIGINT"));
 }
 
 TEST(Shutdown, ReportsNotServingAndStillAnswers) {

@@ -206,6 +206,7 @@ TEST(Overload, RepliesThatWaitBehindASlowBatchCountAsMemory) {
   for (int i = 0; i < 2000; ++i) ASSERT_TRUE(stream.Write({}));
   constexpr double kShare = 2.0 / 3 * (2 << 20);
   EXPECT_TRUE(Eventually([&] { return server.Metric("vorhalt_held_bytes") > kShare - 1000; }));
+  // That the server reads no further is no event to wait for, so it is given the time to do wrong.
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
   EXPECT_LE(server.Metric("vorhalt_held_bytes"), kShare);
   EXPECT_LT(server.Metric(R"(vorhalt_stream_batches_total{grpc_code="OK"})"), 1500);
@@ -277,10 +278,13 @@ TEST(Overload, EveryCallOfABurstIsAnsweredOrRefused) {
   for (const Pending& call : calls) {
     if (call.Wait().ok()) {
       ++answered;
+      EXPECT_EQ(call.response().groups().at(0).outcomes_size(), 4096);
     } else {
       ExpectOverload(call.Wait(), "");
     }
   }
+  // An idle server admits any two. Which two arrive first, and how many follow, is up to the
+  // threads.
   EXPECT_GE(answered, 2);
   ExpectIdle(server);
 }
@@ -314,6 +318,7 @@ TEST(Overload, AStreamThatNeverReadsIsHeldBack) {
   std::thread writer([&] {
     while (written < 1000 && stream.Write(batch)) ++written;
   });
+  // That the writer is blocked is no event to wait for, so it is given the time to get too far.
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
   // The server may have asked for a second batch before the first was solved.
   EXPECT_LE(written, 2);

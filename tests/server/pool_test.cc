@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "tests/support/eventually.h"
+
 namespace vorhalt::test {
 namespace {
 
@@ -23,12 +25,11 @@ using std::chrono::seconds;
 using Ending = Task::Ending;
 using Verdict = Pool::Verdict;
 
+// Stands for a little work, during which other threads get to run. Nothing depends on its length.
 void Nap() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
 
 bool Await(const std::function<bool()>& condition) {
-  const Clock::time_point end = Clock::now() + seconds(60);
-  while (!condition() && Clock::now() < end) Nap();
-  return condition();
+  return Eventually(condition, std::chrono::microseconds(200));
 }
 
 struct FakeTask final : Task {
@@ -142,6 +143,7 @@ TEST_F(PoolTest, ForeseesForShortTasksToo) {
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   Pool pool(2, hours(1));
   FakeTask* slow = Add([] {
+    // The sleep is the work that the pool measures: 20 times the estimate.
     std::this_thread::sleep_for(milliseconds(20));
     return false;
   });

@@ -9,6 +9,7 @@
 
 #include "server/memory_budget.h"
 #include "server/read_limiter.h"
+#include "tests/support/eventually.h"
 
 namespace vorhalt::test {
 namespace {
@@ -106,7 +107,7 @@ TEST(Sharing, HoldsOnManyThreads) {
       for (int round = 0; round < 200; ++round) {
         FakeReader reader;
         limiter.Acquire(caller, &reader);
-        while (reader.state == '.') std::this_thread::sleep_for(std::chrono::microseconds(20));
+        ASSERT_TRUE(Eventually([&] { return reader.state != '.'; }, std::chrono::microseconds(20)));
         MemoryBudget::Share share(budget);
         if (!share.Grow(caller, 100)) limiter.RefuseWaiting(caller);
         EXPECT_LE(budget.held(), 300);
