@@ -1,11 +1,15 @@
 # shellcheck shell=bash
 # Formats and checks the sources. Sourced from the top of the checkout, after build.sh.
 
+# The release's files, which stay as they were released.
+FROZEN=./tests/release/frozen
+
 # sources PATTERN...: the project's files whose names match, each ended by a NUL.
 sources() {
   local pattern
   for pattern; do
-    find . \( -name build -o -name node_modules -o -name '.?*' \) -prune -o -type f -name "$pattern" -print0
+    find . \( -name build -o -name node_modules -o -name '.?*' -o -path $FROZEN \) -prune \
+      -o -type f -name "$pattern" -print0
   done
 }
 
@@ -38,6 +42,7 @@ lint() {
     echo "buf"
     buf lint
     buf format --diff --exit-code
+    buf breaking --against $FROZEN
   fi
   echo "shellcheck"
   need_packages shellcheck

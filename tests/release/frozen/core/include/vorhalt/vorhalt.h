@@ -1,0 +1,65 @@
+// The C interface of libvorhalt, for C99 and for any language that can call it.
+//
+// A field means what it means in the C++ headers and the protos, and has the same limits.
+//
+// - Start every struct as zeros: a field that is zero has its default.
+// - Where a struct begins with `struct_size`, set that to its size. Such a struct may gain fields
+//   at its end, and no other struct ever changes. What a caller's shorter struct lacks counts as
+//   zero and is not written. A longer one is refused unless the unknown part is zero.
+// - The caller owns all memory but a vorhalt_world's, and no pointer is kept after a call.
+// - Any function may run on any number of threads at once. None throws or prints.
+#ifndef VORHALT_VORHALT_H_
+#define VORHALT_VORHALT_H_
+
+#include "vorhalt_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// NOLINTBEGIN(readability-identifier-naming): this is C.
+
+// The release, such as "0.1.0". The text is the library's: do not free it.
+const char* vorhalt_version(void);
+
+// Sets *world, to NULL where it fails.
+vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world** world,
+                                    vorhalt_error* error);
+
+// No call may still be using the world. It may be NULL.
+void vorhalt_world_destroy(vorhalt_world* world);
+
+// Where to aim a weapon of fixed muzzle speed. `options` may be NULL.
+vorhalt_status vorhalt_solve_intercept(const vorhalt_world* world, const vorhalt_shooter* shooter,
+                                       const vorhalt_weapon* weapon, const vorhalt_target* target,
+                                       const vorhalt_intercept_options* options,
+                                       vorhalt_answer* answer, vorhalt_error* error);
+
+// The same for many shots of one weapon, with the same bits and at a fraction of the cost.
+vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
+                                             const vorhalt_weapon* weapon,
+                                             const vorhalt_shot_group* group,
+                                             const vorhalt_aim_columns* aims, vorhalt_error* error);
+
+// Direction and speed for a throw of a given shape. The weapon's speed is the most that it can
+// give; with a muzzle_speed of 0, or a NULL weapon, there is no limit.
+vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shooter* shooter,
+                                 const vorhalt_weapon* weapon, const vorhalt_target* target,
+                                 const vorhalt_lob* lob, vorhalt_answer* answer,
+                                 vorhalt_error* error);
+
+// Where a shot goes. `target` may be NULL, and so may `weapon` for VORHALT_LAUNCH_VELOCITY.
+vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
+                                           const vorhalt_shooter* shooter,
+                                           const vorhalt_weapon* weapon,
+                                           const vorhalt_target* target,
+                                           const vorhalt_simulation* simulation,
+                                           vorhalt_trajectory* trajectory, vorhalt_error* error);
+
+// NOLINTEND(readability-identifier-naming)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // VORHALT_VORHALT_H_

@@ -1,0 +1,408 @@
+// The structs and constants of the C interface. Include vorhalt.h, which has the rules for them.
+#ifndef VORHALT_VORHALT_TYPES_H_
+#define VORHALT_VORHALT_TYPES_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming): this is C.
+
+// ---- Values
+
+typedef struct vorhalt_vec3 {
+  double x, y, z;
+} vorhalt_vec3;
+
+// Of unit length. All zeros: no rotation.
+typedef struct vorhalt_quaternion {
+  double x, y, z, w;
+} vorhalt_quaternion;
+
+typedef struct vorhalt_angles {
+  double elevation_degrees, yaw_degrees;
+} vorhalt_angles;
+
+// For a field whose default is not 0. Set it as {value, 1}. A value without `is_set` is refused.
+typedef struct vorhalt_optional_double {
+  double value;
+  uint64_t is_set;
+} vorhalt_optional_double;
+
+typedef struct vorhalt_optional_int {
+  int32_t value;
+  uint32_t is_set;
+} vorhalt_optional_int;
+
+// ---- Errors
+
+// A shot that cannot be made is an outcome, and its status is VORHALT_OK.
+typedef uint32_t vorhalt_status;
+enum {
+  VORHALT_OK = 0,
+  // The call was refused, and its answer was not written.
+  VORHALT_INVALID_ARGUMENT = 1,
+  // Batches only: some rows have VORHALT_OUTCOME_INVALID, and all others have their answers.
+  VORHALT_INVALID_ROWS = 2,
+  VORHALT_OUT_OF_MEMORY = 3,
+  // A fault in the library.
+  VORHALT_INTERNAL_ERROR = 4
+};
+
+// Every call takes one, or NULL. Its texts are ASCII, end in a NUL, and are empty for VORHALT_OK.
+typedef struct vorhalt_error {
+  // The first invalid row of a batch, or -1.
+  int32_t row;
+  // "weapon.projectile.mass"
+  char field[124];
+  // "weapon.projectile.mass is -1; it must be from 0 to 1e+12"
+  char message[384];
+} vorhalt_error;
+
+// ---- The world
+
+typedef uint32_t vorhalt_integrator;
+enum {
+  // No stepping: the exact, continuous flight.
+  VORHALT_INTEGRATOR_NONE = 0,
+  VORHALT_INTEGRATOR_SEMI_IMPLICIT_EULER = 1,
+  VORHALT_INTEGRATOR_EXPLICIT_EULER = 2,
+  VORHALT_INTEGRATOR_UNREAL = 3,
+  VORHALT_INTEGRATOR_PHYSX = 4,
+  VORHALT_INTEGRATOR_JOLT = 5,
+  VORHALT_INTEGRATOR_BULLET = 6,
+  VORHALT_INTEGRATOR_GODOT = 7,
+  VORHALT_INTEGRATOR_BOX2D_V2 = 8,
+  VORHALT_INTEGRATOR_BOX2D_V3 = 9,
+  VORHALT_INTEGRATOR_RAPIER = 10
+};
+
+typedef struct vorhalt_stepping {
+  vorhalt_integrator integrator;
+  // 0: the engine's default.
+  int32_t steps_per_frame;
+  // Unset: the engine's default.
+  vorhalt_optional_double frame_time;
+} vorhalt_stepping;
+
+typedef struct vorhalt_sphere {
+  vorhalt_vec3 center;
+  double radius;
+} vorhalt_sphere;
+
+typedef struct vorhalt_box {
+  vorhalt_vec3 center, half_extents;
+  vorhalt_quaternion rotation;
+} vorhalt_box;
+
+typedef struct vorhalt_capsule {
+  vorhalt_vec3 start, end;
+  double radius;
+} vorhalt_capsule;
+
+// The sample in column c of row r is
+//   origin + c * column_step + r * row_step + heights[r * columns + c] * up.
+typedef struct vorhalt_height_field {
+  vorhalt_vec3 origin, column_step, row_step;
+  int32_t columns;
+  uint32_t flip_diagonals;
+  const double* heights;
+  size_t height_count;
+} vorhalt_height_field;
+
+typedef uint32_t vorhalt_shape;
+enum {
+  VORHALT_SHAPE_SPHERE = 1,
+  VORHALT_SHAPE_BOX = 2,
+  VORHALT_SHAPE_CAPSULE = 3,
+  VORHALT_SHAPE_HEIGHT_FIELD = 4
+};
+
+typedef struct vorhalt_obstacle {
+  // The same in every element of an array.
+  uint32_t struct_size;
+  // Names one of the four shapes below. The others stay zero.
+  vorhalt_shape shape;
+  vorhalt_vec3 velocity;
+  vorhalt_sphere sphere;
+  vorhalt_box box;
+  vorhalt_capsule capsule;
+  vorhalt_height_field height_field;
+} vorhalt_obstacle;
+
+typedef struct vorhalt_world_def {
+  uint32_t struct_size;
+  // Not 0: a 2D game, in which every z is 0.
+  uint32_t planar;
+  // Zeros: none.
+  vorhalt_vec3 gravity;
+  // Acts through drag alone.
+  vorhalt_vec3 wind;
+  // Zeros: against gravity, or +Y without gravity.
+  vorhalt_vec3 up;
+  vorhalt_stepping stepping;
+  // Unset: no ground.
+  vorhalt_optional_double ground_height;
+  const vorhalt_obstacle* obstacles;
+  size_t obstacle_count;
+} vorhalt_world_def;
+
+// A checked and indexed copy of a vorhalt_world_def. It never changes.
+typedef struct vorhalt_world vorhalt_world;
+
+// ---- The shot
+
+// A call takes NULL for a shooter at rest at the origin.
+typedef struct vorhalt_shooter {
+  uint32_t struct_size;
+  // Must be 0, here and in every struct that has it.
+  uint32_t reserved;
+  // The weapon's pivot.
+  vorhalt_vec3 position;
+  vorhalt_vec3 velocity;
+  // The index of the obstacle that is the shooter's own body.
+  vorhalt_optional_int own_obstacle;
+  vorhalt_quaternion hull_orientation;
+  // Where the barrel points now, relative to the hull.
+  vorhalt_angles present_aim;
+} vorhalt_shooter;
+
+typedef struct vorhalt_target {
+  uint32_t struct_size;
+  uint32_t reserved;
+  vorhalt_vec3 position, velocity, acceleration;
+  double radius;
+  // The index of the obstacle that is the target's own body.
+  vorhalt_optional_int own_obstacle;
+} vorhalt_target;
+
+typedef struct vorhalt_projectile {
+  double mass;
+  // Drag force = drag_factor * airspeed^2.
+  double drag_factor;
+  // Unset: the engine's defaults.
+  vorhalt_optional_double linear_damping, max_speed;
+  double radius;
+  // Unset: 300 s.
+  vorhalt_optional_double max_flight_time;
+} vorhalt_projectile;
+
+typedef struct vorhalt_weapon {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double muzzle_speed;
+  vorhalt_projectile projectile;
+  // Unset: 1.
+  vorhalt_optional_double charge, velocity_inheritance;
+  double barrel_length;
+  double fire_delay;
+  // Relative to the hull. Unset: no limit.
+  vorhalt_optional_double min_elevation_degrees, max_elevation_degrees;
+  vorhalt_optional_double min_yaw_degrees, max_yaw_degrees;
+  vorhalt_optional_double elevation_degrees_per_second, yaw_degrees_per_second;
+} vorhalt_weapon;
+
+typedef uint32_t vorhalt_selection;
+enum {
+  // The earliest.
+  VORHALT_SELECTION_DEFAULT = 0,
+  VORHALT_SELECTION_EARLIEST = 1,
+  VORHALT_SELECTION_LATEST = 2,
+  // Not for batches or lobs.
+  VORHALT_SELECTION_ALL = 3
+};
+
+// ---- Answers
+
+typedef uint32_t vorhalt_outcome;
+enum {
+  VORHALT_OUTCOME_HIT = 1,
+  VORHALT_OUTCOME_OUT_OF_REACH = 2,
+  VORHALT_OUTCOME_BLOCKED = 3,
+  VORHALT_OUTCOME_OUTSIDE_LIMITS = 4,
+  VORHALT_OUTCOME_POINT_BLANK = 5,
+  VORHALT_OUTCOME_UNDECIDED = 6,
+  VORHALT_OUTCOME_INVALID = 7
+};
+
+typedef struct vorhalt_aim {
+  vorhalt_vec3 direction;
+  vorhalt_angles angles;
+  // What the game gives to the projectile that it spawns.
+  vorhalt_vec3 launch_position, launch_velocity;
+  double flight_time;
+  vorhalt_vec3 hit_position;
+  double muzzle_speed;
+  double launch_time;
+  vorhalt_angles hull_angles;
+} vorhalt_aim;
+
+// Zeros where nothing was struck.
+typedef struct vorhalt_impact {
+  double time;
+  vorhalt_vec3 point, normal;
+  // Unset: the ground.
+  vorhalt_optional_int obstacle;
+} vorhalt_impact;
+
+typedef uint32_t vorhalt_hindrance;
+enum {
+  VORHALT_HINDRANCE_MIN_ELEVATION = 1,
+  VORHALT_HINDRANCE_MAX_ELEVATION = 2,
+  VORHALT_HINDRANCE_MIN_YAW = 3,
+  VORHALT_HINDRANCE_MAX_YAW = 4,
+  VORHALT_HINDRANCE_TURN_RATE = 5,
+  VORHALT_HINDRANCE_GROUND = 6,
+  VORHALT_HINDRANCE_OBSTACLE = 7
+};
+
+typedef struct vorhalt_ruled_out_aim {
+  vorhalt_aim aim;
+  vorhalt_hindrance hindrance;
+  uint32_t reserved;
+  vorhalt_impact impact;
+} vorhalt_ruled_out_aim;
+
+typedef struct vorhalt_near_miss {
+  vorhalt_aim aim;
+  double distance;
+  vorhalt_optional_double required_muzzle_speed;
+} vorhalt_near_miss;
+
+// What an intercept or a lob comes to.
+typedef struct vorhalt_answer {
+  uint32_t struct_size;
+  vorhalt_outcome outcome;
+  // The first aim. Zeros unless the outcome is HIT or POINT_BLANK.
+  vorhalt_aim aim;
+  // For VORHALT_SELECTION_ALL: the work limit ran out, so there may be more aims.
+  uint32_t incomplete;
+  uint32_t has_near_miss;
+  vorhalt_near_miss near_miss;
+  // A list is optional. The caller sets its array and capacity, and the call sets its count. That
+  // is the full count, even where fewer fit.
+  vorhalt_aim* aims;
+  size_t aim_capacity, aim_count;
+  vorhalt_ruled_out_aim* ruled_out;
+  size_t ruled_out_capacity, ruled_out_count;
+} vorhalt_answer;
+
+// ---- What each call adds
+
+typedef struct vorhalt_intercept_options {
+  uint32_t struct_size;
+  vorhalt_selection selection;
+  // Not 0: leaves out the near miss, which costs many times as much as the verdict.
+  uint32_t skip_near_miss;
+  uint32_t reserved;
+} vorhalt_intercept_options;
+
+typedef uint32_t vorhalt_lob_shape;
+enum {
+  VORHALT_LOB_SHAPE_FLIGHT_TIME = 1,
+  VORHALT_LOB_SHAPE_APEX_HEIGHT = 2,
+  VORHALT_LOB_SHAPE_ELEVATION_DEGREES = 3,
+  VORHALT_LOB_SHAPE_HORIZONTAL_SPEED = 4,
+  VORHALT_LOB_SHAPE_LEAST_SPEED = 5
+};
+
+typedef struct vorhalt_lob {
+  uint32_t struct_size;
+  vorhalt_lob_shape shape;
+  // The figure that the shape names. 0 for LEAST_SPEED.
+  double value;
+  vorhalt_selection selection;
+  uint32_t reserved;
+} vorhalt_lob;
+
+// A column holds its figures for each row in turn. All but target_positions may be NULL.
+typedef struct vorhalt_shot_group {
+  uint32_t struct_size;
+  vorhalt_selection selection;
+  double target_radius;
+  size_t rows;
+  // x, y, z.
+  const double* target_positions;
+  const double* target_velocities;
+  const double* target_accelerations;
+  const double* shooter_positions;
+  const double* shooter_velocities;
+  // One a row. NULL: the weapon's.
+  const double* charges;
+  const double* fire_delays;
+  // One a row: the index of an obstacle, or -1.
+  const int32_t* shooter_own_obstacles;
+  const int32_t* target_own_obstacles;
+  // x, y, z, w.
+  const double* hull_orientations;
+  // Elevation and yaw.
+  const double* present_aims;
+} vorhalt_shot_group;
+
+// The caller's arrays, with room for every row. A row without an aim gets zeros.
+typedef struct vorhalt_aim_columns {
+  uint32_t struct_size;
+  uint32_t reserved;
+  vorhalt_outcome* outcomes;
+  // x, y, z.
+  double* directions;
+  double* flight_times;
+  // Each of these may be NULL.
+  double* launch_positions;
+  double* launch_velocities;
+  double* launch_times;
+} vorhalt_aim_columns;
+
+typedef uint32_t vorhalt_launch;
+enum {
+  VORHALT_LAUNCH_DIRECTION = 1,
+  VORHALT_LAUNCH_ANGLES = 2,
+  // A shot already in flight, at the shooter's position.
+  VORHALT_LAUNCH_VELOCITY = 3
+};
+
+typedef struct vorhalt_simulation {
+  uint32_t struct_size;
+  // Names one of the next three fields. The others stay zero.
+  vorhalt_launch launch;
+  vorhalt_vec3 direction;
+  vorhalt_angles angles;
+  vorhalt_vec3 launch_velocity;
+  // At most one of the two. Neither: 33 samples.
+  vorhalt_optional_int sample_count;
+  vorhalt_optional_double sample_interval;
+} vorhalt_simulation;
+
+typedef uint32_t vorhalt_flight_end;
+enum {
+  VORHALT_FLIGHT_END_TIME = 1,
+  VORHALT_FLIGHT_END_GROUND = 2,
+  VORHALT_FLIGHT_END_OBSTACLE = 3,
+  VORHALT_FLIGHT_END_TARGET = 4
+};
+
+typedef struct vorhalt_flight_state {
+  double time;
+  vorhalt_vec3 position, velocity;
+} vorhalt_flight_state;
+
+typedef struct vorhalt_closest_approach {
+  vorhalt_flight_state projectile;
+  vorhalt_vec3 target_position;
+  double distance;
+} vorhalt_closest_approach;
+
+typedef struct vorhalt_trajectory {
+  uint32_t struct_size;
+  vorhalt_flight_end ended_by;
+  vorhalt_flight_state end, apex;
+  // Zeros where the call had no target.
+  vorhalt_closest_approach closest_approach;
+  vorhalt_impact impact;
+  // A list, as in vorhalt_answer.
+  vorhalt_flight_state* samples;
+  size_t sample_capacity, sample_count;
+} vorhalt_trajectory;
+
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
+
+#endif  // VORHALT_VORHALT_TYPES_H_
