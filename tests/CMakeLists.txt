@@ -12,6 +12,9 @@ if(VORHALT_BUILD_TESTS)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
     vorhalt_warnings(${name})
+    # Optimizing assertions nearly doubles the time to compile them. The code under test and the
+    # references are in libraries, which keep the build's own level.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Og>)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()
