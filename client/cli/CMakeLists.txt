@@ -1,9 +1,8 @@
 find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 
-# Answers as pictures. It shares the core's vector arithmetic.
+# Answers as pictures.
 add_library(vorhalt_plot STATIC plot/cover.cc plot/layout.cc plot/scene.cc plot/svg.cc)
-target_include_directories(vorhalt_plot
-  PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_include_directories(vorhalt_plot PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_plot PUBLIC vorhalt::core PRIVATE absl::str_format absl::strings)
 vorhalt_service_target(vorhalt_plot)
 

@@ -121,6 +121,15 @@ TEST(CliPlot, ShowsTheArcsTheWallAndTheTargetsPath) {
               testing::UnorderedElementsAre(At(28, -5), At(32, -5), At(32, 5), At(28, 5)));
 }
 
+// The quaternion turns x into (0.8, 0.6, 0) and y into (-0.6, 0.8, 0).
+TEST(CliPlot, TurnsABox) {
+  const Reading side(Plot("lob --gravity 0,-10,0 --target 60,0,0 --flight_time 4 "
+                          "--box 30,8,0,10,5,1,0,0,0.316227766,0.948683298"),
+                     "side");
+  EXPECT_THAT(side.Figure("cover"),
+              testing::UnorderedElementsAre(At(35, 18), At(41, 10), At(25, -2), At(19, 6)));
+}
+
 TEST(CliPlot, FollowsTheWorldsAxes) {
   const Reading z_up(Plot("lob --gravity 0,0,-10 --target 0,-60,0 --flight_time 4"), "side");
   EXPECT_EQ(z_up.AxisNames(), "y;z;");

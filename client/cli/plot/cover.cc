@@ -52,11 +52,11 @@ std::vector<Point> Outline(const Obstacle& obstacle, double time, const View& vi
     add_circle(capsule->start, capsule->radius);
     add_circle(capsule->end, capsule->radius);
   } else if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
-    const internal::Matrix axes = internal::RotationOf(box->rotation);
     const Vec3& half = box->half_extents;
     for (const double x : {-half.x, half.x}) {
       for (const double y : {-half.y, half.y}) {
-        for (const double z : {-half.z, half.z}) add(box->center + axes.Times({x, y, z}));
+        for (const double z : {-half.z, half.z})
+          add(box->center + Rotated({x, y, z}, box->rotation));
       }
     }
   }
@@ -68,18 +68,20 @@ Relief::Relief(const World& world, const Vec3& up) {
     const auto* field = std::get_if<HeightField>(&obstacle.shape);
     if (field == nullptr) continue;
     const int rows = static_cast<int>(field->heights.size()) / field->columns;
-    const internal::Matrix steps = {
-        field->column_step, rows > 1 ? field->row_step : internal::Cross(up, field->column_step),
-        up};
-    fields_.push_back({field, rows, steps.InverseTransposed(), internal::Dot(field->origin, up)});
+    const Vec3& column_step = field->column_step;
+    const Vec3 row_step = rows > 1 ? field->row_step : Cross(up, column_step);
+    // Cramer's rule, for offset = column * column_step + row * row_step + height * up.
+    const double determinant = Dot(column_step, Cross(row_step, up));
+    fields_.push_back({field, rows, Cross(row_step, up) / determinant,
+                       Cross(up, column_step) / determinant, Dot(field->origin, up)});
   }
 }
 
 std::optional<double> Relief::HeightAt(const Vec3& point) const {
   std::optional<double> highest;
-  for (const auto& [samples, rows, gradients, base_height] : fields_) {
-    Vec3 place = gradients.TransposedTimes(point - samples->origin);
-    if (rows == 1) place.y = 0;
+  for (const auto& [samples, rows, column_gradient, row_gradient, base_height] : fields_) {
+    const Vec3 offset = point - samples->origin;
+    const Point place = {Dot(offset, column_gradient), rows > 1 ? Dot(offset, row_gradient) : 0};
     if (!(place.x >= 0 && place.x <= samples->columns - 1 && place.y >= 0 && place.y <= rows - 1)) {
       continue;
     }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "math/matrix.h"
+#include "client/cli/plot/vector.h"
 #include "vorhalt/world.h"
 
 namespace vorhalt::plot {
@@ -23,7 +23,7 @@ struct View {
   Vec3 right;
   Vec3 top;
 
-  Point Project(const Vec3& v) const { return {internal::Dot(v, right), internal::Dot(v, top)}; }
+  Point Project(const Vec3& v) const { return {Dot(v, right), Dot(v, top)}; }
 };
 
 // The convex outline of a sphere, box or capsule at `time`. Empty for a height field.
@@ -42,8 +42,9 @@ class Relief {
   struct Field {
     const HeightField* samples;
     int rows;
-    // Its TransposedTimes turns an offset from the origin into column and row.
-    internal::Matrix gradients;
+    // The dot products of these with an offset from the origin are its column and its row.
+    Vec3 column_gradient;
+    Vec3 row_gradient;
     double base_height;
   };
 

@@ -5,14 +5,10 @@
 #include <array>
 #include <cmath>
 
-#include "collide/scene.h"
+#include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
 namespace {
-
-using internal::Across;
-using internal::Dot;
-using internal::Unit;
 
 constexpr std::array<Vec3, 3> kWorldAxes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
@@ -33,12 +29,18 @@ double RoundDown(double value) {
   return power;
 }
 
+// World::up with its default, as a unit vector.
+Vec3 UpOf(const World& world) {
+  const Vec3 up = world.up.value_or(-world.gravity.value_or(Vec3{}));
+  return up == Vec3{} ? Vec3{0, 1, 0} : Normalized(up);
+}
+
 Vec3 NearestLevelAxis(const Vec3& direction, const Vec3& up) {
   Vec3 nearest;
   double best = -1;
   for (const Vec3& axis : kWorldAxes) {
     if (std::abs(Dot(axis, up)) > 0.7) continue;
-    const Vec3 level = Unit(Across(axis, up));
+    const Vec3 level = Normalized(Perpendicular(axis, up));
     if (const double share = std::abs(Dot(level, direction)); share > best) {
       best = share;
       nearest = level;
@@ -140,12 +142,12 @@ Vec3 Layout::OnLineOfFire(double length) const {
 }
 
 Layout LayOut(const Scene& scene) {
-  const Vec3 up = internal::UpOf(scene.world);
-  const Vec3 ahead = Across(scene.arrival - scene.shooter, up);
+  const Vec3 up = UpOf(scene.world);
+  const Vec3 ahead = Perpendicular(scene.arrival - scene.shooter, up);
   const Vec3 right = NearestLevelAxis(ahead, up);
   const bool vertical = !(std::abs(Dot(ahead, right)) > 1e-9 * std::abs(Dot(scene.arrival, up)));
   Layout layout = {
-      {right}, {up}, {internal::Cross(up, right)}, vertical ? right : Unit(ahead), scene.shooter};
+      {right}, {up}, {Cross(up, right)}, vertical ? right : Normalized(ahead), scene.shooter};
 
   Include(scene.shooter, 0, layout);
   for (const Line& line : scene.lines) {
@@ -161,9 +163,11 @@ Layout LayOut(const Scene& scene) {
   const double height = std::max(layout.up.range.size(), layout.across.range.size());
   double lengths_a_pixel = std::max(layout.along.range.size() / (kViewWidth - 2 * kPadding),
                                     height / (kMaxViewHeight - 2 * kPadding));
-  if (lengths_a_pixel < internal::kTiny) lengths_a_pixel = 0.01;
+  // A scene that is a single point has no scale of its own.
+  if (lengths_a_pixel < 1e-150) lengths_a_pixel = 0.01;
   // Far from the origin, doubles cannot tell finer ticks apart.
-  lengths_a_pixel = std::max(lengths_a_pixel, 1e-11 * internal::SumOfSizes(scene.shooter));
+  const auto& [x, y, z] = scene.shooter;
+  lengths_a_pixel = std::max(lengths_a_pixel, 1e-11 * (std::abs(x) + std::abs(y) + std::abs(z)));
   Fill(kViewWidth, 1 / lengths_a_pixel, layout.along);
   FitHeight(curves.up.range, 1 / lengths_a_pixel, layout.up);
   FitHeight(curves.across.range, 1 / lengths_a_pixel, layout.across);

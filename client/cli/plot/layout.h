@@ -3,6 +3,7 @@
 #define VORHALT_CLIENT_CLI_PLOT_LAYOUT_H_
 
 #include <algorithm>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,8 @@
 namespace vorhalt::plot {
 
 struct Range {
-  double low = internal::kInfinity;
-  double high = -internal::kInfinity;
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
 
   void Include(double value) { *this = {std::min(low, value), std::max(high, value)}; }
   double size() const { return high - low; }

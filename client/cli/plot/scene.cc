@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "math/vector.h"
+#include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
 namespace {

@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "client/cli/plot/layout.h"
+#include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
 namespace {
@@ -89,12 +90,12 @@ std::string Rectangle(const char* look, Point corner, double width, double heigh
                    look, corner.x, corner.y, width, height);
 }
 
-std::string Dot(const char* look, Point at, Point radii = {}) {
+std::string DotMark(const char* look, Point at, Point radii = {}) {
   return StrFormat("<ellipse class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" rx=\"%.1f\" ry=\"%.1f\"/>\n",
                    look, at.x, at.y, std::max(radii.x, 4.5), std::max(radii.y, 4.5));
 }
 
-std::string Cross(Point at) {
+std::string CrossMark(Point at) {
   return StrFormat("<path class=\"impact\" d=\"M%.1f %.1fm-5 -5l10 10m0 -10l-10 10\"/>\n", at.x,
                    at.y);
 }
@@ -237,7 +238,7 @@ class Panel {
   }
 
   std::string Obstacles() const {
-    const View from_behind = {internal::Cross(layout_.line_of_fire, layout_.up.direction),
+    const View from_behind = {Cross(layout_.line_of_fire, layout_.up.direction),
                               layout_.up.direction};
     Range shots;
     shots.Include(from_behind.Project(scene_.shooter).x);
@@ -288,13 +289,13 @@ class Panel {
     if (const auto& target = scene_.target) {
       const double radius = target->radius * x_.pixels / x_.range.size();
       const Point radii = {radius, radius * y_.stretch};
-      text += Dot("target", Place(target->position), radii);
+      text += DotMark("target", Place(target->position), radii);
       if (scene_.target_on_arrival != target->position) {
-        text += Dot("arrived", Place(scene_.target_on_arrival), radii);
+        text += DotMark("arrived", Place(scene_.target_on_arrival), radii);
       }
     }
-    for (const Vec3& impact : scene_.impacts) text += Cross(Place(impact));
-    return text + Dot("shooter", Place(scene_.shooter));
+    for (const Vec3& impact : scene_.impacts) text += CrossMark(Place(impact));
+    return text + DotMark("shooter", Place(scene_.shooter));
   }
 
   const Scene& scene_;
@@ -319,8 +320,8 @@ std::string Key(const std::string& views, double* y) {
     }
     if (symbol == Symbol::kLine) text += Figure("polyline", name, {{x, *y}, {x + 24, *y}});
     if (symbol == Symbol::kArea) text += Rectangle(name, {x + 8, *y - 6}, 16, 12);
-    if (symbol == Symbol::kDot) text += Dot(name, {x + 18, *y});
-    if (symbol == Symbol::kCross) text += Cross({x + 18, *y});
+    if (symbol == Symbol::kDot) text += DotMark(name, {x + 18, *y});
+    if (symbol == Symbol::kCross) text += CrossMark({x + 18, *y});
     text += Text("key", {x + 30, *y + 4}, meaning);
     x += width;
   }
