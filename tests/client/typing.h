@@ -35,14 +35,21 @@ struct Transcript {
   std::string request = "not sent";
   std::string out = {};
   std::string errors = {};
+  // What the transport was given besides the request.
+  std::string method = {};
+  ClientOptions connection = {};
+  double timeout = 0;
 };
 
 inline Transcript Type(const std::string& line, const Script& script = {}) {
   Transcript result;
-  const auto transport = [&](const cli::Invocation&, const std::string&,
+  const auto transport = [&](const cli::Invocation& invocation, const std::string& method,
                              const google::protobuf::Message& request,
                              google::protobuf::Message* response) {
     result.request = OneLine(request);
+    result.method = method;
+    result.connection = invocation.connection;
+    result.timeout = invocation.timeout;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(script.response, response));
     return script.status;
   };
