@@ -1,3 +1,4 @@
+find_package(CLI11 2.1 CONFIG REQUIRED)
 find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 
 # Answers as pictures.
@@ -9,19 +10,22 @@ vorhalt_service_target(vorhalt_plot)
 # All of the command line but the network.
 add_library(vorhalt_cli STATIC
   arguments.cc
+  commands.cc
+  enum_names.cc
   files.cc
   flags.cc
-  help.cc
   history.cc
   json.cc
+  options.cc
   report.cc
   request_flags.cc
+  request_source.cc
   run.cc
 )
 target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(vorhalt_cli
   PUBLIC vorhalt_plot vorhalt_wire vorhalt_health_messages absl::statusor absl::str_format
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 vorhalt_service_target(vorhalt_cli)
 
 add_executable(vorhalt main.cc)

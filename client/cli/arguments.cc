@@ -1,105 +1,97 @@
 #include "client/cli/arguments.h"
 
-#include <absl/strings/match.h>
-#include <absl/strings/numbers.h>
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 
-#include <cmath>
-#include <cstddef>
-#include <map>
-#include <set>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
 
-#include "vorhalt/limits.h"
+#include "client/cli/enum_names.h"
+#include "client/cli/options.h"
+#include "vorhalt/v1/world.pb.h"
+#include "vorhalt/version.h"
 
 namespace vorhalt::cli {
 namespace {
 
-absl::StatusOr<const Command*> FindCommand(const std::string& name) {
+// Put before a value that follows "=". Without it CLI11 would give an empty --name= the next word,
+// and --name=--json could not be told from --name --json. No word of a command line can hold it.
+constexpr char kAttached = '\0';
+
+void AddCommands(CLI::App* program) {
+  std::string footer = "Examples:\n";
   for (const Command& command : Commands()) {
-    if (command.name == name) return &command;
+    const std::string example =
+        absl::StrCat("  vorhalt ", command.name, " ", command.example, "\n");
+    footer += example;
+    program->add_subcommand(std::string(command.name), std::string(command.summary))
+        ->footer(absl::StrCat("Example:\n", example, "\nThe exit code is ", command.exit_codes,
+                              ". An error gives 2."));
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("'", name, "' is not a command; 'vorhalt --help' lists them"));
+  program->add_subcommand("load", "Puts a server under load, and reports its rate and latency");
+  program->footer(footer + "\nThe exit code is 0 for a hit, 1 for no hit and 2 for an error.");
+  program->require_subcommand(1)->set_version_flag("--version", Version(), "Print the version");
 }
 
-absl::StatusOr<const Flag*> FindFlag(const Command& command, const std::string& name) {
-  bool exists = false;
+// `app` will add each use of a flag to `arguments`, in the order in which they are typed.
+void AddFlags(const Command& command, CLI::App* app, std::vector<Argument>* arguments) {
+  app->allow_extras()->set_help_flag();
+  app->get_formatter()->column_width(43);
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
-      if (flag.name != name) continue;
-      if ((flag.commands & command.id) != 0) return &flag;
-      exists = true;
+      if ((flag.commands & command.id) == 0) continue;
+      const auto take = [&flag, arguments](const CLI::results_t& values) {
+        arguments->push_back({&flag, values[0].substr(values[0].starts_with(kAttached) ? 1 : 0)});
+        return !values[0].starts_with("--");
+      };
+      app->add_option(std::string(flag.name), take, std::string(flag.help))
+          ->group(std::string(group.title))
+          ->type_name(std::string(flag.value))
+          ->expected(flag.value.empty() ? 0 : 1)
+          ->trigger_on_parse();
     }
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(exists ? absl::StrCat(command.name, " does not use") : "there is no flag", " --",
-                   name, "; 'vorhalt ", command.name, " --help' lists its flags"));
+  if (app->get_option_no_throw("--integrator") == nullptr) return;
+  app->footer(absl::StrCat("Integrators:\n  ", ShortNames(*v1::Integrator_descriptor()),
+                           "\n\nLengths are in any one unit, times in seconds and angles in "
+                           "degrees.\n\n",
+                           app->get_footer()));
 }
 
-// Reads the flag at words[*next] and its value, and moves *next past them.
-absl::StatusOr<Argument> TakeArgument(const Command& command, const std::vector<std::string>& words,
-                                      std::size_t* next) {
-  const std::string& word = words[(*next)++];
-  if (!absl::StartsWith(word, "--")) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "'", word, "' is not a flag; write a vector as 1,2,3 and a file as --request FILE"));
+// What is wrong with a word that `app` does not know.
+std::string Unknown(const CLI::App& app, const std::string& word) {
+  if (!word.starts_with("--")) {
+    return "'" + word + "' is not a flag; write a vector as 1,2,3 and a file as --request FILE";
   }
-  const std::size_t equals = word.find('=');
-  const std::string name = absl::StrReplaceAll(word.substr(0, equals).substr(2), {{"-", "_"}});
-  const absl::StatusOr<const Flag*> flag = FindFlag(command, name);
-  if (!flag.ok()) return flag.status();
-
-  if (equals != std::string::npos) return Argument{*flag, word.substr(equals + 1)};
-  if ((*flag)->value.empty()) return Argument{*flag, "true"};
-  if (*next == words.size() || absl::StartsWith(words[*next], "--")) {
-    return absl::InvalidArgumentError(absl::StrCat("--", name, " needs a value: ", (*flag)->value));
-  }
-  return Argument{*flag, words[(*next)++]};
+  const std::string name = word.substr(0, word.find('='));
+  const bool exists = absl::c_any_of(FlagGroups(), [&](const FlagGroup& group) {
+    return std::ranges::count(group.flags, name, &Flag::name) > 0;
+  });
+  return absl::StrCat(exists ? app.get_name() + " does not use " : "there is no flag ", name,
+                      "; 'vorhalt ", app.get_name(), " --help' lists its flags");
 }
 
-// For the flags that are not part of the request.
-absl::Status SetOption(const Argument& argument, Invocation* invocation) {
-  const absl::string_view name = argument.flag->name;
-  const std::string& value = argument.value;
-  ClientOptions& connection = invocation->connection;
-  const std::map<absl::string_view, bool*> switches = {
-      {"json", &invocation->json}, {"local", &invocation->local}, {"tls", &connection.tls}};
-  const std::map<absl::string_view, std::string*> texts = {
-      {"request", &invocation->request_file},     {"history", &invocation->history_file},
-      {"plot", &invocation->plot_file},           {"server", &connection.server},
-      {"tls_ca_file", &connection.tls_ca_file},   {"tls_cert_file", &connection.tls_cert_file},
-      {"tls_key_file", &connection.tls_key_file}, {"tls_server_name", &connection.tls_server_name},
-      {"token_file", &connection.token_file}};
-
-  if (switches.contains(name)) {
-    if (!absl::SimpleAtob(value, switches.at(name))) return BadValue(argument, "true or false");
-  } else if (texts.contains(name)) {
-    if (value.empty() || (name == "plot" && !absl::EndsWithIgnoreCase(value, ".svg"))) {
-      return BadValue(argument, argument.flag->value);
-    }
-    *texts.at(name) = value;
-  } else if (name == "history_now") {
-    double& now = invocation->history_now.emplace();
-    if (!absl::SimpleAtod(value, &now) || !std::isfinite(now)) return BadValue(argument, "seconds");
-  } else if (double& timeout = invocation->timeout;
-             !(absl::SimpleAtod(value, &timeout) && timeout > 0 && timeout <= kMaxTime)) {
-    return BadValue(argument, absl::StrCat("seconds, above 0 and at most ", kMaxTime));
+absl::Status ParseFlags(std::vector<std::string> words, CLI::App* app) {
+  for (std::string& word : words) {
+    if (!word.starts_with("--")) continue;
+    const auto equals = std::ranges::find(word, '=');
+    std::replace(word.begin() + 2, equals, '-', '_');
+    if (equals != word.end()) word.insert(equals + 1, kAttached);
   }
-  return absl::OkStatus();
-}
-
-absl::Status RefuseConflicts(const Invocation& invocation, const std::set<const Flag*>& options) {
-  for (const Flag& flag : ConnectionFlags()) {
-    if (invocation.local && options.contains(&flag)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("--local and --", flag.name, " exclude each other"));
-    }
+  const CLI::Option* bare = nullptr;
+  try {
+    app->parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ArgumentMismatch&) {  // The words end where a value is due.
+    bare = app->get_option(words.back());
+  } catch (const CLI::ConversionError&) {  // A flag stands where a value is due.
+    bare = app->parse_order().back();
   }
-  if (invocation.request_file == "-" && invocation.history_file == "-") {
-    return absl::InvalidArgumentError("--request and --history cannot both read stdin");
-  }
-  return absl::OkStatus();
+  if (!app->remaining().empty())
+    return absl::InvalidArgumentError(Unknown(*app, app->remaining()[0]));
+  if (bare == nullptr) return absl::OkStatus();
+  return absl::InvalidArgumentError(bare->get_name() + " needs a value: " + bare->get_type_name());
 }
 
 }  // namespace
@@ -108,41 +100,34 @@ absl::StatusOr<Invocation> ParseArguments(const std::vector<std::string>& words)
   if (words.empty()) {
     return absl::InvalidArgumentError("a command is required; 'vorhalt --help' lists them");
   }
-  Invocation invocation;
-  for (const std::string& word : words) {
-    invocation.help |= word == "--help" || word == "-h";
-    invocation.version |= word == "--version";
+  CLI::App program("Asks a vorhalt-server where to aim, or with --local works it out itself",
+                   "vorhalt");
+  AddCommands(&program);
+  // These count anywhere, even where a flag's value is due, and come before any mistake in a flag.
+  const auto has = [&](const char* word) { return absl::c_linear_search(words, word); };
+  const bool help = words[0] == "help" || has("--help") || has("-h");
+  const bool only_asks = help || has("--version");
+  const auto answer = [&](const std::string& help_text) {
+    return Invocation{.text = help ? help_text : absl::StrCat("vorhalt ", Version(), "\n")};
+  };
+  const auto name = words.begin() + (words[0] == "help" ? 1 : 0);
+  if (only_asks && (name == words.end() || name->starts_with("-"))) return answer(program.help());
+
+  const auto command = std::ranges::find(Commands(), *name, &Command::name);
+  if (command == Commands().end()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("'", *name, "' is not a command; 'vorhalt --help' lists them"));
   }
-  std::size_t next = words[0] == "help" ? 1 : 0;
-  invocation.help |= next == 1;
-  const bool only_asks = invocation.help || invocation.version;
-  if (only_asks && (next == words.size() || absl::StartsWith(words[next], "-"))) return invocation;
+  CLI::App* app = program.get_subcommand(*name);
+  std::vector<Argument> arguments;
+  AddFlags(*command, app, &arguments);
+  if (only_asks) return answer(app->help("vorhalt"));
 
-  const absl::StatusOr<const Command*> command = FindCommand(words[next++]);
-  if (!command.ok()) return command.status();
-  invocation.command = *command;
-  if (only_asks) return invocation;
-
-  std::set<const Flag*> options;
-  while (next < words.size()) {
-    const absl::StatusOr<Argument> argument = TakeArgument(**command, words, &next);
-    if (!argument.ok()) return argument.status();
-    if (!argument->flag->field.empty()) {
-      invocation.fields.push_back(*argument);
-    } else if (!options.insert(argument->flag).second) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("--", argument->flag->name, " is given twice"));
-    } else if (absl::Status status = SetOption(*argument, &invocation); !status.ok()) {
-      return status;
-    }
-  }
-  if (absl::Status status = RefuseConflicts(invocation, options); !status.ok()) return status;
-  return invocation;
-}
-
-absl::Status BadValue(const Argument& argument, absl::string_view expected) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("--", argument.flag->name, " is '", argument.value, "'; it must be ", expected));
+  if (absl::Status status = ParseFlags({name + 1, words.end()}, app); !status.ok()) return status;
+  const absl::StatusOr<Options> options = ReadOptions(arguments);
+  if (!options.ok()) return options.status();
+  std::erase_if(arguments, [](const Argument& used) { return used.flag->field().empty(); });
+  return Invocation{.command = &*command, .options = *options, .fields = arguments};
 }
 
 }  // namespace vorhalt::cli

@@ -1,5 +1,7 @@
 #include "client/cli/flags.h"
 
+#include <absl/strings/str_cat.h>
+
 namespace vorhalt::cli {
 namespace {
 
@@ -9,169 +11,159 @@ constexpr unsigned kAll = kShots | kHealth;
 
 constexpr char kVector[] = "X,Y[,Z]";
 
-constexpr Command kCommands[] = {
-    {kSolve, "solve", "Where to aim a weapon so that it hits a moving target",
-     "--gravity 0,-9.81,0 --muzzle_speed 30 --target 60,0,0 --target_velocity 0,0,4",
-     "0 with an aim, 1 without"},
-    {kSimulate, "simulate", "Where a shot goes",
-     "--gravity 0,-9.81,0 --muzzle_speed 30 --angles 45,90 --ground_height 0",
-     "0, or 1 if there is a target and the shot misses it"},
-    {kLob, "lob", "Direction and speed for a throw of a given shape",
-     "--gravity 0,-9.81,0 --target 20,0,0 --apex_height 6", "0 with an aim, 1 without"},
-    {kChance, "chance", "The aim that is most likely to hit a target that dodges",
-     "--gravity 0,-9.81,0 --muzzle_speed 30 --target 30,0,0 --target_velocity 0,0,6 "
-     "--target_radius 0.6 --turn_degrees_per_second 90",
-     "0 with an aim, however small its chance, 1 without"},
-    {kHealth, "health", "Whether a server is serving", "--server 127.0.0.1:50051",
-     "0 if it is serving, 1 if it says that it is not"},
-};
-
 constexpr Flag kWorldFlags[] = {
-    {"gravity", kVector, "world.gravity", kShots, "Required; 0,0,0 for none"},
-    {"wind", kVector, "world.wind", kShots, "Acts through drag alone"},
-    {"up", kVector, "world.up", kShots, "Default: against gravity, or +Y without it"},
-    {"planar", "", "world.planar", kShots, "A 2D game: every z is 0"},
-    {"integrator", "NAME", "world.stepping.integrator", kShots,
+    {"--gravity", kVector, "world.gravity", kShots, "Required; 0,0,0 for none"},
+    {"--wind", kVector, "world.wind", kShots, "Acts through drag alone"},
+    {"--up", kVector, "world.up", kShots, "Default: against gravity, or +Y without it"},
+    {"--planar", "", "world.planar", kShots, "A 2D game: every z is 0"},
+    {"--integrator", "NAME", "world.stepping.integrator", kShots,
      "The engine that flies the shot. Default: the exact curve"},
-    {"frame_time", "SECONDS", "world.stepping.frame_time", kShots, "Default: the engine's"},
-    {"steps_per_frame", "N", "world.stepping.steps_per_frame", kShots, "Default: the engine's"},
+    {"--frame_time", "SECONDS", "world.stepping.frame_time", kShots, "Default: the engine's"},
+    {"--steps_per_frame", "N", "world.stepping.steps_per_frame", kShots, "Default: the engine's"},
 };
 
 constexpr Flag kCoverFlags[] = {
-    {"ground_height", "HEIGHT", "world.ground_height", kShots, "A level ground. Default: none"},
-    {"sphere", "X,Y,Z,RADIUS", "world.obstacles+.sphere", kShots, "Adds a sphere"},
-    {"box", "X,Y,Z,HX,HY,HZ[,QX,QY,QZ,QW]", "world.obstacles+.box", kShots,
+    {"--ground_height", "HEIGHT", "world.ground_height", kShots, "A level ground. Default: none"},
+    {"--sphere", "X,Y,Z,RADIUS", "world.obstacles+.sphere", kShots, "Adds a sphere"},
+    {"--box", "X,Y,Z,HX,HY,HZ[,QX,QY,QZ,QW]", "world.obstacles+.box", kShots,
      "Adds a box: centre, half extents and rotation"},
-    {"capsule", "X,Y,Z,X,Y,Z,RADIUS", "world.obstacles+.capsule", kShots,
+    {"--capsule", "X,Y,Z,X,Y,Z,RADIUS", "world.obstacles+.capsule", kShots,
      "Adds a capsule: start, end and radius"},
-    {"obstacle_velocity", kVector, "world.obstacles.velocity", kShots,
+    {"--obstacle_velocity", kVector, "world.obstacles.velocity", kShots,
      "Moves the obstacle before this flag"},
 };
 
 constexpr Flag kShooterFlags[] = {
-    {"shooter", kVector, "shooter.position", kShots, "The weapon's pivot. Default: the origin"},
-    {"shooter_velocity", kVector, "shooter.velocity", kShots, "Default: at rest"},
-    {"shooter_own_obstacle", "INDEX", "shooter.own_obstacle", kShots,
+    {"--shooter", kVector, "shooter.position", kShots, "The weapon's pivot. Default: the origin"},
+    {"--shooter_velocity", kVector, "shooter.velocity", kShots, "Default: at rest"},
+    {"--shooter_own_obstacle", "INDEX", "shooter.own_obstacle", kShots,
      "The obstacle that is the shooter's body"},
-    {"hull_orientation", "QX,QY,QZ,QW", "shooter.hull_orientation", kAiming,
+    {"--hull_orientation", "QX,QY,QZ,QW", "shooter.hull_orientation", kAiming,
      "The limits turn with it. Default: level"},
-    {"present_aim", "ELEVATION,YAW", "shooter.present_aim", kAiming,
+    {"--present_aim", "ELEVATION,YAW", "shooter.present_aim", kAiming,
      "Where the barrel points now, on the hull"},
 };
 
 constexpr Flag kTargetFlags[] = {
-    {"target", kVector, "target.position", kShots, "Its centre"},
-    {"target_velocity", kVector, "target.velocity", kShots, "Default: at rest"},
-    {"target_acceleration", kVector, "target.acceleration", kShots, "Gravity is not added to it"},
-    {"target_radius", "LENGTH", "target.radius", kShots, "Where the flight ends. Default 0"},
-    {"target_own_obstacle", "INDEX", "target.own_obstacle", kShots,
+    {"--target", kVector, "target.position", kShots, "Its centre"},
+    {"--target_velocity", kVector, "target.velocity", kShots, "Default: at rest"},
+    {"--target_acceleration", kVector, "target.acceleration", kShots, "Gravity is not added to it"},
+    {"--target_radius", "LENGTH", "target.radius", kShots, "Where the flight ends. Default 0"},
+    {"--target_own_obstacle", "INDEX", "target.own_obstacle", kShots,
      "The obstacle that is the target's body"},
 };
 
 constexpr Flag kWeaponFlags[] = {
-    {"muzzle_speed", "SPEED", "weapon.muzzle_speed", kShots & ~kLob, "At full charge"},
-    {"muzzle_speed", "SPEED", "weapon.muzzle_speed", kLob,
+    {"--muzzle_speed", "SPEED", "weapon.muzzle_speed", kShots & ~kLob, "At full charge"},
+    {"--muzzle_speed", "SPEED", "weapon.muzzle_speed", kLob,
      "The most that it can give. Default: no limit"},
-    {"charge", "FACTOR", "weapon.charge", kShots, "Multiplies the muzzle speed. Default 1"},
-    {"velocity_inheritance", "SHARE", "weapon.velocity_inheritance", kShots,
+    {"--charge", "FACTOR", "weapon.charge", kShots, "Multiplies the muzzle speed. Default 1"},
+    {"--velocity_inheritance", "SHARE", "weapon.velocity_inheritance", kShots,
      "Of the shooter's velocity, 0 to 1. Default 1"},
-    {"barrel_length", "LENGTH", "weapon.barrel_length", kShots, "From the pivot to the muzzle"},
-    {"fire_delay", "SECONDS", "weapon.fire_delay", kShots, "From now to the launch"},
-    {"spread_degrees", "ANGLE", "weapon.spread_degrees", kChance,
+    {"--barrel_length", "LENGTH", "weapon.barrel_length", kShots, "From the pivot to the muzzle"},
+    {"--fire_delay", "SECONDS", "weapon.fire_delay", kShots, "From now to the launch"},
+    {"--spread_degrees", "ANGLE", "weapon.spread_degrees", kChance,
      "The standard deviation on each axis across the aim"},
-    {"min_elevation_degrees", "ANGLE", "weapon.min_elevation_degrees", kAiming, "Default -90"},
-    {"max_elevation_degrees", "ANGLE", "weapon.max_elevation_degrees", kAiming, "Default 90"},
-    {"min_yaw_degrees", "ANGLE", "weapon.min_yaw_degrees", kAiming, "Default -180"},
-    {"max_yaw_degrees", "ANGLE", "weapon.max_yaw_degrees", kAiming, "Default 180"},
-    {"elevation_degrees_per_second", "RATE", "weapon.elevation_degrees_per_second", kAiming,
+    {"--min_elevation_degrees", "ANGLE", "weapon.min_elevation_degrees", kAiming, "Default -90"},
+    {"--max_elevation_degrees", "ANGLE", "weapon.max_elevation_degrees", kAiming, "Default 90"},
+    {"--min_yaw_degrees", "ANGLE", "weapon.min_yaw_degrees", kAiming, "Default -180"},
+    {"--max_yaw_degrees", "ANGLE", "weapon.max_yaw_degrees", kAiming, "Default 180"},
+    {"--elevation_degrees_per_second", "RATE", "weapon.elevation_degrees_per_second", kAiming,
      "Default: it takes no time"},
-    {"yaw_degrees_per_second", "RATE", "weapon.yaw_degrees_per_second", kAiming,
+    {"--yaw_degrees_per_second", "RATE", "weapon.yaw_degrees_per_second", kAiming,
      "Default: it takes no time"},
 };
 
 constexpr Flag kProjectileFlags[] = {
-    {"mass", "MASS", "weapon.projectile.mass", kShots, "Required with --drag_factor"},
-    {"drag_factor", "FACTOR", "weapon.projectile.drag_factor", kShots,
+    {"--mass", "MASS", "weapon.projectile.mass", kShots, "Required with --drag_factor"},
+    {"--drag_factor", "FACTOR", "weapon.projectile.drag_factor", kShots,
      "Drag force = FACTOR * airspeed^2"},
-    {"linear_damping", "RATE", "weapon.projectile.linear_damping", kShots,
+    {"--linear_damping", "RATE", "weapon.projectile.linear_damping", kShots,
      "Per second. Default: the engine's"},
-    {"max_speed", "SPEED", "weapon.projectile.max_speed", kShots,
+    {"--max_speed", "SPEED", "weapon.projectile.max_speed", kShots,
      "The engine's speed cap; 0 for none"},
-    {"projectile_radius", "LENGTH", "weapon.projectile.radius", kShots, "Default 0"},
-    {"max_flight_time", "SECONDS", "weapon.projectile.max_flight_time", kShots, "Default 300"},
+    {"--projectile_radius", "LENGTH", "weapon.projectile.radius", kShots, "Default 0"},
+    {"--max_flight_time", "SECONDS", "weapon.projectile.max_flight_time", kShots, "Default 300"},
 };
 
 constexpr Flag kLaunchFlags[] = {
-    {"direction", kVector, "direction", kSimulate, "Of any length"},
-    {"angles", "ELEVATION,YAW", "angles", kSimulate, "With Y up, yaw 0 is +Z and yaw 90 is +X"},
-    {"launch_velocity", kVector, "launch_velocity", kSimulate, "A shot already in flight"},
+    {"--direction", kVector, "direction", kSimulate, "Of any length"},
+    {"--angles", "ELEVATION,YAW", "angles", kSimulate, "With Y up, yaw 0 is +Z and yaw 90 is +X"},
+    {"--launch_velocity", kVector, "launch_velocity", kSimulate, "A shot already in flight"},
 };
 
 constexpr Flag kShapeFlags[] = {
-    {"flight_time", "SECONDS", "flight_time", kLob, "From the launch to the hit"},
-    {"apex_height", "HEIGHT", "apex_height", kLob, "Above the pivot"},
-    {"elevation_degrees", "ANGLE", "elevation_degrees", kLob, "Above the horizontal"},
-    {"horizontal_speed", "SPEED", "horizontal_speed", kLob, "The speed across up"},
-    {"least_speed", "", "least_speed", kLob, "The gentlest throw that is clear and permitted"},
+    {"--flight_time", "SECONDS", "flight_time", kLob, "From the launch to the hit"},
+    {"--apex_height", "HEIGHT", "apex_height", kLob, "Above the pivot"},
+    {"--elevation_degrees", "ANGLE", "elevation_degrees", kLob, "Above the horizontal"},
+    {"--horizontal_speed", "SPEED", "horizontal_speed", kLob, "The speed across up"},
+    {"--least_speed", "", "least_speed", kLob, "The gentlest throw that is clear and permitted"},
 };
 
 constexpr Flag kHistoryFlags[] = {
-    {"history", "FILE", "", kChance, "Lines of TIME,X,Y[,Z], oldest first, or - for stdin"},
-    {"observation", "TIME,X,Y[,Z]", "history+", kChance, "Adds one such line"},
-    {"history_now", "TIME", "", kChance, "The present on the history's clock. Default 0"},
+    {"--history", "FILE", &Options::history_file, kChance,
+     "Lines of TIME,X,Y[,Z], oldest first, or - for stdin"},
+    {"--observation", "TIME,X,Y[,Z]", "history+", kChance, "Adds one such line"},
+    {"--history_now", "TIME", &Options::history_now, kChance,
+     "The present on the history's clock. Default 0"},
 };
 
 constexpr Flag kMotionFlags[] = {
-    {"target_max_acceleration", "ACCELERATION", "random_acceleration.max_acceleration", kChance,
+    {"--target_max_acceleration", "ACCELERATION", "random_acceleration.max_acceleration", kChance,
      "Random: the largest that it draws"},
-    {"target_max_speed", "SPEED", "random_acceleration.max_speed", kChance, "Random: required"},
-    {"hold_time", "SECONDS", "random_acceleration.hold_time", kChance,
+    {"--target_max_speed", "SPEED", "random_acceleration.max_speed", kChance, "Random: required"},
+    {"--hold_time", "SECONDS", "random_acceleration.hold_time", kChance,
      "Random: from one draw to the next. Default 0.25"},
-    {"airborne", "", "random_acceleration.airborne", kChance, "Random: also up and down"},
-    {"turn_degrees_per_second", "RATE", "steady_turn.degrees_per_second", kChance,
+    {"--airborne", "", "random_acceleration.airborne", kChance, "Random: also up and down"},
+    {"--turn_degrees_per_second", "RATE", "steady_turn.degrees_per_second", kChance,
      "Turn: right-handed about the axis"},
-    {"turn_deviation_degrees_per_second", "RATE", "steady_turn.deviation_degrees_per_second",
+    {"--turn_deviation_degrees_per_second", "RATE", "steady_turn.deviation_degrees_per_second",
      kChance, "Turn: the standard deviation of that rate"},
-    {"turn_axis", "X,Y,Z", "steady_turn.axis", kChance, "Turn: its axis. Default: up"},
-    {"path", kVector, "weighted_paths.paths+.waypoints+", kChance,
+    {"--turn_axis", "X,Y,Z", "steady_turn.axis", kChance, "Turn: its axis. Default: up"},
+    {"--path", kVector, "weighted_paths.paths+.waypoints+", kChance,
      "Paths: adds one, from the target to this waypoint"},
-    {"waypoint", kVector, "weighted_paths.paths.waypoints+", kChance,
+    {"--waypoint", kVector, "weighted_paths.paths.waypoints+", kChance,
      "Paths: leads the one before this flag further"},
-    {"path_speed", "SPEED", "weighted_paths.paths.speed", kChance,
+    {"--path_speed", "SPEED", "weighted_paths.paths.speed", kChance,
      "Paths: on that one. Default: the target's"},
-    {"path_weight", "WEIGHT", "weighted_paths.paths.weight", kChance,
+    {"--path_weight", "WEIGHT", "weighted_paths.paths.weight", kChance,
      "Paths: how likely that one is. Default 1"},
 };
 
 constexpr Flag kAnswerFlags[] = {
-    {"selection", "WHICH", "selection", kSolve, "earliest (the default), latest or all"},
-    {"selection", "WHICH", "selection", kLob, "earliest (the default) or latest"},
-    {"skip_near_miss", "", "skip_near_miss", kSolve, "For a target out of reach, say only that"},
-    {"sample_count", "N", "sample_count", kSimulate, "Evenly spaced in time. Default 33"},
-    {"sample_interval", "SECONDS", "sample_interval", kSimulate, "Instead of a count"},
-    {"sample_count", "N", "sample_count", kChance, "Futures for each chance. Default 2500"},
-    {"seed", "N", "seed", kChance, "One seed gives one answer. Default 0"},
-    {"wanted_hit_chance", "CHANCE", "wanted_hit_chance", kChance,
+    {"--selection", "WHICH", "selection", kSolve, "earliest (the default), latest or all"},
+    {"--selection", "WHICH", "selection", kLob, "earliest (the default) or latest"},
+    {"--skip_near_miss", "", "skip_near_miss", kSolve, "For a target out of reach, say only that"},
+    {"--sample_count", "N", "sample_count", kSimulate, "Evenly spaced in time. Default 33"},
+    {"--sample_interval", "SECONDS", "sample_interval", kSimulate, "Instead of a count"},
+    {"--sample_count", "N", "sample_count", kChance, "Futures for each chance. Default 2500"},
+    {"--seed", "N", "seed", kChance, "One seed gives one answer. Default 0"},
+    {"--wanted_hit_chance", "CHANCE", "wanted_hit_chance", kChance,
      "Adds the aim error that yields it, from 0.01 to 1"},
-    {"json", "", "", kAll, "Print the response as JSON, with every digit"},
-    {"plot", "FILE.svg", "", kShots, "Draw it from the side and from above"},
+    {"--json", "", &Options::json, kAll, "Print the response as JSON, with every digit"},
+    {"--plot", "FILE.svg", &Options::plot_file, kShots, "Draw it from the side and from above"},
 };
 
 constexpr Flag kCallFlags[] = {
-    {"request", "FILE", "", kShots, "A request in JSON, or - for stdin. Flags override it"},
-    {"local", "", "", kShots, "Solve in this process, with no server"},
-    {"service", "NAME", "service", kHealth, "Default: the server as a whole"},
+    {"--request", "FILE", &Options::request_file, kShots,
+     "A request in JSON, or - for stdin. Flags override it"},
+    {"--local", "", &Options::local, kShots, "Solve in this process, with no server"},
+    {"--service", "NAME", "service", kHealth, "Default: the server as a whole"},
 };
 
 constexpr Flag kConnectionFlags[] = {
-    {"server", "HOST:PORT", "", kAll, "Default 127.0.0.1:50051"},
-    {"timeout", "SECONDS", "", kAll, "Default 10"},
-    {"tls", "", "", kAll, "Use TLS. Each --tls_ flag implies it"},
-    {"tls_ca_file", "FILE", "", kAll, "Who may vouch for the server. Default: the system's list"},
-    {"tls_cert_file", "FILE", "", kAll, "For mutual TLS: this client's certificate chain"},
-    {"tls_key_file", "FILE", "", kAll, "The key of that certificate"},
-    {"tls_server_name", "NAME", "", kAll, "On the server's certificate. Default: its host"},
-    {"token_file", "FILE", "", kAll, "Holds a bearer token. Needs TLS, except on this machine"},
+    {"--server", "HOST:PORT", &Options::server, kAll, "Default 127.0.0.1:50051"},
+    {"--timeout", "SECONDS", &Options::timeout, kAll, "Default 10"},
+    {"--tls", "", &Options::tls, kAll, "Use TLS. Each --tls_ flag implies it"},
+    {"--tls_ca_file", "FILE", &Options::tls_ca_file, kAll,
+     "Who may vouch for the server. Default: the system's list"},
+    {"--tls_cert_file", "FILE", &Options::tls_cert_file, kAll,
+     "For mutual TLS: this client's certificate chain"},
+    {"--tls_key_file", "FILE", &Options::tls_key_file, kAll, "The key of that certificate"},
+    {"--tls_server_name", "NAME", &Options::tls_server_name, kAll,
+     "On the server's certificate. Default: its host"},
+    {"--token_file", "FILE", &Options::token_file, kAll,
+     "Holds a bearer token. Needs TLS, except on this machine"},
 };
 
 constexpr FlagGroup kFlagGroups[] = {
@@ -192,10 +184,13 @@ constexpr FlagGroup kFlagGroups[] = {
 
 }  // namespace
 
-std::span<const Command> Commands() { return kCommands; }
-
 std::span<const FlagGroup> FlagGroups() { return kFlagGroups; }
 
 std::span<const Flag> ConnectionFlags() { return kConnectionFlags; }
+
+absl::Status BadValue(const Argument& argument, absl::string_view expected) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(argument.flag->name, " is '", argument.value, "'; it must be ", expected));
+}
 
 }  // namespace vorhalt::cli

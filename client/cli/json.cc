@@ -18,7 +18,7 @@
 #include <set>
 #include <vector>
 
-#include "client/cli/request_flags.h"
+#include "client/cli/enum_names.h"
 
 namespace vorhalt::cli {
 namespace {

@@ -19,16 +19,16 @@ namespace {
 
 using google::protobuf::Message;
 
-absl::Status CallServer(const Invocation& invocation, const std::string& method,
-                        const Message& request, Message* response) {
+absl::Status CallServer(const Options& options, const std::string& method, const Message& request,
+                        Message* response) {
   const Result<std::shared_ptr<grpc::Channel>> channel =
-      internal::MakeChannel(invocation.connection, internal::Routing::kDirect);
+      internal::MakeChannel(options, internal::Routing::kDirect);
   if (!channel.ok()) return absl::InvalidArgumentError("--" + channel.error().Message());
   grpc::TemplatedGenericStub<Message, Message> stub(*channel);
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() +
                        std::chrono::ceil<std::chrono::system_clock::duration>(
-                           std::chrono::duration<double>(invocation.timeout)));
+                           std::chrono::duration<double>(options.timeout)));
   grpc::CompletionQueue queue;
   const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
   grpc::Status status;

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "client/cli/request_flags.h"
+#include "client/cli/enum_names.h"
 
 namespace vorhalt::cli {
 namespace {

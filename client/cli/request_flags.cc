@@ -1,6 +1,5 @@
 #include "client/cli/request_flags.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
@@ -15,6 +14,8 @@
 #include <map>
 #include <span>
 #include <utility>
+
+#include "client/cli/enum_names.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -41,8 +42,8 @@ class Claims {
     if (fresh || (earlier_field == place.field && !ends_here)) return absl::OkStatus();
     return absl::InvalidArgumentError(
         earlier_flag == &flag
-            ? absl::StrCat("--", flag.name, " is given twice")
-            : absl::StrCat("--", earlier_flag->name, " and --", flag.name, " exclude each other"));
+            ? absl::StrCat(flag.name, " is given twice")
+            : absl::StrCat(earlier_flag->name, " and ", flag.name, " exclude each other"));
   }
 
  private:
@@ -55,7 +56,7 @@ class Claims {
 absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request, Claims* claims) {
   Place place = {request, nullptr};
   bool add = false;
-  for (absl::string_view part : absl::StrSplit(flag.field, '.')) {
+  for (absl::string_view part : absl::StrSplit(flag.field(), '.')) {
     if (auto& [message, field] = place; field != nullptr) {
       if (absl::Status status = claims->Add(flag, place, false); !status.ok()) return status;
       const auto& reflection = *message->GetReflection();
@@ -67,7 +68,7 @@ absl::StatusOr<Place> FindPlace(const Flag& flag, Message* request, Claims* clai
         message = reflection.MutableRepeatedMessage(message, field, size - 1);
       } else {
         return absl::InvalidArgumentError(
-            absl::StrCat("--", flag.name, " must come after one of the ", field->name()));
+            absl::StrCat(flag.name, " must come after one of the ", field->name()));
       }
     }
     add = absl::ConsumeSuffix(&part, "+");
@@ -192,13 +193,13 @@ absl::Status SetValue(const Argument& argument, const Place& place) {
 
 // A flag such as --target_radius would otherwise make a target at the origin.
 absl::Status RequireTargetPosition(const Flag& flag, const Message& request) {
-  if (!absl::StartsWith(flag.field, "target.")) return absl::OkStatus();
+  if (!absl::StartsWith(flag.field(), "target.")) return absl::OkStatus();
   const Message& target = request.GetReflection()->GetMessage(
       request, request.GetDescriptor()->FindFieldByName("target"));
   return target.GetReflection()->HasField(target,
                                           target.GetDescriptor()->FindFieldByName("position"))
              ? absl::OkStatus()
-             : absl::InvalidArgumentError(absl::StrCat("--", flag.name, " needs --target"));
+             : absl::InvalidArgumentError(absl::StrCat(flag.name, " needs --target"));
 }
 
 }  // namespace
@@ -229,40 +230,16 @@ std::string FlagsForError(const Command& command, const google::protobuf::Descri
   std::vector<std::string> names;
   for (const FlagGroup& group : FlagGroups()) {
     for (const Flag& flag : group.flags) {
-      if ((flag.commands & command.id) == 0 || flag.field.empty()) continue;
-      const std::string field = absl::StrReplaceAll(flag.field, {{"+", ""}});
+      if ((flag.commands & command.id) == 0 || flag.field().empty()) continue;
+      const std::string field = absl::StrReplaceAll(flag.field(), {{"+", ""}});
       const FieldDescriptor* top = request.FindFieldByName(field);
-      if (absl::StartsWith(path + ".", field + ".") || path == flag.name ||
+      if (absl::StartsWith(path + ".", field + ".") || "--" + path == flag.name ||
           (oneof != nullptr && top != nullptr && top->containing_oneof() == oneof)) {
-        names.push_back(absl::StrCat("--", flag.name));
+        names.emplace_back(flag.name);
       }
     }
   }
   return absl::StrJoin(names, " or ");
-}
-
-std::string ShortName(const EnumValueDescriptor& value) {
-  const absl::string_view prefix = absl::StripSuffix(value.type()->value(0)->name(), "UNSPECIFIED");
-  return absl::AsciiStrToLower(absl::StripPrefix(value.name(), prefix));
-}
-
-const EnumValueDescriptor* FindEnumValue(const google::protobuf::EnumDescriptor& type,
-                                         absl::string_view text) {
-  const std::string name = absl::StrReplaceAll(text, {{"-", "_"}});
-  for (int i = 0; i < type.value_count(); ++i) {
-    const EnumValueDescriptor* value = type.value(i);
-    if (absl::EqualsIgnoreCase(name, ShortName(*value)) ||
-        absl::EqualsIgnoreCase(name, value->name())) {
-      return value;
-    }
-  }
-  return nullptr;
-}
-
-std::string ShortNames(const google::protobuf::EnumDescriptor& type) {
-  std::vector<std::string> names;
-  for (int i = 1; i < type.value_count(); ++i) names.push_back(ShortName(*type.value(i)));
-  return absl::StrJoin(names, ", ");
 }
 
 }  // namespace vorhalt::cli

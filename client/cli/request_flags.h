@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/arguments.h"
+#include "client/cli/commands.h"
 
 namespace vorhalt::cli {
 
@@ -20,16 +20,6 @@ absl::Status SetFields(const std::vector<Argument>& arguments, google::protobuf:
 // Empty if there are none.
 std::string FlagsForError(const Command& command, const google::protobuf::Descriptor& request,
                           absl::string_view error);
-
-// An enum value as people type and read it: INTEGRATOR_BOX2D_V2 is box2d_v2.
-std::string ShortName(const google::protobuf::EnumValueDescriptor& value);
-
-// By its short or its full name, in any case. Null if there is none.
-const google::protobuf::EnumValueDescriptor* FindEnumValue(
-    const google::protobuf::EnumDescriptor& type, absl::string_view text);
-
-// The short names that a flag takes for this enum, with commas between them.
-std::string ShortNames(const google::protobuf::EnumDescriptor& type);
 
 }  // namespace vorhalt::cli
 

@@ -116,19 +116,19 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
   std::set<std::string> reached;
   for (const cli::FlagGroup& group : cli::FlagGroups()) {
     for (const cli::Flag& flag : group.flags) {
-      if ((flag.commands & command.id) == 0 || flag.field.empty()) continue;
+      if ((flag.commands & command.id) == 0 || flag.field().empty()) continue;
       std::string value = flag.value.empty() ? "" : "1";
       for (const char c : flag.value) value += c == ',' ? ",1" : "";
-      if (flag.name == "integrator") value = "jolt";
-      if (flag.name == "selection") value = "latest";
+      if (flag.name == "--integrator") value = "jolt";
+      if (flag.name == "--selection") value = "latest";
       std::string before = start;
-      if (absl::StartsWith(flag.field, "weighted_paths")) before += " --path 0,0";
-      if (flag.name != "target") before += " --target 0,0";
-      const Transcript result = Type(absl::StrCat(before, " --", flag.name, " ", value));
+      if (absl::StartsWith(flag.field(), "weighted_paths")) before += " --path 0,0";
+      if (flag.name != "--target") before += " --target 0,0";
+      const Transcript result = Type(absl::StrCat(before, " ", flag.name, " ", value));
       EXPECT_EQ(result.errors, "");
       EXPECT_NE(result.request, Type(before).request) << flag.name;
-      EXPECT_THAT(help, HasSubstr(absl::StrCat("  --", flag.name, " ")));
-      reached.insert(absl::StrReplaceAll(flag.field, {{"+", ""}}));
+      EXPECT_THAT(help, HasSubstr(absl::StrCat("  ", flag.name, " ")));
+      reached.insert(absl::StrReplaceAll(flag.field(), {{"+", ""}}));
     }
   }
   std::set<std::string> unreached;

@@ -99,12 +99,12 @@ TEST(CliSpellings, AnEmptyValueDoesNotTakeTheNextWord) {
 TEST(CliSpellings, ASwitchTakesAValueOnlyAfterAnEqualsSign) {
   for (const std::string on : {"", "=true", "=True", "=t", "=YES", "=y", "=1"}) {
     EXPECT_EQ(Type("solve --planar" + on).request, "world { planar: true }") << on;
-    EXPECT_TRUE(Type("health --tls" + on).connection.tls) << on;
+    EXPECT_TRUE(Type("health --tls" + on).options.tls) << on;
   }
   for (const std::string off : {"=false", "=FALSE", "=f", "=no", "=N", "=0"}) {
     const Script planar = {.input = R"({"world": {"planar": true}})"};
     EXPECT_EQ(Type("solve --request - --planar" + off, planar).request, "world { }") << off;
-    EXPECT_EQ(Type("solve --server a --local" + off).connection.server, "a") << off;
+    EXPECT_EQ(Type("solve --server a --local" + off).options.server, "a") << off;
   }
   ExpectRefused("solve --planar true", "'true' is not a flag");
   ExpectRefused("solve --json=2", "--json is '2'; it must be true or false");
@@ -122,16 +122,16 @@ TEST(CliSpellings, OnlyAFlagThatAddsAnEntryMayRepeat) {
 }
 
 TEST(CliSpellings, TheConnectionsFlagsReachTheTransport) {
-  EXPECT_EQ(Type("health").connection.server, "127.0.0.1:50051");
-  EXPECT_EQ(Type("health").timeout, 10);
+  EXPECT_EQ(Type("health").options.server, "127.0.0.1:50051");
+  EXPECT_EQ(Type("health").options.timeout, 10);
   const Transcript result = Type(
       "health --server a --timeout 2.5 --tls_ca_file b --tls_cert_file c --tls_key_file d "
       "--tls_server_name e --token_file f");
-  const ClientOptions& to = result.connection;
+  const ClientOptions& to = result.options;
   EXPECT_EQ(to.server + to.tls_ca_file + to.tls_cert_file + to.tls_key_file + to.tls_server_name +
                 to.token_file,
             "abcdef");
-  EXPECT_EQ(result.timeout, 2.5);
+  EXPECT_EQ(result.options.timeout, 2.5);
 }
 
 TEST(CliSpellings, HelpAndVersionCountAnywhereAndBeforeAnyMistake) {

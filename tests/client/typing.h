@@ -37,19 +37,17 @@ struct Transcript {
   std::string errors = {};
   // What the transport was given besides the request.
   std::string method = {};
-  ClientOptions connection = {};
-  double timeout = 0;
+  cli::Options options = {};
 };
 
 inline Transcript Type(const std::string& line, const Script& script = {}) {
   Transcript result;
-  const auto transport = [&](const cli::Invocation& invocation, const std::string& method,
+  const auto transport = [&](const cli::Options& options, const std::string& method,
                              const google::protobuf::Message& request,
                              google::protobuf::Message* response) {
     result.request = OneLine(request);
     result.method = method;
-    result.connection = invocation.connection;
-    result.timeout = invocation.timeout;
+    result.options = options;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(script.response, response));
     return script.status;
   };

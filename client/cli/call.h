@@ -1,0 +1,117 @@
+// What a command does that makes one call: gather the request, ask, plot and report.
+#ifndef VORHALT_CLIENT_CLI_CALL_H_
+#define VORHALT_CLIENT_CLI_CALL_H_
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/strip.h>
+
+#include <string>
+#include <type_traits>
+
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/json.h"
+#include "client/cli/plot/svg.h"
+#include "client/cli/report.h"
+#include "client/cli/request_source.h"
+#include "proto/wire/answer.h"
+#include "proto/wire/message_reader.h"
+#include "proto/wire/response_reader.h"
+
+namespace vorhalt::cli {
+
+using grpc::health::v1::HealthCheckRequest;
+using grpc::health::v1::HealthCheckResponse;
+
+// Says why a call failed, and which flags may help.
+inline std::string Explain(const absl::Status& status, const Invocation& invocation) {
+  const std::string& server = invocation.options.server;
+  const bool health = invocation.command->id == kHealth;
+  switch (status.code()) {
+    case absl::StatusCode::kUnavailable:
+      return absl::StrCat("no server answers at ", server, " (", status.message(),
+                          "); start vorhalt-server, or check --server and the --tls flags",
+                          health ? "" : ", or solve with --local");
+    case absl::StatusCode::kDeadlineExceeded:
+      return absl::StrCat("no answer from ", server, " within the --timeout of ",
+                          invocation.options.timeout, " s");
+    case absl::StatusCode::kUnauthenticated:
+      return absl::StrCat(server, " wants a --token_file with one of its tokens (",
+                          status.message(), ")");
+    default:
+      if (health && absl::IsNotFound(status)) return server + " has no such --service";
+      return absl::StrCat(invocation.options.local ? "the solver" : server, " answered ",
+                          status.ToString());
+  }
+}
+
+template <typename Request, typename Response>
+bool Succeeded(const Request&, const Response& response) {
+  return response.outcome() == v1::OUTCOME_HIT || response.outcome() == v1::OUTCOME_POINT_BLANK;
+}
+
+inline bool Succeeded(const v1::SimulateTrajectoryRequest& request,
+                      const v1::SimulateTrajectoryResponse& response) {
+  return !request.has_target() || response.ended_by() == v1::FLIGHT_END_TARGET;
+}
+
+inline bool Succeeded(const HealthCheckRequest&, const HealthCheckResponse& response) {
+  return response.status() == HealthCheckResponse::SERVING;
+}
+
+template <typename Request, typename Response>
+absl::Status Plot(const Request& message, const Response& response, const std::string& path) {
+  const auto request = wire::Read(message);
+  const Result<plot::Scene> scene =
+      request.ok() ? plot::MakeScene(*request, wire::Read(response)) : request.error();
+  if (!scene.ok()) return absl::InternalError("cannot plot: " + scene.error().Message());
+  std::string title = Report(response);
+  title.erase(title.find('\n'));
+  if constexpr (std::is_same_v<Response, v1::MaximizeHitChanceResponse>) {
+    if (response.has_aim()) title = absl::StrFormat("Hit chance: %.2f", response.hit_chance());
+  }
+  return WriteText(path, plot::Svg(*scene, title));
+}
+
+// A call of the aiming service is named as its request is, less the word "Request".
+template <typename Request>
+std::string MethodOf() {
+  if (std::is_same_v<Request, HealthCheckRequest>) return "/grpc.health.v1.Health/Check";
+  return absl::StrCat("/vorhalt.v1.AimingService/",
+                      absl::StripSuffix(Request::descriptor()->name(), "Request"));
+}
+
+template <typename Request, typename Response>
+absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& transport,
+                            std::istream& in) {
+  constexpr bool kAims = !std::is_same_v<Request, HealthCheckRequest>;
+  const Options& options = invocation.options;
+  Request request;
+  RequestSource source(invocation, in);
+  absl::Status status = source.Fill(&request);
+  if (!status.ok()) return status;
+
+  Response response;
+  if (!options.local) {
+    status = transport(options, MethodOf<Request>(), request, &response);
+  } else if constexpr (kAims) {
+    status = wire::Answer(request, &response);
+  }
+  if (absl::IsInvalidArgument(status)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(status.message(), source.Hint(request, status.message())));
+  }
+  if (!status.ok()) return absl::Status(status.code(), Explain(status, invocation));
+
+  if constexpr (kAims) {
+    if (!options.plot_file.empty()) status = Plot(request, response, options.plot_file);
+    if (!status.ok()) return status;
+  }
+  return Output{options.json ? ToJson(response) : Report(response),
+                Succeeded(request, response) ? kExitOk : kExitNoHit};
+}
+
+}  // namespace vorhalt::cli
+
+#endif  // VORHALT_CLIENT_CLI_CALL_H_
