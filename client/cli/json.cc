@@ -1,7 +1,5 @@
 #include "client/cli/json.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -27,28 +25,20 @@ namespace pb = google::protobuf;
 using Field = pb::FieldDescriptor;
 
 constexpr std::size_t kLongestValueShown = 40;
+constexpr char kNoObject[] = "a request must be one JSON object, which starts with {";
 
-// Turns comments, and a comma before a closing bracket, into spaces. Keeps the line ends.
-std::string WithoutExtras(std::string text) {
-  bool in_string = false;
-  // The last character that counts.
-  char* last = nullptr;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::size_t end = i;
-    if (!in_string && text.compare(i, 2, "//") == 0) {
-      end = std::min(text.find('\n', i), text.size());
-    } else if (!in_string && text.compare(i, 2, "/*") == 0) {
-      end = text.find("*/", i + 2);
-      if (end == std::string::npos) break;
-      end += 2;
-    }
-    for (std::size_t j = i; j < end; ++j) text[j] = text[j] == '\n' ? '\n' : ' ';
-
-    const char c = text[i];
-    if (!in_string && (c == '}' || c == ']') && last != nullptr && *last == ',') *last = ' ';
-    if (!absl::ascii_isspace(c)) last = &text[i];
-    if (c == '"') in_string = !in_string;
-    if (c == '\\') ++i;
+// Turns each comma before a closing bracket into a space. The library has no option for trailing
+// commas, but its lexer tells them from commas in strings and comments.
+std::string WithoutTrailingCommas(const std::string& json) {
+  using nlohmann::detail::input_adapter;
+  nlohmann::detail::lexer<nlohmann::json, decltype(input_adapter(json))> lexer(
+      input_adapter(json), /*ignore_comments_=*/true);
+  using Token = decltype(lexer)::token_type;
+  std::string text = json;
+  char* comma = nullptr;
+  for (Token token; (token = lexer.scan()) != Token::end_of_input && token != Token::parse_error;) {
+    if (comma != nullptr && (token == Token::end_object || token == Token::end_array)) *comma = ' ';
+    comma = token == Token::value_separator ? &text[lexer.get_position() - 1] : nullptr;
   }
   return text;
 }
@@ -137,6 +127,7 @@ class MessageFiller : public nlohmann::json::json_sax_t {
           index ? reflection.AddMessage(message, field) : reflection.MutableMessage(message, field);
     }
     open_.push_back({child});
+    begun_ = true;
     return true;
   }
 
@@ -146,7 +137,7 @@ class MessageFiller : public nlohmann::json::json_sax_t {
   }
 
   bool start_array(std::size_t) override {
-    if (!AwaitsList()) return Refuse("a list");
+    if (!begun_ || !AwaitsList()) return Refuse("a list");
     open_.back().index = 0;
     return true;
   }
@@ -176,6 +167,7 @@ class MessageFiller : public nlohmann::json::json_sax_t {
 
   bool parse_error(std::size_t position, const std::string&,
                    const nlohmann::json::exception& fault) override {
+    if (!begun_) return Fail(kNoObject);
     const std::size_t offset = std::min(position - 1, text_.size());
     const auto line = 1 + std::count(text_.begin(), text_.begin() + offset, '\n');
     // The library's words, without its error number, its position and its excerpt.
@@ -208,7 +200,7 @@ class MessageFiller : public nlohmann::json::json_sax_t {
   bool AwaitsList() const { return open_.back().field->is_repeated() && !open_.back().index; }
 
   bool Take(const std::string& text) {
-    if (!AwaitsList() && SetScalar(text, open_.back().field, open_.back().message)) {
+    if (begun_ && !AwaitsList() && SetScalar(text, open_.back().field, open_.back().message)) {
       return EndValue();
     }
     return Refuse(absl::StrCat("'", text.substr(0, kLongestValueShown), "'"));
@@ -220,6 +212,7 @@ class MessageFiller : public nlohmann::json::json_sax_t {
   }
 
   bool Refuse(absl::string_view found) {
+    if (!begun_) return Fail(kNoObject);
     return Fail(absl::StrCat(Path(), " is ", found, "; it must be ",
                              AwaitsList() ? "a list" : Expected(*open_.back().field)));
   }
@@ -231,6 +224,8 @@ class MessageFiller : public nlohmann::json::json_sax_t {
 
   const std::string& text_;
   pb::Message* root_;
+  // Whether the request's own object has been opened.
+  bool begun_ = false;
   std::vector<Open> open_;
   std::string error_;
 };
@@ -238,13 +233,11 @@ class MessageFiller : public nlohmann::json::json_sax_t {
 }  // namespace
 
 absl::Status ParseJson(const std::string& json, pb::Message* message) {
-  const std::string text = WithoutExtras(json);
-  if (!absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "{")) {
-    return absl::InvalidArgumentError("a request must be one JSON object, which starts with {");
-  }
+  const std::string text = WithoutTrailingCommas(json);
   MessageFiller filler(text, message);
-  return nlohmann::json::sax_parse(text, &filler) ? absl::OkStatus()
-                                                  : absl::InvalidArgumentError(filler.error());
+  const bool ok = nlohmann::json::sax_parse(text, &filler, nlohmann::json::input_format_t::json,
+                                            /*strict=*/true, /*ignore_comments=*/true);
+  return ok ? absl::OkStatus() : absl::InvalidArgumentError(filler.error());
 }
 
 std::string ToJson(const pb::Message& message) {

@@ -27,6 +27,19 @@ TEST(CliFiles, ReadsJsonAsPeopleSaveIt) {
   ExpectRefused("solve --request -", "save it as UTF-8", {.input = little_endian.substr(2)});
 }
 
+TEST(CliFiles, CommentsAndTrailingCommasMix) {
+  for (const char* json : {
+           R"({"world": {"obstacles": [{}, /* ] */ ], /* a, } */ }, } // end)",
+           "/* \" */ {\"world\" /**/ : {\"obstacles\": [{}, // a, /* b\n], // \"\n}}",
+           "{/* a, // b */ \"world\": {\"obstacles\": [{},\n]}}",
+       }) {
+    EXPECT_EQ(Type("solve --request -", {.input = json}).request, "world { obstacles { } }")
+        << json;
+  }
+  ExpectRefused("solve --request -", "selection is 'a,}//b'", {R"({"selection": "a,}//b"})"});
+  ExpectRefused("solve --request -", "line 3", {"/*\n*/{\n\"world\": {},,}"});
+}
+
 TEST(CliFiles, ReadsEveryKindOfValue) {
   EXPECT_EQ(Type("chance --request -", {.input = R"({
     "world": {"planar": true, "stepping": {"integrator": "godot", "stepsPerFrame": 2.0},
@@ -82,6 +95,10 @@ TEST(CliFiles, AMistakeInJsonNamesItsField) {
            {R"({"weapon": {} /* )", "stdin: line 1"},
            {"{} {}", "stdin: line 1: "},
            {"[]", "one JSON object"},
+           {"5", "one JSON object"},
+           {"null", "one JSON object"},
+           {"time,x,y", "one JSON object"},
+           {"// nothing", "one JSON object"},
            {"", "one JSON object"}}) {
     ExpectRefused("solve --request -", error, {.input = json});
   }
