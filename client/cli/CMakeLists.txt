@@ -1,4 +1,5 @@
 find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 
 # Answers as pictures.
@@ -25,7 +26,7 @@ add_library(vorhalt_cli STATIC
 target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(vorhalt_cli
   PUBLIC vorhalt_plot vorhalt_wire vorhalt_health_messages absl::statusor absl::str_format
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 vorhalt_service_target(vorhalt_cli)
 
 add_executable(vorhalt main.cc)

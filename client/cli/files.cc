@@ -1,14 +1,16 @@
 #include "client/cli/files.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <array>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <fstream>
 #include <istream>
@@ -19,18 +21,15 @@ namespace {
 // Several times the JSON of the largest request that a server takes.
 constexpr std::size_t kMaxFileBytes = 256 << 20;
 
-// Outside its comments a valid file is all ASCII, so no more of UTF-16 is decoded.
+// To UTF-8, from the encoding that a byte-order mark names. Without a mark ICU reads UTF-8. Bytes
+// that are not valid, such as a Latin-1 letter in a comment, become U+FFFD.
 std::string DecodeText(const std::string& bytes) {
-  const bool little_endian = absl::StartsWith(bytes, "\xFF\xFE");
-  if (!little_endian && !absl::StartsWith(bytes, "\xFE\xFF")) {
-    return std::string(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
-  }
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  UErrorCode error = U_ZERO_ERROR;
   std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const char low = bytes[little_endian ? i : i + 1];
-    const char high = bytes[little_endian ? i + 1 : i];
-    text += high == 0 && absl::ascii_isascii(low) ? low : '?';
-  }
+  icu::UnicodeString(bytes.data(), size,
+                     ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error))
+      .toUTF8String(text);
   return text;
 }
 
@@ -63,9 +62,11 @@ absl::StatusOr<std::string> ReadText(const std::string& path, std::istream& in) 
     return absl::InvalidArgumentError(absl::StrCat(
         FileName(path), " is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8"));
   }
-  // Text from a web page or a word processor has no-break spaces and true minus signs.
+  // A log that is still being written may end in half a character. Files that were joined have a
+  // byte-order mark each, and text from a web page has no-break spaces and true minus signs.
   return absl::StrReplaceAll(
-      text, {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}, {"\xE2\x88\x92", "-"}});
+      absl::StripSuffix(text, "\uFFFD"),
+      {{"\r\n", "\n"}, {"\r", "\n"}, {"\uFEFF", ""}, {"\u00A0", " "}, {"\u2212", "-"}});
 }
 
 absl::Status WriteText(const std::string& path, const std::string& text) {

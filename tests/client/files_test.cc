@@ -27,6 +27,22 @@ TEST(CliFiles, ReadsJsonAsPeopleSaveIt) {
   ExpectRefused("solve --request -", "save it as UTF-8", {.input = little_endian.substr(2)});
 }
 
+TEST(CliFiles, TextBeyondAsciiSpoilsNoFile) {
+  const std::string request = "history { time: -1 position { x: 2 y: 3 } }";
+  std::string utf16;
+  for (const char16_t c : std::u16string(u"\uFEFF# \u010A \U0001F3AF\n\u22121,\u00A02,3\n")) {
+    utf16 += {static_cast<char>(c & 0xFF), static_cast<char>(c >> 8)};
+  }
+  EXPECT_EQ(Type("chance --history -", {utf16}).request, request);
+  EXPECT_EQ(Type("chance --history -", {utf16.substr(0, utf16.size() - 1)}).request, request);
+  // In UTF-8, the Latin-1 letter E9 would begin a character of three bytes.
+  EXPECT_EQ(Type("chance --history -", {"# caf\xE9\n-1,2,3"}).request, request);
+  EXPECT_EQ(Type("solve --request -", {"// caf\xE9\n{}"}).request, "");
+  ExpectRefused("chance --history -", "for x; it must be a number",
+                {"-1,2\xA0"
+                 "000,3"});
+}
+
 TEST(CliFiles, CommentsAndTrailingCommasMix) {
   for (const char* json : {
            R"({"world": {"obstacles": [{}, /* ] */ ], /* a, } */ }, } // end)",
