@@ -18,6 +18,7 @@ add_library(vorhalt_cli STATIC
   history.cc
   json.cc
   options.cc
+  printable.cc
   report.cc
   request_flags.cc
   request_source.cc

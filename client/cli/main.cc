@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/printable.h"
 #include "client/cli/run.h"
 #include "client/load/load.h"
 #include "client/src/channel.h"
@@ -49,11 +50,13 @@ absl::Status CallServer(const Options& options, const std::string& method, const
 int main(int argc, char** argv) {
   std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() > 1 && words[0] == "help" && words[1] == "load") words = {"load", "--help"};
+  // gRPC's own log would repeat the command's error, and echo any escape sequence in an address.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   // The load generator has flags of its own, and prints while it runs.
   if (!words.empty() && words[0] == "load") {
-    return vorhalt::load::Run({words.begin() + 1, words.end()}, std::cout, std::cerr);
+    vorhalt::cli::PrintableBuffer out_buffer(std::cout), error_buffer(std::cerr);
+    std::ostream out(&out_buffer), errors(&error_buffer);
+    return vorhalt::load::Run({words.begin() + 1, words.end()}, out, errors);
   }
-  // gRPC would log a failed handshake, whose reason the command's own error gives.
-  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   return vorhalt::cli::Run(words, vorhalt::cli::CallServer, std::cin, std::cout, std::cerr);
 }

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "client/cli/arguments.h"
+#include "client/cli/printable.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -21,7 +22,8 @@ int Run(const std::vector<std::string>& words, const Transport& transport, std::
         std::ostream& out, std::ostream& errors) {
   const absl::StatusOr<Output> output = Execute(words, transport, in);
   if (output.ok() && out << output->text << std::flush) return output->exit_code;
-  errors << "vorhalt: " << (output.ok() ? "cannot write the output" : output.status().message())
+  errors << "vorhalt: "
+         << (output.ok() ? "cannot write the output" : Printable(output.status().message()))
          << "\n";
   return kExitError;
 }

@@ -1,0 +1,64 @@
+// What the command line says about a mistake, and what it never lets through to the terminal.
+#include <gmock/gmock.h>
+
+#include <sstream>
+#include <string>
+
+#include "client/cli/printable.h"
+#include "tests/client/typing.h"
+
+namespace vorhalt::test {
+namespace {
+
+TEST(CliMessages, NoInputReachesTheTerminalAsAnEscapeSequence) {
+  const std::string clear = "\x1b[2J";
+  const auto expect_shown = [](const std::string& line, const Script& script = {}) {
+    const Transcript result = Type(line, script);
+    EXPECT_THAT(result.errors, testing::HasSubstr("\\x1b[2J"));
+    EXPECT_EQ((result.out + result.errors).find('\x1b'), std::string::npos) << result.errors;
+  };
+  for (const char* start : {"", "help ", "solve ", "solve --", "solve --mass ",
+                            "solve --integrator=", "solve --json=", "solve --request ",
+                            "chance --history ", "solve --plot "}) {
+    expect_shown(start + clear);
+  }
+  expect_shown("lob --local --gravity 0,-9 --target 9,0 --least_speed --plot no/" + clear + ".svg");
+  expect_shown("solve --request -", {R"({"\u001b[2J": 1})"});
+  expect_shown("solve --request -", {R"({"selection": "\u001b[2J"})"});
+  expect_shown("chance --history -", {"time,x,y\n0,1," + clear});
+  expect_shown("health --server " + clear, {.status = absl::DeadlineExceededError("")});
+  for (const auto code : {absl::StatusCode::kInvalidArgument, absl::StatusCode::kUnavailable,
+                          absl::StatusCode::kUnauthenticated, absl::StatusCode::kInternal}) {
+    expect_shown("solve", {.status = absl::Status(code, clear)});
+  }
+}
+
+TEST(CliMessages, OnlyWhatCannotBeSeenIsEscaped) {
+  const std::string plain = "C:\\H\u00F6he \"1\" \u7684 \U0001F3AF";
+  EXPECT_EQ(cli::Printable(plain), plain);
+  EXPECT_EQ(cli::Printable("a\r\n\t\b\a\x7f"), R"(a\r\n\t\x08\x07\x7f)");
+  // The one-character form of ESC [, in UTF-8 and as a byte, and half a character.
+  EXPECT_EQ(cli::Printable("\xC2\x9B \x9B \xE2\x88"), R"(\xc2\x9b \x9b \xe2\x88)");
+  // A space of no width.
+  EXPECT_EQ(cli::Printable("\u200B"), R"(\xe2\x80\x8b)");
+}
+
+TEST(CliMessages, APrintableStreamKeepsItsLinesAndReportsAFailure) {
+  std::ostringstream sink;
+  {
+    cli::PrintableBuffer buffer(sink);
+    std::ostream stream(&buffer);
+    EXPECT_TRUE(stream << "a\x1b\n\nb" << std::flush);
+    EXPECT_EQ(sink.str(), "a\\x1b\n\nb");
+    stream << "c\n";
+  }
+  EXPECT_EQ(sink.str(), "a\\x1b\n\nbc\n");
+
+  sink.setstate(std::ios::badbit);
+  cli::PrintableBuffer buffer(sink);
+  std::ostream stream(&buffer);
+  EXPECT_FALSE(stream << "a" << std::flush);
+}
+
+}  // namespace
+}  // namespace vorhalt::test
