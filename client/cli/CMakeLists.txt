@@ -23,6 +23,7 @@ add_library(vorhalt_cli STATIC
   request_flags.cc
   request_source.cc
   run.cc
+  suggest.cc
 )
 target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(vorhalt_cli

@@ -10,6 +10,7 @@
 
 #include "client/cli/enum_names.h"
 #include "client/cli/options.h"
+#include "client/cli/suggest.h"
 #include "vorhalt/v1/world.pb.h"
 #include "vorhalt/version.h"
 
@@ -54,7 +55,8 @@ void AddFlags(const Command& command, CLI::App* app, std::vector<Argument>* argu
     }
   }
   if (app->get_option_no_throw("--integrator") == nullptr) return;
-  app->footer(absl::StrCat("Integrators:\n  ", ShortNames(*v1::Integrator_descriptor()),
+  app->footer(absl::StrCat("Integrators:\n  ", ShortNames(*v1::Integrator_descriptor()), "\n  ",
+                           kUnityAdvice,
                            "\n\nLengths are in any one unit, times in seconds and angles in "
                            "degrees.\n\n",
                            app->get_footer()));
@@ -62,14 +64,21 @@ void AddFlags(const Command& command, CLI::App* app, std::vector<Argument>* argu
 
 // What is wrong with a word that `app` does not know.
 std::string Unknown(const CLI::App& app, const std::string& word) {
-  if (!word.starts_with("--")) {
-    return "'" + word + "' is not a flag; write a vector as 1,2,3 and a file as --request FILE";
-  }
   const std::string name = word.substr(0, word.find('='));
+  std::vector<std::string> names = {"--help", "--version"};
+  for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
+  const std::string guess = Suggest(name, names);
+  if (!word.starts_with("--")) {
+    // A file such as target.json is no mistyped flag.
+    const bool like_flag = !guess.empty() && name.find_first_of("./") == std::string::npos;
+    return absl::StrCat(
+        "'", word, "' is not a flag",
+        like_flag ? guess : "; write a vector as 1,2,3 and a file as --request FILE");
+  }
   const bool exists = absl::c_any_of(FlagGroups(), [&](const FlagGroup& group) {
     return std::ranges::count(group.flags, name, &Flag::name) > 0;
   });
-  return absl::StrCat(exists ? app.get_name() + " does not use " : "there is no flag ", name,
+  return absl::StrCat(exists ? app.get_name() + " does not use " : "there is no flag ", name, guess,
                       "; 'vorhalt ", app.get_name(), " --help' lists its flags");
 }
 
@@ -115,8 +124,10 @@ absl::StatusOr<Invocation> ParseArguments(const std::vector<std::string>& words)
 
   const auto command = std::ranges::find(Commands(), *name, &Command::name);
   if (command == Commands().end()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("'", *name, "' is not a command; 'vorhalt --help' lists them"));
+    std::vector<std::string> names = {"help", "--version"};
+    for (const CLI::App* app : program.get_subcommands({})) names.push_back(app->get_name());
+    return absl::InvalidArgumentError(absl::StrCat(
+        "'", *name, "' is not a command", Suggest(*name, names), "; 'vorhalt --help' lists them"));
   }
   CLI::App* app = program.get_subcommand(*name);
   std::vector<Argument> arguments;

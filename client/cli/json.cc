@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "client/cli/enum_names.h"
+#include "client/cli/suggest.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -43,11 +44,15 @@ std::string WithoutTrailingCommas(const std::string& json) {
   return text;
 }
 
-std::string FieldNames(const pb::Descriptor& type) {
-  std::vector<absl::string_view> names;
+std::vector<std::string> ListFields(const pb::Descriptor& type) {
+  std::vector<std::string> names;
   names.reserve(type.field_count());
   for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->name());
-  return names.empty() ? "none" : absl::StrJoin(names, ", ");
+  return names;
+}
+
+std::string FieldNames(const pb::Descriptor& type) {
+  return type.field_count() == 0 ? "none" : absl::StrJoin(ListFields(type), ", ");
 }
 
 // What one value of the field must be.
@@ -154,7 +159,8 @@ class MessageFiller : public nlohmann::json::json_sax_t {
     if (field == nullptr) field = type.FindFieldByCamelcaseName(name);
     if (field == nullptr) {
       return Fail(absl::StrCat(Path(), name.substr(0, kLongestValueShown),
-                               " is not a field; there are ", FieldNames(type)));
+                               " is not a field; there are ", FieldNames(type),
+                               Suggest(name, ListFields(type))));
     }
     if (!seen.insert(field).second) return Fail(Path() + " is given twice");
     const pb::OneofDescriptor* oneof = field->real_containing_oneof();
@@ -203,7 +209,10 @@ class MessageFiller : public nlohmann::json::json_sax_t {
     if (begun_ && !AwaitsList() && SetScalar(text, open_.back().field, open_.back().message)) {
       return EndValue();
     }
-    return Refuse(absl::StrCat("'", text.substr(0, kLongestValueShown), "'"));
+    Refuse(absl::StrCat("'", text.substr(0, kLongestValueShown), "'"));
+    const pb::EnumDescriptor* type = begun_ ? open_.back().field->enum_type() : nullptr;
+    if (type != nullptr) error_ += SuggestEnumValue(*type, text);
+    return false;
   }
 
   bool EndValue() {

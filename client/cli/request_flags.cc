@@ -140,7 +140,8 @@ absl::Status SetEnum(const Argument& argument, const Place& place) {
   const auto& type = *place.field->enum_type();
   const EnumValueDescriptor* value = FindEnumValue(type, argument.value);
   if (value == nullptr || value->number() == 0) {
-    return BadValue(argument, absl::StrCat("one of ", ShortNames(type)));
+    return BadValue(argument, absl::StrCat("one of ", ShortNames(type),
+                                           SuggestEnumValue(type, argument.value)));
   }
   place.message->GetReflection()->SetEnum(place.message, place.field, value);
   return absl::OkStatus();

@@ -3,12 +3,71 @@
 
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "client/cli/printable.h"
 #include "tests/client/typing.h"
 
 namespace vorhalt::test {
 namespace {
+
+TEST(CliMessages, ATypoGetsTheNearestName) {
+  for (const auto& [line, names] : {
+           std::pair{"solve --gravty 0,0", "--gravity"},
+           {"solve --tagret=1,2", "--target"},
+           {"solve --wnd 1,2", "--wind"},
+           {"solve --Gravity 0,0", "--gravity"},
+           {"solve --muzzleSpeed 3", "--muzzle_speed"},
+           {"solve --target-velocty 1,2", "--target_velocity"},
+           {"solve --drag 1", "--drag_factor"},
+           {"solve --radius 1", "--target_radius or --projectile_radius"},
+           {"solve --speed 1", "--muzzle_speed or --max_speed"},
+           {"solve --target_position 1,2", "--target"},
+           {"solve -gravity 0,0", "--gravity"},
+           {"solve \u2014gravity 0,0", "--gravity"},
+           {"solve mass=1", "--mass"},
+           {"solve --hlep", "--help"},
+           {"simulate --angle 1,2", "--angles"},
+           {"solve --integrator godto", "godot"},
+           {"solve --integrator INTEGRATOR_PHYSIX", "physx"},
+           {"solve --integrator Godot4", "godot"},
+           {"solve --integrator box2d", "box2d_v2 or box2d_v3"},
+           {"solve --integrator euler", "semi_implicit_euler or explicit_euler"},
+           {"solve --integrator unreal-engine-5", "unreal"},
+           {"solve --selection earlist", "earliest"},
+           {"slove", "solve"},
+           {"help sim", "simulate"},
+           {"laod", "load"},
+           {"version", "--version"},
+       }) {
+    ExpectRefused(line, std::string(" (did you mean ") + names + "?)");
+  }
+  ExpectRefused("solve --request -", "(did you mean muzzle_speed?)",
+                {R"({"weapon": {"muzleSpeed": 3}})"});
+  ExpectRefused("solve --request -", "(did you mean jolt?)",
+                {R"({"world": {"stepping": {"integrator": "INTEGRATOR_JLOT"}}})"});
+}
+
+TEST(CliMessages, NoNameIsSuggestedWhereNoneIsNear) {
+  for (const char* line : {"solve --colour red", "solve --x", "solve --degrees 1", "solve 1,2",
+                           "solve target.json", "health --gravty 0,0", "solve --integrator havok",
+                           "solve --integrator=", "solve --selection unity", "shoot"}) {
+    const Transcript result = Type(line);
+    EXPECT_EQ(result.exit_code, 2) << line;
+    EXPECT_THAT(result.errors, testing::Not(testing::ContainsRegex("did you mean|Unity"))) << line;
+  }
+}
+
+TEST(CliMessages, UnityGetsItsTwoEngines) {
+  const std::string advice =
+      "For Unity use physx, or for a Rigidbody2D box2d_v2 with a frame_time of 0.02";
+  for (const std::string name : {"unity", "Unity3D", "unity_2d", "untiy", "INTEGRATOR_UNITY"}) {
+    ExpectRefused("solve --integrator " + name, advice);
+    ExpectRefused("lob --request -", advice,
+                  {R"({"world": {"stepping": {"integrator": ")" + name + "\"}}}"});
+  }
+  EXPECT_THAT(Type("solve --help").out, testing::HasSubstr(advice));
+}
 
 TEST(CliMessages, NoInputReachesTheTerminalAsAnEscapeSequence) {
   const std::string clear = "\x1b[2J";
