@@ -8,6 +8,7 @@
 
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
@@ -60,6 +61,13 @@ inline bool Succeeded(const HealthCheckRequest&, const HealthCheckResponse& resp
   return response.status() == HealthCheckResponse::SERVING;
 }
 
+// Linear damping is not drag: it ignores the wind.
+inline bool HasWindWithoutDrag(const v1::World& world, const v1::Weapon& weapon) {
+  const v1::Vec3& wind = world.wind();
+  return (wind.x() != 0 || wind.y() != 0 || wind.z() != 0) &&
+         weapon.projectile().drag_factor() == 0;
+}
+
 template <typename Request, typename Response>
 absl::Status Plot(const Request& message, const Response& response, const std::string& path) {
   const auto request = wire::Read(message);
@@ -104,12 +112,16 @@ absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& trans
   }
   if (!status.ok()) return absl::Status(status.code(), Explain(status, invocation));
 
+  std::vector<std::string> warnings;
   if constexpr (kAims) {
+    if (HasWindWithoutDrag(request.world(), request.weapon())) {
+      warnings.emplace_back("wind does nothing without drag; give --drag_factor and --mass");
+    }
     if (!options.plot_file.empty()) status = Plot(request, response, options.plot_file);
     if (!status.ok()) return status;
   }
   return Output{options.json ? ToJson(response) : Report(response),
-                Succeeded(request, response) ? kExitOk : kExitNoHit};
+                Succeeded(request, response) ? kExitOk : kExitNoHit, warnings};
 }
 
 }  // namespace vorhalt::cli

@@ -34,6 +34,8 @@ struct Invocation {
 struct Output {
   std::string text;
   int exit_code = kExitOk;
+  // For stderr.
+  std::vector<std::string> warnings = {};
 };
 
 // Makes one unary call. `method` is gRPC's path, as in "/grpc.health.v1.Health/Check".

@@ -21,6 +21,11 @@ absl::StatusOr<Output> Execute(const std::vector<std::string>& words, const Tran
 int Run(const std::vector<std::string>& words, const Transport& transport, std::istream& in,
         std::ostream& out, std::ostream& errors) {
   const absl::StatusOr<Output> output = Execute(words, transport, in);
+  if (output.ok()) {
+    for (const std::string& warning : output->warnings) {
+      errors << "vorhalt: warning: " << Printable(warning) << "\n";
+    }
+  }
   if (output.ok() && out << output->text << std::flush) return output->exit_code;
   errors << "vorhalt: "
          << (output.ok() ? "cannot write the output" : Printable(output.status().message()))

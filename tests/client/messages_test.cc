@@ -69,6 +69,25 @@ TEST(CliMessages, UnityGetsItsTwoEngines) {
   EXPECT_THAT(Type("solve --help").out, testing::HasSubstr(advice));
 }
 
+TEST(CliMessages, WindWithoutDragGetsAWarningAndTheSameAnswer) {
+  const std::string warning =
+      "vorhalt: warning: wind does nothing without drag; give --drag_factor and --mass\n";
+  for (const std::string command :
+       {"solve", "lob --least_speed", "simulate --angles 30,90", "chance --json"}) {
+    const std::string shot =
+        command + " --local --gravity 0,-10 --muzzle_speed 30 --target 40,0 --target_radius 1";
+    const Transcript calm = Type(shot + " --wind 0,0,0");
+    const Transcript windy = Type(shot + " --wind 0,0,5");
+    EXPECT_EQ(calm.errors, "");
+    EXPECT_EQ(windy.errors, warning);
+    EXPECT_EQ(windy.out, calm.out);
+    EXPECT_EQ(windy.exit_code, calm.exit_code);
+    EXPECT_EQ(Type(shot + " --wind 0,0,5 --mass 1 --drag_factor 0.001").errors, "");
+  }
+  EXPECT_EQ(Type("solve --wind 5,0 --mass 1 --linear_damping 0.1").errors, warning);
+  EXPECT_EQ(Type("solve --request -", {R"({"world": {"wind": {"y": 1}}})"}).errors, warning);
+}
+
 TEST(CliMessages, NoInputReachesTheTerminalAsAnEscapeSequence) {
   const std::string clear = "\x1b[2J";
   const auto expect_shown = [](const std::string& line, const Script& script = {}) {
