@@ -16,7 +16,7 @@ sources() {
 # The release is named because each one formats a little differently.
 clang_format() {
   need_packages clang-format-14
-  sources '*.c' '*.cc' '*.h' | xargs -0 clang-format-14 "$@"
+  sources '*.c' '*.cc' '*.h' '*.inc' | xargs -0 clang-format-14 "$@"
 }
 
 format() {
@@ -38,6 +38,8 @@ tidy() {
 lint() {
   echo "clang-format"
   clang_format --dry-run --Werror
+  echo "includes"
+  scripts/check_includes.sh
   if want_tool buf "the proto checks"; then
     echo "buf"
     buf lint
