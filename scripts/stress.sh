@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# ./dev stress [overload|burst|soak|replicas] [FLAG...]: measures real servers with default flags on
-# loopback, and fails where a figure misses its limit. With no name it runs all four. The flags say
+# ./dev stress [overload|burst|cancel|soak|replicas] [FLAG...]: measures real servers with default flags on
+# loopback, and fails where a figure misses its limit. With no name it runs all five. The flags say
 # what `overload` sends, as for `vorhalt load`. DURATION shortens `overload` and `soak`, in seconds.
 set -euo pipefail
 source scripts/install.sh
@@ -8,8 +8,8 @@ source scripts/build.sh
 
 case ${1:-} in
   overload) ;;
-  burst | soak | replicas | '') (($# <= 1)) || die "only overload takes flags, but got: ${*:2}" ;;
-  *) die "there is no stress test '$1'; choose overload, burst, soak or replicas" ;;
+  burst | cancel | soak | replicas | '') (($# <= 1)) || die "only overload takes flags, but got: ${*:2}" ;;
+  *) die "there is no stress test '$1'; choose overload, burst, cancel, soak or replicas" ;;
 esac
 need_packages curl iproute2 jq
 # BIN names programs that are already built.
@@ -154,6 +154,39 @@ burst() {
   done
 }
 
+# The server's CPU time so far, in milliseconds.
+cpu_ms() { cat "/proc/$SERVER_PID"/task/*/schedstat | awk '{ ns += $1 } END { print ns / 1e6 }'; }
+
+is_working() { fetch "$METRICS_URL" | awk '$1 == "vorhalt_work_in_flight_seconds" { exit $2 == 0 }'; }
+
+cancel() {
+  local slow caller before
+  # A turret that takes minutes, with two million steps in each flight: about a second of work.
+  slow=(vorhalt lob --least_speed --gravity "0,-9.81,0" --target "60,0,0" --mass 1 --drag_factor 1e-4
+    --integrator semi_implicit_euler --frame_time 3.1e-6 --max_flight_time 6
+    --yaw_degrees_per_second 0.5 --target_velocity "0.01,0,0")
+  echo "A costly call that nobody waits for"
+  start_server vorhalt-server "${FREE_PORTS[@]}"
+  before=$(cpu_ms)
+  "${slow[@]}" --server "$SERVER" --timeout 60 >/dev/null || true
+  expect "CPU for the whole call, ms" "$(cpu_ms) - $before" "> 300"
+
+  "${slow[@]}" --server "$SERVER" --timeout 0.1 &>/dev/null || true
+  before=$(cpu_ms)
+  # The time in which it could run on.
+  sleep 1
+  expect "CPU after its deadline, ms" "$(cpu_ms) - $before" "< 30"
+
+  start caller "${slow[@]}" --server "$SERVER" --timeout 60
+  caller=$!
+  await caller is_working
+  before=$(cpu_ms)
+  kill -9 "$caller"
+  finish "$caller" || true
+  sleep 1
+  expect "CPU after its caller has gone, ms" "$(cpu_ms) - $before" "< 30"
+}
+
 soak() {
   local seconds=${DURATION:-600} samples=() end name early late
   echo "A mixed load for $seconds s"
@@ -242,7 +275,7 @@ replicas() {
 if (($# > 0)); then
   "$@"
 else
-  for test in overload burst replicas soak; do
+  for test in overload burst cancel replicas soak; do
     "$test"
     stop_all
   done

@@ -113,7 +113,7 @@ std::optional<Error> BatchWork::ReadRequest() {
     Result<World> world = Read(request_.world());
     if (!world.ok()) return world.error();
     read_world_ = *std::move(world);
-    AddCost(EstimateCost(*read_world_));
+    cost_.seconds += EstimateCost(*read_world_).seconds;
   }
   inputs_.reserve(request_.groups_size());
   for (const v1::ShotGroup& message : request_.groups()) {
@@ -121,7 +121,7 @@ std::optional<Error> BatchWork::ReadRequest() {
     const World* world = read_world_ ? &*read_world_ : nullptr;
     if (message.has_world()) {
       world = input.world.emplace(Read(message.world())).ok() ? &**input.world : nullptr;
-      if (world != nullptr) AddCost(EstimateCost(*world));
+      if (world != nullptr) cost_.seconds += EstimateCost(*world).seconds;
     }
     // Its result, even if that is only a refusal, and the Input.
     cost_.answer_bytes += 300 + sizeof(Input);

@@ -12,6 +12,7 @@ vorhalt_test(core_test
     ../c/failing_new.cc
     batch_test.cc
     extremes_test.cc
+    general_solver_test.cc
     intercept_test.cc
     planted_shots.cc
     planted_test.cc

@@ -1,15 +1,20 @@
 // The CPU time of the costliest requests that the limits admit: every question, under every costly
-// flight model, amid every costly kind of cover. It ends with the worst of each call.
+// flight model, amid every costly kind of cover. Each is then asked again and cancelled part of the
+// way, to show how long it runs on. It ends with the worst of each call.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -35,39 +40,59 @@ Scene WithTurret(Scene scene) {
   return scene;
 }
 
-std::string AskIntercept(Scene scene, double distance) {
-  scene.target.position.x = distance;
-  return NameOf(Solved(WithTurret(scene)).outcome);
+// A scene whose world is prepared, and the options to call with.
+struct Asker {
+  const PreparedWorld& world;
+  const CallOptions& options;
+};
+
+template <typename Request>
+Request WithoutWorld(Request request) {
+  request.world = {};
+  return request;
 }
 
-std::string AskRow(const Scene& scene) {
+// Throws unless the error is one that a costly request may end with.
+std::string NameOf(const Error& error) {
+  if (error.cancelled) return "cancelled";
+  if (error.problem.find("work limit") != std::string::npos) return "over the work limit";
+  throw std::invalid_argument(error.Message());
+}
+
+template <typename Answer>
+std::string NameOf(const Result<Answer>& answer) {
+  return answer.ok() ? NameOf(answer->outcome) : NameOf(answer.error());
+}
+
+std::string AskIntercept(const Asker& asker, Scene scene, double distance) {
+  scene.target.position.x = distance;
+  return NameOf(SolveInterceptIn(asker.world, WithoutWorld(WithTurret(scene)), asker.options));
+}
+
+std::string AskRow(const Asker& asker, const Scene& scene) {
   const std::vector<Scene> shots = {WithTurret(scene)};
   ShotBatch batch(shots);
-  if (const auto error =
-          SolveShotGroup(*PreparedWorld::Create(scene.world), batch.group(), batch.aims())) {
-    throw std::invalid_argument(error->Message());
-  }
-  return NameOf(batch.Row(0).outcome);
+  const auto error = SolveShotRowsIn(asker.world, batch.group(), batch.aims(), 0, 1, asker.options);
+  return error ? NameOf(*error) : NameOf(batch.Row(0).outcome);
 }
 
-std::string AskLob(Scene scene, const LobShape& shape) {
+std::string AskLob(const Asker& asker, Scene scene, const LobShape& shape) {
   scene.weapon.muzzle_speed = 0;
-  return NameOf(Lobbed(scene, shape).outcome);
+  return NameOf(SolveLobIn(asker.world, WithoutWorld(LobOf(scene, shape)), asker.options));
 }
 
-std::string AskTrajectory(const Scene& scene) {
+std::string AskTrajectory(const Asker& asker, const Scene& scene) {
   // The target keeps ahead of the shot, so that every step comes closer to it.
-  const Result<Trajectory> flight =
-      SimulateTrajectory({scene.world, scene.shooter, scene.weapon,
-                          Target{.position = {1e6, 0, 0}, .velocity = {-10, 0, 0}}, Angles{80, 90},
-                          SampleCount{kMaxSamples}});
-  if (flight.ok()) return "flown";
-  if (flight.error().problem.find("work limit") != std::string::npos) return "over the work limit";
-  throw std::invalid_argument(flight.error().Message());
+  const Target target = {.position = {1e6, 0, 0}, .velocity = {-10, 0, 0}};
+  const Result<Trajectory> flight = SimulateTrajectoryIn(
+      asker.world,
+      {{}, scene.shooter, scene.weapon, target, Angles{80, 90}, SampleCount{kMaxSamples}},
+      asker.options);
+  return flight.ok() ? "flown" : NameOf(flight.error());
 }
 
-std::string AskChance(const Scene& scene) {
-  HitChanceRequest request = {scene.world, scene.shooter, WithTurret(scene).weapon, scene.target};
+std::string AskChance(const Asker& asker, const Scene& scene) {
+  HitChanceRequest request = {{}, scene.shooter, WithTurret(scene).weapon, scene.target};
   request.weapon.yaw_degrees_per_second = request.weapon.elevation_degrees_per_second = 90;
   request.weapon.spread_degrees = 0.5;
   request.target.radius = 1;
@@ -77,25 +102,30 @@ std::string AskChance(const Scene& scene) {
     const double time = i * 0.01;
     request.history.push_back({time, {60, 0, std::sin(time) + std::sin(time * time / 300)}});
   }
-  const Result<HitChanceAnswer> answer = MaximizeHitChance(request);
-  if (!answer.ok()) throw std::invalid_argument(answer.error().Message());
-  return NameOf(answer->outcome);
+  return NameOf(MaximizeHitChanceIn(asker.world, request, asker.options));
 }
 
 struct Question {
   std::string call;
   std::string name;
-  std::function<std::string(const Scene&)> ask;
+  std::function<std::string(const Asker&, const Scene&)> ask;
 };
 
 std::vector<Question> EveryQuestion() {
   return {
-      {"Intercept", "Turret", [](const Scene& scene) { return AskIntercept(scene, 60); }},
-      {"Intercept", "NearMiss", [](const Scene& scene) { return AskIntercept(scene, 100); }},
+      {"Intercept", "Turret",
+       [](const Asker& asker, const Scene& scene) { return AskIntercept(asker, scene, 60); }},
+      {"Intercept", "NearMiss",
+       [](const Asker& asker, const Scene& scene) { return AskIntercept(asker, scene, 100); }},
       {"BatchRow", "Turret", AskRow},
-      {"Lob", "Apex", [](const Scene& scene) { return AskLob(scene, LobApexHeight{20}); }},
+      {"Lob", "Apex",
+       [](const Asker& asker, const Scene& scene) {
+         return AskLob(asker, scene, LobApexHeight{20});
+       }},
       {"Lob", "LeastSpeedTurret",
-       [](const Scene& scene) { return AskLob(WithTurret(scene), LobLeastSpeed{}); }},
+       [](const Asker& asker, const Scene& scene) {
+         return AskLob(asker, WithTurret(scene), LobLeastSpeed{});
+       }},
       {"Trajectory", "AllSamples", AskTrajectory},
       {"HitChance", "AllSamples", AskChance},
   };
@@ -106,31 +136,57 @@ constexpr FlightModel kSyrup = {
     "Syrup", {}, {.mass = 1, .drag_factor = 13, .max_flight_time = kMaxTime}};
 
 struct Worst {
+  void Take(double other_seconds, const std::string& other_name) {
+    if (other_seconds > seconds) *this = {other_seconds, other_name};
+  }
+
   double seconds = 0;
   std::string name = {};
 };
 
+double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+// The CPU time that the question takes after it is cancelled, `wait` seconds after its start.
+double SecondsAfterCancel(const Question& question, const PreparedWorld& world, const Scene& scene,
+                          double wait) {
+  std::atomic<bool> cancel = false;
+  double cancelled_at = 0;
+  std::thread canceller([&] {
+    std::this_thread::sleep_for(std::chrono::duration<double>(wait));
+    cancelled_at = CpuSeconds();
+    cancel = true;
+  });
+  question.ask({world, {.cancel = &cancel}}, scene);
+  const double end = CpuSeconds();
+  canceller.join();
+  return std::max(0.0, end - cancelled_at);
+}
+
 using Cover = std::vector<Obstacle> (*)();
 
 void Register(const Question& question, const std::string& name, const FlightModel& model,
-              Cover cover, Worst& worst) {
-  benchmark::RegisterBenchmark(name.c_str(),
-                               [=, &worst](benchmark::State& state) {
-                                 Scene scene = Under(model, SceneOnEarth(30, {60, 0, 0}));
-                                 if (cover != nullptr) scene.world.obstacles = cover();
-                                 // Only a wind carries a shot through syrup.
-                                 if (model.name == kSyrup.name)
-                                   scene.world.wind = {0.002, 0.868, 0};
-                                 for ([[maybe_unused]] const auto& iteration : state) {
-                                   const std::clock_t start = std::clock();
-                                   state.SetLabel(question.ask(scene));
-                                   const double seconds =
-                                       static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-                                   if (seconds > worst.seconds) worst = {seconds, name};
-                                 }
-                               })
-      ->Iterations(1)
-      ->Unit(benchmark::kMillisecond);
+              Cover cover, std::map<std::string, Worst>& worst) {
+  const auto run = [=, &worst](benchmark::State& state) {
+    Scene scene = Under(model, SceneOnEarth(30, {60, 0, 0}));
+    if (cover != nullptr) scene.world.obstacles = cover();
+    // Only a wind carries a shot through syrup.
+    if (model.name == kSyrup.name) scene.world.wind = {0.002, 0.868, 0};
+    std::optional<PreparedWorld> world;
+    const double start = CpuSeconds();
+    for ([[maybe_unused]] const auto& iteration : state) {
+      state.SetLabel(question.ask({world.emplace(*PreparedWorld::Create(scene.world)), {}}, scene));
+    }
+    const double seconds = CpuSeconds() - start;
+    worst[question.call].Take(seconds, name);
+    if (!world) return;
+    double after = 0;
+    for (const double share : {0.1, 0.6}) {
+      after = std::max(after, SecondsAfterCancel(question, *world, scene, share * seconds));
+    }
+    state.counters["ms_after_cancel"] = 1000 * after;
+    worst["after a cancel"].Take(after, name + ", after a cancel");
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)->Iterations(1)->Unit(benchmark::kMillisecond);
 }
 
 void RegisterAll(std::map<std::string, Worst>& worst) {
@@ -147,7 +203,7 @@ void RegisterAll(std::map<std::string, Worst>& worst) {
         for (const std::string& part : {question.name, model_name, cover_name}) {
           name.append("/").append(part);
         }
-        Register(question, name, model, cover, worst[question.call]);
+        Register(question, name, model, cover, worst);
       }
     }
   }
@@ -164,6 +220,6 @@ int main(int argc, char** argv) {
   benchmark::RunSpecifiedBenchmarks();
   for (const auto& [call, one] : worst) {
     if (one.seconds > 0)
-      std::fprintf(stderr, "Worst: %.2f s for %s\n", one.seconds, one.name.c_str());
+      std::fprintf(stderr, "Worst: %.3f s for %s\n", one.seconds, one.name.c_str());
   }
 }

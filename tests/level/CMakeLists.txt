@@ -21,6 +21,7 @@ if(VORHALT_BUILD_TESTS)
       cover_test.cc
       lob_test.cc
       near_miss_test.cc
+      prepared_world_test.cc
       refusal_test.cc
       weapon_test.cc
       work_test.cc

@@ -40,6 +40,7 @@ struct FakeTask final : Task {
     return step();
   }
   bool Cancelled() const override { return cancelled; }
+  void Interrupt() override { interrupted = true; }
   void Finish(const Report& end) override {
     report = end;
     ++finishes;
@@ -50,6 +51,7 @@ struct FakeTask final : Task {
 
   const std::function<bool()> step;
   std::atomic<bool> cancelled = false;
+  std::atomic<bool> interrupted = false;
   std::atomic<int> steps = 0;
   std::atomic<int> finishes = 0;
   Report report;
@@ -86,6 +88,25 @@ TEST_F(PoolTest, AdmitsByWorkAndNotByCalls) {
   EXPECT_EQ(pool.Submit(Endless(), "other", seconds(60)), Verdict::kAdmitted);
   released_ = true;
   EXPECT_TRUE(Await([&] { return pool.in_flight().count() == 0; }));
+}
+
+TEST_F(PoolTest, InterruptsTheStepOfATaskThatNobodyWants) {
+  Pool pool(3, hours(1));
+  FakeTask* wanted = Stuck();
+  FakeTask* cancelled = Stuck();
+  FakeTask* expiring = Stuck();
+  pool.Submit(wanted, "a", seconds(1));
+  pool.Submit(cancelled, "b", seconds(1));
+  ASSERT_TRUE(Await([&] { return wanted->steps > 0 && cancelled->steps > 0; }));
+  cancelled->cancelled = true;
+  EXPECT_TRUE(Await([&] { return cancelled->interrupted.load(); }));
+
+  // On a slow machine it may expire in the queue instead, and then has no step to interrupt.
+  pool.Submit(expiring, "c", milliseconds(1), Clock::now() + milliseconds(100));
+  EXPECT_TRUE(Await(
+      [&] { return expiring->steps > 0 ? expiring->interrupted.load() : expiring->finishes > 0; }));
+  EXPECT_FALSE(wanted->interrupted);
+  released_ = true;
 }
 
 TEST_F(PoolTest, AdmitsAnyTwo) {

@@ -33,7 +33,7 @@ struct Cost {
 
 // None of these checks its request, and each takes far less time than checking would.
 
-// Of PreparedWorld::Create. The four below include this for the world in their request.
+// Of PreparedWorld::Create. The four below include its time, but not its memory.
 Cost EstimateCost(const World& world);
 
 // The time is that of a target in reach. A near miss shows only in the spread.

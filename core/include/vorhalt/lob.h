@@ -33,7 +33,7 @@ struct LobHorizontalSpeed {
   double speed = 0;
 };
 
-// The gentlest throw that is clear and permitted.
+// The slowest throw that is clear and permitted.
 struct LobLeastSpeed {};
 
 using LobShape = std::variant<std::monostate, LobFlightTime, LobApexHeight, LobElevation,
@@ -46,7 +46,7 @@ struct LobRequest {
   Weapon weapon = {};
   Target target = {};
   // Required. Where a whole range of speeds has the shape, as for an elevation of 90 degrees at a
-  // target straight above, the answer is the gentlest.
+  // target straight above, the answer is the slowest.
   LobShape shape = {};
   // Where several throws have the shape. Not kAll.
   Selection selection = Selection::kEarliest;
@@ -57,7 +57,7 @@ struct LobAnswer {
   Outcome outcome = Outcome::kUnspecified;
   // For kHit and kPointBlank.
   std::optional<Aim> aim = {};
-  // As in InterceptAnswer. For LobLeastSpeed: the gentlest throw, if that cannot be used.
+  // As in InterceptAnswer. For LobLeastSpeed: the slowest throw, if that cannot be used.
   std::vector<RuledOutAim> ruled_out = {};
 };
 

@@ -37,7 +37,7 @@ struct CallOptions {
   // with `cancelled` set.
   const std::atomic<bool>* cancel = nullptr;
   // The call adds the work of its searches to this: a count of steps and contact tests, which is
-  // the same on every machine.
+  // the same on every machine. A cancelled call adds nothing.
   std::atomic<std::int64_t>* work_done = nullptr;
   // Leaves out the fast kernels. The answer is the same to within the tolerances, and takes many
   // times as long. It is for checking the one against the other.

@@ -36,6 +36,8 @@ Cost CostOfShots(const World& world, Features features, double shots) {
   features = features | FeaturesOf(world);
   const internal::Kernel* kernel = internal::KernelForRequest(features);
   double time = kernel != nullptr ? kernel->typical_seconds : kGeneralSolverTime;
+  // Beyond the quartic, the later arcs are left to the general solver.
+  if (features.Has(Feature::kLaterArcs) && !features.Within(kBounded)) time *= 4;
   if (features.Has(Feature::kObstacles)) {
     time = 2 * time + 3 * kMicrosecond;
   } else if (features.Has(Feature::kGround) || features.Has(Feature::kAimLimits)) {
@@ -54,13 +56,12 @@ Cost CostOfShots(const World& world, Features features, double shots) {
 }
 
 // The same for a single call, which also prepares its world.
-Cost CostOfCall(const World& world, const Shooter& shooter, const Weapon& weapon,
-                const Target& target, double shots) {
+template <typename Request>
+Cost CostOfCall(const Request& request, Features more, double shots) {
+  const World& world = request.world;
   Cost cost =
-      CostOfShots(world, FeaturesOf(shooter) | FeaturesOf(weapon) | FeaturesOf(target), shots);
-  const Cost preparing = EstimateCost(world);
-  cost.seconds += preparing.seconds;
-  cost.working_bytes = preparing.answer_bytes;
+      CostOfShots(world, FeaturesOf(request.shooter) | FeaturesOf(request.weapon) | more, shots);
+  cost.seconds += EstimateCost(world).seconds;
   return cost;
 }
 
@@ -95,22 +96,21 @@ Cost EstimateCost(const World& world) {
 }
 
 Cost EstimateCost(const InterceptRequest& request) {
-  const Cost cost = CostOfCall(request.world, request.shooter, request.weapon, request.target, 4);
+  const Cost cost =
+      CostOfCall(request, FeaturesOf(request.target) | FeaturesOf(request.selection), 4);
   return request.skip_near_miss ? cost : AtLeastWide(cost);
 }
 
 Cost EstimateCost(const LobRequest& request) {
   // Any other shape is a search over the flight times.
   const double shots = std::holds_alternative<LobFlightTime>(request.shape) ? 20 : 1000;
-  const Cost cost =
-      CostOfCall(request.world, request.shooter, request.weapon, request.target, shots);
+  const Cost cost = CostOfCall(request, FeaturesOf(request.target), shots);
   return std::holds_alternative<LobLeastSpeed>(request.shape) ? AtLeastWide(cost) : cost;
 }
 
 Cost EstimateCost(const TrajectoryRequest& request) {
   const std::int64_t samples = SamplesOf(request);
-  Cost cost = CostOfCall(request.world, request.shooter, request.weapon,
-                         request.target.value_or(Target{}), 4);
+  Cost cost = CostOfCall(request, FeaturesOf(request.target.value_or(Target{})), 4);
   cost.seconds += 0.05 * kMicrosecond * static_cast<double>(samples);
   cost.answer_bytes = samples * static_cast<std::int64_t>(sizeof(FlightState));
   return cost;
@@ -118,7 +118,7 @@ Cost EstimateCost(const TrajectoryRequest& request) {
 
 Cost EstimateCost(const HitChanceRequest& request) {
   const std::int64_t samples = std::clamp(request.sample_count, 0, kMaxChanceSamples);
-  Cost cost = CostOfCall(request.world, request.shooter, request.weapon, request.target, 100);
+  Cost cost = CostOfCall(request, FeaturesOf(request.target), 100);
   cost.seconds +=
       kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
   cost.working_bytes += 100 * samples;

@@ -27,9 +27,11 @@ void WeaponSetup::CheckShot(const Shooter& shooter, const Target& target, double
 }
 
 std::optional<Error> FinishCall(const Budget& budget, const CallOptions& options) {
+  if (budget.cancelled()) {
+    return Error{.field = "cancel", .problem = "was set before the call ended", .cancelled = true};
+  }
   if (options.work_done != nullptr) *options.work_done += budget.used();
-  if (!budget.cancelled()) return std::nullopt;
-  return Error{.field = "cancel", .problem = "was set before the call ended", .cancelled = true};
+  return std::nullopt;
 }
 
 }  // namespace vorhalt::internal

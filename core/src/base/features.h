@@ -75,7 +75,7 @@ class Features {
   std::uint32_t bits_ = 0;
 };
 
-// Each function below names every member of its struct. A new member therefore fails to compile
+// Each function below that unpacks a struct names all its members. A new one fails to compile
 // until someone has decided here which feature it is. None needs checked input.
 
 // Of the world, only the stepping changes a flight.

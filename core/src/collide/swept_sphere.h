@@ -31,7 +31,7 @@ struct SweptSphere {
 };
 
 struct Contact {
-  // From the start of the passage. Infinite: none yet.
+  // From the start of the swept piece. Infinite: none yet.
   double time = kInfinity;
   int obstacle = kGroundIndex;
   Vec3 normal = {};

@@ -1,0 +1,89 @@
+// Holds every fast kernel against the general solver, on the same seeded shots.
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "tests/support/aim_judge.h"
+#include "tests/support/describe.h"
+#include "tests/support/mixed_shots.h"
+#include "tests/support/shot_batch.h"
+#include "tests/support/vectors.h"
+#include "vorhalt/batch.h"
+#include "vorhalt/intercept.h"
+
+namespace vorhalt::test {
+namespace {
+
+// Between them, kFlightModels reach every kernel.
+class KernelTest : public testing::TestWithParam<FlightModel> {
+ protected:
+  // With a barrel, a delay, a charge and a share of the shooter's velocity, which all kernels take.
+  std::vector<InterceptRequest> Shots() {
+    std::vector<InterceptRequest> shots = MixedShots(GetParam(), ShotCount(600, 100'000), random_);
+    for (InterceptRequest& shot : shots) {
+      shot.weapon.barrel_length = 1.5;
+      shot.weapon.velocity_inheritance = 0.7;
+      shot.weapon.charge = random_.Uniform(0.7, 1);
+      shot.weapon.fire_delay = random_.Uniform(0, 0.5);
+    }
+    return shots;
+  }
+
+  Random random_{GetParam().name};
+};
+
+// Two aims within the tolerance can differ much more than that near the edge of reach. So each is
+// flown, and they only have to be near enough to be the same arc.
+void ExpectSameArc(const InterceptRequest& shot, const RowAnswer& fast, const RowAnswer& general) {
+  ASSERT_EQ(fast.outcome, general.outcome) << Describe(shot);
+  if (fast.outcome != Outcome::kHit) return;
+  EXPECT_NEAR(fast.flight_time, general.flight_time, 2e-3 * fast.flight_time) << Describe(shot);
+  EXPECT_LT(Distance(fast.direction, general.direction), 2e-3) << Describe(shot);
+  for (const RowAnswer& answer : {fast, general}) {
+    EXPECT_LE(RelativeMiss(shot, answer.direction, answer.flight_time), kAimTolerance)
+        << Describe(shot);
+  }
+}
+
+TEST_P(KernelTest, SingleCallsAgreeWithTheGeneralSolver) {
+  std::atomic<std::int64_t> fast_work = 0;
+  std::atomic<std::int64_t> general_work = 0;
+  const PreparedWorld world = *PreparedWorld::Create(Gun(GetParam()).world);
+  for (InterceptRequest shot : Shots()) {
+    shot.selection = random_.OneOf({Selection::kEarliest, Selection::kLatest});
+    InterceptRequest bare = shot;
+    bare.world = {};
+    const InterceptAnswer fast = *SolveInterceptIn(world, bare, {.work_done = &fast_work});
+    const InterceptAnswer general =
+        *SolveInterceptIn(world, bare, {.work_done = &general_work, .general_solver_only = true});
+    ExpectSameArc(shot, AsRow(fast), AsRow(general));
+  }
+  // Otherwise both answers came from the same code.
+  EXPECT_NE(fast_work, general_work);
+}
+
+TEST_P(KernelTest, BatchesAgreeWithTheGeneralSolver) {
+  const std::vector<InterceptRequest> all = Shots();
+  const PreparedWorld world = *PreparedWorld::Create(all.front().world);
+  constexpr std::size_t kRows = 200;
+  for (std::size_t first = 0; first + kRows <= all.size(); first += kRows) {
+    const auto shots = std::span(all).subspan(first, kRows);
+    ShotBatch fast(shots);
+    ShotBatch general(shots);
+    ASSERT_FALSE(fast.Solve(Selection::kEarliest));
+    ASSERT_FALSE(SolveShotRowsIn(world, general.group(), general.aims(), 0, kRows,
+                                 {.general_solver_only = true}));
+    for (std::size_t row = 0; row < kRows; ++row) {
+      ExpectSameArc(shots[row], fast.Row(row), general.Row(row));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Core, KernelTest, testing::ValuesIn(kFlightModels),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace vorhalt::test
