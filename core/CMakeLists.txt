@@ -21,18 +21,18 @@ add_library(vorhalt_core STATIC
   src/api/prepared_world.cc
   src/api/trajectory.cc
   src/api/version.cc
-  src/chance/analogues.cc
+  src/chance/aim_search.cc
+  src/chance/delay_embedding.cc
   src/chance/difficulty.cc
-  src/chance/future.cc
-  src/chance/harmonics.cc
+  src/chance/harmonic_regression.cc
   src/chance/hit_counter.cc
-  src/chance/marks.cc
   src/chance/maximize.cc
-  src/chance/moments.cc
-  src/chance/past.cc
-  src/chance/search.cc
-  src/chance/stated.cc
-  src/chance/steady.cc
+  src/chance/nearest_neighbour_forecast.cc
+  src/chance/parametric_forecast.cc
+  src/chance/prepared_history.cc
+  src/chance/regression_forecast.cc
+  src/chance/sample_aims.cc
+  src/chance/sampled_trajectory.cc
   src/check/checker.cc
   src/check/group.cc
   src/check/hit_chance.cc

@@ -1,4 +1,4 @@
-// The aim error that brings a shot's chance down to a wanted one.
+// Finds the random aim error that lowers a shot's hit chance to a wanted value.
 #ifndef VORHALT_CHANCE_DIFFICULTY_H_
 #define VORHALT_CHANCE_DIFFICULTY_H_
 
@@ -6,9 +6,11 @@
 
 namespace vorhalt::internal {
 
-// In degrees, from `samples` futures. 0 where the plan does no better than `wanted` as it is or
-// where no error makes it miss, and kMaxSpreadDegrees where even that leaves it too good.
-double AimErrorFor(HitCounter& counter, const Plan& plan, double wanted, int samples);
+// The standard deviation of the aim error on each axis, in degrees, estimated on `samples`
+// trajectories. It is 0 if the chance without error is no higher than `wanted`, or if no error
+// lowers it, and kMaxSpreadDegrees if even that leaves the chance too high.
+double CalibrateAimError(HitCounter& counter, const CandidateAim& candidate, double wanted,
+                         int samples);
 
 }  // namespace vorhalt::internal
 

@@ -9,17 +9,20 @@
 namespace vorhalt::internal {
 namespace {
 
-// A target wins a tie with the surface that it is on, to within this share of the flight time.
-constexpr double kTie = 1e-5;
-// The work of drawing a sample, and of one look at the shot and the target.
+// A contact counts as a hit even if cover was struck earlier by this fraction of the flight time.
+// So a target that lies on a surface can be hit despite rounding.
+constexpr double kTieTolerance = 1e-5;
+// The budget charged for drawing a sample, and for one step of FirstContact. The Costly cases of
+// `./dev bench chance` take longer if these are too low.
 constexpr int kSampleWork = 6;
-constexpr int kLookWork = 8;
+constexpr int kContactStepWork = 8;
 
 }  // namespace
 
-// The solver's own miss is added to the radii, so that an exact aim hits a point.
+// The contact radius includes the solver's position tolerance, so that an exact aim hits a target
+// whose radius is zero.
 HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budget,
-                       std::int64_t seed, double lead)
+                       std::int64_t seed, double lead_time)
     : shot_(shot),
       forecast_(forecast),
       budget_(budget),
@@ -27,29 +30,32 @@ HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budge
       mount_(shot),
       radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
   const double fastest = MuzzleSpeedOf(shot.weapon) + Length(shot.launcher().inherited) +
-                         Length(shot.model.gravity) * lead;
-  radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead;
+                         Length(shot.model.gravity) * lead_time;
+  radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead_time;
 }
 
-// The search has few samples, so it takes each alternative as often as is its due. Those of an
-// estimate are independent, as its standard error assumes.
-Random HitCounter::Draw(Stream stream, int sample, Future& future) const {
+// The search has few samples, so it selects mixture components by a low-discrepancy sequence, which
+// represents each in proportion to its probability. The other streams draw independently, as the
+// formula for the standard error assumes.
+Random HitCounter::Draw(Stream stream, int sample, SampledTrajectory& trajectory) const {
   Random random(seed_, stream, sample);
   const bool for_search = stream == Stream::kSearch;
-  const Lot lot = {for_search ? Random::Spaced(seed_, sample) : random.Uniform(), for_search};
-  forecast_.Draw(lot, random.Fork(), future);
+  const MixtureDraw draw = {for_search ? Random::LowDiscrepancy(seed_, sample) : random.Uniform(),
+                            for_search};
+  forecast_.Draw(draw, random.Fork(), trajectory);
   return random;
 }
 
-Piece HitCounter::TargetFrom(Future& future, double launch_time, double flight_time) const {
-  Piece piece = future.From(launch_time + flight_time, budget_);
+Piece HitCounter::TargetPieceAt(SampledTrajectory& trajectory, double launch_time,
+                                double flight_time) const {
+  Piece piece = trajectory.From(launch_time + flight_time, budget_);
   piece.motion.position = (shot_.target.position - shot_.shooter.position) -
                           shot_.shooter.velocity * launch_time + piece.motion.position;
   return piece;
 }
 
-std::optional<Launch> HitCounter::Permitted(const Launch& wish) const {
-  Launch launch = {mount_.Clamp(wish.direction), wish.speed, wish.time};
+std::optional<Launch> HitCounter::ClampToMount(const Launch& wanted) const {
+  Launch launch = {mount_.Clamp(wanted.direction), wanted.speed, wanted.time};
   if (shot_.scene.planar()) {
     if (std::abs(launch.direction.z) > 1e-12) return std::nullopt;
     launch.direction.z = 0;
@@ -60,29 +66,30 @@ std::optional<Launch> HitCounter::Permitted(const Launch& wish) const {
   return launch;
 }
 
-Launch HitCounter::WithError(const Launch& launch, double error_degrees, Random& random) const {
+Launch HitCounter::WithAimError(const Launch& launch, double error_degrees, Random& random) const {
   if (error_degrees == 0) return launch;
-  return Permitted({Scattered(launch.direction, error_degrees, random), launch.speed, launch.time})
+  return ClampToMount(
+             {PerturbDirection(launch.direction, error_degrees, random), launch.speed, launch.time})
       .value_or(launch);
 }
 
-Vec3 HitCounter::Scattered(const Vec3& direction, double degrees, Random& random) const {
+Vec3 HitCounter::PerturbDirection(const Vec3& direction, double degrees, Random& random) const {
   if (degrees == 0) return direction;
-  auto [aside, across] = random.Normals();
-  if (shot_.scene.planar()) across = 0;
-  const double size = std::sqrt(aside * aside + across * across);
-  const SinCos turn = SinCosDegrees(degrees * size);
-  const double scale = turn.sin / (size + kTiny);
-  return AxesAbout(direction).Times({aside * scale, across * scale, turn.cos});
+  auto [x, y] = random.Normals();
+  if (shot_.scene.planar()) y = 0;
+  const double norm = std::sqrt(x * x + y * y);
+  const SinCos angle = SinCosDegrees(degrees * norm);
+  const double scale = angle.sin / (norm + kTiny);
+  return AxesAbout(direction).Times({x * scale, y * scale, angle.cos});
 }
 
-void HitCounter::Fire(const Launch& launch) {
+void HitCounter::StartFlight(const Launch& launch) {
   flight_ = FlightOf(shot_, launch, budget_);
   pieces_.assign(1, flight_->piece());
 }
 
 const Piece& HitCounter::FlightAt(double time) {
-  // A flight of very many pieces keeps only the latest, and is fired anew for each sample.
+  // The cache is cleared when it is full. Run then restarts the flight for each sample.
   while (flight_->piece().end() <= time && !budget_.spent()) {
     flight_->Advance(kInfinity);
     budget_.Spend(flight_->piece_work());
@@ -93,132 +100,141 @@ const Piece& HitCounter::FlightAt(double time) {
   return *(std::ranges::upper_bound(pieces_, time, {}, &Piece::start) - 1);
 }
 
-// While the two are far apart, it skips for as long as they cannot close the gap. Otherwise it
-// tests the stretch on which both keep their parabolas.
+// Conservative advancement. Bounds on both motions give a step within which the gap cannot close.
+// If that step ends before either quadratic piece does, the time of impact is solved for on the two
+// pieces.
 std::optional<double> HitCounter::FirstContact(double launch_time, const Span& span) {
   const double until = span.to;
   for (double time = span.from; time <= until && !budget_.spent();) {
-    budget_.Spend(kLookWork);
+    budget_.Spend(kContactStepWork);
     const Piece& piece = FlightAt(time);
     const Motion projectile = piece.motion.From(time - piece.start);
-    const Piece target = TargetFrom(future_, launch_time, time);
-    const Motion apart = projectile.RelativeTo(target.motion);
-    const double distance = Length(apart.position);
+    const Piece target = TargetPieceAt(trajectory_, launch_time, time);
+    const Motion separation = projectile.RelativeTo(target.motion);
+    const double distance = Length(separation.position);
     if (distance <= radius_) return time;
 
-    const Vec3 toward = apart.position * (-1 / distance);
-    const Parabola advance = shot_.model.is_parabola()
-                                 ? projectile.Along(toward)
-                                 : shot_.model.MostAdvance(toward, projectile.velocity);
-    const Parabola flees = future_.drift.From(launch_time + time).Along(toward);
-    const double safe =
-        Parabola{distance - radius_, flees.slope - future_.top_speed() - advance.slope,
-                 flees.bend - advance.bend}
+    const Vec3 toward = separation.position * (-1 / distance);
+    const Parabola approach = shot_.model.is_parabola()
+                                  ? projectile.Along(toward)
+                                  : shot_.model.MostAdvance(toward, projectile.velocity);
+    const Parabola target_drift = trajectory_.drift.From(launch_time + time).Along(toward);
+    const double safe_step =
+        Parabola{distance - radius_, target_drift.slope - trajectory_.max_speed() - approach.slope,
+                 target_drift.bend - approach.bend}
             .FirstFall();
-    const double stretch = std::min({piece.end() - time, target.duration, until - time});
-    if (safe < stretch) {
-      if (const auto touch =
-              FindTimeOfImpact({.radius = radius_}, apart, stretch, 1e-14 * distance, budget_)) {
-        return time + touch->time;
+    const double piece_time_left = std::min({piece.end() - time, target.duration, until - time});
+    if (safe_step < piece_time_left) {
+      if (const auto impact = FindTimeOfImpact({.radius = radius_}, separation, piece_time_left,
+                                               1e-14 * distance, budget_)) {
+        return time + impact->time;
       }
     }
-    // The least step gets past the end of a piece in spite of rounding.
-    time += std::max(safe, stretch) + 1e-13 * (until + launch_time + future_.shift);
+    // The small extra step ensures that rounding cannot leave `time` before the end of a piece.
+    time += std::max(safe_step, piece_time_left) +
+            1e-13 * (until + launch_time + trajectory_.time_shift);
   }
   return std::nullopt;
 }
 
-double HitCounter::ClearUntil(const Launch& launch, double until) {
+double HitCounter::CoverImpactTime(const Launch& launch, double until) {
   if (!shot_.scene.has_cover()) return kInfinity;
   const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until, budget_);
-  return ending.impact ? ending.time * (1 + kTie) : kInfinity;
+  return ending.impact ? ending.time * (1 + kTieTolerance) : kInfinity;
 }
 
-HitCounter::Advance HitCounter::AdvanceOf(const Plan& plan) {
-  const Piece& arrival = FlightAt(plan.flight_time);
-  Advance advance = {Unit(arrival.motion.VelocityAt(plan.flight_time - arrival.start)), kInfinity,
-                     -kInfinity};
-  FlightAt(plan.horizon);
+HitCounter::AxialSpeedBounds HitCounter::SpeedBoundsOf(const CandidateAim& candidate) {
+  const Piece& arrival = FlightAt(candidate.flight_time);
+  AxialSpeedBounds bounds = {Unit(arrival.motion.VelocityAt(candidate.flight_time - arrival.start)),
+                             kInfinity, -kInfinity};
+  FlightAt(candidate.horizon);
   if (pieces_.front().start > 0) return {};
   for (const Piece& piece : pieces_) {
-    for (const double time : {0.0, std::min(piece.duration, plan.horizon - piece.start)}) {
-      const double speed = Dot(piece.motion.VelocityAt(time), advance.axis);
-      advance.slowest = std::min(advance.slowest, speed);
-      advance.fastest = std::max(advance.fastest, speed);
+    for (const double time : {0.0, std::min(piece.duration, candidate.horizon - piece.start)}) {
+      const double speed = Dot(piece.motion.VelocityAt(time), bounds.axis);
+      bounds.slowest = std::min(bounds.slowest, speed);
+      bounds.fastest = std::max(bounds.fastest, speed);
     }
   }
-  return advance;
+  return bounds;
 }
 
-// Where the shot always gains on the target along the axis, it is level with it only once.
-Span HitCounter::Passing(const Plan& plan, const Advance& advance, const Vec3& apart) const {
-  const Parabola drift = future_.drift.Along(advance.axis).From(plan.launch.time);
-  const auto [least, most] = std::minmax({drift.slope, drift.SlopeAt(plan.horizon)});
-  const double slowest = advance.slowest - most - future_.top_speed();
-  const double fastest = advance.fastest - least + future_.top_speed();
-  if (!(slowest > 0)) return {0, plan.horizon};
-  const double gap = -Dot(apart, advance.axis);
+// If the relative velocity along the axis stays in [slowest, fastest] and is positive, the axial
+// gap changes monotonically. Contact needs |gap| <= radius, which bounds its time on both sides.
+Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
+                               const Vec3& separation) const {
+  const Parabola drift = trajectory_.drift.Along(bounds.axis).From(candidate.launch.time);
+  const auto [least, most] = std::minmax({drift.slope, drift.SlopeAt(candidate.horizon)});
+  const double slowest = bounds.slowest - most - trajectory_.max_speed();
+  const double fastest = bounds.fastest - least + trajectory_.max_speed();
+  if (!(slowest > 0)) return {0, candidate.horizon};
+  const double gap = -Dot(separation, bounds.axis);
   const double first = (gap - radius_) / (gap > radius_ ? fastest : slowest);
   const double last = (gap + radius_) / (gap > -radius_ ? slowest : fastest);
-  return {std::max(0.0, plan.flight_time + first), std::min(plan.horizon, plan.flight_time + last)};
+  return {std::max(0.0, candidate.flight_time + first),
+          std::min(candidate.horizon, candidate.flight_time + last)};
 }
 
-// The axis is the shot's direction at the planned arrival, so in vacuum only gravity takes it
-// aside.
-bool HitCounter::PassesWide(const Plan& plan, const Vec3& axis, const Vec3& apart,
-                            const Span& span) const {
+// The axis is the projectile's direction at the intended arrival. In a vacuum, the lateral
+// separation therefore changes within a time t of the arrival by at most
+//   (target's speed bound) t + |gravity - drift acceleration| t^2 / 2.
+bool HitCounter::MissesLaterally(const CandidateAim& candidate, const Vec3& axis,
+                                 const Vec3& separation, const Span& span) const {
   if (!shot_.model.is_parabola()) return false;
-  const double time = std::max(plan.flight_time - span.from, span.to - plan.flight_time);
-  const Motion& drift = future_.drift;
-  const double speed =
-      future_.top_speed() + Length(drift.VelocityAt(plan.launch.time + plan.flight_time));
+  const double time = std::max(candidate.flight_time - span.from, span.to - candidate.flight_time);
+  const Motion& drift = trajectory_.drift;
+  const double speed = trajectory_.max_speed() +
+                       Length(drift.VelocityAt(candidate.launch.time + candidate.flight_time));
   const double bend = SumOfSizes(shot_.model.gravity - drift.acceleration) / 2;
-  const Vec3 aside = Across(apart, axis);
-  return Dot(aside, aside) > Square(radius_ + (speed + bend * time) * time);
+  const Vec3 lateral = Across(separation, axis);
+  return Dot(lateral, lateral) > Square(radius_ + (speed + bend * time) * time);
 }
 
-Tally HitCounter::Run(const Plan& plan, double error_degrees, Stream stream, int count) {
+HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, Stream stream,
+                         int count) {
   const double spread = shot_.weapon.spread_degrees;
   const bool same_flight = spread == 0 && error_degrees == 0;
-  Fire(plan.launch);
-  Advance advance = same_flight ? AdvanceOf(plan) : Advance{};
-  const double clear = same_flight ? ClearUntil(plan.launch, plan.horizon) : 0;
-  Tally tally = {.shots = count};
-  Plan fired = plan;
+  StartFlight(candidate.launch);
+  AxialSpeedBounds bounds = same_flight ? SpeedBoundsOf(candidate) : AxialSpeedBounds{};
+  const double cover_time = same_flight ? CoverImpactTime(candidate.launch, candidate.horizon) : 0;
+  HitCount result = {.shots = count};
+  CandidateAim fired = candidate;
   const auto is_clear = [&](double time) {
-    return time <= (same_flight ? clear : ClearUntil(fired.launch, time));
+    return time <= (same_flight ? cover_time : CoverImpactTime(fired.launch, time));
   };
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
     budget_.Spend(kSampleWork);
-    Random random = Draw(stream, sample, future_);
+    Random random = Draw(stream, sample, trajectory_);
     if (!same_flight) {
       Random for_spread = random.Fork();
-      fired.launch = WithError(plan.launch, error_degrees, random);
-      fired.launch.direction = Scattered(fired.launch.direction, spread, for_spread);
-      Fire(fired.launch);
-      if (shot_.model.is_parabola()) advance = AdvanceOf(fired);
+      fired.launch = WithAimError(candidate.launch, error_degrees, random);
+      fired.launch.direction = PerturbDirection(fired.launch.direction, spread, for_spread);
+      StartFlight(fired.launch);
+      if (shot_.model.is_parabola()) bounds = SpeedBoundsOf(fired);
     } else if (pieces_.front().start > 0) {
-      Fire(plan.launch);
+      StartFlight(candidate.launch);
     }
 
-    // One look at the planned arrival settles most hits, and tells when to look for the rest.
-    Span span = {0, plan.horizon};
-    if (advance.slowest > 0) {
-      const Piece& piece = FlightAt(plan.flight_time);
-      const Vec3 apart = piece.motion.PositionAt(plan.flight_time - piece.start) -
-                         TargetFrom(future_, fired.launch.time, plan.flight_time).motion.position;
-      if (Dot(apart, apart) <= Square(radius_) && is_clear(plan.flight_time)) {
-        ++tally.hits;
+    // The separation at the intended arrival detects most hits at once. For the other samples it
+    // narrows the interval to search, or rules a contact out.
+    Span span = {0, candidate.horizon};
+    if (bounds.slowest > 0) {
+      const Piece& piece = FlightAt(candidate.flight_time);
+      const Vec3 separation =
+          piece.motion.PositionAt(candidate.flight_time - piece.start) -
+          TargetPieceAt(trajectory_, fired.launch.time, candidate.flight_time).motion.position;
+      if (Dot(separation, separation) <= Square(radius_) && is_clear(candidate.flight_time)) {
+        ++result.hits;
         continue;
       }
-      span = Passing(fired, advance, apart);
-      if (PassesWide(fired, advance.axis, apart, span)) continue;
+      span = ContactWindow(fired, bounds, separation);
+      if (MissesLaterally(fired, bounds.axis, separation, span)) continue;
     }
     if (const auto contact = FirstContact(fired.launch.time, span)) {
-      ++(is_clear(*contact) ? tally.hits : tally.blocked);
+      ++(is_clear(*contact) ? result.hits : result.blocked);
     }
   }
-  return tally;
+  return result;
 }
 
 }  // namespace vorhalt::internal

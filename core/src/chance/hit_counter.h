@@ -1,4 +1,5 @@
-// Fires shots at sampled futures and counts the hits. Each is flown in full, by the flight model.
+// Monte Carlo estimation of a hit chance: simulates a shot against sampled trajectories with the
+// full flight model, and counts the hits.
 #ifndef VORHALT_CHANCE_HIT_COUNTER_H_
 #define VORHALT_CHANCE_HIT_COUNTER_H_
 
@@ -8,76 +9,86 @@
 
 #include "aim/mount.h"
 #include "base/budget.h"
-#include "chance/future.h"
+#include "chance/forecast.h"
 #include "collide/shot.h"
 
 namespace vorhalt::internal {
 
-// A shot that may be fired.
-struct Plan {
+// A shot whose hit chance is to be estimated.
+struct CandidateAim {
   Launch launch = {};
-  // When it is meant to arrive, which is no later than the horizon.
+  // The seconds from the launch to the intended arrival. At most `horizon`.
   double flight_time = 0;
-  // For how long it is followed.
+  // The seconds after the launch for which contacts count.
   double horizon = 0;
 };
 
-struct Tally {
+struct HitCount {
   double chance() const { return static_cast<double>(hits) / shots; }
 
   int shots = 0;
   int hits = 0;
-  // Would have hit but for cover.
+  // The shots that would have hit if cover had not stopped them.
   int blocked = 0;
 };
 
 class HitCounter {
  public:
-  // All three must outlive the trials. `lead` is about how long a shot flies.
+  // `shot`, `forecast` and `budget` must outlive this. `lead_time` is the approximate flight time
+  // in seconds, which sets the scale of the numerical tolerance.
   HitCounter(const Shot& shot, const Forecast& forecast, Budget& budget, std::int64_t seed,
-             double lead);
+             double lead_time);
 
   const Shot& shot() const { return shot_; }
   const Mount& mount() const { return mount_; }
   Budget& budget() const { return budget_; }
-  // Centres this close are in contact.
+  // The contact radius: the distance between the centres at which projectile and target touch.
   double radius() const { return radius_; }
 
-  // Draws the future of a sample, and returns the numbers that are left for its shot.
-  Random Draw(Stream stream, int sample, Future& future) const;
+  // Draws the trajectory of one sample. Returns the generator for that sample's aim error and
+  // spread.
+  Random Draw(Stream stream, int sample, SampledTrajectory& trajectory) const;
 
-  // The target as the flight sees it, `flight_time` after a launch.
-  Piece TargetFrom(Future& future, double launch_time, double flight_time) const;
+  // The target's motion from `flight_time` after the launch on, relative to the position of the
+  // weapon's pivot at the launch.
+  Piece TargetPieceAt(SampledTrajectory& trajectory, double launch_time, double flight_time) const;
 
-  // The nearest launch that the mount permits, no earlier than `wish`. A planar world may have
-  // none.
-  std::optional<Launch> Permitted(const Launch& wish) const;
+  // The nearest launch that the mount's limits and turn rates allow, no earlier than `wanted`.
+  // Unset if its direction leaves the plane of a planar world.
+  std::optional<Launch> ClampToMount(const Launch& wanted) const;
 
-  // `launch` with a normal aim error, as far as the mount permits.
-  Launch WithError(const Launch& launch, double error_degrees, Random& random) const;
+  // `launch` with a normally distributed error on each axis, clamped to the mount's limits.
+  Launch WithAimError(const Launch& launch, double error_degrees, Random& random) const;
 
-  // On the first `count` samples of the stream. It means nothing once the work is spent.
-  Tally Run(const Plan& plan, double error_degrees, Stream stream, int count);
+  // Counts the hits on the first `count` samples of the stream, with an aim error whose standard
+  // deviation is `error_degrees`. The result is invalid if the budget runs out.
+  HitCount Run(const CandidateAim& candidate, double error_degrees, Stream stream, int count);
 
  private:
-  // Bounds on a whole flight's speed along an axis. A `slowest` of 0 or less is of no use.
-  struct Advance {
+  // Bounds on the projectile's velocity along `axis` over the whole flight. They are used only if
+  // `slowest` is positive.
+  struct AxialSpeedBounds {
     Vec3 axis = {};
     double slowest = 0;
     double fastest = 0;
   };
 
-  Vec3 Scattered(const Vec3& direction, double degrees, Random& random) const;
-  void Fire(const Launch& launch);
+  // Adds a normal angular error with a standard deviation of `degrees` on each axis.
+  Vec3 PerturbDirection(const Vec3& direction, double degrees, Random& random) const;
+  void StartFlight(const Launch& launch);
   const Piece& FlightAt(double time);
-  Advance AdvanceOf(const Plan& plan);
-  // The flight times outside which there is no contact. `apart` is from the target to the shot at
-  // the planned arrival.
-  Span Passing(const Plan& plan, const Advance& advance, const Vec3& apart) const;
-  // Whether the two are surely too far apart across `axis` to touch within `span`.
-  bool PassesWide(const Plan& plan, const Vec3& axis, const Vec3& apart, const Span& span) const;
+  AxialSpeedBounds SpeedBoundsOf(const CandidateAim& candidate);
+  // The interval of flight times outside which contact is impossible. `separation` is the vector
+  // from the target to the projectile at the intended arrival.
+  Span ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
+                     const Vec3& separation) const;
+  // Whether the separation perpendicular to `axis` is provably too large for a contact within
+  // `span`.
+  bool MissesLaterally(const CandidateAim& candidate, const Vec3& axis, const Vec3& separation,
+                       const Span& span) const;
   std::optional<double> FirstContact(double launch_time, const Span& span);
-  double ClearUntil(const Launch& launch, double until);
+  // The flight time at which cover stops the shot, or infinity if it does not by `until`.
+  double CoverImpactTime(const Launch& launch, double until);
 
   const Shot& shot_;
   const Forecast& forecast_;
@@ -86,8 +97,9 @@ class HitCounter {
   Mount mount_;
   double radius_;
 
-  // The sample in hand. Shots without any scatter share one flight, so its pieces are kept.
-  Future future_;
+  // The current sample. Without spread or aim error all samples share one flight, so its pieces are
+  // cached.
+  SampledTrajectory trajectory_;
   std::optional<Flight> flight_;
   std::vector<Piece> pieces_;
 };

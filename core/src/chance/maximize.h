@@ -1,5 +1,5 @@
-// The whole of a hit chance: learn or take the motion model, search for the best aim, and estimate
-// its chance.
+// The steps of MaximizeHitChance: choose a motion model, search for the best aim, and estimate its
+// hit chance.
 #ifndef VORHALT_CHANCE_MAXIMIZE_H_
 #define VORHALT_CHANCE_MAXIMIZE_H_
 
@@ -9,7 +9,7 @@
 
 namespace vorhalt::internal {
 
-// `shot` is that of the request, which has passed its checks.
+// `shot` must describe `request`, which must have passed its checks.
 HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot, Budget& budget);
 
 }  // namespace vorhalt::internal

@@ -1,0 +1,266 @@
+// Surrogate optimization. The exact aims at the sampled trajectories give a cheap, nearly smooth
+// approximation of any aim's hit count. Its local maxima are the candidates, and simulated flights
+// choose among them. The surrogate knows about cover only along each exact aim, so where cover
+// blocks hits, the candidate is also refined on simulated flights.
+#include "chance/aim_search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "aim/find_arcs.h"
+#include "chance/sample_aims.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// The number of sample aims that are scored as starting points, and the number of those that are
+// refined to a local maximum. The WeightedPaths tests cover forecasts with several modes, and
+// `./dev bench chance` measures the cost.
+constexpr std::size_t kMaxStarts = 64;
+constexpr std::size_t kMaxLocalMaxima = 3;
+// A starting point is refined only if it scores more than this fraction of the best one's score.
+// The same tests and benchmark apply.
+constexpr double kMinStartScoreRatio = 0.6;
+// If cover, limits or range cost more than this fraction of the shots, the search tries to avoid
+// them. The Cover, Limits and Radii tests cover each case.
+constexpr double kSignificantFraction = 0.03;
+// A grazing shot falls short of the target's centre by this fraction of the contact radius
+// (Radii.BringATargetWithinReachWhoseCentreIsNot).
+constexpr double kGrazingShortfall = 0.95;
+
+// The sum over the samples of 1 / (1 + m^6), where m is the miss in contact radii. A term is 1
+// for a central hit and 1/2 for a grazing one, which favours aims with a margin. Misses of 3 radii
+// or more add nothing.
+double SurrogateScore(std::span<const SampleAim> aims, const Vec3& direction) {
+  double score = 0;
+  for (const SampleAim& aim : aims) {
+    const double square_miss = aim.SquaredMiss(direction);
+    // A branch here would be mispredicted, which costs more than the division.
+    score += static_cast<double>(square_miss < 9) / (1 + square_miss * square_miss * square_miss);
+  }
+  return score;
+}
+
+const SampleAim& NearestAim(std::span<const SampleAim> aims, const Vec3& direction) {
+  return *std::ranges::min_element(
+      aims, {}, [&](const SampleAim& aim) { return aim.SquaredMiss(direction); });
+}
+
+struct ScoredLaunch {
+  Launch launch = {};
+  double score = 0;
+  // The sample aim that a starting point came from.
+  std::size_t aim_index = 0;
+};
+
+// The first and the smallest step of a pattern search, in contact radii of miss, and its iteration
+// limit.
+struct StepSchedule {
+  double first;
+  double last;
+  int max_iterations;
+};
+
+class AimSearch {
+ public:
+  AimSearch(HitCounter& counter, const AimSearchOptions& options)
+      : counter_(counter), options_(options) {}
+
+  AimSearchResult Run() {
+    const Shot& shot = counter_.shot();
+    result_.baseline = options_.baseline;
+    const double delay = shot.weapon.fire_delay;
+    const ArcFamily low = {false, delay, InitialFlightTime(false)};
+    const bool obstructed = SearchFamily(low);
+    const bool many_out_of_reach = in_reach_ < (1 - kSignificantFraction) * options_.samples;
+    if (obstructed) SearchFamily({true, delay, InitialFlightTime(true)});
+    // A turret may have to wait for the target to come within its limits.
+    if (obstructed && options_.baseline && options_.baseline->launch.time > delay) {
+      SearchFamily({false, options_.baseline->launch.time, options_.baseline->flight_time});
+    }
+    if (many_out_of_reach && shot.target.radius + shot.weapon.projectile.radius > 0) {
+      SearchFamily({false, delay, low.flight_time, kGrazingShortfall * counter_.radius()});
+    }
+    if (result_.baseline && (most_hits_ == 0 || BaselineWins())) {
+      result_.best = result_.baseline;
+      result_.best_is_baseline = true;
+    }
+    return result_;
+  }
+
+ private:
+  // A first guess for Newton's method: the flight time to a stationary target at the target's
+  // position.
+  double InitialFlightTime(bool high_arc) const {
+    if (!high_arc && !options_.baseline) return options_.flight_time;
+    const Shot& shot = counter_.shot();
+    ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
+    problem.target = {problem.target.position};
+    const Arcs arcs =
+        FindArcs(shot, problem, high_arc ? Wanted::kAll : Wanted::kFirst, counter_.budget());
+    return arcs.count > 0 ? arcs.found().back().flight_time : options_.flight_time;
+  }
+
+  HitCount CountHits(const CandidateAim& candidate) {
+    return counter_.Run(candidate, 0, Stream::kSearch, options_.samples);
+  }
+
+  bool BaselineWins() {
+    double baseline = CountHits(*result_.baseline).hits;
+    double best = most_hits_;
+    // The best candidate was selected on these same samples, so a small advantage may be luck.
+    // Taking both counts as Poisson, their difference has the standard deviation
+    // sqrt(best + baseline).
+    const bool close = best > baseline && best - baseline < 2 * std::sqrt(best + baseline);
+    if (close && options_.tiebreak_samples > options_.samples) {
+      baseline =
+          counter_.Run(*result_.baseline, 0, Stream::kSearch, options_.tiebreak_samples).hits;
+      best = counter_.Run(*result_.best, 0, Stream::kSearch, options_.tiebreak_samples).hits;
+    }
+    return baseline > best || (baseline == best && options_.baseline_wins_ties);
+  }
+
+  // Evaluates the candidates of one family. Returns whether limits or cover rule out a significant
+  // fraction of its aims.
+  bool SearchFamily(const ArcFamily& family) {
+    const std::vector<SampleAim> aims = SolveSampleAims(counter_, family, options_.samples);
+    in_reach_ = static_cast<double>(aims.size());
+    if (aims.empty()) return false;
+    family_ = family;
+    const double longest_flight = std::ranges::max(aims, {}, &SampleAim::flight_time).flight_time;
+    horizon_ = std::min(kHorizonFactor * longest_flight, counter_.shot().model.max_time);
+    if (result_.baseline && !family.high_arc) {
+      result_.baseline->horizon = std::max(result_.baseline->horizon, horizon_);
+    }
+
+    std::vector<SampleAim> clear;
+    clear.reserve(aims.size());
+    std::ranges::copy_if(aims, std::back_inserter(clear),
+                         [](const SampleAim& aim) { return !aim.blocked; });
+    const auto outside = std::ranges::count_if(aims, &SampleAim::outside_limits);
+    const auto blocked = std::ssize(aims) - std::ssize(clear);
+    if (blocked > 0) {
+      result_.failure = Outcome::kBlocked;
+    } else if (outside > 0 && result_.failure != Outcome::kBlocked) {
+      result_.failure = Outcome::kOutsideLimits;
+    }
+    const auto many = [&](std::ptrdiff_t count) {
+      return static_cast<double>(count) > kSignificantFraction * static_cast<double>(aims.size());
+    };
+
+    for (const Launch& maximum : LocalMaxima(clear, kMaxLocalMaxima)) {
+      EvaluateCandidate(maximum, clear);
+    }
+    // Part of the target may be exposed even though its centre is behind cover.
+    if (many(blocked)) {
+      for (const Launch& maximum : LocalMaxima(aims, 1)) EvaluateCandidate(maximum, aims);
+    }
+    return many(blocked + outside);
+  }
+
+  std::optional<Launch> LaunchToward(const Vec3& direction, double speed) const {
+    return counter_.ClampToMount({direction, speed, family_.earliest_launch});
+  }
+
+  // Multistart local search on the surrogate. A start is skipped if an earlier start or maximum
+  // passes within sqrt(2) contact radii of its sample.
+  std::vector<Launch> LocalMaxima(std::span<const SampleAim> aims, std::size_t max_count) const {
+    const auto score = [&](const Launch& launch) { return SurrogateScore(aims, launch.direction); };
+    std::vector<ScoredLaunch> starts;
+    for (std::size_t i = 0; i < std::min(aims.size(), kMaxStarts) && !counter_.budget().cancelled();
+         ++i) {
+      if (const auto launch = LaunchToward(aims[i].launch.direction, aims[i].launch.speed)) {
+        starts.push_back({*launch, score(*launch), i});
+      }
+    }
+    std::ranges::stable_sort(starts, std::ranges::greater(), &ScoredLaunch::score);
+
+    std::vector<Launch> origins;
+    std::vector<Launch> maxima;
+    for (const ScoredLaunch& start : starts) {
+      if (maxima.size() == max_count || start.score <= kMinStartScoreRatio * starts.front().score) {
+        break;
+      }
+      const SampleAim& aim = aims[start.aim_index];
+      const auto known = [&](const Launch& maximum) {
+        return aim.SquaredMiss(maximum.direction) < 2;
+      };
+      if (std::ranges::any_of(maxima, known) || std::ranges::any_of(origins, known)) continue;
+      origins.push_back(start.launch);
+      maxima.push_back(PatternSearch(start, aim, {0.5, 0.05, 12}, score).launch);
+    }
+    return maxima;
+  }
+
+  // Maximizes `score_of` by pattern search. Each iteration tries six directions around the best
+  // aim, or two in a planar world. The miss gradients of `aim` convert a step from contact radii to
+  // an angle.
+  template <typename ScoreOf>
+  ScoredLaunch PatternSearch(ScoredLaunch best, const SampleAim& aim, const StepSchedule& schedule,
+                             const ScoreOf& score_of) const {
+    const bool planar = counter_.shot().scene.planar();
+    double step = schedule.first;
+    for (int iteration = 0; iteration < schedule.max_iterations && step >= schedule.last;
+         ++iteration) {
+      if (counter_.budget().cancelled()) break;
+      const ScoredLaunch from = best;
+      const Matrix axes = AxesAbout(from.launch.direction);
+      for (int degrees = 0; degrees < 360; degrees += planar ? 180 : 60) {
+        const SinCos turn = SinCosDegrees(degrees + (planar ? 0 : 30 * iteration));
+        const Vec3 step_direction = axes.Times({turn.cos, turn.sin, 0});
+        const double miss_rate = std::sqrt(Square(Dot(aim.miss_gradient_x, step_direction)) +
+                                           Square(Dot(aim.miss_gradient_y, step_direction)));
+        const auto launch = LaunchToward(
+            Unit(axes.z + step_direction * (step / std::max(miss_rate, 1.0))), from.launch.speed);
+        if (!launch) continue;
+        const double score = score_of(*launch);
+        if (score > best.score) best = {*launch, score};
+      }
+      // Halve the step if nothing improved. But if the first iteration found only scores of zero,
+      // repeat it with the pattern rotated by 30 degrees.
+      if (best.score == from.score && (best.score > 0 || iteration > 0)) step /= 2;
+    }
+    return best;
+  }
+
+  // Counts a candidate's hits with simulated flights, refines it if cover blocks many of them, and
+  // keeps it if it is the best so far.
+  void EvaluateCandidate(const Launch& maximum, std::span<const SampleAim> aims) {
+    const SampleAim& aim = NearestAim(aims, maximum.direction);
+    const auto simulate = [&](const Launch& launch) {
+      return CountHits({launch, aim.flight_time, horizon_});
+    };
+    const HitCount count = simulate(maximum);
+    ScoredLaunch best = {maximum, static_cast<double>(count.hits)};
+    if (count.blocked > kSignificantFraction * count.hits &&
+        count.hits + count.blocked > most_hits_) {
+      best = PatternSearch(best, aim, {0.95, 0.1, 6},
+                           [&](const Launch& launch) { return simulate(launch).hits; });
+    }
+    // Keep the first feasible aim even if it has no hits: the target is in reach, although the
+    // chance is too small for these samples to show.
+    const bool first_in_reach = !result_.best && !aim.blocked && !aim.outside_limits;
+    if (best.score <= most_hits_ && !first_in_reach) return;
+    most_hits_ = best.score;
+    result_.best = {best.launch, NearestAim(aims, best.launch.direction).flight_time, horizon_};
+  }
+
+  HitCounter& counter_;
+  const AimSearchOptions& options_;
+  ArcFamily family_;
+  // The number of sampled trajectories that the latest family can reach.
+  double in_reach_ = 0;
+  double horizon_ = 0;
+  AimSearchResult result_;
+  double most_hits_ = 0;
+};
+
+}  // namespace
+
+AimSearchResult FindBestAim(HitCounter& counter, const AimSearchOptions& options) {
+  return AimSearch(counter, options).Run();
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,202 @@
+// Newton's method for the intercept of each sampled trajectory. The trajectory is replaced by its
+// tangent at the current arrival time, and the intercept of that tangent gives the next arrival
+// time.
+#include "chance/sample_aims.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "aim/find_arcs.h"
+#include "collide/sweep.h"
+#include "dynamics/trial_flight.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// The limit on the iterations, and the miss at which they stop, as a fraction of the contact
+// radius. The SteadyTurn and WeightedPaths tests check the aims, and `./dev bench chance` the cost.
+constexpr int kMaxIterations = 8;
+constexpr double kMissTolerance = 0.02;
+// The budget charged for one iteration on one trajectory, apart from its trial flights.
+constexpr int kIterationWork = 16;
+// Blocks grow only while one costs less work than this. The Costly cases of `./dev bench chance`
+// show how long a call takes to reach the work limit.
+constexpr std::int64_t kCheapBlockWork = 1'000'000;
+// All the trajectories of a block are in memory together. One with more generated pieces than this
+// is discarded after each evaluation and regenerated for the next.
+constexpr std::size_t kMaxHeldPieces = 256;
+
+// The state of the iteration for one sample.
+struct Iterate {
+  int sample = 0;
+  SampledTrajectory trajectory = {};
+  SampleAim aim = {};
+  bool in_reach = false;
+  // The target's state at the current arrival time.
+  Motion target = {};
+};
+
+class SampleAimSolver {
+ public:
+  SampleAimSolver(const HitCounter& counter, const ArcFamily& family)
+      : counter_(counter),
+        shot_(counter.shot()),
+        family_(family),
+        speed_(MuzzleSpeedOf(shot_.weapon)),
+        iterates_(kBlockSize) {}
+
+  // Appends the aims for `count` samples from `first` on. Returns the work of their trial flights.
+  std::int64_t SolveBlock(int first, int count, std::vector<SampleAim>& aims) {
+    block_work_ = 0;
+    std::vector<Iterate*> active;
+    for (int i = 0; i < count; ++i) {
+      Iterate& iterate = *active.emplace_back(&iterates_[i]);
+      iterate.sample = first + i;
+      counter_.Draw(Stream::kSearch, iterate.sample, iterate.trajectory);
+      iterate.aim = {{{}, speed_, family_.earliest_launch}, family_.flight_time};
+      iterate.in_reach = false;
+      EvaluateTarget(iterate);
+    }
+    for (int iteration = 0; iteration < kMaxIterations && !active.empty(); ++iteration) {
+      NewtonStep(active);
+    }
+    for (int i = 0; i < count && !counter_.budget().spent(); ++i) {
+      if (iterates_[i].in_reach) aims.push_back(Linearized(iterates_[i]));
+    }
+    return block_work_;
+  }
+
+ private:
+  void EvaluateTarget(Iterate& iterate) const {
+    const SampleAim& aim = iterate.aim;
+    iterate.target =
+        counter_.TargetPieceAt(iterate.trajectory, aim.launch.time, aim.flight_time).motion;
+    if (iterate.trajectory.generated.pieces.size() <= kMaxHeldPieces) return;
+    iterate.trajectory = {};
+    counter_.Draw(Stream::kSearch, iterate.sample, iterate.trajectory);
+  }
+
+  // One iteration for each element of `active`. Removes those that have finished.
+  void NewtonStep(std::vector<Iterate*>& active) {
+    Budget& budget = counter_.budget();
+    budget.Spend(std::ssize(active) * kIterationWork);
+    if (budget.spent()) return active.clear();
+    // A longer barrel shifts the whole flight along the aim, so the real flight falls short by as
+    // much.
+    const double barrel = shot_.weapon.barrel_length + family_.shortfall;
+    for (std::size_t i = 0; i < active.size(); ++i) {
+      const Motion& target = active[i]->target;
+      problems_[i] = {Motion{target.position, target.velocity}.From(-active[i]->aim.flight_time),
+                      {shot_.launcher().inherited, barrel},
+                      speed_};
+    }
+    FindArcs(shot_.model, shot_.features, std::span(problems_).first(active.size()),
+             family_.high_arc ? Wanted::kAll : Wanted::kFirst,
+             std::span(arcs_).first(active.size()), budget);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < active.size(); ++i) {
+      block_work_ += arcs_[i].work;
+      if (!Update(arcs_[i], problems_[i].target, *active[i])) active[kept++] = active[i];
+    }
+    active.resize(kept);
+  }
+
+  // Takes the intercept of the tangent as the next iterate. Returns whether the iteration has
+  // finished.
+  bool Update(const Arcs& arcs, const Motion& tangent, Iterate& iterate) const {
+    SampleAim& aim = iterate.aim;
+    if (arcs.count == 0) {
+      // The tangent may leave the weapon's reach although the trajectory does not. Retry with a
+      // stationary target at the same point.
+      const bool already_tried = iterate.target.velocity == Vec3{};
+      iterate.target.velocity = {};
+      iterate.in_reach = false;
+      return already_tried;
+    }
+    const Arc& arc = family_.high_arc ? arcs.found().back() : arcs.found().front();
+    iterate.in_reach = true;
+    aim.launch.direction = arc.direction;
+    aim.flight_time = arc.flight_time;
+    if (shot_.features.Has(Feature::kTurnRate)) {
+      const Mount& mount = counter_.mount();
+      aim.launch.time =
+          std::max(family_.earliest_launch, mount.TurnTime(mount.Clamp(arc.direction)));
+    }
+    EvaluateTarget(iterate);
+    const Vec3 error = iterate.target.position - tangent.PositionAt(arc.flight_time);
+    return Dot(error, error) <= Square(kMissTolerance * counter_.radius());
+  }
+
+  // Adds the miss gradients, and tests the aim against limits and cover. To first order, only
+  // movement perpendicular to the relative velocity changes the miss. Along such an axis n, the
+  // gradient is
+  //   g = speed J^T n + barrel_length n,
+  // where J is the Jacobian of the arrival position with respect to the launch velocity. A spread
+  // of s radians scatters the shot by d = s |g across the aim|, so g is divided by
+  // sqrt(radius^2 + 2 d^2).
+  SampleAim Linearized(const Iterate& iterate) const {
+    SampleAim aim = iterate.aim;
+    const double time = aim.flight_time;
+    TrialFlight trial = {shot_.Velocity(aim.launch), time};
+    if (shot_.model.is_parabola()) {
+      trial.velocity = trial.launch_velocity + shot_.model.gravity * time;
+      trial.jacobian = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
+    } else {
+      FlyTrial(shot_.model, trial, counter_.budget());
+      counter_.budget().Spend(trial.work);
+    }
+    const Matrix impact_axes = AxesAbout(Unit(trial.velocity - iterate.target.velocity));
+    const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
+    const auto scaled_gradient = [&](const Vec3& axis) {
+      const Vec3 gradient =
+          trial.jacobian.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
+      const Vec3 transverse = Across(gradient, aim.launch.direction);
+      return gradient / std::sqrt(Square(counter_.radius()) +
+                                  2 * Square(spread) * Dot(transverse, transverse));
+    };
+    aim.miss_gradient_x = scaled_gradient(impact_axes.x);
+    aim.miss_gradient_y = scaled_gradient(impact_axes.y);
+
+    aim.outside_limits =
+        counter_.mount().LimitBrokenBy(aim.launch.direction) != Hindrance::kUnspecified;
+    if (shot_.scene.has_cover() && !aim.outside_limits) {
+      // Cover matters only until the projectile reaches the target's surface.
+      const double relative_speed = Length(trial.velocity - iterate.target.velocity);
+      const double until = std::max(0.0, time - counter_.radius() / (relative_speed + kTiny));
+      aim.blocked =
+          Sweep(shot_, aim.launch, TargetIs::kAbsent, until, counter_.budget()).impact.has_value();
+    }
+    return aim;
+  }
+
+  const HitCounter& counter_;
+  const Shot& shot_;
+  ArcFamily family_;
+  double speed_;
+  std::int64_t block_work_ = 0;
+  std::vector<Iterate> iterates_;
+  std::array<ArcProblem, kBlockSize> problems_;
+  std::array<Arcs, kBlockSize> arcs_;
+};
+
+}  // namespace
+
+std::vector<SampleAim> SolveSampleAims(const HitCounter& counter, const ArcFamily& family,
+                                       int count) {
+  SampleAimSolver solver(counter, family);
+  std::vector<SampleAim> aims;
+  aims.reserve(count);
+  // A block cannot be interrupted, so a costly one would overshoot the work limit. Unless flights
+  // are parabolas, blocks start at one sample and double only while they are cheap.
+  int size = counter.shot().model.is_parabola() ? kBlockSize : 1;
+  for (int first = 0; first < count && !counter.budget().spent();) {
+    size = std::min(size, count - first);
+    const std::int64_t work = solver.SolveBlock(first, size, aims);
+    first += size;
+    size = work < kCheapBlockWork ? std::min(2 * size, kBlockSize) : 1;
+  }
+  return aims;
+}
+
+}  // namespace vorhalt::internal
