@@ -8,6 +8,12 @@ target_include_directories(vorhalt_plot PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_plot PUBLIC vorhalt::core PRIVATE absl::str_format absl::strings)
 vorhalt_service_target(vorhalt_plot)
 
+# Named columns of numbers from text.
+add_library(vorhalt_table STATIC table/cells.cc table/header.cc table/layout.cc table/table.cc)
+target_include_directories(vorhalt_table PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(vorhalt_table PUBLIC absl::statusor absl::strings)
+vorhalt_service_target(vorhalt_table)
+
 # All of the command line but the network.
 add_library(vorhalt_cli STATIC
   arguments.cc
@@ -27,7 +33,7 @@ add_library(vorhalt_cli STATIC
 )
 target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(vorhalt_cli
-  PUBLIC vorhalt_plot vorhalt_wire vorhalt_health_messages absl::statusor absl::str_format
+  PUBLIC vorhalt_plot vorhalt_table vorhalt_wire vorhalt_health_messages absl::str_format
   PRIVATE CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 vorhalt_service_target(vorhalt_cli)
 

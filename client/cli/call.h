@@ -112,7 +112,7 @@ absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& trans
   }
   if (!status.ok()) return absl::Status(status.code(), Explain(status, invocation));
 
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = source.Warnings();
   if constexpr (kAims) {
     if (HasWindWithoutDrag(request.world(), request.weapon())) {
       warnings.emplace_back("wind does nothing without drag; give --drag_factor and --mass");

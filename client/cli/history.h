@@ -1,25 +1,20 @@
-// A target's history from a table, as a game logs it or a spreadsheet saves it.
+// A target's history from a table.
 #ifndef VORHALT_CLIENT_CLI_HISTORY_H_
 #define VORHALT_CLIENT_CLI_HISTORY_H_
 
 #include <absl/status/statusor.h>
 
 #include <string>
-#include <vector>
 
-#include "vorhalt/hit_chance.h"
+#include "client/cli/table/table.h"
+#include "vorhalt/v1/hit_chance.pb.h"
 
 namespace vorhalt::cli {
 
-struct HistoryRow {
-  // From 1.
-  int line;
-  Observation observation;
-};
-
-// Each line is TIME,X,Y[,Z], or a header names these among its columns. Semicolons, tabs or spaces
-// may part the cells instead, which allows decimal commas. An error names the line.
-absl::StatusOr<std::vector<HistoryRow>> ParseHistory(const std::string& text);
+// Replaces the request's history with the columns time, x, y and, if there is one, z. The times
+// stay in the table's own unit. Returns the table, which has a row for each observation.
+absl::StatusOr<table::Table> ParseHistory(const std::string& text,
+                                          v1::MaximizeHitChanceRequest* request);
 
 }  // namespace vorhalt::cli
 

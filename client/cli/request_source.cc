@@ -7,9 +7,9 @@
 #include <cstddef>
 
 #include "client/cli/files.h"
+#include "client/cli/history.h"
 #include "client/cli/json.h"
 #include "client/cli/request_flags.h"
-#include "proto/wire/message_writer.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -33,12 +33,14 @@ absl::Status RequestSource::Fill(v1::MaximizeHitChanceRequest* request) {
   absl::Status status = ReadRequest(request);
   if (status.ok()) status = ReadHistory(request);
   if (status.ok()) status = SetFields(invocation_.fields, request);
-  if (!status.ok() || !options_.history_now) return status;
-  if (request->history().empty()) {
+  if (!status.ok()) return status;
+  if (options_.history_now && request->history().empty()) {
     return absl::InvalidArgumentError("--history_now needs --history or --observation");
   }
+  // --history_now and --observation are on the clock of the file, in its unit.
   for (auto& seen : *request->mutable_history()) {
-    seen.set_time(seen.time() - *options_.history_now);
+    seen.set_time((seen.time() - options_.history_now.value_or(0)) /
+                  history_.time_units_per_second);
   }
   return status;
 }
@@ -47,13 +49,19 @@ std::string RequestSource::Hint(const Message& request, absl::string_view error)
   absl::string_view rest = error;
   if (std::size_t index = 0; absl::ConsumePrefix(&rest, "history[") &&
                              absl::SimpleAtoi(rest.substr(0, rest.find(']')), &index) &&
-                             index < history_.size()) {
-    const bool future = history_[index].observation.time > options_.history_now.value_or(0);
-    return absl::StrCat(" (line ", history_[index].line, " of ", FileName(options_.history_file),
+                             index < history_.rows.size()) {
+    const bool future = history_.rows[index].numbers[0] > options_.history_now.value_or(0);
+    return absl::StrCat(" (line ", history_.rows[index].line, " of ",
+                        FileName(options_.history_file),
                         future ? "; --history_now says which time is the present)" : ")");
   }
   const std::string flags = FlagsForError(*invocation_.command, *request.GetDescriptor(), error);
   return flags.empty() ? "" : absl::StrCat(" (set it with ", flags, ")");
+}
+
+std::vector<std::string> RequestSource::Warnings() const {
+  if (history_.warning.empty()) return {};
+  return {absl::StrCat(FileName(options_.history_file), ": ", history_.warning)};
 }
 
 absl::Status RequestSource::ReadRequest(Message* request) const {
@@ -66,15 +74,9 @@ absl::Status RequestSource::ReadHistory(v1::MaximizeHitChanceRequest* request) {
   if (options_.history_file.empty()) return absl::OkStatus();
   const absl::StatusOr<std::string> text = ReadText(options_.history_file, in_);
   if (!text.ok()) return text.status();
-  absl::StatusOr<std::vector<HistoryRow>> rows = ParseHistory(*text);
-  if (!rows.ok()) return InFile(options_.history_file, rows.status());
-  history_ = *std::move(rows);
-  request->clear_history();
-  for (const HistoryRow& row : history_) {
-    auto& seen = *request->add_history();
-    seen.set_time(row.observation.time);
-    wire::Write(row.observation.position, seen.mutable_position());
-  }
+  absl::StatusOr<table::Table> history = ParseHistory(*text, request);
+  if (!history.ok()) return InFile(options_.history_file, history.status());
+  history_ = *std::move(history);
   return absl::OkStatus();
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "client/cli/commands.h"
-#include "client/cli/history.h"
+#include "client/cli/table/table.h"
 #include "vorhalt/v1/hit_chance.pb.h"
 
 namespace vorhalt::cli {
@@ -26,6 +26,9 @@ class RequestSource {
   // The flag or line that set the field with which `error` begins, in brackets. May be empty.
   std::string Hint(const google::protobuf::Message& request, absl::string_view error) const;
 
+  // Doubts about the files that Fill has read.
+  std::vector<std::string> Warnings() const;
+
  private:
   absl::Status ReadRequest(google::protobuf::Message* request) const;
   absl::Status ReadHistory(v1::MaximizeHitChanceRequest* request);
@@ -33,7 +36,7 @@ class RequestSource {
   const Invocation& invocation_;
   const Options& options_;
   std::istream& in_;
-  std::vector<HistoryRow> history_;
+  table::Table history_;
 };
 
 }  // namespace vorhalt::cli
