@@ -97,7 +97,7 @@ constexpr Flag kShapeFlags[] = {
     {"--apex_height", "HEIGHT", "apex_height", kLob, "Above the pivot"},
     {"--elevation_degrees", "ANGLE", "elevation_degrees", kLob, "Above the horizontal"},
     {"--horizontal_speed", "SPEED", "horizontal_speed", kLob, "The speed across up"},
-    {"--least_speed", "", "least_speed", kLob, "The gentlest throw that is clear and permitted"},
+    {"--least_speed", "", "least_speed", kLob, "The slowest throw that is clear and permitted"},
 };
 
 constexpr Flag kHistoryFlags[] = {
