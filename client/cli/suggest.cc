@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -46,20 +47,24 @@ std::size_t EditDistance(const std::string& a, const std::string& b) {
 std::string Suggest(absl::string_view typed, const std::vector<std::string>& names) {
   const std::string word = LettersAndDigits(typed);
   if (word.size() < 2 || word.size() > kMaxTypedLetters) return "";
-  // By rank: first a slip in up to a quarter of the letters, then a name that was cut short
-  // (--drag), then a part of one (--radius), and last a name with something added (unreal_engine).
+  const std::string synonym = absl::StrReplaceAll(word, {{"velocity", "speed"},
+                                                         {"speed", "velocity"},
+                                                         {"engine", "integrator"},
+                                                         {"ue4", "unreal"},
+                                                         {"ue5", "unreal"}});
+  // By rank: first a synonym (--muzzle_velocity) or a slip in up to a quarter of the letters, then
+  // a part of a name (--drag, --radius), and last a name with something added (unreal_engine).
   const std::size_t max_slips = (word.size() + 1) / 4;
   std::map<std::size_t, std::vector<absl::string_view>> ranked;
   for (const std::string& name : names) {
     const std::string letters = LettersAndDigits(name);
-    if (const std::size_t slips = EditDistance(word, letters); slips <= max_slips) {
+    const std::size_t slips = letters == synonym ? 0 : EditDistance(word, letters);
+    if (slips <= max_slips) {
       ranked[slips].push_back(name);
-    } else if (absl::StartsWith(letters, word)) {
+    } else if (word.size() > 2 ? absl::StrContains(letters, word) : letters.starts_with(word)) {
       ranked[max_slips + 1].push_back(name);
-    } else if (word.size() > 2 && absl::StrContains(letters, word)) {
-      ranked[max_slips + 2].push_back(name);
     } else if (letters.size() > 2 && absl::StrContains(word, letters)) {
-      ranked[max_slips + 3 + word.size() - letters.size()].push_back(name);
+      ranked[max_slips + 2 + word.size() - letters.size()].push_back(name);
     }
   }
   if (ranked.empty() || ranked.begin()->second.size() > kMaxSuggestions) return "";
