@@ -9,7 +9,8 @@ target_link_libraries(vorhalt_plot PUBLIC vorhalt::core PRIVATE absl::str_format
 vorhalt_service_target(vorhalt_plot)
 
 # Named columns of numbers from text.
-add_library(vorhalt_table STATIC table/cells.cc table/header.cc table/layout.cc table/table.cc)
+add_library(vorhalt_table STATIC
+  table/cells.cc table/doubts.cc table/header.cc table/layout.cc table/names.cc table/table.cc)
 target_include_directories(vorhalt_table PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_table PUBLIC absl::statusor absl::strings)
 vorhalt_service_target(vorhalt_table)

@@ -153,7 +153,7 @@ TEST(CliFiles, AMistakeInAHistoryNamesItsLine) {
                 {"time,x,y,zz\n0,1,2,3", "line 1 is a header without the column 'z'"},
                 {"A log\ntime,x,y\n0,1,two", "line 3 has 'two' for y"},
                 {"when,y,x\n0,1,2", "line 1 is a header without the column 'time'"},
-                {"-1,1,2\ntime,x,y\n0,1,2", "line 2 has 'time' for time"},
+                {"-1,1,2\ntime,y,x\n0,1,2", "line 2 is a header that does not fit the rows"},
                 {"time,x,X,y", "line 1 has the column 'x' twice"},
                 {"time,x,y", "no line has an observation"}}) {
     ExpectRefused("chance --history -", error, {.input = table});

@@ -33,6 +33,13 @@ TEST(CliTable, AHeaderMayBeAComment) {
            "// Time;Z;Y;X",
            "# Time (s) Z (m) Y (m) X (m)",
            "# Columns: time z y x",
+           "# order = time,z,y,x",
+           "#\ttime\tz\ty\tx",
+           "# ['time', 'z', 'y', 'x']",
+           "# (time, z, y, x)",
+           "\"# time,z,y,x\"",
+           "Position x, y, z\n# time,z,y,x",
+           "60 Hz log 2\n# time,z,y,x",
            "# Run 3 at 60 Hz\n# time,z,y,x\n# the x and y of a target over time",
            "The third run\n# time,z,y,x",
            "Logged in the arena\n# time,z,y,x",
@@ -48,8 +55,8 @@ TEST(CliTable, AHeaderMayBeAComment) {
 
 TEST(CliTable, ACommentInProseIsNoHeader) {
   for (const std::string comment :
-       {"# y is up, x is east, time in seconds", "# x, y, z in metres", "# time, x and y",
-        "# the z, then y and x of one target over a long time", "# -2,7,8,9", "#", "# time x y"}) {
+       {"# y is up", "# x, y, z in metres", "# time, x and y", "# the x of a target over time",
+        "# a tick is 16 ms", "# -2,7,8,9", "#", "# time x y"}) {
     ExpectHistory(comment + kRows);
   }
 }
@@ -58,6 +65,39 @@ TEST(CliTable, ACommentWithAnUnknownNameInTheDefaultOrderGetsAWarning) {
   ExpectHistory(std::string("# frame,x,y,z") + kRows,
                 "vorhalt: warning: stdin: line 1 is a header without the column 'time'; the rows "
                 "are read as TIME,X,Y[,Z]\n");
+}
+
+TEST(CliTable, WhatMayBeAHeaderOfAnUnknownFormGetsAWarning) {
+  const auto expect_warning = [](const std::string& above, const std::string& doubt) {
+    ExpectHistory(above + kRows,
+                  "vorhalt: warning: stdin: " + doubt + "; the rows are read as TIME,X,Y[,Z]\n");
+  };
+  for (const char* above : {"# 1:time 2:z 3:y 4:x", "# time/z/y/x", "# t,bot_z,bot_y,bot_x",
+                            "# the z, then y and x of one target over a long time"}) {
+    expect_warning(above, "line 1 mentions the columns in another order");
+  }
+  expect_warning("# time\n# z\n# y\n# x", "line 3 mentions the columns in another order");
+  for (const char* above : {"# t,pz,py,px", "# time north up east", "Zeit;Nord;Hoch;Ost"}) {
+    expect_warning(above, "line 1 may be a header, but its names are not known");
+  }
+}
+
+TEST(CliTable, AUnitOfTimeOutsideTheHeaderGetsAWarning) {
+  for (const std::string above : {"# times in ms", "Log (ms)\ntime,x,y,z"}) {
+    ExpectHistory(above + kRows,
+                  "vorhalt: warning: stdin: line 1 mentions 'ms', but the times are read as "
+                  "seconds; a header such as 'time (ms)' gives their unit\n");
+  }
+  ExpectHistory(std::string("time,x,y,z,ping (ms)") + kRows);
+  ExpectHistory(std::string("# ping in ms\ntime (s),x,y,z") + kRows);
+}
+
+TEST(CliTable, ALineOfUnitsOrDashesMayFollowTheHeader) {
+  for (const std::string header : {"time,x,y,z\nms,m,m,m", "time x y z\n[ms] [m] [m] [m]",
+                                   "# time,x,y,z\n# ms,m,m,m", "time_ms,x,y,z\n-,-,-,-"}) {
+    ExpectHistory(header + "\n-1500,1,2,3\n0,4,5,6");
+  }
+  ExpectHistory("| time | x | y | z |\n|---|--:|--:|--:|\n| -1.5 | 1 | 2 | 3 |\n| 0 | 4 | 5 | 6 |");
 }
 
 TEST(CliTable, ANameMayHaveAUnitOrSayThatItIsAPosition) {
@@ -98,8 +138,11 @@ TEST(CliTable, ATitleMayHoldNumbersAndNames) {
     ExpectHistory(title + "\n# time,z,y,x" + kRowsZyx);
     ExpectHistory(title + kRows);
   }
-  for (const std::string title : {"Plot of x and y over time", "origin,0,0,0", "3 targets"}) {
+  for (const std::string title : {"Plot of x and y over time", "origin,0,0,0", "2024 05 01"}) {
     ExpectHistory(title + "\ntime,z,y,x" + kRowsZyx);
+  }
+  for (const std::string title : {"3 targets", "60 Hz log"}) {
+    ExpectHistory(title + "\n-1.5 1 2 3\n0 4 5 6");
   }
 }
 
@@ -108,6 +151,10 @@ TEST(CliTable, RowsMayBeWrittenInManyWays) {
   ExpectHistory("-1.5,\t1,\t2,\t3\n0,\t4,\t5,\t6");
   ExpectHistory("time|x|y|z\n-1.5|1|2|3\n0|4|5|6");
   ExpectHistory("time,x,y,z\n-1.5,1,2,3\ntime,x,y,z\n0,4,5,6");
+  ExpectHistory("-1.5,1,2,3\nTime,X,Y,Z\n0,4,5,6");
+  ExpectHistory("```csv\ntime,x,y,z\n-1.5,1,2,3\n0,4,5,6\n```");
+  ExpectHistory("gun,time,x,y,z\n12\" gun,-1.5,1,2,3\n\"5\"\", old\",0,4,5,6");
+  ExpectHistory("#\ttime\tx\ty\tz\n1\t-1.5\t1\t2\t3\n2\t0\t4\t5\t6");
   ExpectHistory("#,time,x,y,z\n#1,-1.5,1,2,3\n#2,0,4,5,6");
   ExpectHistory("note,time,x,y,z\nat 1 2 3 4 5 6,-1.5,1,2,3\n,0,4,5,6");
   EXPECT_EQ(Type("chance --history -", {",time,y,x\n0,-1,2,3"}).request,
@@ -129,7 +176,14 @@ TEST(CliTable, WhatIsAmbiguousIsRefusedWithItsCause) {
            {"-1,one,two\n0,1,2", "line 1 has 'one' for x"},
            {"#N/A,1,#N/A\n0,1,2", "line 1 has '#N/A' for time"},
            {"time,x,y\n-1,#N/A,#N/A\n0,1,2", "line 2 has '#N/A' for x"},
-           {"time,x,y\ns,m,m\n0,1,2", "line 2 has 's' for time"},
+           {"time,x,y\nframes,m,m\n0,1,2", "line 2 has 'frames' for time"},
+           {"time_s,x,y\nms,m,m\n0,1,2", "line 2 has 'ms' beside another unit"},
+           {"t,x (in),y (yd)\n0,1,2", "has 'y (yd)' beside another unit"},
+           {"t,x,y\n-1,1,2\n# t,y,x\n0,1,2", "line 3 is a header that does not fit the rows"},
+           {"t,x_m,y\n-1,1,2\nt,x_cm,y\n0,1,2", "line 3 is a header that does not fit the rows"},
+           {"Frame no time x y z hp\n7 0 1 2 3 9",
+            "line 1 is a header of 7 cells, but line 2 has 6"},
+           {"My first log\n0 1 2", "if it is a title, start it with '# '"},
        }) {
     ExpectRefused("chance --history -", error, {text});
   }

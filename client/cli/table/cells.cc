@@ -21,8 +21,8 @@ bool ConsumeCommentMark(absl::string_view* line) {
       return true;
     }
   }
-  // Excel's line that names the separator.
-  return absl::StartsWith(*line, "sep=");
+  // Excel's line that names the separator, and the fence around a table pasted from Markdown.
+  return absl::StartsWith(*line, "sep=") || absl::StartsWith(*line, "```");
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ Cells SplitCells(absl::string_view line, char separator) {
   bool quoted = false;
   for (std::size_t start = 0, end = 0; end <= line.size(); ++end) {
     if (end < line.size()) {
-      if (line[end] == '"') quoted = !quoted;
+      // Quotes count only in a cell that starts with one: 12" is a length.
+      if (line[end] == '"' && line[line.find_first_not_of(" \t", start)] == '"') quoted = !quoted;
       if (quoted || line[end] != separator) continue;
     }
     absl::string_view cell = absl::StripAsciiWhitespace(line.substr(start, end - start));

@@ -26,7 +26,7 @@ std::vector<Line> SplitLines(absl::string_view text);
 
 using Cells = std::vector<absl::string_view>;
 
-// Without their spaces and quotes, and without the empty ones at the end.
+// Strips each cell of spaces and quotes, and drops the empty cells at the end.
 Cells SplitCells(absl::string_view line, char separator);
 
 // Takes a decimal point or a decimal comma.
@@ -34,7 +34,7 @@ std::optional<double> ParseCell(absl::string_view cell);
 
 std::size_t CountNumbers(const Cells& cells);
 
-// The one that splits the line into the most numbers.
+// The separator that splits the line into the most numbers.
 char FindSeparator(absl::string_view line);
 
 }  // namespace vorhalt::table

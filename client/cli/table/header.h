@@ -2,8 +2,6 @@
 #ifndef VORHALT_CLIENT_CLI_TABLE_HEADER_H_
 #define VORHALT_CLIENT_CLI_TABLE_HEADER_H_
 
-#include <absl/strings/string_view.h>
-
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -11,19 +9,10 @@
 #include <vector>
 
 #include "client/cli/table/cells.h"
+#include "client/cli/table/column.h"
+#include "client/cli/table/names.h"
 
 namespace vorhalt::table {
-
-// It decides how a header may write a column's name: "Time (ms)" or "t", "pos_x" or "X [m]".
-enum class Quantity { kNumber, kTime, kLength };
-
-struct Column {
-  // In lower case.
-  absl::string_view name;
-  Quantity quantity = Quantity::kNumber;
-  // Optional columns come last.
-  bool optional = false;
-};
 
 struct Header {
   char separator = ',';
@@ -34,13 +23,21 @@ struct Header {
   std::vector<std::optional<std::size_t>> places = {};
   // Whether it names every column that is not optional.
   bool complete = false;
-  double time_units_per_second = 1;
+  // Null where it gives none.
+  const Unit* time_unit = nullptr;
+  const Unit* length_unit = nullptr;
   // Why rows cannot be read by it, as in "has the column 'x' twice". Empty if they can.
   std::string problem = {};
+
+  double TimeUnitsPerSecond() const { return time_unit != nullptr ? time_unit->per_second : 1; }
 };
 
 // Reads any line as if it were a header, with the separator that yields the most columns.
 Header ReadHeader(const Line& line, std::span<const Column> columns);
+
+// Adds the units of a line such as "ms,m,m" below the header. Empty if it is no such line.
+std::optional<Header> WithUnits(const Header& header, const Line& line,
+                                std::span<const Column> columns);
 
 }  // namespace vorhalt::table
 

@@ -6,6 +6,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "client/cli/table/cells.h"
 #include "client/cli/table/header.h"
@@ -13,12 +14,12 @@
 namespace vorhalt::table {
 
 struct Layout {
-  // How to read the rows, with their separator. If the table has no header, the default one.
+  // How to read the rows. Its separator is theirs. Without a header it has the default order.
   Header header;
   // The lines from the first row on, including comments.
   std::span<const Line> rows;
-  // Null unless the header is a line that is not a comment.
-  const Line* plain_header = nullptr;
+  // The title and the comments above the first row, without the header.
+  std::vector<Line> notes;
   // Empty, or a doubt about the header.
   std::string warning = {};
 };

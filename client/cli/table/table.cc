@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "client/cli/table/cells.h"
+#include "client/cli/table/doubts.h"
+#include "client/cli/table/header.h"
 #include "client/cli/table/layout.h"
 
 namespace vorhalt::table {
@@ -14,11 +16,19 @@ namespace {
 
 constexpr std::size_t kLongestCellShown = 40;
 
-// Two logs that were joined each have their header, and may disagree.
-bool Contradicts(const Header& later, const Header& first) {
-  return later.problem.empty() && later.width == first.width &&
-         (later.places != first.places ||
-          later.time_units_per_second != first.time_units_per_second);
+// Logs that were joined each have their header. Empty if the line is a row or an ordinary comment.
+std::optional<Header> ReadLaterHeader(const Line& line, const Cells& cells, const Header& first,
+                                      std::span<const Column> columns) {
+  if (!line.comment && CountNumbers(cells) > 0) return std::nullopt;
+  Header header = ReadHeader(line, columns);
+  const bool prose = header.separator == ' ' && header.width != first.width;
+  if (prose || !header.problem.empty()) return std::nullopt;
+  return header;
+}
+
+bool Agree(const Header& a, const Header& b) {
+  return a.places == b.places && a.TimeUnitsPerSecond() == b.TimeUnitsPerSecond() &&
+         (a.length_unit == b.length_unit || a.length_unit == nullptr || b.length_unit == nullptr);
 }
 
 }  // namespace
@@ -28,19 +38,21 @@ absl::StatusOr<Table> Read(absl::string_view text, std::span<const Column> colum
   const absl::StatusOr<Layout> layout = FindLayout(lines, columns);
   if (!layout.ok()) return layout.status();
   const Header& header = layout->header;
-  Table table = {{}, header.time_units_per_second, layout->warning};
+  Table table = {{}, header.TimeUnitsPerSecond(), layout->warning};
+  if (table.warning.empty() && header.time_unit == nullptr) {
+    table.warning = DoubtSeconds(layout->notes);
+  }
 
   // Where numbers have both, one of the two groups thousands, and nothing says which.
   bool has_comma = false;
   bool has_point = false;
   for (const Line& line : layout->rows) {
-    if (layout->plain_header != nullptr) {
-      if (line.comment || line.text == layout->plain_header->text) continue;
-    } else if (line.comment) {
-      if (!Contradicts(ReadHeader(line, columns), header)) continue;
+    const Cells cells = SplitCells(line.text, header.separator);
+    if (const std::optional<Header> later = ReadLaterHeader(line, cells, header, columns)) {
+      if (Agree(*later, header)) continue;
       return ErrorAt(line, "is a header that does not fit the rows above it");
     }
-    const Cells cells = SplitCells(line.text, header.separator);
+    if (line.comment) continue;
     if (cells.size() > header.width) {
       return ErrorAt(
           line, absl::StrCat("has ", cells.size(), " cells, and the first has ", header.width));

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/table/header.h"
+#include "client/cli/table/column.h"
 
 namespace vorhalt::table {
 
