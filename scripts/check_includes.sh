@@ -27,6 +27,12 @@ forbid "a private header of the core" "$(any_of "${rooms[@]}" c core/src)" \
 forbid "a path that climbs out of its folder" '.*\.\./' core proto server client tests docs
 forbid "the core knows nothing outside itself" \
   "$(any_of proto server client tests wire absl google grpcpp spdlog vorhalt/v1)" core
+forbid "the core has no clock and no thread" '(chrono|ctime|time\.h|thread|pthread\.h)>' core
+forbid "the public headers need only the standard library" "$(any_of hwy)" core/include
+forbid "the conversion knows no gRPC" "$(any_of grpc grpcpp)" proto
+forbid "the conversion knows none of its users" "$(any_of server client tests)" proto
+forbid "the server knows no client and no test" "$(any_of client tests)" server
+forbid "the client knows no server and no test" "$(any_of server tests)" client
 
 while read -r folder; do
   [[ " ${rooms[*]} c " == *" $folder "* ]] || { echo "core/src/$folder is no room" && faults=1; }
