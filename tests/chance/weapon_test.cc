@@ -94,7 +94,8 @@ TEST(FlightModels, AllCarryTheShotToWhereTheTargetWillBe) {
   }
 }
 
-// The shots reach 30^2 / 9.81 = 91.74 on the level, and their front slopes at 45 degrees there.
+// The shots reach 30^2 / 9.81 = 91.74 on the level. There the boundary of all that they reach
+// slopes at 45 degrees.
 TEST(Radii, BringATargetWithinReachWhoseCentreIsNot) {
   HitChanceRequest request = Duel();
   request.target = {.position = {94, 0, 0}, .radius = 1};

@@ -87,7 +87,7 @@ enum class MotionBasis : std::int32_t {
   kStraight = 3,
   // It weaves, circles or strafes to a steady beat.
   kPeriodic = 4,
-  // It dodges, and will do so as it did at like moments of its past.
+  // It dodges, and will do so as it did after similar past states.
   kIrregular = 5,
 };
 
