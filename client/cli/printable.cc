@@ -15,6 +15,7 @@ std::string Printable(absl::string_view text) {
     const std::size_t start = end;
     // Negative for bytes that are not UTF-8.
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the condition is inside ICU's macro.
     U8_NEXT(text, end, text.size(), character);
     const std::string bytes(text.substr(start, end - start));
     shown += character >= 0 && u_isprint(character) ? bytes : absl::CHexEscape(bytes);
