@@ -168,13 +168,16 @@ void Register(const Question& question, const std::string& name, const FlightMod
               Cover cover, std::map<std::string, Worst>& worst) {
   const auto run = [=, &worst](benchmark::State& state) {
     Scene scene = Under(model, SceneOnEarth(30, {60, 0, 0}));
-    if (cover != nullptr) scene.world.obstacles = cover();
     // Only a wind carries a shot through syrup.
     if (model.name == kSyrup.name) scene.world.wind = {0.002, 0.868, 0};
+    // The scene gets no cover. The questions copy it, and a batch indexes its world, neither of
+    // which a cancel can stop.
+    World covered = scene.world;
+    if (cover != nullptr) covered.obstacles = cover();
     std::optional<PreparedWorld> world;
     const double start = CpuSeconds();
     for ([[maybe_unused]] const auto& iteration : state) {
-      state.SetLabel(question.ask({world.emplace(*PreparedWorld::Create(scene.world)), {}}, scene));
+      state.SetLabel(question.ask({world.emplace(*PreparedWorld::Create(covered)), {}}, scene));
     }
     const double seconds = CpuSeconds() - start;
     worst[question.call].Take(seconds, name);
