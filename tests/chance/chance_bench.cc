@@ -108,13 +108,16 @@ std::vector<std::string> RegisterAll() {
 
 void Print(const Medians& medians, const std::vector<std::string>& names) {
   const double baseline = medians.Of(kBaseline);
-  std::printf("One GSL solve takes %.0f ns\n%-28s %12s %12s\n", baseline, "One hit chance",
-              "Milliseconds", "GSL solves");
+  // A filter may have left out the baseline.
+  const bool compared = !std::isnan(baseline);
+  if (compared) std::printf("One GSL solve takes %.0f ns\n", baseline);
+  std::printf("%-28s %12s%s\n", "One hit chance", "Milliseconds", compared ? "   GSL solves" : "");
   for (const std::string& name : names) {
     const double time = medians.Of(name);
     if (std::isnan(time)) continue;
-    std::printf("%-28s %12.2f %12.0f%s\n", name.c_str(), time / 1e6, time / baseline,
-                medians.Of(name, "undecided") > 0 ? "  undecided" : "");
+    std::printf("%-28s %12.2f", name.c_str(), time / 1e6);
+    if (compared) std::printf(" %12.0f", time / baseline);
+    std::puts(medians.Of(name, "undecided") > 0 ? "  undecided" : "");
   }
 }
 
