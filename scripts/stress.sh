@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# ./dev stress [overload|burst|cancel|soak|replicas] [FLAG...]: measures real servers with default flags on
-# loopback, and fails where a figure misses its limit. With no name it runs all five. The flags say
-# what `overload` sends, as for `vorhalt load`. DURATION shortens `overload` and `soak`, in seconds.
+# ./dev stress [overload|burst|cancel|soak|replicas] [FLAG...]: measures real servers with default
+# flags on loopback, and fails where a figure misses its limit. With no name it runs all five. The
+# flags say what `overload` sends, as for `vorhalt load`. DURATION shortens `overload` and `soak`, in
+# seconds.
 set -euo pipefail
 source scripts/install.sh
 source scripts/build.sh
