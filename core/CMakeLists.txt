@@ -1,14 +1,22 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC
+  src/aim/cheaper_model.cc
   src/aim/choice.cc
   src/aim/closest_shot.cc
   src/aim/find_arcs.cc
   src/aim/intercept.cc
+  src/aim/landing.cc
+  src/aim/launch_search.cc
+  src/aim/lob_shape.cc
   src/aim/lobs.cc
   src/aim/minimum_speed.cc
   src/aim/mount.cc
   src/aim/near_miss.cc
+  src/aim/onto_limits.cc
+  src/aim/required_speed.cc
+  src/aim/throw_survey.cc
+  src/aim/throw_zeros.cc
   src/aim/throws.cc
   src/aim/turret.cc
   src/api/batch.cc
@@ -16,6 +24,7 @@ add_library(vorhalt_core STATIC
   src/api/hit_chance.cc
   src/api/intercept.cc
   src/api/lob.cc
+  src/api/planar.cc
   src/api/prepare.cc
   src/api/prepared_weapon.cc
   src/api/prepared_world.cc
@@ -46,6 +55,8 @@ add_library(vorhalt_core STATIC
   src/collide/sweep.cc
   src/collide/terrain.cc
   src/collide/time_of_impact.cc
+  src/collide/tracer.cc
+  src/collide/triangle.cc
   src/dynamics/flight.cc
   src/dynamics/flight_model.cc
   src/dynamics/landmarks.cc

@@ -161,7 +161,11 @@ std::string Report(const v1::SimulateTrajectoryResponse& response) {
 }
 
 std::string Report(const v1::SolveLobResponse& response) {
+  const bool too_far = response.outcome() == v1::OUTCOME_OUT_OF_REACH;
   return absl::StrCat("Outcome: ", Words(response.outcome()), "\n",
+                      too_far ? "No throw of this shape has a muzzle speed up to " +
+                                    Number(response.max_muzzle_speed()) + ".\n"
+                              : "",
                       response.has_aim() ? "\nAim\n" + Table(AimRows(response.aim())) : "",
                       RuledOut(response.ruled_out()));
 }

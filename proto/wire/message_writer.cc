@@ -87,6 +87,7 @@ void Write(const LobAnswer& answer, v1::SolveLobResponse* message) {
   message->set_outcome(static_cast<v1::Outcome>(answer.outcome));
   if (answer.aim) Write(*answer.aim, message->mutable_aim());
   for (const RuledOutAim& aim : answer.ruled_out) Write(aim, message->add_ruled_out());
+  message->set_max_muzzle_speed(answer.max_muzzle_speed);
 }
 
 void Write(const HitChanceAnswer& answer, v1::MaximizeHitChanceResponse* message) {

@@ -81,7 +81,8 @@ Trajectory Read(const v1::SimulateTrajectoryResponse& message) {
 
 LobAnswer Read(const v1::SolveLobResponse& message) {
   LobAnswer answer = {.outcome = static_cast<Outcome>(message.outcome()),
-                      .ruled_out = ReadParts(message.ruled_out())};
+                      .ruled_out = ReadParts(message.ruled_out()),
+                      .max_muzzle_speed = message.max_muzzle_speed()};
   if (message.has_aim()) answer.aim = ReadPart(message.aim());
   return answer;
 }

@@ -7,6 +7,7 @@
 #include <grpcpp/server_builder.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -69,6 +70,27 @@ SingleExchange Single() {
   wire::Write(MixedShots(kVacuum, 1, random, 100, 200).front(), &request);
   return Answered<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(request);
 }
+
+// A mortar of 30 m/s whose target is 150 m away over level ground, with default settings.
+SingleExchange OutOfReach(const FlightModel& model) {
+  InterceptRequest shot = Gun(model);
+  shot.world.ground_height = 0;
+  shot.shooter.position.y = 1.7;
+  shot.weapon.muzzle_speed = 30;
+  shot.target = {.position = {120, 1, 90}, .velocity = {3, 0, -2}};
+  shot.skip_near_miss = false;
+  v1::SolveInterceptRequest request;
+  wire::Write(shot, &request);
+  SingleExchange exchange =
+      Answered<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(request);
+  if (!exchange.response.near_miss().has_required_muzzle_speed()) std::abort();
+  return exchange;
+}
+
+// The last has four steps a frame and a speed cap.
+constexpr std::array kNearMissModels = {
+    kDrag, kStepped, kSteppedDrag,
+    FlightModel{"RapierDrag", Stepping{Integrator::kRapier}, kDrag.projectile}};
 
 BatchExchange Batch(const std::string& workload, int groups, int rows) {
   return Answered<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(
@@ -281,6 +303,12 @@ void Print(const Medians& medians) {
   no_op("CPU, one SolveIntercept", "Unary", "cpu");
   row("Round trip, 16,384 high-arc drag shots", medians.Of("DragHighArc/Server", "p50"), "its CPU",
       medians.Of("DragHighArc/Server", "cpu"));
+  std::printf("\n%-44s %9s %9s\n", "CPU, a near miss over level ground", "Server", "In GSL solves");
+  for (const FlightModel& model : kNearMissModels) {
+    const double cpu = medians.Of("NearMiss/" + std::string(model.name), "cpu");
+    std::printf("  %-42s %9.1f %9.0f\n", std::string(model.name).c_str(), cpu / 1e3,
+                cpu / (medians.Of("Vacuum/Baseline") / kLargeRows));
+  }
 }
 
 bool Run(int argc, char** argv) {
@@ -291,6 +319,13 @@ bool Run(int argc, char** argv) {
   RegisterCalls("NoOp", no_op);
   RegisterBatch("DragLowArc/Server", real, "DragLowArc", kLargeRows, 20);
   RegisterBatch("DragHighArc/Server", real, "DragHighArc", 16'384, 2);
+  for (const FlightModel& model : kNearMissModels) {
+    benchmark::RegisterBenchmark(("NearMiss/" + std::string(model.name)).c_str(),
+                                 [&real, miss = OutOfReach(model)](benchmark::State& state) {
+                                   real.Call(state, miss, &Generated::Stub::SolveIntercept);
+                                 })
+        ->Iterations(20);
+  }
   RegisterBaseline("Vacuum");
   RegisterBaseline("DragLowArc");
   Medians medians;

@@ -197,7 +197,7 @@ class CApi : public testing::Test {
   vorhalt_world* world_ = nullptr;
   vorhalt_error error_ = {};
   vorhalt_ruled_out_aim ruled_out_ = {};
-  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0, {}, nullptr, 0, 0, &ruled_out_, 1, 0};
+  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0, {}, nullptr, 0, 0, &ruled_out_, 1, 0, 0};
   std::array<vorhalt_flight_state, 4> samples_ = {};
   vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0};
 };

@@ -69,7 +69,7 @@ class Digest {
   void AddOne(const InterceptAnswer& a) {
     Add(a.outcome, a.aims, a.near_miss, a.incomplete, a.ruled_out);
   }
-  void AddOne(const LobAnswer& a) { Add(a.outcome, a.aim, a.ruled_out); }
+  void AddOne(const LobAnswer& a) { Add(a.outcome, a.aim, a.ruled_out, a.max_muzzle_speed); }
   void AddOne(const Trajectory& a) {
     Add(a.samples, a.ended_by, a.end, a.apex, a.closest_approach, a.impact);
   }

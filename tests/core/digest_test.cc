@@ -29,10 +29,10 @@ namespace vorhalt::test {
 namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
-    {"Vacuum", 0xd48245c9d4b1728f},  {"Damped", 0xe87d16949760dbe9},
-    {"Drag", 0xc6e93f7b765a6f91},    {"DampedDrag", 0x233b058e47b5d614},
-    {"Stepped", 0x9736c06848ec57a6}, {"SteppedDrag", 0x1fa68ef19b57e82b},
-    {"Capped", 0x15eed9b738bf7f4},
+    {"Vacuum", 0x1120bf9e74cf6765},  {"Damped", 0xf6a8499f9e505b2},
+    {"Drag", 0x5e0544ab4911c6ff},    {"DampedDrag", 0x8ea23bdbd932070f},
+    {"Stepped", 0x90a785a3fe2cee02}, {"SteppedDrag", 0xabe546219a75e2bb},
+    {"Capped", 0x22c03dd84c6909c0},
 };
 
 void AddAim(const std::optional<Aim>& aim, Digest& digest) {
@@ -144,13 +144,13 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0x2481a863a648343},
-    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x671176f295b119c4},
-    PinnedCall{"Batch", DigestBatch, 150, 0x448e17159eef6706},
-    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xa83eb3472d9bdb5e},
-    PinnedCall{"Lob", DigestLob, 400, 0x6955423efe6e85b},
-    PinnedCall{"Trajectory", DigestTrajectory, 600, 0xe2f95216489187df},
-    PinnedCall{"HitChance", DigestHitChance, 60, 0x2541bbfb02534c35},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0xba080d6ba7d7d38a},
+    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x148a9f69bc509312},
+    PinnedCall{"Batch", DigestBatch, 150, 0xc81ac37fef9a3322},
+    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x992c8509aa298aed},
+    PinnedCall{"Lob", DigestLob, 400, 0xe9d98622844ed5c7},
+    PinnedCall{"Trajectory", DigestTrajectory, 600, 0xad35dfc5bc78ad85},
+    PinnedCall{"HitChance", DigestHitChance, 60, 0x9f5575ff6362bee9},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
 };
 

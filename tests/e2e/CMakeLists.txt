@@ -1,5 +1,5 @@
 vorhalt_test(e2e_test
-  SOURCES programs_test.cc rpc_test.cc
+  SOURCES cases_test.cc programs_test.cc rpc_test.cc
   LIBRARIES vorhalt_test_server vorhalt_wire vorhalt_stubs)
 vorhalt_service_target(e2e_test)
 add_dependencies(e2e_test vorhalt vorhalt-server)

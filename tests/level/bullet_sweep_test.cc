@@ -56,17 +56,10 @@ Body BodyOf(const Obstacle& obstacle) {
   return body;
 }
 
-// The share of a step after which the body is struck, or 1. Terrain meets the centre, as a ray.
+// The share of a step after which the body is struck, or 1.
 double Sweep(const Body& body, const Vec3& from, const Vec3& to, double radius, double slack) {
   btCollisionObject object;
   object.setCollisionShape(body.shape.get());
-  if (body.shape->isConcave()) {
-    const btVector3 lift = {0, slack, 0};
-    btCollisionWorld::ClosestRayResultCallback ray(ToBullet(from) - lift, ToBullet(to) - lift);
-    btCollisionWorld::rayTestSingle(At(ray.m_rayFromWorld), At(ray.m_rayToWorld), &object,
-                                    body.shape.get(), body.pose, ray);
-    return ray.m_closestHitFraction;
-  }
   btVector3 centre;
   btScalar reach = 0;
   body.shape->getBoundingSphere(centre, reach);

@@ -81,8 +81,22 @@ TEST(Contact, AFasterSolidCatchesTheShotFromBehind) {
 }
 
 TEST(Contact, TheDiagonalShapesTheCell) {
-  ExpectImpact(Lane({RaisedCorner(false)}, 0.5), {1.1, {11, 0, 0}, {-kRootHalf, kRootHalf, 0}, 0});
-  ExpectImpact(Lane({RaisedCorner(true)}, 0.5), {1.6, {16, 0, 0}, Unit({-1, 1, -1}), 0});
+  ExpectImpact(Lane({RaisedCorner(false)}), {1.1, {11, 0, 0}, {-kRootHalf, kRootHalf, 0}, 0});
+  ExpectImpact(Lane({RaisedCorner(true)}), {1.6, {16, 0, 0}, Unit({-1, 1, -1}), 0});
+}
+
+TEST(Contact, TerrainMeetsTheProjectilesSurface) {
+  // A face, a ridge, a peak, and the side of the field.
+  const Vec3 normal = {-kRootHalf, kRootHalf, 0};
+  ExpectImpact(Lane({RaisedCorner(false)}, 0.5),
+               {1.1 - 0.1 * kRootHalf, Vec3{11 - kRootHalf, 0, 0} - normal * 0.5, normal, 0});
+  HeightField field = {{19, -9.3, -1}, {1, 0, 0}, {0, 0, 1}, 3, {0, 9, 0, 0, 9, 0, 0, 9, 0}};
+  ExpectImpact(Lane({field}, 0.5), {1.96, {20, -0.3, 0}, {-0.8, 0.6, 0}, 0});
+  field.heights = {0, 0, 0, 0, 9, 0, 0, 0, 0};
+  ExpectImpact(Lane({field}, 0.5), {1.96, {20, -0.3, 0}, {-0.8, 0.6, 0}, 0});
+  EXPECT_EQ(Fired(Lane({field}, 0.29)).ended_by, FlightEnd::kTime);
+  field.heights.assign(9, 50);
+  ExpectImpact(Lane({field}, 0.5), {1.85, {19, 0, 0}, {-1, 0, 0}, 0});
 }
 
 TEST(Contact, TerrainIsSolidBelowAndAbsentBeyondItsEdges) {
@@ -260,6 +274,78 @@ TEST_P(ContactRules, AShotAtAPointOnTerrainIsClear) {
     scene.shooter.position.y = random_.LogUniform(0.05, 2);
     scene.world.obstacles = {{bowl}};
     ExpectDirectShot(true, scene);
+  }
+}
+
+// A grenade from head height at a point 15 m away, on a floor of tiles.
+Scene BallAtTheFloor(const FlightModel& model) {
+  Scene scene = Rifle(model, 20, {15, 0, 0});
+  scene.shooter.position.y = 1.7;
+  scene.weapon.projectile.radius = 0.2;
+  for (int tile = -10; tile < 100; ++tile) {
+    scene.world.obstacles.push_back({Box{{0.25 * tile, -1, 0}, {0.125, 1, 5}}});
+  }
+  return scene;
+}
+
+TEST_P(ContactRules, ABallHitsAPointOnASurfaceButMustClearAllElse) {
+  Scene scene = BallAtTheFloor(GetParam());
+  ExpectDirectShot(true, scene);
+  const Aim aim = Judged(scene).aims.at(0);
+  const Vec3 passing = FlownShot(scene, aim).flight().PositionAt(0.7 * aim.flight_time);
+  for (const double gap : {0.19, 0.22}) {
+    scene = BallAtTheFloor(GetParam());
+    scene.world.obstacles.push_back(Wall(passing.x, passing.y - gap));
+    ExpectDirectShot(gap > 0.2, scene);
+  }
+}
+
+TEST_P(ContactRules, ABallHitsNothingBehindAThinWall) {
+  Scene scene = Rifle(GetParam(), 20, {15, 0, 0});
+  scene.weapon.projectile.radius = 0.3;
+  for (const double wall : {15.1, 15.0, 14.95}) {
+    scene.world.obstacles = {Wall(wall, 50)};
+    ExpectDirectShot(wall >= 15, scene);
+  }
+}
+
+TEST_P(ContactRules, ABallThatStartsTooNearTheTerrainIsClearUntilItComesNearer) {
+  Scene scene = Rifle(GetParam(), 20, {15, 2, 0});
+  scene.shooter.position.y = 0.1;
+  scene.weapon.projectile.radius = 0.5;
+  HeightField field = {{-4, 0, -4}, {1, 0, 0}, {0, 0, 8}, 21, std::vector<double>(42)};
+  scene.world.obstacles = {{field}};
+  ExpectDirectShot(true, scene);
+  // Once it has left the terrain, its whole radius counts.
+  const Aim aim = Judged(scene).aims.at(0);
+  double time = 0;
+  while (FlownShot(scene, aim).flight().PositionAt(time).x < 8) time += 1e-3;
+  field.heights[12] = field.heights[33] = FlownShot(scene, aim).flight().PositionAt(time).y - 0.4;
+  scene.world.obstacles = {{field}};
+  ExpectDirectShot(false, scene);
+}
+
+TEST_P(ContactRules, AnEndThatRoundingLeavesJustInsideIsOnTheSurface) {
+  const Vec3 far = {3000, 100.7, -2000};
+  const std::vector<Obstacle> floors = {
+      {Box{far - Vec3{0, 1, 0}, {50, 1, 50}}},
+      {Box{far, {50, 0, 50}}},
+      {HeightField{far - Vec3{50, 0, 50}, {100, 0, 0}, {0, 0, 100}, 2, {0, 0, 0, 0}}}};
+  // One step of a 32-bit float is 2.4e-4 there.
+  for (const double depth : {2.4e-4, 0.02}) {
+    for (std::size_t floor = 0; floor <= floors.size(); ++floor) {
+      for (const bool at_target : {false, true}) {
+        SCOPED_TRACE(testing::Message() << depth << " under floor " << floor << ", " << at_target);
+        Scene scene = Rifle(GetParam(), 100, far + Vec3{30, at_target ? -depth : 1.7, 0});
+        scene.shooter.position = far + Vec3{0, at_target ? 1.7 : -depth, 0};
+        if (floor < floors.size()) {
+          scene.world.obstacles = {floors[floor]};
+        } else {
+          scene.world.ground_height = far.y;
+        }
+        ExpectDirectShot(depth < 0.01, scene);
+      }
+    }
   }
 }
 

@@ -90,9 +90,15 @@ void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
 // The aim may only now have come into the limits or into reach.
 bool HasJustOpened(const Scene& scene, const Aim& aim) {
   const Weapon& weapon = scene.weapon;
+  // A stepped flight can graze the target at a corner between two steps, and so at an angle.
+  Aim nearby = aim;
+  const auto turns_back = [&](double delay) {
+    nearby.flight_time = aim.flight_time + delay;
+    return (Squareness(scene, nearby) < 0) != (Squareness(scene, aim) < 0);
+  };
   return DegreesBeyondLimits(weapon, HullAngles(scene, aim)) > -0.01 ||
          aim.flight_time > 0.999 * weapon.projectile.max_flight_time ||
-         Squareness(scene, aim) < 0.03;
+         std::abs(Squareness(scene, aim)) < 0.03 || turns_back(-2e-3) || turns_back(2e-3);
 }
 
 // Limits can shut out the whole plane of a planar world.
@@ -108,8 +114,8 @@ bool PermitsAnyAim(const Scene& scene) {
 
 Vec3 GapGradient(const FlownShot& shot, const Impact& impact) {
   const auto slope = [&](const Vec3& step) {
-    return shot.Gap(impact.obstacle, impact.point + step, impact.time) -
-           shot.Gap(impact.obstacle, impact.point - step, impact.time);
+    return shot.RoughGap(impact.obstacle, impact.point + step) -
+           shot.RoughGap(impact.obstacle, impact.point - step);
   };
   return Unit({slope({1e-7, 0, 0}), slope({0, 1e-7, 0}), slope({0, 0, 1e-7})});
 }
@@ -137,7 +143,7 @@ std::string FaultOfAim(const Scene& scene, const Aim& aim) {
   const FlownShot shot(scene, aim);
   CheckHit(scene, aim, shot, faults);
   CheckPermitted(scene, aim, faults);
-  const double margin = kContactTolerance * shot.path_length();
+  const double margin = kContactTolerance * shot.path_length() + shot.Rounding();
   // A shot that starts in touch with the target is there first, since the target wins a tie.
   if (const double arrival = shot.ArrivalTime(margin); arrival > 0) {
     faults.NoContact(shot.FirstContact(arrival, -margin));
@@ -161,11 +167,12 @@ std::string FaultOfImpact(const Scene& scene, const FlownShot& shot, const Impac
                  "the impact leaves the plane");
   const bool solid =
       index && !std::holds_alternative<HeightField>(scene.world.obstacles[*index].shape);
-  const double radius = solid ? scene.weapon.projectile.radius : 0;
   const Vec3 centre = shot.flight().PositionAt(impact.time);
+  double radius = index ? scene.weapon.projectile.radius : 0;
+  if (impact.time < shot.ShrunkUntil()) radius = std::min(radius, Distance(impact.point, centre));
   faults.AtMost(shot.Gap(index, centre, impact.time) - radius, margin, "the gap at the impact");
   // A launch from inside has crossed no surface.
-  if (impact.time == 0) return faults.text();
+  if (impact.time < 1e-9) return faults.text();
 
   // A sheet cannot shrink, so the margin also has to be allowed along the path.
   const double earlier = std::max(0.0, impact.time - 1e-6);
@@ -182,7 +189,7 @@ std::string FaultOfImpact(const Scene& scene, const FlownShot& shot, const Impac
     // Only along a normal does one leave a convex shape at full speed. This holds at edges too.
     faults.AtMost(1 - shot.Gap(index, impact.point + impact.normal, impact.time), 2 * margin,
                   "the normal's shortfall");
-  } else {
+  } else if (radius < margin) {
     faults.AtMost(Distance(impact.normal, GapGradient(shot, impact)), 1e-4, "the normal's error");
   }
   return faults.text();
@@ -198,7 +205,7 @@ std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out) {
     CheckPermitted(scene, ruled_out.aim, faults);
     faults.Require(impact.obstacle.has_value() == (ruled_out.hindrance == Hindrance::kObstacle),
                    "the hindrance and the impact disagree");
-    const double margin = kContactTolerance * shot.path_length();
+    const double margin = kContactTolerance * shot.path_length() + shot.Rounding();
     faults.AtMost(impact.time, shot.ArrivalTime(-margin), "the impact's time against arrival");
     faults.Add(FaultOfImpact(scene, shot, impact, margin));
   } else if (ruled_out.hindrance == Hindrance::kTurnRate) {
@@ -224,7 +231,7 @@ std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss) {
                 "the error of distance");
   // The closest approach is often the impact itself.
   if (aim.flight_time > 0) {
-    faults.NoContact(shot.FirstContact(aim.flight_time * (1 - 1e-4), -margin));
+    faults.NoContact(shot.FirstContact(aim.flight_time * (1 - 1e-4), -margin - shot.Rounding()));
   }
   return faults.text();
 }

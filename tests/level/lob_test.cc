@@ -145,7 +145,7 @@ TEST(Lob, TheElevationIsInWorldSpaceAndTheLimitsAreNot) {
 }
 
 // On the level, a throw at elevation e goes s^2 sin(2 e) / g far.
-void ExpectGentlestAt(double elevation_degrees, const Scene& scene, Hindrance hindrance) {
+void ExpectSlowestAt(double elevation_degrees, const Scene& scene, Hindrance hindrance) {
   const LobAnswer answer = JudgedLob(scene, LobLeastSpeed{});
   const double speed = std::sqrt(40 * kGravity / std::sin(2 * elevation_degrees * kDegree));
   EXPECT_NEAR(answer.aim.value().muzzle_speed, speed, 1e-3 * speed);
@@ -159,20 +159,33 @@ TEST(Lob, TheLeastSpeedJustClearsWhatIsInTheWay) {
   const auto through = [](double x, double y) { return std::atan(y / x / (1 - x / 40)) / kDegree; };
   Scene scene = SceneOnEarth(0, {40, 0, 0});
   scene.world.obstacles = {Wall(10, 15)};
-  ExpectGentlestAt(through(10, 15), scene, Hindrance::kObstacle);
+  ExpectSlowestAt(through(10, 15), scene, Hindrance::kObstacle);
 
   scene.world.obstacles = {{Box{{20, 6, 0}, {30, 0, 30}}}};
-  ExpectGentlestAt(through(20, 6), scene, Hindrance::kObstacle);
+  ExpectSlowestAt(through(20, 6), scene, Hindrance::kObstacle);
 
   // A window from 4 m to 5 m in a wall too high to throw over.
   scene.world.obstacles = {Wall(20, 4), {Box{{20, 1005, 0}, {0, 1000, 1000}}}};
-  ExpectGentlestAt(through(20, 5), scene, Hindrance::kObstacle);
+  ExpectSlowestAt(through(20, 5), scene, Hindrance::kObstacle);
 
   scene.world.obstacles = {};
   scene.weapon.min_elevation_degrees = 60;
-  ExpectGentlestAt(60, scene, Hindrance::kMinElevation);
+  ExpectSlowestAt(60, scene, Hindrance::kMinElevation);
   scene.weapon.muzzle_speed = 20.5;
   EXPECT_EQ(OutcomeOf(scene, LobLeastSpeed{}), Outcome::kOutsideLimits);
+}
+
+TEST(Lob, WithDragAndNoTopSpeedNoThrowIsAbsurd) {
+  // The terminal airspeed is 14 m/s, and over 200 m drag divides the speed by e^10.
+  Scene scene = SceneOnEarth(0, {200, 0, 0});
+  scene.weapon.projectile = {.mass = 1, .drag_factor = 0.05};
+  for (const LobShape& shape : EveryShape()) {
+    const LobAnswer answer = JudgedLob(scene, shape);
+    EXPECT_EQ(answer.outcome, Outcome::kOutOfReach);
+    EXPECT_NEAR(answer.max_muzzle_speed, 30 * std::sqrt(kGravity / 0.05), 1e-9);
+  }
+  scene.weapon.muzzle_speed = 1e6;
+  EXPECT_GT(Throw(scene, LobLeastSpeed{}).muzzle_speed, 1e4);
 }
 
 TEST(Lob, AtATargetStraightAbove) {
@@ -288,7 +301,7 @@ TEST_P(Lobs, PlantedThrowsAreFoundByEachOfTheirShapes) {
   }
 }
 
-TEST_P(Lobs, NoGentlerThrowIsClearAndPermitted) {
+TEST_P(Lobs, NoSlowerThrowIsClearAndPermitted) {
   for (int shot = 0; shot < ShotCount(12, 500); ++shot) {
     SCOPED_TRACE(shot);
     auto [scene, planted] = Planted(0.5);
@@ -305,9 +318,9 @@ TEST_P(Lobs, NoGentlerThrowIsClearAndPermitted) {
     scene.skip_near_miss = true;
     for (const double share : {0.998, 0.98, 0.9, 0.7}) {
       scene.weapon.muzzle_speed = answer.aim->muzzle_speed * share;
-      const InterceptAnswer gentler = Solved(scene);
-      if (gentler.outcome != Outcome::kHit) continue;
-      const Aim& aim = gentler.aims[0];
+      const InterceptAnswer slower = Solved(scene);
+      if (slower.outcome != Outcome::kHit) continue;
+      const Aim& aim = slower.aims[0];
       EXPECT_TRUE(!open && FlownShot(scene, aim).FirstContact(aim.flight_time, 0.5))
           << share << " of the speed hits";
     }

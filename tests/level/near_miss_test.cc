@@ -193,12 +193,24 @@ TEST_P(NearMisses, WithLimitsAndCoverTheSearchIsWithinOnePercentOfTheRange) {
     EXPECT_LE(miss.distance, BruteForce(scene) + 0.01 * range);
 
     scene.weapon.muzzle_speed = 0;
-    const LobAnswer gentlest = Lobbed(scene, LobLeastSpeed{});
-    ASSERT_EQ(miss.required_muzzle_speed.has_value(), gentlest.aim.has_value());
-    if (gentlest.aim) {
-      EXPECT_EQ(FaultOfAim(scene, *gentlest.aim), "");
-      EXPECT_NEAR(miss.required_muzzle_speed.value() / gentlest.aim->muzzle_speed, 1, 1e-4);
+    const LobAnswer slowest = Lobbed(scene, LobLeastSpeed{});
+    ASSERT_EQ(miss.required_muzzle_speed.has_value(), slowest.aim.has_value());
+    if (slowest.aim) {
+      EXPECT_EQ(FaultOfAim(scene, *slowest.aim), "");
+      EXPECT_NEAR(miss.required_muzzle_speed.value() / slowest.aim->muzzle_speed, 1, 1e-4);
     }
+  }
+}
+
+TEST_P(NearMisses, OverLevelGroundNoShotComesCloser) {
+  for (int shot = 0; shot < ShotCount(4, 100); ++shot) {
+    SCOPED_TRACE(shot);
+    Scene scene = OutOfReach().scene;
+    const Vec3 up = Compass(scene.world).up;
+    if (scene.world.gravity == Vec3{}) continue;
+    scene.world.ground_height = Dot(scene.shooter.position, up) - random_.Uniform(0, 8);
+    const double range = Distance(scene.shooter.position, scene.target.position);
+    EXPECT_LE(NearMissIn(scene).distance, BruteForce(scene) + 0.001 * range);
   }
 }
 

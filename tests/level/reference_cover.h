@@ -41,16 +41,33 @@ class FlownShot {
 
   // Every shape grows by `margin`, or shrinks where that is negative. Whatever is struck by a
   // solver that is good to within m is struck between the contacts for m and for -m.
+  // With a negative margin it forgives all that docs/cover.md forgives at the flight's two ends.
   std::optional<Contact> FirstContact(double until, double margin) const;
-  std::optional<double> ContactWith(const Obstacle& obstacle, double until, double margin) const;
+  std::optional<double> ContactWith(const Obstacle& obstacle, double until, double margin,
+                                    double from = 0) const;
+
+  // How far 32-bit rounding may have moved an end of the flight. 0 unless one is on a surface.
+  double Rounding() const;
+  // Until when the ball may be smaller, since the muzzle is nearer to cover than its radius.
+  double ShrunkUntil() const;
 
   // From a point to an obstacle (unset: the ground), negative inside. It is exact outside solids
-  // and for the ground. For terrain it is too small by a constant factor.
+  // and for the ground. For terrain it is exact from 0 to 1, and otherwise may be too small.
   double Gap(std::optional<int> obstacle, const Vec3& point, double time) const;
+
+  // For the ground and terrain: a measure that is linear across their surface.
+  double RoughGap(std::optional<int> obstacle, const Vec3& point) const;
 
  private:
   template <typename GapAt>
-  std::optional<double> March(const GapAt& gap_at, double other_speed, double until) const;
+  std::optional<double> Advance(const GapAt& gap_at, double other_speed, double from,
+                                double until) const;
+  double RoundingOfCoordinates() const;
+  // From a point to the nearest obstacle that can block this shot.
+  double Clearance(const Vec3& point, double time) const;
+  // Walks from one end of the flight towards the other, and returns the time at which the ball has
+  // left the cover for good.
+  double Leaving(double from, double to) const;
 
   const Scene& scene_;
   Vec3 up_;
@@ -62,7 +79,8 @@ class FlownShot {
 };
 
 // The cosine between the shot's velocity as the target sees it and the normal of the surface that
-// all shots of this flight time reach. It is 0 at the edge of reach, where two aims merge.
+// all shots of this flight time reach. It is 0 at the edge of reach, where two aims of opposite
+// signs merge.
 double Squareness(const Scene& scene, const Aim& hit);
 
 }  // namespace vorhalt::test

@@ -160,7 +160,8 @@ TrajectoryRequest ReplayOf(const Scene& scene, const Aim& aim) {
   return request;
 }
 
-PlantedScene PlantShot(Random& random, const FlightModel& model) {
+PlantedScene PlantShot(Random& random, const FlightModel& model,
+                       const std::function<void(PlantedScene&)>& adjust) {
   while (true) {
     PlantedScene planted = {.scene = Under(model, {.world = RandomWorld(random)}), .aim = {}};
     auto& [world, shooter, weapon, target, selection, skip_near_miss] = planted.scene;
@@ -189,11 +190,12 @@ PlantedScene PlantShot(Random& random, const FlightModel& model) {
     target.radius = sometimes(0.1, 1);
     target.velocity = InWorld(world, random.Direction()) * sometimes(0, 8);
     target.acceleration = InWorld(world, random.Direction()) * sometimes(0, 1);
+    if (adjust) adjust(planted);
     target.position = FlownShot(planted.scene, aim).flight().PositionAt(aim.flight_time) -
                       TargetAt(target, aim.launch_time + aim.flight_time);
     const double distance = Distance(TargetAt(target, aim.launch_time),
                                      shooter.position + shooter.velocity * aim.launch_time);
-    if (distance > 6 && Squareness(planted.scene, aim) > 0.1) return planted;
+    if (distance > 6 && std::abs(Squareness(planted.scene, aim)) > 0.1) return planted;
   }
 }
 

@@ -2,6 +2,7 @@
 #ifndef VORHALT_TESTS_LEVEL_SCENES_H_
 #define VORHALT_TESTS_LEVEL_SCENES_H_
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -49,7 +50,9 @@ struct PlantedScene {
 
 // In an open world with any `up`, or a planar one, with a barrel, a delay and everything moving.
 // The hit is not at the very edge of the weapon's reach, where tolerances decide the verdict.
-PlantedScene PlantShot(Random& random, const FlightModel& model);
+// `adjust` may change the draw before the target is put in its place.
+PlantedScene PlantShot(Random& random, const FlightModel& model,
+                       const std::function<void(PlantedScene&)>& adjust = {});
 
 // Tilts the hull and sets some limits, which leave `permitted` free by at least a degree.
 void AddLimits(Random& random, const Vec3& permitted, Scene& scene);

@@ -236,6 +236,40 @@ TEST(Turret, WaitsForATargetToComeIntoRangeNoLongerThanItsLongestTurn) {
   EXPECT_EQ(Judged(scene).outcome, Outcome::kOutOfReach);
 }
 
+// A fast target brushes the reach of a slow shot, long after the turret has turned to that side.
+TEST(Turret, FindsAChanceOf30Milliseconds) {
+  for (int shift = 0; shift < 20; ++shift) {
+    // The shot lives for 10 m, and the target is that near for 0.9 m of its way.
+    const double arrival = 5 + 0.137 * shift;
+    Scene scene = SceneInSpace(100, {-30 * (arrival + 0.1), 0, std::sqrt(100 - 0.45 * 0.45)});
+    scene.weapon.projectile.max_flight_time = 0.1;
+    scene.target.velocity = {30, 0, 0};
+    scene.weapon.yaw_degrees_per_second = 20;
+    EXPECT_NEAR(LaunchTimeIn(scene), arrival - 0.015, 1e-5);
+  }
+}
+
+using Mortars = ModelTest;
+VORHALT_UNDER_EVERY_MODEL(Mortars);
+
+// At 45 degrees the elevation of an aim is at its most sensitive to the speed.
+TEST_P(Mortars, OfFixedElevationHitAtTheSpeedThatTheyAreTold) {
+  for (const double elevation : {20.0, 45.0, 60.0}) {
+    SCOPED_TRACE(elevation);
+    Scene scene = Under(GetParam(), SceneOnEarth(5, {24, 0, 32}));
+    scene.world.ground_height = 0;
+    scene.weapon.min_elevation_degrees = scene.weapon.max_elevation_degrees = elevation;
+    const double speed = Judged(scene).near_miss.value().required_muzzle_speed.value();
+    scene.weapon.muzzle_speed = static_cast<float>(speed);
+    const Aim aim = Judged(scene).aims.at(0);
+    EXPECT_EQ(Simulated(ReplayOf(scene, aim)).ended_by, FlightEnd::kTarget);
+    scene.weapon.muzzle_speed = 1.0001 * speed;
+    EXPECT_EQ(Judged(scene).outcome, Outcome::kOutsideLimits);
+    EXPECT_NEAR(Lobbed(scene, LobElevation{elevation}).aim.value().muzzle_speed, speed,
+                1e-4 * speed);
+  }
+}
+
 using Turrets = ModelTest;
 VORHALT_UNDER_EVERY_MODEL(Turrets);
 

@@ -32,7 +32,7 @@ TEST(WorkLimit, ATurretThatCannotBeFollowedToItsLaunchIsUndecided) {
   EXPECT_TRUE(answer.ruled_out.empty());
 }
 
-TEST(WorkLimit, AThrowThatMayNotBeTheGentlestIsNotReturned) {
+TEST(WorkLimit, AThrowThatMayNotBeTheSlowestIsNotReturned) {
   Scene scene = InThicket(200);
   scene.world.obstacles.back() = Wall(30, 25);
   const LobAnswer answer = Lobbed(scene, LobLeastSpeed{});
@@ -42,7 +42,7 @@ TEST(WorkLimit, AThrowThatMayNotBeTheGentlestIsNotReturned) {
   EXPECT_EQ(Lobbed(scene, LobLeastSpeed{}).outcome, Outcome::kHit);
 }
 
-// At every launch the gentlest throw is right on the limit, which says nothing of the turn.
+// At every launch the slowest throw is right on the limit, which says nothing of the turn.
 TEST(WorkLimit, ATurretHomesInQuicklyOnAThrowThatRidesOnALimit) {
   Scene scene = Under(InSteps(5'000), SceneOnEarth(30, {40, 0, 0}));
   scene.weapon.min_elevation_degrees = 60;

@@ -47,13 +47,41 @@ std::string Describe(const InterceptRequest& request) {
       << ", .drag_factor = " << Describe(projectile.drag_factor)
       << ", .linear_damping = " << Describe(projectile.linear_damping)
       << ", .max_speed = " << Describe(projectile.max_speed)
+      << ", .radius = " << Describe(projectile.radius)
       << ", .max_flight_time = " << Describe(projectile.max_flight_time)
       << "}, .charge = " << Describe(weapon.charge)
       << ", .velocity_inheritance = " << Describe(weapon.velocity_inheritance)
       << ", .barrel_length = " << Describe(weapon.barrel_length)
-      << ", .fire_delay = " << Describe(weapon.fire_delay) << "}, .target = {"
-      << Describe(request.target.position) << ", " << Describe(request.target.velocity) << ", "
-      << Describe(request.target.acceleration) << "}}";
+      << ", .fire_delay = " << Describe(weapon.fire_delay);
+  for (const auto& [name, value] :
+       {std::pair{"min_elevation_degrees", weapon.min_elevation_degrees},
+        {"max_elevation_degrees", weapon.max_elevation_degrees},
+        {"min_yaw_degrees", weapon.min_yaw_degrees},
+        {"max_yaw_degrees", weapon.max_yaw_degrees},
+        {"elevation_degrees_per_second", weapon.elevation_degrees_per_second},
+        {"yaw_degrees_per_second", weapon.yaw_degrees_per_second}}) {
+    if (value) out << ", ." << name << " = " << Describe(value);
+  }
+  out << "}, .target = {" << Describe(request.target.position) << ", "
+      << Describe(request.target.velocity) << ", " << Describe(request.target.acceleration) << "}}";
+  return out.str();
+}
+
+std::string Describe(const InterceptAnswer& answer) {
+  std::ostringstream out;
+  out.precision(9);
+  const auto add = [&](const Aim& aim) {
+    out << " [launch " << aim.launch_time << ", flight " << aim.flight_time << ", speed "
+        << aim.muzzle_speed << ", on the hull " << aim.hull_angles.elevation_degrees << " and "
+        << aim.hull_angles.yaw_degrees << "]";
+  };
+  out << "outcome " << static_cast<int>(answer.outcome);
+  for (const Aim& aim : answer.aims) add(aim);
+  for (const RuledOutAim& one : answer.ruled_out) {
+    add(one.aim);
+    out << " has hindrance " << static_cast<int>(one.hindrance);
+    if (one.impact) out << " " << one.impact->obstacle.value_or(-1) << " at " << one.impact->time;
+  }
   return out.str();
 }
 

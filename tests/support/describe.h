@@ -11,8 +11,11 @@ namespace vorhalt::test {
 std::string Describe(double value);
 std::string Describe(const Vec3& vector);
 
-// An initializer for the request's flight model and motion. It leaves out cover and limits.
+// An initializer for the request's flight model and motion. It leaves out cover and the hull.
 std::string Describe(const InterceptRequest& request);
+
+// The outcome, and each aim in brief.
+std::string Describe(const InterceptAnswer& answer);
 
 }  // namespace vorhalt::test
 

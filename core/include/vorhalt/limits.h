@@ -35,6 +35,9 @@ inline constexpr double kMinTurnRate = 1e-2;
 inline constexpr double kMaxTurnRate = 1e6;
 // How far a quaternion's length may be from 1. It admits four typed decimals.
 inline constexpr double kRotationSlack = 1e-3;
+// In a planar world, a z up to kPlanarSlack + kPlanarSlackShare (|x| + |y|) counts as 0.
+inline constexpr double kPlanarSlack = 1e-5;
+inline constexpr double kPlanarSlackShare = 1e-6;
 
 inline constexpr int kMaxObstacles = 16'384;
 // On all height fields of a world together.

@@ -42,7 +42,8 @@ using LobShape = std::variant<std::monostate, LobFlightTime, LobApexHeight, LobE
 struct LobRequest {
   World world = {};
   Shooter shooter = {};
-  // muzzle_speed * charge is the most that the weapon can give. A muzzle_speed of 0: no limit.
+  // muzzle_speed * charge is the most that the weapon can give. With a muzzle_speed of 0, the
+  // solver sets the limit, and the answer states it.
   Weapon weapon = {};
   Target target = {};
   // Required. Where a whole range of speeds has the shape, as for an elevation of 90 degrees at a
@@ -53,12 +54,15 @@ struct LobRequest {
 };
 
 struct LobAnswer {
-  // kOutOfReach: no throw of this shape and within the weapon's speed meets the target.
+  // kOutOfReach: no throw of this shape and up to max_muzzle_speed meets the target.
   Outcome outcome = Outcome::kUnspecified;
   // For kHit and kPointBlank.
   std::optional<Aim> aim = {};
   // As in InterceptAnswer. For LobLeastSpeed: the slowest throw, if that cannot be used.
   std::vector<RuledOutAim> ruled_out = {};
+  // No faster throw was considered. It is the weapon's own speed, or without one the most that the
+  // engine allows and a game could fly. 0 for kPointBlank.
+  double max_muzzle_speed = 0;
 };
 
 Result<LobAnswer> SolveLob(const LobRequest& request);

@@ -42,7 +42,7 @@ vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
                                              const vorhalt_aim_columns* aims, vorhalt_error* error);
 
 // Direction and speed for a throw of a given shape. The weapon's speed is the most that it can
-// give; with a muzzle_speed of 0, or a NULL weapon, there is no limit.
+// give; with a muzzle_speed of 0, or a NULL weapon, the answer states the limit.
 vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shooter* shooter,
                                  const vorhalt_weapon* weapon, const vorhalt_target* target,
                                  const vorhalt_lob* lob, vorhalt_answer* answer,

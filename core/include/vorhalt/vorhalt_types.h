@@ -284,6 +284,8 @@ typedef struct vorhalt_answer {
   size_t aim_capacity, aim_count;
   vorhalt_ruled_out_aim* ruled_out;
   size_t ruled_out_capacity, ruled_out_count;
+  // For a lob: no faster throw was considered. Otherwise 0.
+  double max_muzzle_speed;
 } vorhalt_answer;
 
 // ---- What each call adds

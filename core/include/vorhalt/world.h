@@ -87,7 +87,8 @@ struct World {
   // A level ground, as a height along `up`. Unset: none.
   std::optional<double> ground_height = {};
   std::vector<Obstacle> obstacles = {};
-  // A 2D game: every z must be 0, and every answer stays in that plane. `up` may also be along Z.
+  // A 2D game: every z must be 0 but for rounding, and every answer stays in that plane. `up` may
+  // also be along Z.
   bool planar = false;
 };
 

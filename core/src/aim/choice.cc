@@ -11,6 +11,7 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
   Candidate candidate = {
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
   if (!candidate.usable() || !shot.scene.has_cover()) return candidate;
+  candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
   const Ending ending = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   candidate.impact = ending.impact;

@@ -67,11 +67,23 @@ TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   }
   ++flights_;
   const Launch launch = {direction, speed_, std::max(fire_delay_, mount_.TurnTime(direction))};
-  const Point open = ClosestUntil(launch, shot_.model.max_time);
+  double until = shot_.model.max_time;
+  // The landing may be that of a cheaper model, so it gets some room.
+  if (landing_ != nullptr) {
+    const double step = shot_.model.rule ? shot_.model.rule->step : 0;
+    until = std::min(until, 1.1 * landing_->LandingTime(launch) + 2 * step);
+  }
+  const Point open = ClosestUntil(launch, until);
   if (open.y >= to_beat) return {.launch = launch, .open = open};
   if (!shot_.scene.has_cover()) return {launch, open, open};
   const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, open.x, budget_);
   return {launch, ending.by == FlightEnd::kTime ? open : ClosestUntil(launch, ending.time), open};
+}
+
+TriedShot ClosestShotSearch::FlyToImpact(const Vec3& direction) {
+  const Launch launch = {direction, speed_, fire_delay_};
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, shot_.model.max_time, budget_);
+  return {launch, ClosestUntil(launch, ending.time)};
 }
 
 void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
@@ -110,7 +122,8 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
     Patch patch = patches.top().patch;
     const double longest = patches.top().longest;
     patches.pop();
-    // A turn of the barrel moves the shot by no more than it would in vacuum.
+    // A turn of the barrel moves the shot by no more than it would in vacuum, and no corner of the
+    // patch is farther from its middle than 0.71 of its longest side.
     const double lever = shot_.weapon.barrel_length + speed_ * std::max(patch.open.x, ideal.x);
     const double gain = lever * 0.71 * longest * kRadiansPerDegree;
     if (longest <= kLargestPatch && patch.open.y - gain >= best) continue;

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "aim/landing.h"
 #include "aim/mount.h"
 #include "base/budget.h"
 #include "math/roots.h"
@@ -14,7 +15,7 @@ struct TriedShot {
   Launch launch = {};
   // The flight time and the distance, before the shot strikes anything. Infinite: no such shot.
   Point closest = {0, kInfinity};
-  // The same if there were no cover.
+  // The same if there were no cover, up to a little after the ground.
   Point open = {0, kInfinity};
 };
 
@@ -22,16 +23,21 @@ struct TriedShot {
 // through a gap that is narrower than its fan.
 class ClosestShotSearch {
  public:
-  ClosestShotSearch(const Shot& shot, double speed, double fire_delay, Budget& budget)
+  // `landing` is null where it does not apply.
+  ClosestShotSearch(const Shot& shot, LandingSearch* landing, Budget& budget)
       : shot_(shot),
         mount_(shot),
-        speed_(speed),
-        fire_delay_(fire_delay),
+        landing_(landing),
+        speed_(MuzzleSpeedOf(shot.weapon)),
+        fire_delay_(shot.weapon.fire_delay),
         budget_(budget, kMaxWork / 2) {}
 
   // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
   // `to_beat`, only `open` is set.
   TriedShot Fly(const Vec3& wish, double to_beat = kInfinity);
+
+  // For a weapon without limits or a turret, and with `open` left unset.
+  TriedShot FlyToImpact(const Vec3& direction);
 
   // `ideal` is the best shot of the open world, as Fly returned it.
   TriedShot Search(const TriedShot& ideal);
@@ -45,6 +51,7 @@ class ClosestShotSearch {
 
   const Shot& shot_;
   Mount mount_;
+  LandingSearch* landing_;
   double speed_;
   double fire_delay_;
   int flights_ = 0;

@@ -22,4 +22,20 @@ void FindArcs(const FlightModel& model, Features features, std::span<const ArcPr
   for (const Arcs& each : arcs) budget.Spend(each.work);
 }
 
+// From one of these launches to another,
+// the target's whole path shifts by no more than some distance. A barrel that is longer by this
+// reaches all that any of them reaches. The factor 2 is for drag, which turns the boundary of the
+// reachable set away from the aim.
+bool MayHaveArcs(const Shot& shot, double speed, double from, double to, Budget& budget) {
+  const double half = (to - from) / 2;
+  ArcProblem problem = ArcProblemOf(shot, speed, from + half);
+  const double shift = (Length(problem.target.velocity - shot.shooter.velocity) +
+                        Length(problem.target.acceleration) * (shot.model.max_time + half)) *
+                       half;
+  problem.launcher.barrel += 2 * shift;
+  if (problem.point_blank()) return true;
+  const Arcs arcs = FindArcs(shot, problem, Wanted::kFirst, budget);
+  return arcs.count > 0 || arcs.rest != Arcs::Rest::kNone;
+}
+
 }  // namespace vorhalt::internal

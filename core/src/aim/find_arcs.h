@@ -34,6 +34,9 @@ inline Arcs FindArcs(const Shot& shot, const ArcProblem& problem, Wanted wanted,
   return arcs;
 }
 
+// False only if no launch between the two times reaches the target, at this speed or below.
+bool MayHaveArcs(const Shot& shot, double speed, double from, double to, Budget& budget);
+
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_AIM_FIND_ARCS_H_

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "aim/onto_limits.h"
 #include "aim/turret.h"
 
 namespace vorhalt::internal {
@@ -24,20 +25,27 @@ void TakeFirstArc(const Arcs& arcs, double launch_time, Choice& choice) {
 // As ChooseIntercept, where limits, cover, a turret or the selection have a say.
 bool JudgeArcs(const Shot& shot, Selection selection, double speed, const Arcs& arcs,
                double fire_delay, Budget& call_budget, Choice& choice) {
-  const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
   Budget budget(call_budget, kMaxWork);
-  if (shot.features.Has(Feature::kTurnRate)) {
-    const Wanted wanted = more_arcs ? Wanted::kFirst : Wanted::kAll;
-    const auto arcs_at = [&](double launch_time) {
-      if (launch_time == fire_delay) return arcs;
-      return FindArcs(shot, ArcProblemOf(shot, speed, launch_time), wanted, budget);
-    };
-    // By reference, it fits into the std::function without an allocation.
-    ChooseWithTurret(shot, selection, std::cref(arcs_at), fire_delay, budget, choice);
-  } else {
-    Choose(shot, selection, arcs, fire_delay, budget, choice);
+  const bool limited = shot.features.Has(Feature::kAimLimits);
+  const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
+  if (!shot.features.Has(Feature::kTurnRate)) {
+    Choose(shot, selection, limited ? OntoLimits(shot, arcs, fire_delay, budget) : arcs, fire_delay,
+           budget, choice);
+    return !more_arcs || budget.spent() || choice.outcome == Outcome::kHit;
   }
-  return !more_arcs || budget.spent() || choice.outcome == Outcome::kHit;
+  const auto arcs_at = [&](double launch_time, Wanted wanted) {
+    const bool known = launch_time == fire_delay && (wanted == Wanted::kFirst || !more_arcs);
+    const Arcs found =
+        known ? arcs : FindArcs(shot, ArcProblemOf(shot, speed, launch_time), wanted, budget);
+    return limited ? OntoLimits(shot, found, launch_time, budget) : found;
+  };
+  const auto may_have_any = [&](double from, double to) {
+    return MayHaveArcs(shot, speed, from, to, budget);
+  };
+  // By reference, they fit into a std::function without an allocation.
+  ChooseWithTurret(shot, selection, {std::cref(arcs_at), std::cref(may_have_any)}, fire_delay,
+                   budget, choice);
+  return true;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Lobs: throws whose shape is given instead of their speed.
+
 #ifndef VORHALT_AIM_LOBS_H_
 #define VORHALT_AIM_LOBS_H_
 
@@ -6,6 +7,17 @@
 #include "vorhalt/lob.h"
 
 namespace vorhalt::internal {
+
+// For a weapon without a top speed. Under drag, the speed that a throw needs grows exponentially
+// with its distance, so there is always some throw that no game could fly.
+struct SpeedBounds {
+  // A throw up to this goes before any faster one.
+  double usual = kInfinity;
+  double most = kInfinity;
+};
+
+// Infinite without drag.
+SpeedBounds SaneSpeedsOf(const Shot& shot);
 
 // Among the throws of `shape` up to `top_speed`. The target is not at point blank.
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,

@@ -1,7 +1,3 @@
-// Once each local minimum of the speed is among the throws, the speed is monotone between any two
-// neighbours. The gaps between them are then opened slowest first. One that runs from a hindered
-// throw to a usable one is halved down to the edge. One between two hindered throws is halved
-// while an opening could hide in it.
 #include "aim/minimum_speed.h"
 
 #include <algorithm>
@@ -10,48 +6,69 @@
 #include <queue>
 #include <utility>
 
+#include "aim/choice.h"
+#include "aim/onto_limits.h"
+#include "aim/throw_survey.h"
+#include "aim/throw_zeros.h"
 #include "math/roots.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
 namespace {
 
+// First each local minimum of the speed, and each throw that lies on a limit, is added to the
+// samples. Between two neighbours the speed is then monotone, and all throws or none are permitted.
+// These gaps are examined slowest first. One that runs from a blocked throw to a usable one is
+// halved down to the edge of the cover. One between two blocked throws is halved while an opening
+// could hide in it.
+
 constexpr int kMaxJudgements = 3000;
-// Shares of the flight time: the precision of an edge, the narrowest opening that is found between
-// two different hindrances, and the narrowest within one.
+// Shares of a throw's place: the precision of an edge, the narrowest opening that is found between
+// two different obstacles, and the narrowest within one.
 constexpr double kEdgePrecision = 1e-9;
 constexpr double kOpeningBetween = 1e-5;
 constexpr double kOpeningWithin = 0.02;
-// A throw at the edge of cover is moved this share of its flight time into the clear, so that it
-// does not clip the edge by an engine's rounding.
+// A throw at the edge of cover is moved this share of its place into the clear, so that it does not
+// clip the edge by an engine's rounding.
 constexpr double kClearance = 2e-5;
 
+void SortByPlace(ThrowRange& range) {
+  std::stable_sort(range.begin(), range.end(),
+                   [](const Throw& a, const Throw& b) { return a.place() < b.place(); });
+}
+
 void AddMinima(ThrowSolver& solver, ThrowRange& range) {
+  const auto point_of = [](const Throw& thrown) { return Point{thrown.place(), thrown.arc.speed}; };
   const std::size_t count = range.size();
   for (std::size_t i = 1; i + 1 < count; ++i) {
     Throw best = range[i];
     if (best.arc.speed > range[i - 1].arc.speed || best.arc.speed >= range[i + 1].arc.speed) {
       continue;
     }
-    const auto speed_at = [&](double time) {
-      const std::optional<Throw> thrown = solver.At(time, best);
+    const auto speed_at = [&](double place) {
+      const std::optional<Throw> thrown = solver.At(place, best);
       if (!thrown) return kInfinity;
       if (thrown->arc.speed < best.arc.speed) best = *thrown;
       return thrown->arc.speed;
     };
-    FindMinimum(speed_at, range[i - 1].time(), {best.time(), best.arc.speed}, range[i + 1].time(),
-                (!solver.model().is_linear() ? 1e-6 : 1e-9) * best.time());
-    if (best.time() != range[i].time()) range.push_back(best);
+    // The speed is quadratic about its minimum, unless that is a corner at zero.
+    const Point least =
+        FindSmoothMinimum(speed_at, point_of(range[i - 1]), point_of(best), point_of(range[i + 1]),
+                          (solver.model().is_linear() ? 1e-9 : 1e-4) * best.place());
+    if (!solver.model().is_linear() && least.y < 0.01 * range[i + 1].arc.speed) {
+      FindMinimum(speed_at, least.x * (1 - 1e-4), least, least.x * (1 + 1e-4), 1e-7 * least.x);
+    }
+    if (best.place() != range[i].place()) range.push_back(best);
   }
-  std::sort(range.begin(), range.end(),
-            [](const Throw& a, const Throw& b) { return a.time() < b.time(); });
+  SortByPlace(range);
 }
 
 class MinimumSpeedSearch {
  public:
-  MinimumSpeedSearch(const Shot& shot, double launch_time, ThrowSolver& solver,
-                     const std::function<bool(const Throw&)>& has_shape)
-      : shot_(shot),
-        mount_(shot),
+  MinimumSpeedSearch(ThrowSolver& solver, double launch_time,
+                     const std::function<bool(const Arc&)>& has_shape)
+      : shot_(solver.shot()),
+        mount_(shot_),
         launch_time_(launch_time),
         solver_(solver),
         has_shape_(has_shape) {}
@@ -62,18 +79,11 @@ class MinimumSpeedSearch {
     searched_speed_ = speed;
   }
 
-  void Add(ThrowRange range) {
-    AddMinima(solver_, range);
-    Node* previous = nullptr;
-    for (const Throw& thrown : range) {
-      Node* node = &nodes_.emplace_back(Node{thrown});
-      if (previous != nullptr || range.size() == 1)
-        Open(previous != nullptr ? previous : node, node);
-      previous = node;
+  MinimumSpeed Run(std::vector<ThrowRange> ranges) {
+    for (ThrowRange& range : ranges) AddMinima(solver_, range);
+    if (!IsSlowestUsable(ranges)) {
+      for (ThrowRange& range : ranges) Add(std::move(range));
     }
-  }
-
-  MinimumSpeed Run() {
     while (!gaps_.empty() && !(minimum_.usable && gaps_.top().speed() >= minimum_.usable->speed)) {
       if (judgements_ >= kMaxJudgements) solver_.budget().Exhaust();
       if (solver_.budget().spent()) break;
@@ -81,7 +91,7 @@ class MinimumSpeedSearch {
       gaps_.pop();
       Examine(*gap.slow, *gap.fast);
     }
-    if (edge_ && minimum_.usable && edge_->thrown.time() == minimum_.usable->flight_time) {
+    if (edge_ && minimum_.usable && edge_->thrown.arc.speed == minimum_.usable->speed) {
       StepClear(*edge_);
     }
     minimum_.unfinished = solver_.unfinished();
@@ -91,12 +101,14 @@ class MinimumSpeedSearch {
  private:
   struct Node {
     Throw thrown = {};
+    bool on_limit = false;
     bool judged = false;
     // Empty: the weapon cannot give this throw, or it lacks the shape.
     std::optional<Candidate> verdict = {};
 
     bool usable() const { return verdict && verdict->usable(); }
     bool blocked() const { return verdict && verdict->blocked(); }
+    bool forbidden() const { return verdict && !usable() && !blocked(); }
   };
 
   struct Gap {
@@ -107,14 +119,14 @@ class MinimumSpeedSearch {
     // The queue puts the greatest first.
     bool operator<(const Gap& other) const {
       if (speed() != other.speed()) return speed() > other.speed();
-      return fast->thrown.time() > other.fast->thrown.time();
+      return fast->thrown.place() > other.fast->thrown.place();
     }
   };
 
   // A usable throw that only just passes cover.
   struct Edge {
     Throw thrown;
-    // The share of its flight time to add, to get clear.
+    // The share of its place to add, to get clear.
     double way_out;
   };
 
@@ -122,12 +134,53 @@ class MinimumSpeedSearch {
     if (!kept || arc.speed < kept->speed) kept = arc;
   }
 
-  static bool HinderedAlike(const Node& a, const Node& b) {
-    if (!a.verdict || !b.verdict) return !a.verdict && !b.verdict;
-    const auto& first = a.verdict->impact;
-    const auto& second = b.verdict->impact;
-    if (first && second) return first->obstacle == second->obstacle;
-    return a.verdict->hindrance == b.verdict->hindrance;
+  // The narrowest gap between these two that is worth halving, as a share of their place. `slow` is
+  // not usable.
+  static double NarrowestBetween(const Node& slow, const Node& fast) {
+    if ((slow.forbidden() && fast.on_limit) || (slow.on_limit && fast.forbidden()))
+      return kInfinity;
+    if (fast.usable()) return kEdgePrecision;
+    if (!slow.verdict || !fast.verdict)
+      return !slow.verdict && !fast.verdict ? kInfinity : kOpeningBetween;
+    const std::optional<Impact>& first = slow.verdict->impact;
+    const std::optional<Impact>& second = fast.verdict->impact;
+    if (first && second)
+      return first->obstacle == second->obstacle ? kOpeningWithin : kOpeningBetween;
+    return slow.verdict->hindrance == fast.verdict->hindrance ? kInfinity : kOpeningBetween;
+  }
+
+  // The usual case, which needs no more than one judgement.
+  bool IsSlowestUsable(const std::vector<ThrowRange>& ranges) {
+    const Throw* slowest = nullptr;
+    for (const ThrowRange& range : ranges) {
+      for (const Throw& thrown : range) {
+        if (slowest == nullptr || thrown.arc.speed < slowest->arc.speed) slowest = &thrown;
+      }
+    }
+    if (slowest == nullptr || slowest->arc.speed < searched_speed_) return false;
+    Node node = {*slowest};
+    JudgeOnce(node);
+    return node.usable();
+  }
+
+  void Add(ThrowRange range) {
+    ThrowRange on_limits;
+    for (const AimLimit& limit : mount_.Limits()) {
+      const auto offset = [&](const Arc& arc) { return mount_.OffsetFrom(limit, arc.direction); };
+      const ThrowZeros zeros =
+          FindThrowZeros(solver_, range, offset, solver_.flown() ? 2e-6 : 1e-11);
+      on_limits.insert(on_limits.end(), zeros.single.begin(), zeros.single.end());
+    }
+    range.insert(range.end(), on_limits.begin(), on_limits.end());
+    SortByPlace(range);
+    Node* previous = nullptr;
+    for (const Throw& thrown : range) {
+      const auto is_this = [&](const Throw& other) { return other.place() == thrown.place(); };
+      Node* node = &nodes_.emplace_back(Node{thrown, std::ranges::any_of(on_limits, is_this)});
+      if (previous != nullptr) Open(previous, node);
+      previous = node;
+    }
+    if (range.size() == 1) Open(previous, previous);
   }
 
   void Open(Node* a, Node* b) {
@@ -139,8 +192,9 @@ class MinimumSpeedSearch {
     if (node.judged) return;
     node.judged = true;
     ++judgements_;
-    if (!solver_.CanGive(node.thrown) || !has_shape_(node.thrown)) return;
-    const Arc& arc = node.thrown.arc;
+    if (!solver_.CanGive(node.thrown) || !has_shape_(node.thrown.arc)) return;
+    const Arc arc = OntoLimits(shot_, mount_, node.thrown.arc, launch_time_, FlightTime::kKept,
+                               solver_.budget());
     node.verdict = Judge(shot_, mount_, arc, launch_time_, solver_.budget());
     KeepSlower(minimum_.of_all, arc);
     if (node.blocked()) KeepSlower(minimum_.blocked, arc);
@@ -151,19 +205,13 @@ class MinimumSpeedSearch {
     JudgeOnce(slow);
     if (slow.usable()) return;
     JudgeOnce(fast);
-    double narrowest = kOpeningBetween;
-    if (fast.usable()) {
-      narrowest = kEdgePrecision;
-    } else if (HinderedAlike(slow, fast)) {
-      narrowest = slow.blocked() ? kOpeningWithin : kInfinity;
-    }
-    const double width = fast.thrown.time() - slow.thrown.time();
-    if (std::abs(width) <= narrowest * fast.thrown.time()) {
-      const bool is_best = minimum_.usable && minimum_.usable->flight_time == fast.thrown.time();
+    const double width = fast.thrown.place() - slow.thrown.place();
+    if (std::abs(width) <= NarrowestBetween(slow, fast) * fast.thrown.place()) {
+      const bool is_best = minimum_.usable && minimum_.usable->speed == fast.thrown.arc.speed;
       if (is_best && slow.blocked()) edge_ = {fast.thrown, std::copysign(kClearance, width)};
       return;
     }
-    if (const auto middle = solver_.At(slow.thrown.time() + width / 2, slow.thrown)) {
+    if (const auto middle = solver_.At(slow.thrown.place() + width / 2, slow.thrown)) {
       Node* node = &nodes_.emplace_back(Node{*middle});
       Open(&slow, node);
       Open(node, &fast);
@@ -171,20 +219,22 @@ class MinimumSpeedSearch {
   }
 
   void StepClear(const Edge& edge) {
-    const double time = edge.thrown.time() * (1 + edge.way_out);
-    if (time > shot_.model.max_time) return;
-    const auto thrown = solver_.At(time, edge.thrown);
+    const double place = edge.thrown.place() * (1 + edge.way_out);
+    if (place > (edge.thrown.by_speed ? solver_.problem().speed : shot_.model.max_time)) return;
+    const auto thrown = solver_.At(place, edge.thrown);
     if (!thrown) return;
     Node node = {*thrown};
     JudgeOnce(node);
-    if (node.usable()) minimum_.usable = thrown->arc;
+    if (node.verdict && node.usable()) {
+      minimum_.usable = {thrown->time(), node.verdict->launch.direction, thrown->arc.speed};
+    }
   }
 
   const Shot& shot_;
   Mount mount_;
   double launch_time_;
   ThrowSolver& solver_;
-  const std::function<bool(const Throw&)>& has_shape_;
+  const std::function<bool(const Arc&)>& has_shape_;
   std::deque<Node> nodes_;
   std::priority_queue<Gap> gaps_;
   double searched_speed_ = -kInfinity;
@@ -195,12 +245,10 @@ class MinimumSpeedSearch {
 
 }  // namespace
 
-MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, ThrowSolver& solver,
+MinimumSpeed FindMinimumSpeed(ThrowSolver& solver, double launch_time,
                               std::vector<ThrowRange> ranges,
-                              const std::function<bool(const Throw&)>& has_shape) {
-  MinimumSpeedSearch search(shot, launch_time, solver, has_shape);
-  for (ThrowRange& range : ranges) search.Add(std::move(range));
-  return search.Run();
+                              const std::function<bool(const Arc&)>& has_shape) {
+  return MinimumSpeedSearch(solver, launch_time, has_shape).Run(std::move(ranges));
 }
 
 // A survey costs the more the higher its top speed is, so low ones are tried first.
@@ -210,17 +258,17 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
   const Motion apart =
       problem.target.RelativeTo({{}, problem.launcher.inherited, shot.model.gravity});
   const double distance = Length(apart.position);
+  // This is enough in vacuum.
   const double likely = std::sqrt(2 * distance * Length(apart.acceleration)) +
                         Length(apart.velocity) + distance / shot.model.max_time + kMinMuzzleSpeed;
-  const std::function<bool(const Throw&)> any_shape = [](const Throw& /*thrown*/) { return true; };
+  const std::function<bool(const Arc&)> any_shape = [](const Arc& /*arc*/) { return true; };
   MinimumSpeed minimum;
   for (const double speed : {1.5 * likely, 12 * likely, top_speed}) {
     const double searched_speed = std::exchange(problem.speed, std::min(speed, top_speed));
     ThrowSolver solver(shot, problem, budget);
-    MinimumSpeedSearch search(shot, launch_time, solver, any_shape);
+    MinimumSpeedSearch search(solver, launch_time, any_shape);
     if (searched_speed > 0 && !minimum.unfinished) search.Resume(minimum, searched_speed);
-    for (ThrowRange& range : solver.Survey()) search.Add(std::move(range));
-    minimum = search.Run();
+    minimum = search.Run(SurveyThrows(solver));
     if (minimum.usable || speed >= top_speed || budget.spent()) break;
   }
   return minimum;

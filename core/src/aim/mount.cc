@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/elementary.h"
+
 namespace vorhalt::internal {
 namespace {
 
 // Degrees by which an aim may pass a limit, so that rounding never rules out one that is on it.
 constexpr double kLimitSlack = 1e-9;
-// Seconds a degree, to weigh a broken limit on an axis that turns at once.
-constexpr double kNominalSlowness = 1.0 / 180;
 
 // The same heading as `yaw`, within half a turn of `middle`.
 double Near(double yaw, double middle) {
@@ -17,7 +17,6 @@ double Near(double yaw, double middle) {
 }
 
 double Slowness(const std::optional<double>& rate) { return rate ? 1 / *rate : 0; }
-double Weight(double slowness) { return slowness > 0 ? slowness : kNominalSlowness; }
 
 }  // namespace
 
@@ -58,6 +57,41 @@ Hindrance Mount::LimitBrokenBy(const Vec3& direction) const {
   return Hindrance::kUnspecified;
 }
 
+double Mount::DegreesBeyondLimits(const Angles& pose) const {
+  double beyond = -kInfinity;
+  if (min_.elevation_degrees > -90) beyond = min_.elevation_degrees - pose.elevation_degrees;
+  if (max_.elevation_degrees < 90) {
+    beyond = std::max(beyond, pose.elevation_degrees - max_.elevation_degrees);
+  }
+  if (!yaw_limited_) return beyond;
+  return std::max(
+      {beyond, min_.yaw_degrees - pose.yaw_degrees, pose.yaw_degrees - max_.yaw_degrees});
+}
+
+bool Mount::IsOnLimit(const Vec3& direction) const {
+  if (!limited_) return false;
+  const Angles pose = PoseOf(direction);
+  return std::abs(pose.elevation_degrees) == 90 ||
+         std::abs(DegreesBeyondLimits(pose)) <= kLimitSlack;
+}
+
+std::vector<AimLimit> Mount::Limits() const {
+  std::vector<AimLimit> limits;
+  if (min_.elevation_degrees > -90) limits.push_back({false, min_.elevation_degrees});
+  if (max_.elevation_degrees < 90 && max_.elevation_degrees != min_.elevation_degrees) {
+    limits.push_back({false, max_.elevation_degrees});
+  }
+  const double sector = max_.yaw_degrees - min_.yaw_degrees;
+  if (sector < 360) limits.push_back({true, min_.yaw_degrees});
+  if (sector < 360 && sector > 0) limits.push_back({true, max_.yaw_degrees});
+  return limits;
+}
+
+double Mount::OffsetFrom(const AimLimit& limit, const Vec3& direction) const {
+  if (limit.is_yaw) return Dot(direction, hull_.DirectionOf({0, limit.degrees + 90}));
+  return (hull_.AnglesOf(direction).elevation_degrees - limit.degrees) * kRadiansPerDegree;
+}
+
 Vec3 Mount::Clamp(const Vec3& direction) const {
   if (LimitBrokenBy(direction) == Hindrance::kUnspecified) return direction;
   const Angles pose = PoseOf(direction);
@@ -81,26 +115,75 @@ double Mount::LongestTurn() const {
                    yaw_limited_ ? 0 : 180 * slowness_.yaw_degrees});
 }
 
-Lateness Mount::LatenessOf(const Vec3& direction, double time) const {
-  const Angles pose = PoseOf(direction);
-  const auto beyond = [](double angle, double low, double high, double slowness) {
-    return (std::max(low - angle, angle - high) - kLimitSlack) * Weight(slowness);
+Shortfall Mount::ShortfallOf(const TimedAim& aim) const {
+  const auto left_of = [&](double turn, double slowness) {
+    return slowness > 0 ? turn - aim.time / slowness : -kInfinity;
   };
-  const double by_elevation = limited_ ? beyond(pose.elevation_degrees, min_.elevation_degrees,
-                                                max_.elevation_degrees, slowness_.elevation_degrees)
-                                       : -kInfinity;
-  const double by_yaw = yaw_limited_ ? beyond(pose.yaw_degrees, min_.yaw_degrees, max_.yaw_degrees,
-                                              slowness_.yaw_degrees)
-                                     : -kInfinity;
-  return {TurnTime(present_, pose) - time, std::max(by_elevation, by_yaw)};
+  return {
+      std::max(left_of(std::abs(aim.pose.elevation_degrees - present_.elevation_degrees),
+                       slowness_.elevation_degrees),
+               left_of(YawTurn(present_.yaw_degrees, aim.pose.yaw_degrees), slowness_.yaw_degrees)),
+      DegreesBeyondLimits(aim.pose) - kLimitSlack};
 }
 
-double Mount::LatenessBetween(const Vec3& a, const Vec3& b) const {
-  const Angles from = PoseOf(a);
-  const Angles to = PoseOf(b);
-  return std::max(
-      std::abs(to.elevation_degrees - from.elevation_degrees) * Weight(slowness_.elevation_degrees),
-      YawTurn(from.yaw_degrees, to.yaw_degrees) * Weight(slowness_.yaw_degrees));
+// With u for the share of the way, an angle is within 4 margin u (1 - u) of its straight line. Each
+// limit, and each way of turning, then allows the u at which one parabola is not above zero.
+std::optional<Span> Mount::ChanceBetween(const TimedAim& from, const TimedAim& to,
+                                         const Angles& margin, double spare) const {
+  const auto keep_axis = [&](double Angles::*axis, double start, double change, bool limited,
+                             Span& span) {
+    const auto keep = [&](double sign, double bound, double bound_change) {
+      const double bulge = 4 * (margin.*axis);
+      return span.KeepWhereNotAbove(
+          {sign * start - bound, sign * change - bound_change - bulge, bulge});
+    };
+    if (limited &&
+        !(keep(1, max_.*axis + kLimitSlack, 0) && keep(-1, kLimitSlack - min_.*axis, 0))) {
+      return false;
+    }
+    if (slowness_.*axis == 0) return true;
+    const double reach = from.time / slowness_.*axis + spare;
+    const double growth = (to.time - from.time) / slowness_.*axis;
+    return keep(1, reach + present_.*axis, growth) && keep(-1, reach - present_.*axis, growth);
+  };
+  Span by_elevation = {0, 1};
+  const double elevation = from.pose.elevation_degrees;
+  if (!keep_axis(&Angles::elevation_degrees, elevation, to.pose.elevation_degrees - elevation, true,
+                 by_elevation)) {
+    return std::nullopt;
+  }
+  // The aim takes the short way, which may lead past the heading at which the yaw wraps around.
+  const double yaw = Near(from.pose.yaw_degrees, present_.yaw_degrees);
+  const double swing = Near(to.pose.yaw_degrees - yaw, 0);
+  std::optional<Span> chance;
+  for (const double turns : {-360.0, 0.0, 360.0}) {
+    Span span = by_elevation;
+    if (!keep_axis(&Angles::yaw_degrees, yaw + turns, swing, yaw_limited_, span)) continue;
+    if (!chance || span.from < chance->from) chance = span;
+  }
+  return chance;
+}
+
+std::optional<Weapon> Mount::NarrowedTo(double time, Weapon weapon) const {
+  const auto narrow = [&](double Angles::*axis, bool limited, std::optional<double>& low,
+                          std::optional<double>& high) {
+    if (slowness_.*axis == 0) return true;
+    // Less the slack that every limit has, so that the barrel is never late.
+    const double reach = std::max(0.0, time / slowness_.*axis - 2 * kLimitSlack);
+    if (!limited && reach >= 180) return true;
+    const double least = std::max(present_.*axis - reach, limited ? min_.*axis : -kInfinity);
+    const double most = std::min(present_.*axis + reach, limited ? max_.*axis : kInfinity);
+    low = least;
+    high = most;
+    return least <= most;
+  };
+  weapon.elevation_degrees_per_second = weapon.yaw_degrees_per_second = std::nullopt;
+  if (narrow(&Angles::elevation_degrees, true, weapon.min_elevation_degrees,
+             weapon.max_elevation_degrees) &&
+      narrow(&Angles::yaw_degrees, yaw_limited_, weapon.min_yaw_degrees, weapon.max_yaw_degrees)) {
+    return weapon;
+  }
+  return std::nullopt;
 }
 
 }  // namespace vorhalt::internal

@@ -9,9 +9,8 @@
 
 namespace vorhalt::internal {
 
-// For a shot whose target is out of reach at `speed`. `top_speed` bounds the speed that would hit.
-std::optional<NearMiss> FindNearMiss(const Shot& shot, double speed, double top_speed,
-                                     double fire_delay, Budget& budget);
+// For a shot whose target is out of reach. `top_speed` bounds the speed that would hit.
+std::optional<NearMiss> FindNearMiss(const Shot& shot, double top_speed, Budget& budget);
 
 }  // namespace vorhalt::internal
 

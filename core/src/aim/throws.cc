@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dynamics/trial_flight.h"
 #include "solve/general/reachable_set.h"
 #include "solve/general/shooting.h"
 
@@ -13,15 +12,15 @@ namespace {
 // Throws are still solved this share above the top speed, so that none at its edge is lost.
 constexpr double kOverspeed = 1e-3;
 constexpr int kMaxNewtonSteps = 60;
-constexpr std::size_t kMaxThrowsInRange = 2000;
 // For a closed form or a Newton step, and for a look at the throw.
 constexpr int kThrowWork = 30;
+// A launch at the cap is kept this share below it, where a faster one still has an effect.
+constexpr double kBelowCap = 1e-9;
 
 }  // namespace
 
 ThrowSolver::ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& budget)
     : shot_(shot),
-      model_(shot.model),
       problem_(problem),
       sphere_until_(SphereUntil(shot.model, problem)),
       budget_(budget) {}
@@ -30,49 +29,98 @@ bool ThrowSolver::CanGive(const Throw& thrown) const {
   return thrown.arc.speed >= 0 && thrown.arc.speed <= problem_.speed;
 }
 
-Throw ThrowSolver::OnSphere(double time) const {
-  const SphereView view = ViewFromSphere(model_, problem_, time);
-  const double speed = (Length(view.position) - problem_.launcher.barrel) / view.linear.glide;
-  return {{time, Unit(view.position), speed}, view.position, view.velocity};
-}
-
 Throw ThrowSolver::ThrowOf(const Arc& arc) const {
   return {arc, arc.direction * (arc.speed * arc.flight_time + problem_.launcher.barrel)};
 }
 
-std::optional<Throw> ThrowSolver::At(double time, const Throw& near) {
+TrialFlight ThrowSolver::Fly(const Arc& arc) {
+  TrialFlight trial = {problem_.launcher.Velocity(arc.direction * std::max(arc.speed, 0.0)),
+                       arc.flight_time};
+  FlyTrial(model(), trial, budget_);
+  budget_.Spend(kThrowWork + trial.work);
+  return trial;
+}
+
+// Before the cap acts.
+Vec3 ThrowSolver::AfterFirstStep(const Vec3& muzzle_velocity) const {
+  const StepRule rule = model().rule.value_or(StepRule{});
+  const Vec3 launch = problem_.launcher.Velocity(muzzle_velocity);
+  return launch * rule.keep + scalar::VelocityChange(model(), launch, rule.push);
+}
+
+double ThrowSolver::SpeedOverCap(const Arc& arc) const {
+  return Length(AfterFirstStep(arc.direction * arc.speed)) - model().cap();
+}
+
+std::optional<Vec3> ThrowSolver::ExcessOverCap(const Vec3& muzzle_velocity) const {
+  const std::optional<StepRule>& rule = model().rule;
+  if (!rule || rule->cap == 0) return std::nullopt;
+  const Vec3 next = AfterFirstStep(muzzle_velocity);
+  const double excess = Length(next) - rule->cap * (1 - kBelowCap);
+  if (excess <= 0) return std::nullopt;
+  return Unit(next) * (excess / rule->keep);
+}
+
+bool ThrowSolver::IsHeldByCap(const Arc& arc) {
+  if (model().cap() == 0 || arc.flight_time <= sphere_until_) return false;
+  if (ExcessOverCap(arc.direction * (arc.speed * (1 + kOverspeed)))) return true;
+  const Vec3 launch = problem_.launcher.Velocity(arc.direction * arc.speed);
+  if (model().is_linear() &&
+      StaysBelowCap(model(), launch, LinearFlightAt(model(), arc.flight_time))) {
+    return false;
+  }
+  const TrialFlight trial = Fly(arc);
+  return trial.capped && Isotropy(trial.jacobian) < 0.3;
+}
+
+std::optional<Throw> ThrowSolver::At(double place, const Throw& near) {
+  if (!near.by_speed) return AtTime(place, near);
+  std::optional<Throw> thrown = AtSpeed(place, near);
+  if (!thrown) unfinished_ = true;
+  return thrown;
+}
+
+std::optional<Throw> ThrowSolver::AtTime(double time, const Throw& near) {
   budget_.Spend(kThrowWork);
   if (budget_.spent()) return std::nullopt;
+  const double barrel = problem_.launcher.barrel;
   std::optional<Throw> thrown;
-  if (!model_.is_linear()) {
-    thrown = Shoot(time, near.line + near.line_rate * (time - near.time()));
-  } else {
-    thrown = OnSphere(time);
-    const Vec3 velocity = thrown->arc.direction * thrown->arc.speed + problem_.launcher.inherited;
-    if (time > sphere_until_ && time > model_.TimeBelowCap(Length(velocity))) {
-      thrown = Shoot(time, ThrowOf(thrown->arc).line);
+  if (model().is_linear()) {
+    // The reachable set is a sphere, so the aim is the line from its centre.
+    const SphereView view = ViewFromSphere(model(), problem_, time);
+    const double speed = (Length(view.position) - barrel) / view.linear.glide;
+    thrown = {{time, Unit(view.position), speed}, view.position, view.velocity};
+    const Vec3 launch = problem_.launcher.Velocity(thrown->arc.direction * std::max(speed, 0.0));
+    if (time > sphere_until_ && !StaysBelowCap(model(), launch, view.linear)) {
+      const bool near_is_better = std::abs(time - near.time()) < 0.05 * time && near.arc.speed > 0;
+      thrown = Shoot(time, ThrowOf(near_is_better ? Arc{time, near.arc.direction, near.arc.speed}
+                                                  : thrown->arc)
+                               .line);
     }
+  } else {
+    thrown = Shoot(time, near.line + near.line_rate * (time - near.time()));
   }
   if (!thrown || thrown->arc.speed > problem_.speed * (1 + kOverspeed)) return std::nullopt;
-  // A speed that is none, or the top one, but for rounding is just that.
-  if (thrown->arc.speed < 0 && -thrown->arc.speed * time <= 1e-13 * problem_.launcher.barrel) {
-    thrown->arc.speed = 0;
-  }
-  if (thrown->arc.speed <= problem_.speed * (1 + 1e-13)) {
+  // A speed that is zero or the top one, but for rounding, is taken as just that.
+  if (thrown->arc.speed < 0 && -thrown->arc.speed * time <= 1e-13 * barrel) thrown->arc.speed = 0;
+  if (thrown->arc.speed <= problem_.speed * (1 + (flown() ? kShootingTolerance : 1e-13))) {
     thrown->arc.speed = std::min(thrown->arc.speed, problem_.speed);
   }
   return thrown;
 }
 
-std::optional<Throw> ThrowSolver::At(double time) {
+std::optional<Throw> ThrowSolver::AtTime(double time) {
+  const SphereView plain = ViewFromSphere(model(), problem_, time);
   ArcProblem guess = problem_;
-  guess.speed = std::min(guess.speed, std::abs(OnSphere(time).arc.speed));
-  const SphereView view = GuessViewFromSphere(model_, guess, time);
-  return At(time, {{time}, view.position * (time / view.linear.glide)});
+  guess.speed = std::min(guess.speed, std::abs(Length(plain.position) - problem_.launcher.barrel) /
+                                          plain.linear.glide);
+  const SphereView view = GuessViewFromSphere(model(), guess, time);
+  return AtTime(time, {{time}, view.position * (time / view.linear.glide)});
 }
 
-// Newton's method on line = direction (barrel + speed time), in which the end of a flight without
-// drag is all but linear, also where the speed is small beside the barrel.
+// Newton's method on Throw::line. The end of a flight without drag is all but linear in that, also
+// where the speed is small beside the barrel. Each iterate is kept within the top speed and the
+// cap. There is no throw if the steps keep pointing out through one of those two bounds.
 std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
   const double barrel = problem_.launcher.barrel;
   const double longest = barrel + problem_.speed * (1 + kOverspeed / 2) * time;
@@ -80,18 +128,26 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
   const auto throw_of = [&](const Vec3& line) {
     return Throw{{time, Unit(line), (Length(line) - barrel) / time}, line};
   };
-  const double first_change = model_.rule ? Length(model_.gravity) * model_.rule->push : 0;
   Vec3 line = first_line;
   for (int step = 0; step < kMaxNewtonSteps && !budget_.spent(); ++step) {
+    Arc arc = throw_of(line).arc;
+    bool at_cap = false;
+    // Drag in the first step makes the excess a little nonlinear.
+    for (int pass = 0; pass < 3 && arc.speed > 0; ++pass) {
+      const std::optional<Vec3> excess = ExcessOverCap(arc.direction * arc.speed);
+      if (!excess) break;
+      const Vec3 velocity = arc.direction * arc.speed - *excess;
+      arc = {time, Unit(velocity), Length(velocity)};
+      line = ThrowOf(arc).line;
+      at_cap = true;
+    }
     const bool at_top = Length(line) >= longest;
-    if (at_top) line = Unit(line) * longest;
-    const Arc arc = throw_of(line).arc;
-    TrialFlight trial = {arc.direction * std::max(arc.speed, 0.0) + problem_.launcher.inherited,
-                         time};
-    FlyTrial(model_, trial, budget_);
-    budget_.Spend(kThrowWork + trial.work);
+    if (at_top) {
+      line = Unit(line) * longest;
+      arc = throw_of(line).arc;
+    }
+    const TrialFlight trial = Fly(arc);
     if (trial.work > kMaxTrialWork) break;
-
     if (arc.speed < 0) {
       // No weapon has such a speed, so the line is just that from a dropped shot. Flown backwards
       // from the muzzle, drag would leave a hole about that shot which no throw reaches.
@@ -100,6 +156,7 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
       return Throw{throw_of(line).arc, line, target.velocity - trial.velocity};
     }
 
+    // A change of the line turns the barrel, and the rest of it changes the muzzle velocity.
     const double length = Length(line) + kTiny;
     const auto effect = [&](const Vec3& change) {
       const Vec3 turn = Across(change, arc.direction) * (barrel / length);
@@ -110,14 +167,15 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
     const Matrix inverse = Regularized(jacobian).InverseTransposed();
     const Vec3 miss = target.position - trial.position - arc.direction * barrel;
     const Vec3 change = inverse.TransposedTimes(miss);
-    const double bending = Nonlinearity(model_, trial) / time + barrel / Square(length);
+    // The second derivative over the first, per unit of the line's length.
+    const double bending = Nonlinearity(model(), trial) / time + barrel / Square(length);
     const double tolerance = kShootingTolerance * trial.reach;
     const double neglected =
         Length(miss - jacobian.Times(change)) + jacobian.Trace() * Dot(change, change) * bending;
-    const bool settles = neglected <= tolerance / 16 && !trial.capped;
-    // Where the cap takes the launch's first step, more speed has no effect. That is a top too.
-    const bool at_cap = trial.capped && Isotropy(trial.jacobian) < 0.01 &&
-                        Length(trial.launch_velocity) + first_change >= model_.cap();
+    const Arc next = throw_of(line + change).arc;
+    // The last step needs no flight to confirm it, if its second-order term is small.
+    const bool settles =
+        neglected <= tolerance / 16 && !trial.capped && !ExcessOverCap(next.direction * next.speed);
     if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
       Throw thrown = throw_of(settles ? line + change : line);
       thrown.line_rate =
@@ -125,11 +183,12 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
                                   trial.jacobian.Times(arc.direction) * (arc.speed / time));
       return thrown;
     }
-    const Vec3 faster = at_cap && !at_top ? Unit(trial.launch_velocity) : arc.direction;
-    const double outward = Dot(change, faster);
-    const double sideways = Length(Across(change, faster));
-    if ((at_top || at_cap) && outward > 0 &&
-        sideways * (sideways / length + sideways * bending) < outward / 4) {
+    const auto points_out = [&](const Vec3& outward) {
+      const double sideways = Length(Across(change, outward));
+      return sideways * (sideways / length + sideways * bending) < Dot(change, outward) / 4;
+    };
+    if ((at_top && points_out(arc.direction)) ||
+        (at_cap && points_out(Unit(trial.launch_velocity)))) {
       return std::nullopt;
     }
     line = line + change / std::max(1.0, Length(change) * bending / 0.7);
@@ -138,52 +197,51 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
   return std::nullopt;
 }
 
-// Each step at most doubles the time, and changes the line by about a quarter.
-ThrowRange ThrowSolver::Walk(const Arc& from, double until) {
-  ThrowRange range = {ThrowOf(from)};
-  const double width = until - from.flight_time;
-  double step = 1e-3 * std::min(from.flight_time, width);
-  while (range.back().time() + step < until - 1e-3 * width) {
-    const std::optional<Throw> thrown = At(range.back().time() + step, range.back());
-    // Too fast: this is the gap between two stretches.
-    if (!thrown) return range;
-    range.push_back(*thrown);
-    const double time = thrown->time();
-    const double slow = Length(thrown->line) / (4 * Length(thrown->line_rate) + kTiny);
-    step = std::min({time, std::max(slow, 1e-4 * time), width / 4});
-    if (range.size() == kMaxThrowsInRange) {
-      unfinished_ = true;
-      return range;
+// Newton's method on two turns of the aim and on the flight time.
+std::optional<Throw> ThrowSolver::AtSpeed(double speed, const Throw& near) {
+  // A stepped flight is exact, so it can be solved far below the tolerance. That keeps a shape
+  // smooth in the speed, even where the speed has little effect on it.
+  constexpr double kTolerance = 1e-10;
+  constexpr int kMaxStalls = 3;
+  constexpr double kLargestStep = 0.2;
+  const Vec3& inherited = problem_.launcher.inherited;
+  Arc arc = {near.time(), near.arc.direction, speed};
+  // Clipped launches along one line fly alike, so the first guess keeps that line.
+  const Vec3 line = Unit(problem_.launcher.Velocity(near.arc.direction * near.arc.speed));
+  const double forward_squared = speed * speed - Square(Length(Across(inherited, line)));
+  if (forward_squared > 0 && Dot(near.arc.direction, line) > 0) {
+    arc.direction = Unit(line * std::sqrt(forward_squared) - Across(inherited, line));
+  }
+  std::optional<Throw> best;
+  double least_miss = kInfinity;
+  for (int stalls = 0; stalls < kMaxStalls && least_miss > kTolerance && !budget_.spent();) {
+    const TrialFlight trial = Fly(arc);
+    if (trial.work > kMaxTrialWork) break;
+    const Motion target = problem_.target.From(arc.flight_time);
+    const Vec3 miss = target.position - trial.position - problem_.launcher.Muzzle(arc.direction);
+    const Matrix axes = AxesAbout(arc.direction);
+    const auto effect = [&](const Vec3& turn) {
+      return trial.jacobian.Times(turn) * speed + problem_.launcher.Muzzle(turn);
+    };
+    const Matrix jacobian = {effect(axes.x), effect(axes.y), trial.velocity - target.velocity};
+    const double share = Length(miss) / (trial.reach + kTiny);
+    stalls += share < 0.7 * least_miss ? 0 : 1;
+    if (share < least_miss) {
+      least_miss = share;
+      best = ThrowOf(arc);
+      best->by_speed = true;
+      best->leaving = jacobian.Determinant() < 0;
     }
+    Vec3 step = jacobian.InverseTransposed().TransposedTimes(miss);
+    const double size = Length({step.x, step.y, step.z / arc.flight_time});
+    if (!(size < kInfinity)) break;
+    step = step / std::max(1.0, size / kLargestStep);
+    arc.direction = Unit(axes.Times({step.x, step.y, 1}));
+    arc.flight_time = std::min(arc.flight_time + step.z, model().max_time);
   }
-  for (const double time : {until - 1e-3 * width, until}) {
-    if (time <= range.back().time()) continue;
-    if (const std::optional<Throw> thrown = At(time, range.back())) range.push_back(*thrown);
-  }
-  return range;
-}
-
-// The top speed's arcs are the flight times at which a stretch begins or ends.
-std::vector<ThrowRange> ThrowSolver::Survey() {
-  if (budget_.spent()) return {};
-  const Arcs arcs = FindArcs(shot_, problem_, Wanted::kAll, budget_);
-  budget_.Spend(kThrowWork);
-  unfinished_ = unfinished_ || arcs.rest != Arcs::Rest::kNone;
-  std::vector<ThrowRange> ranges;
-  for (int i = 0; i < arcs.count; ++i) {
-    const bool last = i + 1 == arcs.count;
-    ThrowRange range = Walk(arcs.arcs[i], last ? model_.max_time : arcs.arcs[i + 1].flight_time);
-    const auto within = [&](const Throw& thrown) { return thrown.arc.speed < problem_.speed; };
-    if (std::none_of(range.begin(), range.end(), within)) {
-      range.resize(1);
-    } else if (!last) {
-      if (range.back().time() == arcs.arcs[i + 1].flight_time) range.pop_back();
-      range.push_back(ThrowOf(arcs.arcs[i + 1]));
-    }
-    const bool known = !ranges.empty() && ranges.back().back().time() == range.back().time();
-    if (!known) ranges.push_back(std::move(range));
-  }
-  return ranges;
+  if (!best || least_miss > kShootingTolerance) return std::nullopt;
+  if (near.by_speed && best->leaving != near.leaving) return std::nullopt;
+  return best;
 }
 
 }  // namespace vorhalt::internal

@@ -1,4 +1,5 @@
 // The first launch at which a turret that has to turn can be on target.
+
 #ifndef VORHALT_AIM_TURRET_H_
 #define VORHALT_AIM_TURRET_H_
 
@@ -8,13 +9,18 @@
 
 namespace vorhalt::internal {
 
-// All arcs of a launch at the given time.
-using ArcsAtLaunch = std::function<Arcs(double launch_time)>;
+// The arcs at each launch time. Both functions spend from the budget of the search.
+struct ArcsOverTime {
+  // With Wanted::kFirst, it may leave out the others.
+  std::function<Arcs(double launch_time, Wanted wanted)> at;
+  // False only if no launch between the two times has an arc. It may be empty.
+  std::function<bool(double from, double to)> may_have_any = {};
+};
 
 // Follows each arc (the first, the second, ...) from `fire_delay` on, for as long as the turret's
 // longest turn takes, to the first launch at which the barrel may and can be on it. Cover is then
-// judged at that launch. `arcs_at` spends from `work` too.
-void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsAtLaunch& arcs_at,
+// judged at that launch.
+void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsOverTime& arcs,
                       double fire_delay, Budget& budget, Choice& choice);
 
 }  // namespace vorhalt::internal

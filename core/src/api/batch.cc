@@ -97,8 +97,12 @@ class GroupSolver {
       arcs_.resize(block_size_);
     }
     const RowReader reader(group_, index);
-    const Row& row =
+    Row& row =
         rows_.emplace_back(Row{index, reader.shooter(), reader.target(), reader.fire_delay()});
+    if (setup_.scene().planar()) {
+      row.shooter = OntoPlane(row.shooter);
+      row.target = OntoPlane(row.target);
+    }
     Checker check(setup_.scene().planar());
     check.Range("charge", reader.charge(), kMinCharge, kMaxCharge);
     check.Range("fire_delay", row.fire_delay, 0, kMaxTime);

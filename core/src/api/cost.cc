@@ -65,9 +65,10 @@ Cost CostOfCall(const Request& request, Features more, double shots) {
   return cost;
 }
 
-// For a call that searches further than for its arcs.
-Cost AtLeastWide(Cost cost) {
-  cost.spread = std::max(cost.spread, Cost::Spread::kWide);
+// For a call that searches further than for its arcs, and so flies many more shots.
+Cost Widened(Cost cost) {
+  cost.spread =
+      cost.spread == Cost::Spread::kBounded ? Cost::Spread::kWide : Cost::Spread::kExtreme;
   return cost;
 }
 
@@ -98,14 +99,14 @@ Cost EstimateCost(const World& world) {
 Cost EstimateCost(const InterceptRequest& request) {
   const Cost cost =
       CostOfCall(request, FeaturesOf(request.target) | FeaturesOf(request.selection), 4);
-  return request.skip_near_miss ? cost : AtLeastWide(cost);
+  return request.skip_near_miss ? cost : Widened(cost);
 }
 
 Cost EstimateCost(const LobRequest& request) {
   // Any other shape is a search over the flight times.
   const double shots = std::holds_alternative<LobFlightTime>(request.shape) ? 20 : 1000;
   const Cost cost = CostOfCall(request, FeaturesOf(request.target), shots);
-  return std::holds_alternative<LobLeastSpeed>(request.shape) ? AtLeastWide(cost) : cost;
+  return std::holds_alternative<LobLeastSpeed>(request.shape) ? Widened(cost) : cost;
 }
 
 Cost EstimateCost(const TrajectoryRequest& request) {
@@ -122,7 +123,7 @@ Cost EstimateCost(const HitChanceRequest& request) {
   cost.seconds +=
       kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
   cost.working_bytes += 100 * samples;
-  return AtLeastWide(cost);
+  return Widened(cost);
 }
 
 Cost EstimateCost(const World& world, const ShotGroup& group) {

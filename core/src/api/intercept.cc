@@ -19,9 +19,7 @@ InterceptAnswer Solve(const InterceptRequest& request, const Shot& shot, Budget&
     if (other.usable()) answer.aims.push_back(AimOf(shot, other));
   }
   if (answer.outcome == Outcome::kOutOfReach && !request.skip_near_miss) {
-    const double top_speed = TopSpeed(shot.model, shot.launcher().inherited);
-    answer.near_miss =
-        FindNearMiss(shot, MuzzleSpeedOf(shot.weapon), top_speed, shot.weapon.fire_delay, budget);
+    answer.near_miss = FindNearMiss(shot, ThrowSpeedBounds(shot).most, budget);
   }
   return answer;
 }

@@ -18,11 +18,17 @@ LobAnswer Solve(const LobRequest& request, const Shot& shot, Budget& call_budget
   if (ArcProblemOf(shot, limit, delay).point_blank()) {
     return {Outcome::kPointBlank, AimOf(shot, PointBlank(shot, limit, delay))};
   }
-  const double top_speed = limit > 0 ? limit : TopSpeed(shot.model, shot.launcher().inherited);
-  // A turret repeats the whole search over flight times at each of about a dozen launches.
+  const SpeedBounds bounds = limit > 0 ? SpeedBounds{limit, limit} : ThrowSpeedBounds(shot);
+  // A turret repeats the whole search over flight times at each of dozens of launches.
   Budget budget(call_budget, shot.features.Has(Feature::kTurnRate) ? 2 * kMaxWork : kMaxWork);
-  const Choice choice = ChooseLob(shot, request.shape, request.selection, top_speed, delay, budget);
-  LobAnswer answer = {.outcome = choice.outcome, .ruled_out = RuledOutOf(shot, choice.others)};
+  const auto up_to = [&](double speed) {
+    return ChooseLob(shot, request.shape, request.selection, speed, delay, budget);
+  };
+  Choice choice = up_to(bounds.usual);
+  if (choice.outcome != Outcome::kHit && bounds.most > bounds.usual) choice = up_to(bounds.most);
+  LobAnswer answer = {.outcome = choice.outcome,
+                      .ruled_out = RuledOutOf(shot, choice.others),
+                      .max_muzzle_speed = bounds.most};
   if (choice.chosen) answer.aim = AimOf(shot, *choice.chosen);
   return answer;
 }

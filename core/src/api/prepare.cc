@@ -26,6 +26,12 @@ void WeaponSetup::CheckShot(const Shooter& shooter, const Target& target, double
              check);
 }
 
+SpeedBounds ThrowSpeedBounds(const Shot& shot) {
+  const double top = TopSpeed(shot.model, shot.launcher().inherited);
+  const SpeedBounds sane = SaneSpeedsOf(shot);
+  return {std::min(top, sane.usual), std::min(top, sane.most)};
+}
+
 std::optional<Error> FinishCall(const Budget& budget, const CallOptions& options) {
   if (budget.cancelled()) {
     return Error{.field = "cancel", .problem = "was set before the call ended", .cancelled = true};

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "aim/lobs.h"
+#include "api/planar.h"
 #include "base/budget.h"
 #include "check/shot.h"
 #include "check/world.h"
@@ -59,6 +61,9 @@ class WeaponSetup {
   Features features_;
 };
 
+// For a search of the muzzle speed: what the engine allows, and what a game could fly.
+SpeedBounds ThrowSpeedBounds(const Shot& shot);
+
 // Ends a call: reports its work, and returns an error if it was cancelled.
 std::optional<Error> FinishCall(const Budget& budget, const CallOptions& options);
 
@@ -96,14 +101,18 @@ using SceneCall = Result<Answer> (*)(const Scene&, const Request&, const CallOpt
 
 template <typename Request, typename Answer>
 Result<Answer> CallInOwnWorld(SceneCall<Request, Answer> call, const Request& request) {
-  if (auto error = CheckWorld(request.world)) return *std::move(error);
-  return call(Scene(request.world), request, {});
+  const auto check_and_call = [&](const Request& ready) -> Result<Answer> {
+    if (auto error = CheckWorld(ready.world)) return *std::move(error);
+    return call(Scene(ready.world), ready, {});
+  };
+  return request.world.planar ? check_and_call(OntoPlane(request)) : check_and_call(request);
 }
 
 template <typename Request, typename Answer>
 Result<Answer> CallInPreparedWorld(SceneCall<Request, Answer> call, const PreparedWorld& world,
                                    const Request& request, const CallOptions& options) {
   if (auto error = CheckWorldIsEmpty(request.world)) return *std::move(error);
+  if (world.scene().planar()) return call(world.scene(), OntoPlane(request), options);
   return call(world.scene(), request, options);
 }
 

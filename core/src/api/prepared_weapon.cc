@@ -36,12 +36,16 @@ Result<PreparedWeapon> PreparedWeapon::Create(const PreparedWorld& world, const 
 
 Result<ShotAnswer> PreparedWeapon::Solve(const Shooter& shooter, const Target& target) const {
   const internal::WeaponSetup& setup = parts_->setup;
-  Checker check(setup.scene().planar());
-  setup.CheckShot(shooter, target, check);
-  if (!check.ok()) return *check.Take();
-  const internal::Shot shot = setup.ShotOf(shooter, target);
-  internal::Budget budget(nullptr);
-  return ShotAnswerOf(shot, SolveShot(shot, parts_->selection, budget));
+  const auto solve = [&](const Shooter& who, const Target& whom) -> Result<ShotAnswer> {
+    Checker check(setup.scene().planar());
+    setup.CheckShot(who, whom, check);
+    if (!check.ok()) return *check.Take();
+    const internal::Shot shot = setup.ShotOf(who, whom);
+    internal::Budget budget(nullptr);
+    return ShotAnswerOf(shot, SolveShot(shot, parts_->selection, budget));
+  };
+  if (!setup.scene().planar()) return solve(shooter, target);
+  return solve(internal::OntoPlane(shooter), internal::OntoPlane(target));
 }
 
 }  // namespace vorhalt

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "aim/mount.h"
 #include "api/prepare.h"
 #include "check/trajectory.h"
 #include "collide/sweep.h"
@@ -12,7 +13,8 @@ namespace vorhalt {
 namespace internal {
 namespace {
 
-Launch LaunchOf(const TrajectoryRequest& request, const Scene& scene) {
+Launch LaunchOf(const TrajectoryRequest& request, const Shot& shot) {
+  const Scene& scene = shot.scene;
   Launch launch = {.speed = MuzzleSpeedOf(request.weapon), .time = request.weapon.fire_delay};
   if (const auto* aimed = std::get_if<LaunchDirection>(&request.launch)) {
     // Normalizing the direction of an Aim again could change its last bit.
@@ -22,6 +24,7 @@ Launch LaunchOf(const TrajectoryRequest& request, const Scene& scene) {
     launch.direction = scene.compass().DirectionOf(std::get<Angles>(request.launch));
     if (scene.planar()) launch.direction.z = 0;
   }
+  launch.on_limit = Mount(shot).IsOnLimit(launch.direction);
   return launch;
 }
 
@@ -84,7 +87,7 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
 
 Result<Trajectory> Solve(const TrajectoryRequest& request, const Shot& shot, Budget& budget) {
   const auto* flying = std::get_if<LaunchVelocity>(&request.launch);
-  if (flying == nullptr) return Simulate(request, shot, LaunchOf(request, shot.scene), budget);
+  if (flying == nullptr) return Simulate(request, shot, LaunchOf(request, shot), budget);
   // A shot in flight is one that inherits all of its velocity and gets none from the muzzle.
   const Shooter shooter = {shot.shooter.position, flying->velocity, shot.shooter.own_obstacle};
   const Weapon weapon = {.projectile = shot.weapon.projectile};

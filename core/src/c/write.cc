@@ -72,6 +72,7 @@ void Write(const InterceptAnswer& answer, vorhalt_answer& out) {
   out.outcome = static_cast<vorhalt_outcome>(answer.outcome);
   out.aim = To(answer.aims.empty() ? Aim{} : answer.aims.front());
   out.incomplete = answer.incomplete;
+  out.max_muzzle_speed = 0;
   out.has_near_miss = answer.near_miss.has_value();
   out.near_miss = To(answer.near_miss.value_or(NearMiss{}));
   out.aim_count = WriteList(answer.aims, out.aims, out.aim_capacity);
@@ -82,6 +83,7 @@ void Write(const LobAnswer& answer, vorhalt_answer& out) {
   InterceptAnswer same = {.outcome = answer.outcome, .ruled_out = answer.ruled_out};
   if (answer.aim) same.aims.push_back(*answer.aim);
   Write(same, out);
+  out.max_muzzle_speed = answer.max_muzzle_speed;
 }
 
 void Write(const Trajectory& trajectory, vorhalt_trajectory& out) {

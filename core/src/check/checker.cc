@@ -63,7 +63,8 @@ void Checker::FailRotation(std::string_view field, const Quaternion& q) {
 }
 
 void Checker::InPlane(std::string_view field, double value) {
-  if (planar_ && value != 0) Fail(field, "is " + Text(value) + "; it must be 0 in a planar world");
+  if (planar_ && value != 0)
+    Fail(field, "is " + Text(value) + "; it must be 0 in a planar world, but for rounding");
 }
 
 }  // namespace vorhalt::internal

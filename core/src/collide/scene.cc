@@ -33,6 +33,33 @@ Scene::Scene(const World& world)
   terrain_tree_ = Bvh(leaves);
 }
 
+template <typename Visit>
+void Scene::SearchTerrains(const SweptSphere& swept, const Contact& first, Budget& budget,
+                           const Visit& visit) const {
+  if (terrains_.size() == 1) {
+    visit(terrains_[0]);
+  } else if (!terrains_.empty()) {
+    Motion motion = swept.motion;
+    motion.position = motion.position + swept.origin;
+    terrain_tree_.Search(swept, motion.Along(terrain_axes_), first, budget,
+                         [&](int index) { visit(terrains_[index]); });
+  }
+}
+
+Separation Scene::NearestSurface(const SweptSphere& sphere, double slack, Budget& budget) const {
+  Separation nearest;
+  if (ground_height_) {
+    const Vec3& up = compass_.up();
+    const double height =
+        Dot(sphere.motion.position, up) - (*ground_height_ - Dot(sphere.origin, up));
+    if (height < 0) nearest = {height, up};
+  }
+  SearchTerrains(sphere, {}, budget,
+                 [&](const Terrain& terrain) { terrain.FindNearest(sphere, nearest, budget); });
+  solids_.FindNearest(sphere, slack, nearest, budget);
+  return nearest;
+}
+
 std::optional<Contact> Scene::FirstContact(const SweptSphere& swept, Budget& budget) const {
   Contact first;
   if (ground_height_) {
@@ -42,17 +69,11 @@ std::optional<Contact> Scene::FirstContact(const SweptSphere& swept, Budget& bud
         SkinFor(std::abs(ground) + SumOfSizes(swept.motion.position), SumOfSizes(swept.origin));
     const Parabola height = swept.motion.Along(up).Minus(ground);
     if (const auto time = FindTimeOfImpact(height, swept.duration, skin)) {
-      first = {*time, kGroundIndex, up};
+      first = {.time = *time, .normal = up, .scale = std::abs(*ground_height_)};
     }
   }
-  if (terrains_.size() == 1) {
-    terrains_[0].Collide(swept, first, budget);
-  } else if (!terrains_.empty()) {
-    Motion motion = swept.motion;
-    motion.position = motion.position + swept.origin;
-    terrain_tree_.Search(swept, motion.Along(terrain_axes_), first, budget,
-                         [&](int terrain) { terrains_[terrain].Collide(swept, first, budget); });
-  }
+  SearchTerrains(swept, first, budget,
+                 [&](const Terrain& terrain) { terrain.Collide(swept, first, budget); });
   solids_.Collide(swept, first, budget);
   if (first.time == kInfinity) return std::nullopt;
   return first;

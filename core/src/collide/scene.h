@@ -30,13 +30,24 @@ class Scene {
   bool top_down() const { return top_down_; }
   bool planar() const { return planar_; }
   int obstacle_count() const { return obstacle_count_; }
+  const std::optional<double>& ground_height() const { return ground_height_; }
   bool has_cover() const { return ground_height_ || obstacle_count_ > 0; }
 
   // The first thing that the sphere strikes. The answer is worthless if `budget` is spent
   // afterwards.
   std::optional<Contact> FirstContact(const SweptSphere& swept, Budget& budget) const;
 
+  // The surface that is nearest the centre of a sphere, whose duration is 0. Those beyond its
+  // radius may be left out, and the ground counts only if the centre is under it. A centre within
+  // `slack` of a wall without thickness is measured from the side that its velocity points to.
+  Separation NearestSurface(const SweptSphere& sphere, double slack, Budget& budget) const;
+
  private:
+  // Calls visit(terrain) for each that the sphere may reach no later than `first`.
+  template <typename Visit>
+  void SearchTerrains(const SweptSphere& swept, const Contact& first, Budget& budget,
+                      const Visit& visit) const;
+
   Features features_;
   bool top_down_;
   Vec3 gravity_;

@@ -57,7 +57,6 @@ Bvh::Leaf Solids::LeafOf(const Solid& solid) {
 
 void Solids::CollideSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
                           Budget& budget) {
-  if (swept.Ignores(solid.obstacle)) return;
   const Vec3 center = (solid.center - swept.origin) + solid.velocity * swept.clock;
   RoundedBox body = solid.body;
   body.radius += swept.radius;
@@ -65,18 +64,38 @@ void Solids::CollideSolid(const Solid& solid, const SweptSphere& swept, Contact&
                                   SumOfSizes(body.half_extents) + body.radius,
                               SumOfSizes(swept.origin));
   const Motion local = swept.motion.RelativeTo({center, solid.velocity}).Along(solid.axes);
-  if (const auto touch = FindTimeOfImpact(body, local, swept.duration, skin, budget)) {
-    first.KeepFirst({touch->time, solid.obstacle, solid.axes.Times(touch->normal), swept.radius,
-                     solid.velocity});
+  if (const auto impact = FindTimeOfImpact(body, local, swept.duration, skin, budget)) {
+    first.KeepFirst({impact->time, solid.obstacle, solid.axes.Times(impact->normal), swept.radius,
+                     solid.velocity,
+                     SumOfSizes(solid.center) + SumOfSizes(body.half_extents) + body.radius});
   }
 }
 
-void Solids::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
+template <typename Visit>
+void Solids::Search(const SweptSphere& swept, const Contact& first, Budget& budget,
+                    const Visit& visit) const {
   if (solids_.empty()) return;
   Motion motion = swept.motion;
   motion.position = motion.position + swept.origin;
-  tree_.Search(swept, motion, first, budget,
-               [&](int solid) { CollideSolid(solids_[solid], swept, first, budget); });
+  tree_.Search(swept, motion, first, budget, [&](int index) {
+    if (!swept.Ignores(solids_[index].obstacle)) visit(solids_[index]);
+  });
+}
+
+void Solids::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
+  Search(swept, first, budget,
+         [&](const Solid& solid) { CollideSolid(solid, swept, first, budget); });
+}
+
+void Solids::FindNearest(const SweptSphere& sphere, double slack, Separation& nearest,
+                         Budget& budget) const {
+  Search(sphere, {}, budget, [&](const Solid& solid) {
+    const Vec3 center = (solid.center - sphere.origin) + solid.velocity * sphere.clock;
+    const Motion local = sphere.motion.RelativeTo({center}).Along(solid.axes);
+    // A point on the wrong side of a thin box is twice its distance from being nearest the other.
+    const Separation bare = SeparationOf(solid.body.half_extents, local, 2 * slack + kTiny);
+    nearest.KeepNearer({bare.distance - solid.body.radius, solid.axes.Times(bare.normal)});
+  });
 }
 
 }  // namespace vorhalt::internal

@@ -21,6 +21,10 @@ class Solids {
   // Replaces `first` if the sphere strikes a solid earlier.
   void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const;
 
+  // As Scene::NearestSurface.
+  void FindNearest(const SweptSphere& sphere, double slack, Separation& nearest,
+                   Budget& budget) const;
+
  private:
   struct Solid {
     int obstacle = 0;
@@ -40,6 +44,10 @@ class Solids {
   static std::optional<Solid> SolidOf(std::monostate /*none*/) { return std::nullopt; }
 
   static Bvh::Leaf LeafOf(const Solid& solid);
+  // Calls visit(solid) for each that the sphere may reach no later than `first`.
+  template <typename Visit>
+  void Search(const SweptSphere& swept, const Contact& first, Budget& budget,
+              const Visit& visit) const;
   static void CollideSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
                            Budget& budget);
 

@@ -38,6 +38,8 @@ struct Contact {
   // From the projectile's centre to the surface, against the normal.
   double standoff = 0;
   Vec3 surface_velocity = {};
+  // The size of the coordinates that place the surface, which sets their rounding.
+  double scale = 0;
 
   // Keeps the earlier contact, and at a tie the one of the lower index, so that the order of the
   // tests does not matter.

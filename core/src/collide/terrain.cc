@@ -11,6 +11,8 @@ namespace {
 
 constexpr int kSquareWork = 2;
 constexpr int kCellWork = 6;
+// For the two triangles of a cell, besides the advances to a contact.
+constexpr int kBallWork = 12;
 // Deeper than any flight can fall.
 constexpr double kBottom = 1e30;
 
@@ -28,7 +30,8 @@ Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
     samples.rows = 2;
     samples.heights.insert(samples.heights.end(), field.heights.begin(), field.heights.end());
   }
-  gradients_ = Matrix{field.column_step, row_step, up}.InverseTransposed();
+  steps_ = {field.column_step, row_step, up};
+  gradients_ = steps_.InverseTransposed();
   size_ = Length(field.column_step) * samples.columns + Length(row_step) * samples.rows;
   sides_ = {field.column_step * (samples.columns - 1), row_step * (samples.rows - 1)};
   mips_.push_back(std::move(samples));
@@ -83,23 +86,35 @@ Bvh::Leaf Terrain::LeafAlong(const Matrix& axes) const {
   return leaf;
 }
 
-void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
-  if (swept.Ignores(obstacle_)) return;
+Terrain::Track Terrain::TrackOf(const SweptSphere& swept) const {
   const Vec3 corner = origin_ - swept.origin;
   const Motion local = swept.motion.RelativeTo({corner}).Along(gradients_);
   const double skin = SkinFor(SumOfSizes(corner) + SumOfSizes(swept.motion.position) + size_,
                               SumOfSizes(swept.origin));
-  const Track track = {{local.AlongAxis(0), local.AlongAxis(1), local.AlongAxis(2)},
-                       swept.duration,
-                       skin,
-                       skin * (SumOfSizes(gradients_.x) + SumOfSizes(gradients_.y))};
-  CollideSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {0, swept.duration}, first,
-                budget);
+  const double cell_skin = skin * (SumOfSizes(gradients_.x) + SumOfSizes(gradients_.y));
+  return {{local.AlongAxis(0), local.AlongAxis(1), local.AlongAxis(2)},
+          swept.duration,
+          skin,
+          {cell_skin + swept.radius * Length(gradients_.x),
+           cell_skin + swept.radius * Length(gradients_.y),
+           2 * skin + swept.radius * Length(gradients_.z)}};
 }
 
+std::array<Triangle, 2> Terrain::TrianglesOf(int column, int row, const Vec3& origin) const {
+  const auto at = [&](int c, int r) {
+    return (origin_ - origin) +
+           steps_.Times({1.0 * (column + c), 1.0 * (row + r), mips_[0].At(column + c, row + r)});
+  };
+  const int flip = flip_diagonals_ ? 1 : 0;
+  const Vec3 from = at(flip, 0);
+  const Vec3 to = at(1 - flip, 1);
+  return {Triangle{{from, to, at(1 - flip, 0)}}, Triangle{{from, to, at(flip, 1)}}};
+}
+
+template <typename Visit>
 // NOLINTNEXTLINE(misc-no-recursion): the depth is the number of mip levels.
-void Terrain::CollideSquare(const Track& track, int mip, int column, int row, Span span,
-                            Contact& first, Budget& budget) const {
+void Terrain::SearchSquare(const Track& track, int mip, int column, int row, Span span,
+                           const Contact& first, Budget& budget, const Visit& visit) const {
   if (budget.spent()) return;
   budget.Spend(kSquareWork);
   const std::array<int, 2> corner = {column << mip, row << mip};
@@ -108,31 +123,73 @@ void Terrain::CollideSquare(const Track& track, int mip, int column, int row, Sp
   if (span.from > span.to) return;
   for (int axis = 0; axis < 2; ++axis) {
     const Parabola along = track.path[axis].Minus(corner[axis]);
-    if (!span.KeepWhereNotAbove(along.Minus((1 << mip) + track.cell_skin)) ||
-        !span.KeepWhereNotAbove(along.Negated().Minus(track.cell_skin))) {
+    if (!span.KeepWhereNotAbove(along.Minus((1 << mip) + track.reach[axis])) ||
+        !span.KeepWhereNotAbove(along.Negated().Minus(track.reach[axis]))) {
       return;
     }
   }
-  if (!span.KeepWhereNotAbove(track.path[2].Minus(Highest(mip, column, row) + 2 * track.skin))) {
+  if (!span.KeepWhereNotAbove(track.path[2].Minus(Highest(mip, column, row) + track.reach[2]))) {
     return;
   }
   if (mip == 0) {
     budget.Spend(kCellWork);
-    CollideCell(track, column, row, first);
+    visit(column, row);
     return;
   }
   // Nearest first, so that an early contact spares the rest.
   const int flip = (track.path[0].SlopeAt(span.from) < 0 ? 1 : 0) +
                    (track.path[1].SlopeAt(span.from) < 0 ? 2 : 0);
   for (int child = 0; child < 4; ++child) {
-    CollideSquare(track, mip - 1, 2 * column + ((child ^ flip) & 1),
-                  2 * row + ((child ^ flip) >> 1), span, first, budget);
+    SearchSquare(track, mip - 1, 2 * column + ((child ^ flip) & 1), 2 * row + ((child ^ flip) >> 1),
+                 span, first, budget, visit);
   }
 }
 
-// The cell's sides and its diagonal cut the sphere into intervals, each over one triangle or
-// none. Over a triangle the height above the surface is a parabola in time.
-void Terrain::CollideCell(const Track& track, int column, int row, Contact& first) const {
+void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
+  if (swept.Ignores(obstacle_)) return;
+  const Track track = TrackOf(swept);
+  const auto collide = [&](int column, int row) {
+    if (swept.radius == 0) return CollidePoint(track, column, row, first);
+    budget.Spend(kBallWork);
+    for (const Triangle& top : TrianglesOf(column, row, swept.origin)) {
+      const auto separation_of = [&](const Motion& now) {
+        return SeparationFromPrism(top, steps_.z, now.position, track.skin);
+      };
+      if (const auto impact = AdvanceToImpact(separation_of, {swept.radius}, swept.motion,
+                                              swept.duration, track.skin, budget)) {
+        first.KeepFirst({impact->time, obstacle_, impact->normal, swept.radius, {}, scale()});
+      }
+    }
+  };
+  SearchSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {0, swept.duration}, first, budget,
+               collide);
+}
+
+void Terrain::FindNearest(const SweptSphere& sphere, Separation& nearest, Budget& budget) const {
+  if (sphere.Ignores(obstacle_)) return;
+  const Track track = TrackOf(sphere);
+  Separation own;
+  const auto measure = [&](int column, int row) {
+    budget.Spend(kBallWork);
+    for (const Triangle& top : TrianglesOf(column, row, sphere.origin)) {
+      own.KeepNearer(SeparationFromPrism(top, steps_.z, sphere.motion.position, track.skin));
+    }
+  };
+  SearchSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {}, {}, budget, measure);
+  // From inside, the way out through a side of the field may be the shorter one.
+  for (int axis = 0; axis < 2 && own.distance < 0; ++axis) {
+    const Vec3& gradient = axis == 0 ? gradients_.x : gradients_.y;
+    const double before = track.path[axis].value;
+    const double after = (axis == 0 ? mips_[0].columns : mips_[0].rows) - 1 - before;
+    const double distance = -std::min(before, after) / Length(gradient);
+    if (distance > own.distance) own = {distance, Unit(before < after ? -gradient : gradient)};
+  }
+  nearest.KeepNearer(own);
+}
+
+// The cell's sides and its diagonal cut the path into intervals, each over one triangle or none.
+// Over a triangle the height above the surface is a parabola in time.
+void Terrain::CollidePoint(const Track& track, int column, int row, Contact& first) const {
   const Parabola x = track.path[0].Minus(column);
   const Parabola y = track.path[1].Minus(row);
   const double sign = flip_diagonals_ ? -1 : 1;
@@ -169,9 +226,13 @@ void Terrain::CollideCell(const Track& track, int column, int row, Contact& firs
     const auto time = FindTimeOfImpact(above, cuts[cut + 1] - from, skin);
     if (!time) continue;
     const bool from_the_side = from > 0 && above.value < -4 * skin;
-    first.KeepFirst({from + *time, obstacle_,
-                     from_the_side ? NormalOfNearestEdge(column + x.At(from), row + y.At(from))
-                                   : Unit(uphill)});
+    first.KeepFirst(
+        {from + *time,
+         obstacle_,
+         from_the_side ? NormalOfNearestEdge(column + x.At(from), row + y.At(from)) : Unit(uphill),
+         0,
+         {},
+         scale()});
     return;
   }
 }

@@ -7,6 +7,7 @@
 
 #include "collide/bvh.h"
 #include "collide/swept_sphere.h"
+#include "collide/triangle.h"
 #include "vorhalt/world.h"
 
 namespace vorhalt::internal {
@@ -21,6 +22,9 @@ class Terrain {
 
   // Replaces `first` if the sphere strikes the terrain earlier.
   void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const;
+
+  // As Scene::NearestSurface.
+  void FindNearest(const SweptSphere& sphere, Separation& nearest, Budget& budget) const;
 
  private:
   // Level n holds the highest point of each square of 2^n cells a side. Level 0 holds the samples.
@@ -37,20 +41,30 @@ class Terrain {
     std::array<Parabola, 3> path = {};
     double duration = 0;
     double skin = 0;
-    // The same in cells.
-    double cell_skin = 0;
+    // How far the sphere and its skin reach from the path: in columns, rows and height.
+    std::array<double, 3> reach = {};
   };
 
   void BuildMipmap();
   double Highest(int mip, int column, int row) const;
-  void CollideSquare(const Track& track, int mip, int column, int row, Span span, Contact& first,
-                     Budget& budget) const;
-  void CollideCell(const Track& track, int column, int row, Contact& first) const;
+  Track TrackOf(const SweptSphere& swept) const;
+  // Calls visit(column, row) for each cell of a square that the sphere may reach within `span` and
+  // no later than `first`.
+  template <typename Visit>
+  // NOLINTNEXTLINE(misc-no-recursion): the depth is the number of mip levels.
+  void SearchSquare(const Track& track, int mip, int column, int row, Span span,
+                    const Contact& first, Budget& budget, const Visit& visit) const;
+  // Measured from `origin`.
+  std::array<Triangle, 2> TrianglesOf(int column, int row, const Vec3& origin) const;
+  void CollidePoint(const Track& track, int column, int row, Contact& first) const;
+  double scale() const { return SumOfSizes(origin_) + size_; }
   Vec3 NormalOfNearestEdge(double column, double row) const;
 
   int obstacle_;
   bool flip_diagonals_;
   Vec3 origin_;
+  // The step of a column, the step of a row, and `up`.
+  Matrix steps_;
   // From the origin to the last column, and to the last row.
   std::array<Vec3, 2> sides_;
   // Its columns are the gradients of column, row and height.

@@ -4,17 +4,6 @@
 #include <cmath>
 
 namespace vorhalt::internal {
-namespace {
-
-// A path that hugs a surface for longer than this counts as touching it.
-constexpr int kMaxAdvances = 2000;
-constexpr int kAdvanceWork = 3;
-
-// A separating plane: the whole box is behind it, and the point is `distance` in front of it.
-struct Separation {
-  double distance = 0;
-  Vec3 normal = {};
-};
 
 Separation SeparationOf(const Vec3& half, const Motion& point, double skin) {
   const Vec3& p = point.position;
@@ -42,8 +31,6 @@ Separation SeparationOf(const Vec3& half, const Motion& point, double skin) {
   return best;
 }
 
-}  // namespace
-
 std::optional<double> FindTimeOfImpact(const Parabola& height, double duration, double skin) {
   if (height.value < -skin) return 0.0;
   const Parabola lifted = {std::max(height.value, 0.0), height.slope, height.bend};
@@ -60,30 +47,12 @@ std::optional<double> FindTimeOfImpact(const Parabola& height, double duration, 
   return std::nullopt;
 }
 
-// Conservative advancement. The body lies behind each separating plane, so the point can safely be
-// moved on to where it meets that plane. This never tunnels through a body, however thin, and near
-// the impact it converges as Newton's method does.
 std::optional<TimeOfImpact> FindTimeOfImpact(const RoundedBox& body, const Motion& point,
                                              double duration, double skin, Budget& budget) {
-  TimeOfImpact impact;
-  for (int advance = 0; advance < kMaxAdvances; ++advance) {
-    budget.Spend(kAdvanceWork);
-    const Motion now = point.From(impact.time);
-    const Separation separation = SeparationOf(body.half_extents, now, skin);
-    const double gap = separation.distance - (body.radius + body.growth * impact.time);
-    if (advance > 0 && gap <= skin) {
-      // On a bare box, the plane that the point came through is the face that it struck.
-      if (separation.distance > skin) impact.normal = separation.normal;
-      return impact;
-    }
-    impact.normal = separation.normal;
-    const Parabola along = now.Along(separation.normal);
-    const std::optional<double> wait = FindTimeOfImpact(
-        {gap, along.slope - body.growth, along.bend}, duration - impact.time, skin);
-    if (!wait) return std::nullopt;
-    impact.time += *wait;
-  }
-  return impact;
+  const auto separation_of = [&](const Motion& now) {
+    return SeparationOf(body.half_extents, now, skin);
+  };
+  return AdvanceToImpact(separation_of, {body.radius, body.growth}, point, duration, skin, budget);
 }
 
 }  // namespace vorhalt::internal

@@ -33,6 +33,10 @@ inline StepClock ClockAt(const StepRule& rule, double time) {
 // Ignores the drag and the cap of the model.
 LinearFlight LinearFlightAt(const FlightModel& model, double time);
 
+// Whether a flight of a linear model surely stays below the cap, from this launch velocity to the
+// time of `linear`.
+bool StaysBelowCap(const FlightModel& model, const Vec3& velocity, const LinearFlight& linear);
+
 // A rough guess at a flight through drag, from the `linear` one of the same time. It slows the shot
 // as drag would without gravity, at the given airspeed of the launch.
 LinearFlight SlowedByDrag(const FlightModel& model, LinearFlight linear, double airspeed);

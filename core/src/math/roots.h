@@ -54,6 +54,48 @@ Point FindMinimum(const Function& f, double low, Point best, double high, double
   return best;
 }
 
+// The same for a smooth function, in far fewer calls: Brent's method. It moves to the vertex of the
+// parabola through the best three points, and by golden sections where that makes poor progress.
+template <typename Function>
+Point FindSmoothMinimum(const Function& f, Point low, Point best, Point high, double width) {
+  constexpr int kMaxCalls = 100;
+  constexpr double kSection = 0.3819660112501051;
+  Point second = low.y < high.y ? low : high;
+  Point third = low.y < high.y ? high : low;
+  double last_step = high.x - low.x;
+  double step_before = last_step;
+  for (int call = 0; call < kMaxCalls && high.x - low.x > width; ++call) {
+    const double far_side = (high.x - best.x > best.x - low.x ? high.x : low.x) - best.x;
+    const double p = (best.x - second.x) * (best.y - third.y);
+    const double q = (best.x - third.x) * (best.y - second.y);
+    double step = ((best.x - third.x) * q - (best.x - second.x) * p) / (2 * (p - q));
+    // Written so that a step that is not a number fails too.
+    if (!(std::abs(step) < step_before / 2 && best.x + step > low.x && best.x + step < high.x)) {
+      step = kSection * far_side;
+    } else if (std::abs(step) < width / 3) {
+      step = std::copysign(width / 3, far_side);
+    }
+    step_before = last_step;
+    last_step = std::abs(step);
+    const Point next = {best.x + step, f(best.x + step)};
+    if (next.y < best.y) {
+      (step > 0 ? low : high) = best;
+      third = second;
+      second = best;
+      best = next;
+      continue;
+    }
+    (step > 0 ? high : low) = next;
+    if (next.y < second.y) {
+      third = second;
+      second = next;
+    } else if (next.y < third.y) {
+      third = next;
+    }
+  }
+  return best;
+}
+
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_MATH_ROOTS_H_

@@ -18,6 +18,9 @@ struct Launch {
   double speed = 0;
   // From the state in the request.
   double time = 0;
+  // Whether the direction lies on a limit of the weapon. It may have been moved there, so in vacuum
+  // too it hits only to within kFlightTolerance.
+  bool on_limit = false;
 };
 
 // A weapon at the moment of its launch, before it is aimed. Positions are from its pivot.

@@ -1,0 +1,55 @@
+#include "aim/lob_shape.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "collide/sweep.h"
+#include "dynamics/landmarks.h"
+#include "math/elementary.h"
+
+namespace vorhalt::internal {
+
+ShapeFit::ShapeFit(const LobShape& shape, const ThrowSolver& solver)
+    : shape_(shape), solver_(solver), tolerance_(solver.flown() ? 2e-6 : 1e-11) {
+  // The answer gets the very time that was asked for, so this offset adds to its miss.
+  if (std::holds_alternative<LobFlightTime>(shape)) tolerance_ /= 4;
+}
+
+bool ShapeFit::HasShape(const Arc& arc) const {
+  const Fit fit = FitOf(arc);
+  return std::abs(fit.offset) <= tolerance_ && fit.valid;
+}
+
+ShapeFit::Fit ShapeFit::FitOf(const Arc& arc) const {
+  const Compass& compass = solver_.shot().scene.compass();
+  if (const auto* time = std::get_if<LobFlightTime>(&shape_)) {
+    return {arc.flight_time / time->seconds - 1};
+  }
+  if (const auto* elevation = std::get_if<LobElevation>(&shape_)) {
+    const double degrees = compass.AnglesOf(arc.direction).elevation_degrees;
+    return {(degrees - elevation->degrees) * kRadiansPerDegree};
+  }
+  if (const auto* level = std::get_if<LobHorizontalSpeed>(&shape_)) {
+    const double speed = arc.speed * Length(Across(arc.direction, compass.up()));
+    return {(speed - level->speed) / (std::abs(arc.speed) + level->speed + kTiny)};
+  }
+  return FitOfApex(arc, std::get<LobApexHeight>(shape_).height);
+}
+
+// A throw that is still rising at the hit gets the apex that gravity alone would give it, which is
+// v^2 / 2g higher. That joins it smoothly to the throws that have passed theirs.
+ShapeFit::Fit ShapeFit::FitOfApex(const Arc& arc, double wanted) const {
+  const Shot& shot = solver_.shot();
+  const Vec3& up = shot.scene.compass().up();
+  Flight flight = FlightOf(shot, {arc.direction, arc.speed}, solver_.budget());
+  const double highest = HighestPoint(flight, up, arc.flight_time).y;
+  const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
+  solver_.budget().Spend(flight.work());
+  double to_come = rising * rising / (-2 * Dot(shot.model.gravity, up));
+  // A stepped velocity may still point up in the step that ends at the apex.
+  if (shot.model.rule) to_come = std::max(0.0, to_come - rising * shot.model.rule->step);
+  const double size = wanted + Length(solver_.problem().target.position);
+  return {(highest + to_come - wanted) / size, to_come <= tolerance_ * size};
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,96 @@
+#include "aim/required_speed.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "aim/cheaper_model.h"
+#include "aim/intercept.h"
+#include "aim/lobs.h"
+#include "aim/minimum_speed.h"
+#include "vorhalt/limits.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// The least speed only grazes the target, so that a solve at that very speed could go either way.
+// It is raised by this share, which outweighs the tolerance.
+double SpareFor(const FlightModel& model) { return model.is_parabola() ? 1e-10 : 2e-5; }
+
+// The least speed in the shot's own model, from the throw of least speed in a cheaper one.
+std::optional<double> Polish(const Shot& shot, const Arc& rough, double top_speed, Budget& budget) {
+  // With more steps than this, the two flight times agree so well that the speed is within 1e-5.
+  constexpr double kManySteps = 1000;
+  ThrowSolver solver(shot, ArcProblemOf(shot, top_speed, shot.weapon.fire_delay), budget);
+  const std::optional<Throw> middle = solver.At(rough.flight_time, solver.ThrowOf(rough));
+  if (!middle || !solver.CanGive(*middle)) return std::nullopt;
+  const double time = middle->time();
+  if (time > kManySteps * shot.model.rule.value_or(StepRule{}).step) return middle->arc.speed;
+
+  const auto speed_at = [&](double when) {
+    const std::optional<Throw> thrown =
+        when <= shot.model.max_time ? solver.At(when, *middle) : std::nullopt;
+    return thrown && solver.CanGive(*thrown) ? thrown->arc.speed : kInfinity;
+  };
+  // The vertex of the parabola through three throws, in units of their spacing.
+  constexpr double kSpacing = 0.03;
+  const double before = speed_at(time * (1 - kSpacing));
+  const double after = speed_at(time * (1 + kSpacing));
+  const double vertex = (before - after) / (2 * (before + after - 2 * middle->arc.speed));
+  if (!(std::abs(vertex) < 1)) return std::nullopt;
+  return std::min(middle->arc.speed, speed_at(time * (1 + kSpacing * vertex)));
+}
+
+// For the usual case: the ground is all the cover, and does not hinder the slowest throw.
+std::optional<double> OverOpenGround(const Shot& shot, double top_speed, Budget& budget) {
+  const std::optional<FlightModel> cheaper =
+      shot.scene.has_cover() ? CheaperModel(shot) : std::nullopt;
+  const FlightModel& model = cheaper ? *cheaper : shot.model;
+  const Shot rough = {shot.scene,  model,
+                      shot.weapon, shot.shooter,
+                      shot.target, shot.features.Without({Feature::kSteps}) | model.features};
+  const MinimumSpeed minimum = FindMinimumSpeed(rough, shot.weapon.fire_delay, top_speed, budget);
+  if (!minimum.usable || !minimum.of_all || minimum.usable->speed > minimum.of_all->speed ||
+      minimum.unfinished) {
+    return std::nullopt;
+  }
+  const Arc& arc = *minimum.usable;
+  if (cheaper && !IsCheaperModelClose(shot, {arc.direction, arc.speed}, arc.flight_time)) {
+    return std::nullopt;
+  }
+  return cheaper && !model.is_linear() ? Polish(shot, arc, top_speed, budget) : arc.speed;
+}
+
+}  // namespace
+
+std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budget& call_budget) {
+  Budget budget(call_budget, shot.features.Has(Feature::kTurnRate) ? 2 * kMaxWork : kMaxWork);
+  const auto raised = [&](double speed, double spare) {
+    return std::clamp(speed * (1 + spare), kMinMuzzleSpeed, std::max(top_speed, kMinMuzzleSpeed));
+  };
+  if (shot.features.Within(kOpenGround)) {
+    if (const auto speed = OverOpenGround(shot, top_speed, budget)) {
+      return raised(*speed, SpareFor(shot.model));
+    }
+  }
+  const Choice least = ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed,
+                                 shot.weapon.fire_delay, budget);
+  if (!least.chosen) return std::nullopt;
+
+  // That throw only just passes a limit or cover, or only just suits the turret, so a solve has to
+  // confirm the speed. The small shares are for limits that leave no room, and the large ones give
+  // a turret a chance that is long enough.
+  Weapon weapon = shot.weapon;
+  weapon.charge = 1;
+  const Shot stronger = {shot.scene,   shot.model,  weapon,
+                         shot.shooter, shot.target, shot.features.Without({Feature::kLaterArcs})};
+  for (const double spare : {SpareFor(shot.model), 1e-6, 0.0, 1e-4, 1e-3, 1e-2, 0.1}) {
+    weapon.muzzle_speed = raised(least.chosen->launch.speed, spare);
+    if (SolveShot(stronger, Selection::kEarliest, budget).outcome == Outcome::kHit) {
+      return weapon.muzzle_speed;
+    }
+    if (budget.spent()) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace vorhalt::internal

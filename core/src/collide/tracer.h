@@ -1,0 +1,71 @@
+// Follows one flight through the scene, with a sphere of any size. sweep.h decides which.
+
+#ifndef VORHALT_COLLIDE_TRACER_H_
+#define VORHALT_COLLIDE_TRACER_H_
+
+#include <optional>
+
+#include "base/budget.h"
+#include "collide/shot.h"
+#include "collide/swept_sphere.h"
+#include "collide/time_of_impact.h"
+#include "dynamics/flight.h"
+
+namespace vorhalt::internal {
+
+// What is swept along the flight in place of the projectile.
+struct SweptBody {
+  double radius = 0;
+  // Added to every position of the flight, for cover but not for the target.
+  Vec3 offset = {};
+};
+
+// The first thing that a body meets. With neither of the two, `time` is the end of the trace.
+struct TraceEvent {
+  // From the launch.
+  double time = 0;
+  bool touches_target = false;
+  std::optional<Contact> contact = {};
+  // Of the projectile at the contact.
+  Vec3 center = {};
+};
+
+// Positions are measured from the pivot at the launch, and times from the launch. Every answer is
+// worthless if the budget is spent afterwards.
+class Tracer {
+ public:
+  // All three must outlive the tracer.
+  Tracer(const Shot& shot, const Launch& launch, Budget& budget);
+
+  const Motion& target() const { return target_; }
+
+  // `from` must not be before the flight's present piece. It leaves the flight at the event's.
+  TraceEvent Trace(Flight& flight, const SweptBody& body, double from, double until,
+                   bool with_target) const;
+
+  // When the flight's present piece first touches the target between these times.
+  std::optional<double> TouchOfTarget(const Flight& flight, double from, double until) const;
+
+  // How far from the target an aim may pass, on the flight's present piece.
+  double ToleranceAt(const Flight& flight, double time) const;
+
+  // As Scene::NearestSurface, among those within `reach` of point.position.
+  Separation NearestSurface(const Motion& point, double time, double reach, double slack) const;
+
+  // Whether no cover lies between two points at this time.
+  bool IsLineClear(const Vec3& from, const Vec3& to, double time) const;
+
+ private:
+  SweptSphere SphereOf(Motion motion, double time, double duration, double radius) const;
+  // A line in the time since the start of the piece.
+  Parabola ToleranceOn(const Flight& flight) const;
+
+  const Shot& shot_;
+  const Launch& launch_;
+  Budget& budget_;
+  Motion target_;
+};
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_COLLIDE_TRACER_H_

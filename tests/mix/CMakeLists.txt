@@ -1,0 +1,6 @@
+# Scenes that mix every feature, and what must hold in them.
+add_library(vorhalt_mix_support STATIC checks.cc mixed_scenes.cc transforms.cc)
+target_link_libraries(vorhalt_mix_support PUBLIC vorhalt_level_support)
+vorhalt_warnings(vorhalt_mix_support)
+
+vorhalt_test(mix_test SOURCES planted_mix_test.cc LIBRARIES vorhalt_mix_support)

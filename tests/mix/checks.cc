@@ -1,0 +1,294 @@
+#include "tests/mix/checks.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "tests/level/judge.h"
+#include "tests/level/reference_turret.h"
+#include "tests/mix/transforms.h"
+#include "tests/support/describe.h"
+#include "tests/support/shot_batch.h"
+#include "tests/support/vectors.h"
+
+namespace vorhalt::test {
+namespace {
+
+// Two solves of one arc, each within the tolerance, in seconds or radians.
+constexpr double kSameArc = 2e-3;
+
+std::string Unless(bool holds, const std::string& fault) { return holds ? "" : fault + "; "; }
+
+std::string NameOf(Outcome outcome) {
+  return "outcome " + std::to_string(static_cast<int>(outcome));
+}
+
+// A turret takes the first launch of an arc, at which cover may be in the way.
+bool HasLaunchBy(double time, const std::vector<Aim>& aims,
+                 const std::vector<RuledOutAim>& ruled_out) {
+  const auto in_time = [&](const Aim& aim) { return aim.launch_time <= time + 0.02; };
+  return std::ranges::any_of(aims, in_time) ||
+         std::ranges::any_of(
+             ruled_out, [&](const RuledOutAim& one) { return one.impact && in_time(one.aim); });
+}
+
+bool IsSameArc(const Aim& a, const Aim& b) {
+  return std::abs(a.flight_time - b.flight_time) < kSameArc &&
+         Distance(a.direction, b.direction) < kSameArc;
+}
+
+// Whether an aim starts within rounding of a surface, other than by being planted right on it. What
+// counts as rounding depends on the coordinates, so such a scene cannot be moved.
+bool HangsOnRounding(const MixedScene& mixed, const InterceptAnswer& answer) {
+  const auto hangs = [&](const Aim& aim) {
+    const bool planted = aim.launch_time == mixed.aim.launch_time && IsSameArc(aim, mixed.aim);
+    return !planted && FlownShot(mixed.scene, aim).Rounding() > 0;
+  };
+  return mixed.rounded || std::ranges::any_of(answer.aims, hangs) ||
+         std::ranges::any_of(answer.ruled_out, hangs, &RuledOutAim::aim);
+}
+
+std::string FaultOfPlanted(const MixedScene& mixed, const InterceptAnswer& all) {
+  const Aim& planted = mixed.aim;
+  if (HasTurret(mixed.scene.weapon)) {
+    return Unless(!mixed.usable || HasLaunchBy(planted.launch_time, all.aims, all.ruled_out),
+                  "the turret overlooks the planted chance");
+  }
+  const auto is_planted = [&](const Aim& aim) { return IsSameArc(aim, planted); };
+  const bool ruled_out = std::ranges::any_of(all.ruled_out, is_planted, &RuledOutAim::aim);
+  return Unless(std::ranges::any_of(all.aims, is_planted) || (ruled_out && !mixed.usable),
+                ruled_out ? "the planted shot is ruled out" : "the planted shot is lost");
+}
+
+std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
+  const auto& [x, y, z, w] = scene.shooter.hull_orientation;
+  const std::array hull = {x, y, z, w};
+  const std::array present = {scene.shooter.present_aim.elevation_degrees,
+                              scene.shooter.present_aim.yaw_degrees};
+  const std::int32_t shooter = scene.shooter.own_obstacle.value_or(kNoObstacle);
+  const std::int32_t target = scene.target.own_obstacle.value_or(kNoObstacle);
+  ShotBatch batch({&scene, 1});
+  ShotGroup& group = batch.group();
+  if (scene.shooter.hull_orientation != Quaternion{}) group.hull_orientations = hull;
+  if (HasTurret(scene.weapon)) group.present_aims = present;
+  if (scene.shooter.own_obstacle) group.shooter_own_obstacles = {&shooter, 1};
+  if (scene.target.own_obstacle) group.target_own_obstacles = {&target, 1};
+  if (const auto error = batch.Solve(scene.selection)) return error->Message();
+  return Unless(batch.Row(0).Bits() == AsRow(single).Bits(), "a row differs from the single call");
+}
+
+// The highest point above the pivot, if it is well inside the flight.
+std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_drop) {
+  const Vec3 up = Compass(scene.world).up;
+  const FlownShot shot(scene, aim);
+  const Vec3 pivot = scene.shooter.position + scene.shooter.velocity * aim.launch_time;
+  const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time) - pivot, up); };
+  double from = 0;
+  double to = aim.flight_time;
+  while (to - from > 1e-9 * aim.flight_time) {
+    const double third = (to - from) / 3;
+    if (height(from + third) < height(to - third)) {
+      from += third;
+    } else {
+      to -= third;
+    }
+  }
+  const double top = height(from);
+  if (top < std::max({0.0, height(0), height(aim.flight_time)}) + least_drop) return std::nullopt;
+  return top;
+}
+
+// The figure that the shape of this index has for the aim. Shape 4 is the least speed, and has
+// none.
+std::optional<double> FigureOf(const Scene& scene, const Aim& aim, int shape, double least_drop) {
+  const double elevation = Compass(scene.world).AnglesOf(aim.direction).elevation_degrees;
+  if (shape == 0) return aim.flight_time;
+  if (shape == 1) return aim.muzzle_speed * std::cos(elevation * kDegree);
+  if (shape == 4 || scene.world.gravity == Vec3{}) return std::nullopt;
+  return shape == 2 ? elevation : ApexOf(scene, aim, least_drop);
+}
+
+LobShape ShapeOf(int shape, double figure) {
+  const std::array<LobShape, 4> shapes = {LobFlightTime{figure}, LobHorizontalSpeed{figure},
+                                          LobElevation{figure}, LobApexHeight{figure}};
+  return shapes.at(shape);
+}
+
+bool HasTightLimit(const MixedScene& mixed) {
+  const Scene& scene = mixed.scene;
+  const Vec3 on_hull = RotateBack(scene.shooter.hull_orientation, mixed.aim.direction);
+  return DegreesBeyondLimits(scene.weapon, Compass(scene.world).AnglesOf(on_hull)) > -0.01;
+}
+
+}  // namespace
+
+Finding CheckIntercept(Random& random, const MixedScene& mixed) {
+  Scene scene = mixed.scene;
+  scene.skip_near_miss = true;
+  scene.selection = Selection::kAll;
+  const InterceptAnswer all = Solved(scene);
+  if (all.outcome == Outcome::kUndecided || all.incomplete) return {"", Outcome::kUndecided};
+  if (all.outcome == Outcome::kPointBlank) return {FaultOfAnswer(scene, all), all.outcome};
+  std::string fault = FaultOfAnswer(scene, all) + FaultOfPlanted(mixed, all);
+
+  const bool earliest = random.Chance(0.7);
+  scene.selection = earliest ? Selection::kEarliest : Selection::kLatest;
+  const InterceptAnswer one = Solved(scene);
+  fault += Unless(one.outcome == all.outcome, "the selection changes the outcome");
+  if (!one.aims.empty() && !all.aims.empty()) {
+    fault += Unless(one.aims[0] == (earliest ? all.aims.front() : all.aims.back()),
+                    "the selected aim is not at its end of all aims");
+    fault += Unless(Simulated(ReplayOf(scene, one.aims[0])).ended_by == FlightEnd::kTarget,
+                    "the replay does not end on the target");
+  }
+  fault += FaultOfRow(scene, one);
+  InterceptAnswer moved;
+  if (scene.world.planar) {
+    const Scene noisy = WithNoiseInZ(random, scene);
+    fault += Unless(Solved(noisy).aims == one.aims, "rounding in z changes the aim") +
+             FaultOfRow(noisy, one);
+  }
+  if (!HangsOnRounding(mixed, one)) {
+    moved = Solved(Transformed(random, scene));
+    fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided,
+                    "a transformed scene has " + NameOf(moved.outcome));
+  }
+  if (fault.empty()) return {"", all.outcome};
+  return {
+      fault, all.outcome,
+      "all: " + Describe(all) + "\none: " + Describe(one) + "\ntransformed: " + Describe(moved)};
+}
+
+Finding CheckLob(Random& random, const MixedScene& mixed) {
+  Scene scene = mixed.scene;
+  const Aim& planted = mixed.aim;
+  Weapon& weapon = scene.weapon;
+  weapon.charge = 1;
+  weapon.muzzle_speed = planted.muzzle_speed * random.OneOf({0.0, 1.01, 2.0});
+  if (const double cap = FlightRules(scene.world, weapon.projectile).max_speed; cap > 0) {
+    weapon.muzzle_speed = std::min(weapon.muzzle_speed, cap);
+  }
+  const int shape = random.Integer(0, 4);
+  const std::optional<double> figure = FigureOf(scene, planted, shape, 0.1);
+  const bool latest = figure && random.Chance(0.3);
+  scene.selection = latest ? Selection::kLatest : Selection::kEarliest;
+  const LobAnswer answer =
+      Lobbed(scene, figure ? ShapeOf(shape, figure.value_or(0)) : LobLeastSpeed{});
+  if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
+    return {"", answer.outcome};
+  }
+
+  std::string fault;
+  for (const RuledOutAim& one : answer.ruled_out) fault += FaultOfRuledOut(scene, one);
+  const bool turret = HasTurret(weapon);
+  if (answer.aim) {
+    const Aim& aim = *answer.aim;
+    fault +=
+        FaultOfAim(scene, aim) + Unless(aim.muzzle_speed <= answer.max_muzzle_speed, "too fast");
+    if (figure) {
+      const std::array sizes = {0.0, aim.muzzle_speed, 1 / kDegree,
+                                FlownShot(scene, aim).path_length()};
+      const double found = FigureOf(scene, aim, shape, -1).value_or(-1e9);
+      fault += Unless(std::abs(found - figure.value_or(0)) <= kContactTolerance * sizes.at(shape),
+                      "has another shape");
+    }
+  }
+  // A shape and a limit that both fix the throw agree only as far as the figures are exact.
+  const bool overdetermined = figure && HasTightLimit(mixed) && mixed.rounded;
+  // An opening for a throw of least speed is found only if it is not too narrow.
+  const bool findable = mixed.usable && !overdetermined && (figure || mixed.roomy);
+  if (findable && turret) {
+    // The 20 ms were made sure of for the weapon's speed, and a lob's chance may be shorter.
+    fault += Unless(answer.outcome != Outcome::kOutOfReach, "the turret's throw is lost");
+  } else if (findable && !answer.aim) {
+    fault += "the planted throw is lost, with " + NameOf(answer.outcome) + "; ";
+  } else if (findable && answer.aim && figure) {
+    fault += Unless((answer.aim->flight_time - planted.flight_time) * (latest ? -1 : 1) < kSameArc,
+                    "the planted throw is passed over");
+  } else if (findable && answer.aim) {
+    fault += Unless(answer.aim->muzzle_speed < 1.001 * planted.muzzle_speed,
+                    "the planted throw is slower");
+  }
+  if (fault.empty()) return {"", answer.outcome};
+  InterceptAnswer as_intercept = {.outcome = answer.outcome, .ruled_out = answer.ruled_out};
+  if (answer.aim) as_intercept.aims = {*answer.aim};
+  return {"shape " + std::to_string(figure ? shape : 4) + ": " + fault, answer.outcome,
+          "up to " + Describe(answer.max_muzzle_speed) + ": " + Describe(as_intercept)};
+}
+
+Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
+  Scene scene = mixed.scene;
+  scene.weapon.muzzle_speed *= random.Uniform(0.3, 0.8);
+  const InterceptAnswer answer = Solved(scene);
+  if (answer.outcome == Outcome::kUndecided) return {"", answer.outcome};
+  std::string fault = FaultOfAnswer(scene, answer);
+  if (!answer.near_miss) return {fault, answer.outcome};
+  const std::optional<double>& required = answer.near_miss->required_muzzle_speed;
+  if (mixed.usable && mixed.roomy && !HasTurret(scene.weapon)) {
+    fault += Unless(required && *required < 1.001 * mixed.aim.muzzle_speed,
+                    "the required speed is " + Describe(required.value_or(-1)));
+  }
+  if (required) {
+    scene.weapon.muzzle_speed = *required / scene.weapon.charge;
+    scene.skip_near_miss = true;
+    const InterceptAnswer again = Solved(scene);
+    fault +=
+        Unless(again.outcome == Outcome::kHit, "the required speed gives " + NameOf(again.outcome));
+    fault += FaultOfAnswer(scene, again);
+  }
+  return {fault, answer.outcome};
+}
+
+Finding CheckPursuit(Random& random, const MixedScene& mixed) {
+  Scene scene = mixed.scene;
+  scene.skip_near_miss = true;
+  auto& [world, shooter, weapon, target, selection, skip_near_miss] = scene;
+  if (!HasTurret(weapon)) AddTurret(random, scene);
+  const double tick = random.OneOf({1.0 / 60, 1.0 / 30, 0.1});
+  const auto turned = [&](double from, double turn, const std::optional<double>& rate) {
+    return from + (rate ? std::clamp(turn, -*rate * tick, *rate * tick) : turn);
+  };
+  InterceptAnswer answer = Solved(scene);
+  const Outcome first = answer.outcome;
+  while (answer.outcome == Outcome::kHit && answer.aims[0].launch_time > tick) {
+    const Aim promised = answer.aims[0];
+    Angles& present = shooter.present_aim;
+    const double middle = weapon.min_yaw_degrees
+                              ? (*weapon.min_yaw_degrees + weapon.max_yaw_degrees.value_or(180)) / 2
+                              : present.yaw_degrees;
+    const double yaw = middle + std::remainder(promised.hull_angles.yaw_degrees - middle, 360);
+    present = {
+        turned(present.elevation_degrees,
+               promised.hull_angles.elevation_degrees - present.elevation_degrees,
+               weapon.elevation_degrees_per_second),
+        turned(present.yaw_degrees, yaw - present.yaw_degrees, weapon.yaw_degrees_per_second)};
+    if (!weapon.min_yaw_degrees) present.yaw_degrees = std::remainder(present.yaw_degrees, 360);
+    weapon.fire_delay = std::max(0.0, weapon.fire_delay - tick);
+    shooter.position = shooter.position + shooter.velocity * tick;
+    target.position = TargetAt(target, tick);
+    target.velocity = target.velocity + target.acceleration * tick;
+    Move(tick, world.obstacles);
+
+    answer = Solved(scene);
+    if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
+      return {"", answer.outcome};
+    }
+    // Another arc may go first only if its flight is shorter.
+    const bool kept = answer.outcome == Outcome::kHit &&
+                      (answer.aims[0].launch_time < promised.launch_time - tick + kSameArc ||
+                       answer.aims[0].flight_time < promised.flight_time - kSameArc);
+    if (!kept) {
+      return {"loses the shot that was promised for " + Describe(promised.launch_time) +
+                  " s, with " + NameOf(answer.outcome),
+              first,
+              Describe(scene) + "\n" + Describe(InterceptAnswer{.aims = {promised}}) + "\n" +
+                  Describe(answer)};
+    }
+  }
+  return {"", first};
+}
+
+}  // namespace vorhalt::test

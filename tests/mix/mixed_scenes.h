@@ -1,0 +1,37 @@
+// Random scenes that mix every feature, each with a planted shot. A new feature joins DrawScene.
+
+#ifndef VORHALT_TESTS_MIX_MIXED_SCENES_H_
+#define VORHALT_TESTS_MIX_MIXED_SCENES_H_
+
+#include <string>
+
+#include "tests/level/scenes.h"
+#include "tests/support/random.h"
+
+namespace vorhalt::test {
+
+struct MixedScene {
+  Scene scene;
+  // Has direction, muzzle_speed, launch_time and flight_time. It meets the target.
+  Aim aim;
+  // It is permitted and clear, and a turret has 20 ms in which to fire it.
+  bool usable = true;
+  // The cover leaves it room for a search to find a slower throw.
+  bool roomy = true;
+  // Every figure was rounded to 32 bits after the planting.
+  bool rounded = false;
+};
+
+MixedScene DrawScene(Random& random);
+
+// The planted shot and the rest that Describe(Scene) leaves out, in brief.
+std::string Describe(const MixedScene& mixed);
+
+bool HasTurret(const Weapon& weapon);
+
+// Whether the turret can be on `aim`, by the reference.
+bool CanTurnTo(const Scene& scene, const Aim& aim);
+
+}  // namespace vorhalt::test
+
+#endif  // VORHALT_TESTS_MIX_MIXED_SCENES_H_

@@ -1,0 +1,70 @@
+// Planted shots in scenes that mix all features. `./dev accuracy` runs a million of them.
+// VORHALT_DRAW=N repeats the draw of that number alone.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdlib>
+#include <iostream>
+#include <string>
+#include <tuple>
+
+#include "tests/mix/checks.h"
+#include "tests/support/describe.h"
+
+namespace vorhalt::test {
+namespace {
+
+// Each kind runs in parts, so that CTest can spread it over the cores.
+constexpr int kParts = 2;
+
+struct Kind {
+  const char* name;
+  Finding (*check)(Random&, const MixedScene&);
+  int quick;
+  int full;
+  // The outcome that this kind is there to test.
+  Outcome main_outcome = Outcome::kHit;
+
+  friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
+};
+
+constexpr std::array kKinds = {Kind{"Intercepts", CheckIntercept, 3'000, 860'000},
+                               Kind{"Lobs", CheckLob, 1'000, 120'000},
+                               Kind{"NearMisses", CheckNearMiss, 200, 12'000, Outcome::kOutOfReach},
+                               Kind{"Pursuits", CheckPursuit, 200, 8'000}};
+
+using PlantedMixTest = testing::TestWithParam<std::tuple<Kind, int>>;
+
+TEST_P(PlantedMixTest, HasNoWrongVerdict) {
+  const auto& [kind, part] = GetParam();
+  const char* only = std::getenv("VORHALT_DRAW");  // NOLINT(concurrency-mt-unsafe): one thread.
+  const int count = ShotCount(kind.quick, kind.full);
+  std::array<int, 8> outcomes = {};
+  int draws = 0;
+  for (int draw = part; draw < count; draw += kParts) {
+    if (only != nullptr && std::to_string(draw) != only) continue;
+    Random random(kind.name + std::to_string(draw));
+    const MixedScene mixed = DrawScene(random);
+    const Finding finding = kind.check(random, mixed);
+    ++draws;
+    ++outcomes.at(static_cast<std::size_t>(finding.outcome));
+    EXPECT_EQ(finding.fault, "") << "draw " << draw << ": " << Describe(mixed.scene)
+                                 << "\nplanted: " << Describe(mixed) << "\n"
+                                 << finding.answers;
+  }
+  if (only != nullptr) return;
+  const int undecided = outcomes.at(static_cast<std::size_t>(Outcome::kUndecided));
+  std::cout << kind.name << ": " << undecided << " of " << draws << " are undecided\n";
+  EXPECT_LE(undecided, 1 + draws / 500);
+  EXPECT_GT(outcomes.at(static_cast<std::size_t>(kind.main_outcome)), draws / 4);
+}
+
+INSTANTIATE_TEST_SUITE_P(Mix, PlantedMixTest,
+                         testing::Combine(testing::ValuesIn(kKinds), testing::Range(0, kParts)),
+                         [](const auto& test) {
+                           return std::get<0>(test.param).name +
+                                  std::to_string(std::get<1>(test.param));
+                         });
+
+}  // namespace
+}  // namespace vorhalt::test
