@@ -26,6 +26,7 @@ add_library(vorhalt_core STATIC
   src/api/lob.cc
   src/api/planar.cc
   src/api/prepare.cc
+  src/api/prepared_level.cc
   src/api/prepared_weapon.cc
   src/api/prepared_world.cc
   src/api/trajectory.cc
@@ -45,11 +46,16 @@ add_library(vorhalt_core STATIC
   src/check/checker.cc
   src/check/group.cc
   src/check/hit_chance.cc
+  src/check/level.cc
   src/check/lob.cc
+  src/check/obstacles.cc
   src/check/shot.cc
   src/check/trajectory.cc
   src/check/world.cc
   src/collide/bvh.cc
+  src/collide/level_geometry.cc
+  src/collide/meshes.cc
+  src/collide/obstacle_set.cc
   src/collide/scene.cc
   src/collide/solids.cc
   src/collide/sweep.cc
@@ -57,6 +63,7 @@ add_library(vorhalt_core STATIC
   src/collide/time_of_impact.cc
   src/collide/tracer.cc
   src/collide/triangle.cc
+  src/collide/wide_bvh.cc
   src/dynamics/flight.cc
   src/dynamics/flight_model.cc
   src/dynamics/landmarks.cc

@@ -26,11 +26,16 @@ vorhalt_generate(vorhalt_health_messages ROOT ${VORHALT_GRPC_PROTO_DIR}
 add_library(vorhalt_wire STATIC
   wire/answer.cc
   wire/answer_batch.cc
+  wire/batch_call.cc
+  wire/level_file.cc
   wire/message_reader.cc
   wire/message_writer.cc
+  wire/request_levels.cc
   wire/request_writer.cc
   wire/response_reader.cc
 )
 target_include_directories(vorhalt_wire PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(vorhalt_wire PUBLIC vorhalt::core vorhalt_messages absl::status absl::strings)
+find_package(OpenSSL REQUIRED)
+target_link_libraries(vorhalt_wire PRIVATE OpenSSL::Crypto)
 vorhalt_service_target(vorhalt_wire)

@@ -72,6 +72,8 @@ constexpr Flag kWeaponFlags[] = {
      "Default: it takes no time"},
     {"--yaw_degrees_per_second", "RATE", "weapon.yaw_degrees_per_second", kAiming,
      "Default: it takes no time"},
+    {"--clearance", "LENGTH", "weapon.clearance", kAiming,
+     "Pass cover by this much more than the radius"},
 };
 
 constexpr Flag kProjectileFlags[] = {
@@ -84,6 +86,8 @@ constexpr Flag kProjectileFlags[] = {
      "The engine's speed cap; 0 for none"},
     {"--projectile_radius", "LENGTH", "weapon.projectile.radius", kShots, "Default 0"},
     {"--max_flight_time", "SECONDS", "weapon.projectile.max_flight_time", kShots, "Default 300"},
+    {"--gravity_scale", "FACTOR", "weapon.projectile.gravity_scale", kShots,
+     "On the gravity, for this projectile. Default 1"},
 };
 
 constexpr Flag kLaunchFlags[] = {

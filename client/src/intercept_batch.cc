@@ -25,7 +25,7 @@ std::size_t HashOfKind(const Weapon& w, Selection selection, double target_radiu
                 p.max_speed, p.radius, p.max_flight_time, w.velocity_inheritance, w.barrel_length,
                 w.spread_degrees, w.min_elevation_degrees, w.max_elevation_degrees,
                 w.min_yaw_degrees, w.max_yaw_degrees, w.elevation_degrees_per_second,
-                w.yaw_degrees_per_second);
+                w.yaw_degrees_per_second, w.clearance, p.gravity_scale);
 }
 
 }  // namespace

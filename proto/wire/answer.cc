@@ -10,7 +10,9 @@ namespace {
 template <typename Message, typename Response>
 absl::Status AnswerSingle(const Message& message, Response* response) {
   SingleWork<Message> work;
-  const absl::Status status = work.Start(message);
+  RequestLevels levels(LevelReferencesOf(message));
+  absl::Status status = levels.BuildRest();
+  if (status.ok()) status = work.Start(message, levels);
   return status.ok() ? work.Solve({}, response) : status;
 }
 

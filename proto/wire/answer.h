@@ -1,5 +1,6 @@
 // The service's calls as plain functions from a request message to a response message. Each fills
-// an empty response, keeps no state and may run on any thread. The status codes are gRPC's.
+// an empty response, keeps no state and may run on any thread. The status codes are gRPC's. A level
+// has to come with its data, and is built anew each time.
 #ifndef VORHALT_PROTO_WIRE_ANSWER_H_
 #define VORHALT_PROTO_WIRE_ANSWER_H_
 
@@ -25,7 +26,7 @@ absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* re
 absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
                     v1::MaximizeHitChanceResponse* response);
 
-// A bad row or group is refused in its own result, and the status is then still OK.
+// A bad row, group or call is refused in its own result, and the status is then still OK.
 absl::Status Answer(const v1::SolveInterceptBatchRequest& request,
                     v1::SolveInterceptBatchResponse* response);
 

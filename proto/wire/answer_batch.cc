@@ -20,6 +20,28 @@ struct Pace {
   std::size_t most;
 };
 
+// A message holds enums as ints, which the core's enums may not alias. So they are copied.
+template <typename Enum>
+class EnumColumn {
+ public:
+  EnumColumn(google::protobuf::RepeatedField<int>* column, std::size_t rows) : values_(rows) {
+    column->Resize(static_cast<int>(rows), 0);
+    numbers_ = column->mutable_data();
+  }
+
+  std::span<Enum> values() { return values_; }
+
+  void CopyToMessage(std::size_t first, std::size_t count) const {
+    for (std::size_t row = first; row < std::min(first + count, values_.size()); ++row) {
+      numbers_[row] = static_cast<int>(values_[row]);
+    }
+  }
+
+ private:
+  std::vector<Enum> values_;
+  int* numbers_;
+};
+
 namespace {
 
 constexpr std::chrono::milliseconds kPieceTime(1);
@@ -48,6 +70,10 @@ std::optional<Error> CheckSize(const v1::SolveInterceptBatchRequest& batch) {
     return Error{"groups",
                  absl::StrCat("holds ", batch.groups_size(), " groups; the limit is ", kMaxGroups)};
   }
+  if (batch.calls_size() > kMaxCalls) {
+    return Error{"calls",
+                 absl::StrCat("holds ", batch.calls_size(), " calls; the limit is ", kMaxCalls)};
+  }
   std::size_t rows = 0;
   for (const v1::ShotGroup& group : batch.groups()) rows += group.target_positions_size() / 3;
   if (rows > kMaxRows) {
@@ -61,13 +87,18 @@ std::span<double> Allot(google::protobuf::RepeatedField<double>* column, std::si
   return {column->mutable_data(), size};
 }
 
-// All but the outcomes.
+// All but the columns of enums.
 AimColumns AllotAims(const v1::ShotGroup& message, std::size_t rows, v1::ShotGroupResult* result) {
   AimColumns aims = {.directions = Allot(result->mutable_directions(), 3 * rows),
                      .flight_times = Allot(result->mutable_flight_times(), rows)};
   if (message.include_launch_state()) {
     aims.launch_positions = Allot(result->mutable_launch_positions(), 3 * rows);
     aims.launch_velocities = Allot(result->mutable_launch_velocities(), 3 * rows);
+  }
+  if (message.include_details()) {
+    aims.hull_angles = Allot(result->mutable_hull_angles(), 2 * rows);
+    aims.hit_positions = Allot(result->mutable_hit_positions(), 3 * rows);
+    result->mutable_aim_points()->Resize(static_cast<int>(rows), -1);
   }
   if (HasTurnRate(message.weapon()))
     aims.launch_times = Allot(result->mutable_launch_times(), rows);
@@ -76,7 +107,9 @@ AimColumns AllotAims(const v1::ShotGroup& message, std::size_t rows, v1::ShotGro
 
 absl::Status AnswerBatch(const v1::SolveInterceptBatchRequest& request, Clock::time_point deadline,
                          v1::SolveInterceptBatchResponse* response) {
-  BatchWork work(request, response);
+  RequestLevels levels(LevelReferencesOf(request));
+  if (absl::Status status = levels.BuildRest(); !status.ok()) return status;
+  BatchWork work(request, response, {}, levels);
   if (absl::Status status = work.Start(); !status.ok()) return status;
   do {
     if (Clock::now() > deadline) return OutOfTime();
@@ -91,26 +124,27 @@ struct BatchWork::Group {
   PreparedWorld world;
   ShotGroup shots;
   Pace pace;
-  AimColumns aims = {};
-  // The message holds outcomes as ints, which an Outcome may not alias.
-  std::vector<Outcome> outcomes = {};
-  int* outcome_numbers = nullptr;
+  AimColumns aims;
+  EnumColumn<Outcome> outcomes;
+  EnumColumn<Hindrance> hindrances;
   // Both under the mutex, once the group is shared.
   std::size_t next_row = 0;
   std::size_t piece = pace.first;
 };
 
 BatchWork::BatchWork(const v1::SolveInterceptBatchRequest& request,
-                     v1::SolveInterceptBatchResponse* response, const CallOptions& options)
+                     v1::SolveInterceptBatchResponse* response, const CallOptions& options,
+                     const RequestLevels& levels)
     : request_(request), response_(response), options_(options) {
-  refusal_ = ReadRequest();
+  refusal_ = ReadRequest(levels);
+  if (refusal_) cost_ = {};
 }
 
-std::optional<Error> BatchWork::ReadRequest() {
+std::optional<Error> BatchWork::ReadRequest(const RequestLevels& levels) {
   if (auto error = CheckOwnFields(request_)) return error;
   if (auto error = CheckSize(request_)) return error;
   if (request_.has_world()) {
-    Result<World> world = Read(request_.world());
+    Result<World> world = Read(request_.world(), levels);
     if (!world.ok()) return world.error();
     read_world_ = *std::move(world);
     cost_.seconds += EstimateCost(*read_world_).seconds;
@@ -120,7 +154,7 @@ std::optional<Error> BatchWork::ReadRequest() {
     Input& input = inputs_.emplace_back(Input{Read(message), std::nullopt});
     const World* world = read_world_ ? &*read_world_ : nullptr;
     if (message.has_world()) {
-      world = input.world.emplace(Read(message.world())).ok() ? &**input.world : nullptr;
+      world = input.world.emplace(Read(message.world(), levels)).ok() ? &**input.world : nullptr;
       if (world != nullptr) cost_.seconds += EstimateCost(*world).seconds;
     }
     // Its result, even if that is only a refusal, and the Input.
@@ -129,10 +163,34 @@ std::optional<Error> BatchWork::ReadRequest() {
     const Cost cost = EstimateCost(*world, *input.shots);
     AddCost(cost);
     input.spread = cost.spread;
-    cost_.answer_bytes +=
-        static_cast<std::int64_t>(input.shots->rows()) * (message.include_launch_state() ? 96 : 48);
+    const int row_bytes =
+        48 + (message.include_launch_state() ? 48 : 0) + (message.include_details() ? 52 : 0);
+    cost_.answer_bytes += static_cast<std::int64_t>(input.shots->rows()) * row_bytes;
   }
-  return std::nullopt;
+  return ReadCalls(levels);
+}
+
+std::optional<Error> BatchWork::ReadCalls(const RequestLevels& levels) {
+  // Of an answer with two aims, as a message and as bytes.
+  constexpr int kResultBytes = 2000;
+  std::int64_t samples = 0;
+  std::int64_t working_bytes = 0;
+  calls_.reserve(request_.calls_size());
+  for (int i = 0; i < request_.calls_size(); ++i) {
+    const BatchCall& call =
+        calls_.emplace_back(request_.calls(i), i, read_world_ ? &*read_world_ : nullptr, levels);
+    Cost cost = call.cost();
+    // It is given back when the call ends.
+    working_bytes = std::max(working_bytes, std::exchange(cost.working_bytes, 0));
+    cost.answer_bytes += kResultBytes + sizeof(BatchCall);
+    AddCost(cost);
+    samples += call.samples();
+  }
+  cost_.working_bytes += working_bytes;
+  if (samples <= kMaxBatchSamples) return std::nullopt;
+  return Error{"calls",
+               absl::StrCat("asks for up to ", samples,
+                            " samples of trajectories in all; the limit is ", kMaxBatchSamples)};
 }
 
 void BatchWork::AddCost(const Cost& cost) {
@@ -152,11 +210,19 @@ absl::Status BatchWork::Start() {
   response_->set_tick(request_.tick());
   response_->mutable_groups()->Reserve(request_.groups_size());
   for (int i = 0; i < request_.groups_size(); ++i) response_->add_groups();
+  for (int i = 0; i < request_.calls_size(); ++i) response_->add_calls();
   return absl::OkStatus();
 }
 
 bool BatchWork::SolvePiece() {
   std::unique_lock lock(mutex_);
+  // The calls go first. They cannot be shared, so the rows then even out the threads' loads.
+  if (next_call_ < request_.calls_size()) {
+    const int index = next_call_++;
+    lock.unlock();
+    calls_[index].Solve(world_, options_, response_->mutable_calls(index));
+    return true;
+  }
   if (open_.empty()) {
     if (next_group_ == request_.groups_size()) return false;
     const int index = next_group_++;
@@ -188,15 +254,16 @@ void BatchWork::Open(int index) {
 
   const std::size_t rows = shots->rows();
   v1::ShotGroupResult* result = response_->mutable_groups(index);
-  result->mutable_outcomes()->Resize(static_cast<int>(rows), 0);
-  Group group = {.index = index,
-                 .world = *std::move(world),
-                 .shots = *shots,
-                 .pace = PaceOf(input.spread),
-                 .aims = AllotAims(message, rows, result),
-                 .outcomes = std::vector<Outcome>(rows),
-                 .outcome_numbers = result->mutable_outcomes()->mutable_data()};
-  group.aims.outcomes = group.outcomes;
+  Group group = {
+      .index = index,
+      .world = *std::move(world),
+      .shots = *shots,
+      .pace = PaceOf(input.spread),
+      .aims = AllotAims(message, rows, result),
+      .outcomes = {result->mutable_outcomes(), rows},
+      .hindrances = {result->mutable_hindrances(), message.include_details() ? rows : 0}};
+  group.aims.outcomes = group.outcomes.values();
+  group.aims.hindrances = group.hindrances.values();
   group.next_row = std::min(group.piece, rows);
   if (!Solve(group, 0, group.next_row) || group.next_row == rows) return;
   const std::lock_guard lock(mutex_);
@@ -213,8 +280,8 @@ bool BatchWork::Solve(Group& group, std::size_t first, std::size_t count) {
     Report(group.index, *error);
     if (!error->row) return false;
   }
-  std::ranges::transform(group.aims.outcomes.subspan(first, count), group.outcome_numbers + first,
-                         [](Outcome outcome) { return static_cast<int>(outcome); });
+  group.outcomes.CopyToMessage(first, count);
+  group.hindrances.CopyToMessage(first, count);
   if (paced) {
     const std::size_t piece = NextPiece(group.pace, count, Clock::now() - start);
     const std::lock_guard lock(mutex_);
@@ -256,6 +323,7 @@ absl::Status OutOfTime() {
 void Refuse(const absl::Status& status, const v1::StreamInterceptsRequest& request,
             v1::StreamInterceptsResponse* response) {
   response->mutable_batch()->clear_groups();
+  response->mutable_batch()->clear_calls();
   response->mutable_batch()->set_tick(request.batch().tick());
   Refuse(status, response->mutable_error());
 }

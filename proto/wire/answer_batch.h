@@ -12,6 +12,8 @@
 #include <vector>
 
 #include "proto/wire/answer.h"
+#include "proto/wire/batch_call.h"
+#include "proto/wire/request_levels.h"
 #include "vorhalt/batch.h"
 #include "vorhalt/cost.h"
 #include "vorhalt/result.h"
@@ -19,12 +21,14 @@
 namespace vorhalt::wire {
 
 // Solves a batch in pieces of about a millisecond, straight from and into the messages' columns.
-// The response, errors included, does not depend on the pieces or on who solves them.
+// Each single call is one piece, however long it takes. The response, errors included, does not
+// depend on the pieces or on who solves them.
 class BatchWork {
  public:
   // Converts the request, but for its columns. Both messages must outlive the work.
   BatchWork(const v1::SolveInterceptBatchRequest& request,
-            v1::SolveInterceptBatchResponse* response, const CallOptions& options = {});
+            v1::SolveInterceptBatchResponse* response, const CallOptions& options = {},
+            const RequestLevels& levels = {});
 
   // Of the whole batch. One that will be refused as a whole costs nothing.
   const Cost& cost() const { return cost_; }
@@ -47,7 +51,8 @@ class BatchWork {
   // A group that is being solved.
   struct Group;
 
-  std::optional<Error> ReadRequest();
+  std::optional<Error> ReadRequest(const RequestLevels& levels);
+  std::optional<Error> ReadCalls(const RequestLevels& levels);
   void AddCost(const Cost& cost);
 
   // Solves the group's first rows, which also shows whether it is refused whole.
@@ -63,12 +68,14 @@ class BatchWork {
   Cost cost_;
   std::optional<Error> refusal_;
   std::vector<Input> inputs_;
-  // For the groups without a world of their own: as it was read, and from Start on.
+  std::vector<BatchCall> calls_;
+  // For the groups and calls without a world of their own: as it was read, and from Start on.
   std::optional<World> read_world_;
   std::optional<PreparedWorld> world_;
 
   std::mutex mutex_;
   int next_group_ = 0;
+  int next_call_ = 0;
   // The groups with rows that no thread has taken yet.
   std::vector<std::shared_ptr<Group>> open_;
 };

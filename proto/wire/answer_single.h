@@ -26,8 +26,8 @@ class SingleWork {
   using Request = decltype(*Read(std::declval<Message>()));
 
   // Converts the message, which is not needed afterwards. The rest needs an OK from here.
-  absl::Status Start(const Message& message) {
-    Result<Request> read = Read(message);
+  absl::Status Start(const Message& message, const RequestLevels& levels = {}) {
+    Result<Request> read = Read(message, levels);
     if (!read.ok()) return StatusOf(read.error());
     request_ = *std::move(read);
     return absl::OkStatus();
@@ -37,14 +37,11 @@ class SingleWork {
   Request& request() { return request_; }
 
   // Before the first Solve.
-  Cost cost() const {
-    Cost cost = EstimateCost(request_);
-    // The answer is also held as a message and as bytes. Writing those takes about this long.
-    constexpr double kSecondsPerByte = 8e-9;
-    cost.seconds += kSecondsPerByte * static_cast<double>(cost.answer_bytes);
-    cost.answer_bytes *= 5;
-    return cost;
-  }
+  Cost cost() const { return WithReply(EstimateCost(request_)); }
+
+  // For a request that has no world of its own, and takes that of its batch.
+  Cost cost_in(const World& world) const { return WithReply(EstimateCost(world, request_)); }
+  void UseWorld(const PreparedWorld& world) { world_ = world; }
 
   // Fills an empty response.
   template <typename Response>
@@ -61,6 +58,14 @@ class SingleWork {
   }
 
  private:
+  static Cost WithReply(Cost cost) {
+    // The answer is also held as a message and as bytes. Writing those takes about this long.
+    constexpr double kSecondsPerByte = 8e-9;
+    cost.seconds += kSecondsPerByte * static_cast<double>(cost.answer_bytes);
+    cost.answer_bytes *= 5;
+    return cost;
+  }
+
   Request request_;
   std::optional<PreparedWorld> world_;
 };

@@ -58,17 +58,23 @@ std::span<const T> Column(const google::protobuf::RepeatedField<T>& field) {
 class Reader {
  public:
   template <typename M>
-  static auto ReadWhole(const M& message, const char* prefix = "") {
-    Reader reader;
+  static auto ReadWhole(const M& message, const RequestLevels& levels, const char* prefix = "") {
+    Reader reader(levels);
     auto value = reader.Read(message);
     using Converted = Result<decltype(value)>;
     if (reader.met_unknown_field_) {
       if (auto error = FindUnknownField(message, prefix)) return Converted(*std::move(error));
     }
+    if (std::optional<Error>& error = reader.level_error_) {
+      error->field.insert(0, "world.");
+      return Converted(*std::move(error));
+    }
     return Converted(std::move(value));
   }
 
  private:
+  explicit Reader(const RequestLevels& levels) : levels_(levels) {}
+
   template <typename M>
   auto Read(const M& message) {
     static const google::protobuf::Reflection* const kReflection = M::GetReflection();
@@ -113,7 +119,8 @@ class Reader {
             .row_step = Read(m.row_step()),
             .columns = m.columns(),
             .heights = {m.heights().begin(), m.heights().end()},
-            .flip_diagonals = m.flip_diagonals()};
+            .flip_diagonals = m.flip_diagonals(),
+            .float_heights = {m.float_heights().begin(), m.float_heights().end()}};
   }
 
   Obstacle Convert(const v1::Obstacle& m) {
@@ -125,6 +132,26 @@ class Reader {
     return obstacle;
   }
 
+  Mesh Convert(const v1::Mesh& m) {
+    return {.vertices = {m.vertices().begin(), m.vertices().end()},
+            .triangles = {m.triangles().begin(), m.triangles().end()},
+            .origin = Read(m.origin())};
+  }
+
+  Level Convert(const v1::Level& m) {
+    Level level = {.up = If(m.has_up(), Read(m.up()))};
+    ReadAll(m.meshes(), level.meshes);
+    ReadAll(m.obstacles(), level.obstacles);
+    return level;
+  }
+
+  std::optional<PreparedLevel> Convert(const v1::LevelReference& m) {
+    Result<PreparedLevel> level = levels_.Find(m);
+    if (level.ok()) return *std::move(level);
+    level_error_ = level.error();
+    return std::nullopt;
+  }
+
   World Convert(const v1::World& m) {
     World world = {.gravity = If(m.has_gravity(), Read(m.gravity())),
                    .wind = Read(m.wind()),
@@ -133,6 +160,7 @@ class Reader {
                    .ground_height = If(m.has_ground_height(), m.ground_height()),
                    .planar = m.planar()};
     ReadAll(m.obstacles(), world.obstacles);
+    if (m.has_level()) world.level = Read(m.level());
     return world;
   }
 
@@ -160,6 +188,7 @@ class Reader {
                              .max_speed = If(m.has_max_speed(), m.max_speed()),
                              .radius = m.radius()};
     if (m.has_max_flight_time()) projectile.max_flight_time = m.max_flight_time();
+    if (m.has_gravity_scale()) projectile.gravity_scale = m.gravity_scale();
     return projectile;
   }
 
@@ -176,7 +205,8 @@ class Reader {
         .max_yaw_degrees = If(m.has_max_yaw_degrees(), m.max_yaw_degrees()),
         .elevation_degrees_per_second =
             If(m.has_elevation_degrees_per_second(), m.elevation_degrees_per_second()),
-        .yaw_degrees_per_second = If(m.has_yaw_degrees_per_second(), m.yaw_degrees_per_second())};
+        .yaw_degrees_per_second = If(m.has_yaw_degrees_per_second(), m.yaw_degrees_per_second()),
+        .clearance = m.clearance()};
     if (m.has_charge()) weapon.charge = m.charge();
     if (m.has_velocity_inheritance()) weapon.velocity_inheritance = m.velocity_inheritance();
     return weapon;
@@ -278,12 +308,14 @@ class Reader {
             .present_aims = Column(m.present_aims())};
   }
 
+  const RequestLevels& levels_;
   bool met_unknown_field_ = false;
+  std::optional<Error> level_error_;
 };
 
 template <typename M>
-auto ReadWithTarget(const M& message) {
-  auto request = Reader::ReadWhole(message);
+auto ReadWithTarget(const M& message, const RequestLevels& levels) {
+  auto request = Reader::ReadWhole(message, levels);
   if (request.ok() && !message.has_target())
     request = Error{"target", "is missing; give at least its position"};
   return request;
@@ -291,23 +323,32 @@ auto ReadWithTarget(const M& message) {
 
 }  // namespace
 
-Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message) {
-  return ReadWithTarget(message);
+Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message,
+                              const RequestLevels& levels) {
+  return ReadWithTarget(message, levels);
 }
 
-Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message) {
-  return Reader::ReadWhole(message);
+Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message,
+                               const RequestLevels& levels) {
+  return Reader::ReadWhole(message, levels);
 }
 
-Result<LobRequest> Read(const v1::SolveLobRequest& message) { return ReadWithTarget(message); }
-
-Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message) {
-  return ReadWithTarget(message);
+Result<LobRequest> Read(const v1::SolveLobRequest& message, const RequestLevels& levels) {
+  return ReadWithTarget(message, levels);
 }
 
-Result<World> Read(const v1::World& message) { return Reader::ReadWhole(message, "world."); }
+Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message,
+                              const RequestLevels& levels) {
+  return ReadWithTarget(message, levels);
+}
 
-Result<ShotGroup> Read(const v1::ShotGroup& message) { return Reader::ReadWhole(message); }
+Result<World> Read(const v1::World& message, const RequestLevels& levels) {
+  return Reader::ReadWhole(message, levels, "world.");
+}
+
+Result<Level> Read(const v1::Level& message) { return Reader::ReadWhole(message, {}, "level."); }
+
+Result<ShotGroup> Read(const v1::ShotGroup& message) { return Reader::ReadWhole(message, {}); }
 
 std::optional<Error> CheckOwnFields(const Message& message) {
   const auto& unknown = message.GetReflection()->GetUnknownFields(message);

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "proto/wire/request_levels.h"
 #include "vorhalt/batch.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
@@ -18,14 +19,20 @@
 
 namespace vorhalt::wire {
 
-// These refuse only what the core cannot see: an unknown field at any depth, or a missing target.
-// The values are the core's to check.
-Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message);
-Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message);
-Result<LobRequest> Read(const v1::SolveLobRequest& message);
-Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message);
+// These refuse only what the core cannot see: an unknown field at any depth, a missing target, or a
+// fault of a level, which comes from `levels`. The values are the core's to check.
+Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message,
+                              const RequestLevels& levels = {});
+Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message,
+                               const RequestLevels& levels = {});
+Result<LobRequest> Read(const v1::SolveLobRequest& message, const RequestLevels& levels = {});
+Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message,
+                              const RequestLevels& levels = {});
 // Error::field starts with "world", which is its name in every message that has one.
-Result<World> Read(const v1::World& message);
+Result<World> Read(const v1::World& message, const RequestLevels& levels = {});
+// Error::field starts with "level".
+Result<Level> Read(const v1::Level& message);
+
 // The columns point into `message`. The group's world is left to the overload above.
 Result<ShotGroup> Read(const v1::ShotGroup& message);
 

@@ -35,6 +35,9 @@ void Write(const Impact& impact, v1::Impact* message) {
   Write(impact.point, message->mutable_point());
   Write(impact.normal, message->mutable_normal());
   if (impact.obstacle) message->set_obstacle(*impact.obstacle);
+  if (impact.level_mesh) message->set_level_mesh(*impact.level_mesh);
+  if (impact.triangle) message->set_triangle(*impact.triangle);
+  if (impact.level_obstacle) message->set_level_obstacle(*impact.level_obstacle);
 }
 
 void Write(const RuledOutAim& ruled_out, v1::RuledOutAim* message) {

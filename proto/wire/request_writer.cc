@@ -1,5 +1,6 @@
 #include "proto/wire/request_writer.h"
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <variant>
@@ -59,6 +60,12 @@ void WriteShape(const HeightField& field, v1::Obstacle* obstacle) {
   message->set_columns(field.columns);
   WriteColumn<double>(field.heights, message->mutable_heights());
   message->set_flip_diagonals(field.flip_diagonals);
+  WriteColumn<float>(field.float_heights, message->mutable_float_heights());
+}
+
+void Write(const Obstacle& obstacle, v1::Obstacle* message) {
+  std::visit([&](const auto& shape) { WriteShape(shape, message); }, obstacle.shape);
+  Write(obstacle.velocity, message->mutable_velocity());
 }
 
 void Write(const Shooter& shooter, v1::Shooter* message) {
@@ -84,6 +91,8 @@ void Write(const Projectile& projectile, v1::Projectile* message) {
   if (projectile.max_speed) message->set_max_speed(*projectile.max_speed);
   message->set_radius(projectile.radius);
   message->set_max_flight_time(projectile.max_flight_time);
+  // Left out at its default, so that a server of an earlier release still takes the request.
+  if (projectile.gravity_scale != 1) message->set_gravity_scale(projectile.gravity_scale);
 }
 
 void Write(const Weapon& weapon, v1::Weapon* message) {
@@ -94,6 +103,7 @@ void Write(const Weapon& weapon, v1::Weapon* message) {
   message->set_barrel_length(weapon.barrel_length);
   message->set_fire_delay(weapon.fire_delay);
   message->set_spread_degrees(weapon.spread_degrees);
+  message->set_clearance(weapon.clearance);
   if (const auto& v = weapon.min_elevation_degrees) message->set_min_elevation_degrees(*v);
   if (const auto& v = weapon.max_elevation_degrees) message->set_max_elevation_degrees(*v);
   if (const auto& v = weapon.min_yaw_degrees) message->set_min_yaw_degrees(*v);
@@ -150,12 +160,20 @@ void Write(const World& world, v1::World* message) {
   if (world.up) Write(*world.up, message->mutable_up());
   if (world.stepping) Write(*world.stepping, message->mutable_stepping());
   if (world.ground_height) message->set_ground_height(*world.ground_height);
-  for (const Obstacle& obstacle : world.obstacles) {
-    v1::Obstacle* written = message->add_obstacles();
-    std::visit([&](const auto& shape) { WriteShape(shape, written); }, obstacle.shape);
-    Write(obstacle.velocity, written->mutable_velocity());
-  }
+  for (const Obstacle& obstacle : world.obstacles) Write(obstacle, message->add_obstacles());
   message->set_planar(world.planar);
+  if (world.level) message->mutable_level()->set_id(world.level->serialized().id);
+}
+
+void Write(const Level& level, v1::Level* message) {
+  for (const Mesh& mesh : level.meshes) {
+    v1::Mesh* written = message->add_meshes();
+    WriteColumn<float>(mesh.vertices, written->mutable_vertices());
+    WriteColumn<std::uint32_t>(mesh.triangles, written->mutable_triangles());
+    Write(mesh.origin, written->mutable_origin());
+  }
+  for (const Obstacle& obstacle : level.obstacles) Write(obstacle, message->add_obstacles());
+  if (level.up) Write(*level.up, message->mutable_up());
 }
 
 void Write(const InterceptRequest& request, v1::SolveInterceptRequest* message) {

@@ -15,12 +15,13 @@
 
 namespace vorhalt::wire {
 
-// Each fills an empty message, and checks nothing.
+// Each fills an empty message, and checks nothing. Of a world's level they write the id alone.
 void Write(const InterceptRequest& request, v1::SolveInterceptRequest* message);
 void Write(const TrajectoryRequest& request, v1::SimulateTrajectoryRequest* message);
 void Write(const LobRequest& request, v1::SolveLobRequest* message);
 void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message);
 void Write(const World& world, v1::World* message);
+void Write(const Level& level, v1::Level* message);
 void Write(const ShotGroup& group, v1::ShotGroup* message);
 
 }  // namespace vorhalt::wire

@@ -23,6 +23,9 @@ Aim ReadPart(const v1::Aim& m) {
 Impact ReadPart(const v1::Impact& m) {
   Impact impact = {.time = m.time(), .point = ReadPart(m.point()), .normal = ReadPart(m.normal())};
   if (m.has_obstacle()) impact.obstacle = m.obstacle();
+  if (m.has_level_mesh()) impact.level_mesh = m.level_mesh();
+  if (m.has_triangle()) impact.triangle = m.triangle();
+  if (m.has_level_obstacle()) impact.level_obstacle = m.level_obstacle();
   return impact;
 }
 

@@ -138,13 +138,13 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
 }
 
 TEST(Cli, FlagsReachEveryFieldThatCounts) {
-  std::set<std::string> expected = {"world.obstacles.height_field"};
+  std::set<std::string> expected = {"world.level", "world.obstacles.height_field"};
   EXPECT_EQ(TryEveryFlag(cli::Commands()[3], *v1::MaximizeHitChanceRequest::descriptor()),
             expected);
   expected.insert("weapon.spread_degrees");
   EXPECT_EQ(TryEveryFlag(cli::Commands()[0], *v1::SolveInterceptRequest::descriptor()), expected);
   EXPECT_EQ(TryEveryFlag(cli::Commands()[2], *v1::SolveLobRequest::descriptor()), expected);
-  expected.insert({"shooter.hull_orientation", "shooter.present_aim",
+  expected.insert({"shooter.hull_orientation", "shooter.present_aim", "weapon.clearance",
                    "weapon.min_elevation_degrees", "weapon.max_elevation_degrees",
                    "weapon.min_yaw_degrees", "weapon.max_yaw_degrees",
                    "weapon.elevation_degrees_per_second", "weapon.yaw_degrees_per_second"});

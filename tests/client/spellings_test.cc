@@ -22,11 +22,11 @@ TEST(CliSpellings, EachCommandKeepsItsFlags) {
       "capsule obstacle_velocity shooter shooter_velocity shooter_own_obstacle target "
       "target_velocity target_acceleration target_radius target_own_obstacle muzzle_speed charge "
       "velocity_inheritance barrel_length fire_delay mass drag_factor linear_damping max_speed "
-      "projectile_radius max_flight_time plot request local ";
+      "projectile_radius max_flight_time gravity_scale plot request local ";
   const std::string aiming =
       shots +
       "hull_orientation present_aim min_elevation_degrees max_elevation_degrees min_yaw_degrees "
-      "max_yaw_degrees elevation_degrees_per_second yaw_degrees_per_second ";
+      "max_yaw_degrees elevation_degrees_per_second yaw_degrees_per_second clearance ";
   for (const auto& [command, flags] : {
            std::pair{"health", all + "service"},
            {"simulate", shots + "direction angles launch_velocity sample_count sample_interval"},

@@ -138,6 +138,7 @@ class Mutator {
       ChangeList(part, field);
       return;
     }
+    if (auto* reference = dynamic_cast<v1::LevelReference*>(&part)) return ChangeLevel(*reference);
     switch (field->cpp_type()) {
       case FieldDescriptor::CPPTYPE_DOUBLE:
         reflection.SetDouble(&part, field, Figure(reflection.GetDouble(part, field)));
@@ -167,6 +168,19 @@ class Mutator {
     }
   }
 
+  // Changes the level that the bytes hold, which starts as one wall.
+  // NOLINTNEXTLINE(misc-no-recursion): a level holds no other level.
+  void ChangeLevel(v1::LevelReference& reference) {
+    v1::Level level;
+    if (!level.ParseFromString(reference.data()) || level.meshes().empty()) {
+      v1::Mesh& wall = *level.add_meshes();
+      for (const float figure : {5, -9, -9, 5, -9, 9, 5, 9, 0}) wall.add_vertices(figure);
+      for (const unsigned index : {0, 1, 2}) wall.add_triangles(index);
+    }
+    if (random_.Chance(0.7)) Mutator(random_, level).ChangeOneField();
+    reference.set_data(level.SerializeAsString());
+  }
+
   // NOLINTNEXTLINE(misc-no-recursion): as Collect.
   void ChangeList(Message& part, const FieldDescriptor* field) {
     const auto& reflection = *part.GetReflection();
@@ -184,6 +198,13 @@ class Mutator {
       for (int more = random_.Chance(0.02) ? 200 : 4; more > 0; --more) {
         reflection.AddDouble(&part, field, Figure(1));
       }
+    } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_FLOAT) {
+      for (int more = 3; more > 0; --more) {
+        reflection.AddFloat(&part, field, static_cast<float>(std::clamp(Figure(1), -1e38, 1e38)));
+      }
+    } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_UINT32) {
+      for (int more = 3; more > 0; --more)
+        reflection.AddUInt32(&part, field, random_.Integer(0, 3));
     } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_INT32) {
       reflection.AddInt32(&part, field, Count());
     } else {

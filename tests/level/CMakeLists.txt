@@ -2,6 +2,7 @@
 add_library(vorhalt_level_support STATIC
   costly_scenes.cc
   judge.cc
+  meshes.cc
   reference_cover.cc
   reference_turret.cc
   scenes.cc
@@ -17,9 +18,11 @@ if(VORHALT_BUILD_TESTS)
   vorhalt_test(level_test
     SOURCES
       bullet_sweep_test.cc
+      clearance_test.cc
       contact_test.cc
       cover_test.cc
       lob_test.cc
+      mesh_test.cc
       near_miss_test.cc
       prepared_world_test.cc
       refusal_test.cc

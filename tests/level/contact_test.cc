@@ -129,15 +129,6 @@ TEST(Contact, TheNearerObstacleIsStruckWhateverItsIndex) {
 using ContactRules = ModelTest;
 VORHALT_UNDER_EVERY_MODEL(ContactRules);
 
-// The solver's verdict on the direct shot, and a simulation of that shot, which must agree.
-void ExpectDirectShot(bool clear, const Scene& scene) {
-  const InterceptAnswer answer = Solved(scene);
-  ASSERT_FALSE(answer.aims.empty() && answer.ruled_out.empty());
-  EXPECT_EQ(answer.ruled_out.empty(), clear);
-  const Aim& direct = answer.ruled_out.empty() ? answer.aims[0] : answer.ruled_out[0].aim;
-  EXPECT_EQ(Simulated(ReplayOf(scene, direct)).ended_by == FlightEnd::kTarget, clear);
-}
-
 // Each has the origin on its surface and lies behind or below it, for a shot toward +X and up.
 std::vector<Obstacle> TouchingTheOrigin() {
   return {{Sphere{{-2, 0, 0}, 2}},
@@ -227,13 +218,6 @@ TEST_P(ContactRules, NothingBlocksOnceTheTargetIsTouchedAndTheTargetWinsATie) {
   }
 }
 
-Scene Rifle(const FlightModel& model, double muzzle_speed, const Vec3& target) {
-  Scene scene = Under(model, SceneOnEarth(muzzle_speed, target));
-  if (scene.world.stepping) scene.weapon.projectile.max_speed = 0;
-  scene.weapon.projectile.max_flight_time = 5;
-  return scene;
-}
-
 TEST_P(ContactRules, NoBulletIsTooFastForAThinWall) {
   Scene scene = Rifle(GetParam(), 5000, {100, 0, 0});
   scene.world.obstacles = {Wall(37, 1)};
@@ -297,6 +281,39 @@ TEST_P(ContactRules, ABallHitsAPointOnASurfaceButMustClearAllElse) {
     scene = BallAtTheFloor(GetParam());
     scene.world.obstacles.push_back(Wall(passing.x, passing.y - gap));
     ExpectDirectShot(gap > 0.2, scene);
+  }
+}
+
+TEST_P(ContactRules, ABallHitsTheFootOfAWallThatStandsOnTheGround) {
+  Scene scene = Rifle(GetParam(), 20, {15, 0, 0});
+  scene.shooter.position.y = 1.7;
+  scene.weapon.projectile.radius = 0.2;
+  scene.world.ground_height = 0;
+  scene.world.obstacles = {{Box{{16, 0, 0}, {1, 3, 3}}}};
+  ExpectDirectShot(true, scene);
+}
+
+TEST_P(ContactRules, ABallOnTheFloorIsStillTooWideForASlit) {
+  for (const double slit_at : {0.6, 14.4}) {
+    for (const double width : {0.25, 0.7}) {
+      SCOPED_TRACE(testing::Message() << width << " wide at " << slit_at);
+      Scene scene = Rifle(GetParam(), 30, {15, 0, 0});
+      scene.weapon.projectile.radius = 0.3;
+      scene.world.obstacles = {{Box{{0, -1, 0}, {50, 1, 50}}},
+                               {Box{{slit_at, 0, 5 + width / 2}, {0.05, 5, 5}}},
+                               {Box{{slit_at, 0, -5 - width / 2}, {0.05, 5, 5}}}};
+      ExpectDirectShot(width > 0.6, scene);
+    }
+  }
+}
+
+TEST_P(ContactRules, BothEndsMayLieOnThinWalls) {
+  for (int shot = 0; shot < 20; ++shot) {
+    SCOPED_TRACE(shot);
+    Scene scene = Rifle(GetParam(), 60, {1010, 0, random_.Uniform(-60, 60)});
+    scene.shooter.position.x = 1000 - 1e-4;
+    scene.world.obstacles = {Wall(1000, 50), Wall(1010, 50)};
+    ExpectDirectShot(true, scene);
   }
 }
 

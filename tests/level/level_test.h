@@ -30,6 +30,22 @@ inline InterceptAnswer Judged(const Scene& scene) {
   return answer;
 }
 
+// The solver's verdict on the direct shot, and a simulation of that shot, which must agree.
+inline void ExpectDirectShot(bool clear, const Scene& scene) {
+  const InterceptAnswer answer = Solved(scene);
+  ASSERT_FALSE(answer.aims.empty() && answer.ruled_out.empty());
+  EXPECT_EQ(answer.ruled_out.empty(), clear);
+  const Aim& direct = answer.ruled_out.empty() ? answer.aims[0] : answer.ruled_out[0].aim;
+  EXPECT_EQ(Simulated(ReplayOf(scene, direct)).ended_by == FlightEnd::kTarget, clear);
+}
+
+inline Scene Rifle(const FlightModel& model, double muzzle_speed, const Vec3& target) {
+  Scene scene = Under(model, SceneOnEarth(muzzle_speed, target));
+  if (scene.world.stepping) scene.weapon.projectile.max_speed = 0;
+  scene.weapon.projectile.max_flight_time = 5;
+  return scene;
+}
+
 inline testing::AssertionResult IsNear(const Vec3& actual, const Vec3& expected,
                                        double tolerance = 1e-6) {
   if (Distance(actual, expected) <= tolerance) return testing::AssertionSuccess();

@@ -9,6 +9,7 @@
 
 #include "tests/level/judge.h"
 #include "tests/level/reference_turret.h"
+#include "tests/mix/reworded.h"
 #include "tests/mix/transforms.h"
 #include "tests/support/describe.h"
 #include "tests/support/shot_batch.h"
@@ -76,8 +77,43 @@ std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
   if (HasTurret(scene.weapon)) group.present_aims = present;
   if (scene.shooter.own_obstacle) group.shooter_own_obstacles = {&shooter, 1};
   if (scene.target.own_obstacle) group.target_own_obstacles = {&target, 1};
+  std::array<double, 2> angles = {-1, -1};
+  std::array<double, 3> hit = {-1, -1, -1};
+  auto hindrance = Hindrance::kMaxYaw;
+  batch.aims().hull_angles = angles;
+  batch.aims().hit_positions = hit;
+  batch.aims().hindrances = {&hindrance, 1};
   if (const auto error = batch.Solve(scene.selection)) return error->Message();
-  return Unless(batch.Row(0).Bits() == AsRow(single).Bits(), "a row differs from the single call");
+  const Aim aim = single.aims.empty() ? Aim{} : single.aims[0];
+  auto preferred = Hindrance::kUnspecified;
+  if (single.aims.empty() && !single.ruled_out.empty()) {
+    const RuledOutAim& one =
+        scene.selection == Selection::kLatest ? single.ruled_out.back() : single.ruled_out.front();
+    const bool in_level = one.impact && (one.impact->level_mesh || one.impact->level_obstacle);
+    preferred = in_level ? Hindrance::kLevel : one.hindrance;
+  }
+  return Unless(batch.Row(0).Bits() == AsRow(single).Bits(), "a row differs from the single call") +
+         Unless(aim.hull_angles == Angles{angles[0], angles[1]} &&
+                    aim.hit_position == VectorInColumn(hit, 0) && hindrance == preferred,
+                "the details of a row differ from the single call");
+}
+
+// Takes a part of the ball's radius as clearance instead. The aims must then be those of the whole
+// ball that the smaller ball has too.
+std::string FaultOfClearance(Random& random, const MixedScene& mixed, Scene scene) {
+  // The ground meets the centre of the whole ball, and a turret weighs its arcs against each other.
+  scene.world.ground_height.reset();
+  if (scene.weapon.projectile.radius == 0 || HasTurret(scene.weapon)) return "";
+  scene.selection = Selection::kAll;
+  const auto aims = [&] { return Reworded(scene, mixed.reworded).Solve().aims; };
+  std::vector<Aim> expected = aims();
+  const double clearance = scene.weapon.projectile.radius * random.OneOf({0.5, 1.0});
+  scene.weapon.projectile.radius -= clearance;
+  scene.target.radius += clearance;
+  const std::vector<Aim> small = aims();
+  std::erase_if(expected, [&](const Aim& aim) { return std::ranges::count(small, aim) == 0; });
+  scene.weapon.clearance = clearance;
+  return Unless(aims() == expected, "clearance differs from a larger ball");
 }
 
 // The highest point above the pivot, if it is well inside the flight.
@@ -129,30 +165,34 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
   Scene scene = mixed.scene;
   scene.skip_near_miss = true;
   scene.selection = Selection::kAll;
-  const InterceptAnswer all = Solved(scene);
+  const InterceptAnswer all = Reworded(scene, mixed.reworded).Solve();
   if (all.outcome == Outcome::kUndecided || all.incomplete) return {"", Outcome::kUndecided};
   if (all.outcome == Outcome::kPointBlank) return {FaultOfAnswer(scene, all), all.outcome};
   std::string fault = FaultOfAnswer(scene, all) + FaultOfPlanted(mixed, all);
 
   const bool earliest = random.Chance(0.7);
   scene.selection = earliest ? Selection::kEarliest : Selection::kLatest;
-  const InterceptAnswer one = Solved(scene);
+  const InterceptAnswer one = Reworded(scene, mixed.reworded).Solve();
   fault += Unless(one.outcome == all.outcome, "the selection changes the outcome");
   if (!one.aims.empty() && !all.aims.empty()) {
     fault += Unless(one.aims[0] == (earliest ? all.aims.front() : all.aims.back()),
                     "the selected aim is not at its end of all aims");
-    fault += Unless(Simulated(ReplayOf(scene, one.aims[0])).ended_by == FlightEnd::kTarget,
-                    "the replay does not end on the target");
+    fault +=
+        Unless(Simulated(ReplayOf(Reworded(scene, mixed.reworded).scene(), one.aims[0])).ended_by ==
+                   FlightEnd::kTarget,
+               "the replay does not end on the target");
   }
-  fault += FaultOfRow(scene, one);
+  fault += FaultOfRow(Reworded(scene, mixed.reworded).scene(), one);
+  if (random.Chance(0.2)) fault += FaultOfClearance(random, mixed, scene);
   InterceptAnswer moved;
   if (scene.world.planar) {
     const Scene noisy = WithNoiseInZ(random, scene);
-    fault += Unless(Solved(noisy).aims == one.aims, "rounding in z changes the aim") +
-             FaultOfRow(noisy, one);
+    fault += Unless(Reworded(noisy, mixed.reworded).Solve().aims == one.aims,
+                    "rounding in z changes the aim") +
+             FaultOfRow(Reworded(noisy, mixed.reworded).scene(), one);
   }
   if (!HangsOnRounding(mixed, one)) {
-    moved = Solved(Transformed(random, scene));
+    moved = Reworded(Transformed(random, scene), mixed.reworded).Solve();
     fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided,
                     "a transformed scene has " + NameOf(moved.outcome));
   }
@@ -175,8 +215,8 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
   const std::optional<double> figure = FigureOf(scene, planted, shape, 0.1);
   const bool latest = figure && random.Chance(0.3);
   scene.selection = latest ? Selection::kLatest : Selection::kEarliest;
-  const LobAnswer answer =
-      Lobbed(scene, figure ? ShapeOf(shape, figure.value_or(0)) : LobLeastSpeed{});
+  const LobAnswer answer = Reworded(scene, mixed.reworded)
+                               .Lob(figure ? ShapeOf(shape, figure.value_or(0)) : LobLeastSpeed{});
   if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
     return {"", answer.outcome};
   }
@@ -222,7 +262,7 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
 Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
   Scene scene = mixed.scene;
   scene.weapon.muzzle_speed *= random.Uniform(0.3, 0.8);
-  const InterceptAnswer answer = Solved(scene);
+  const InterceptAnswer answer = Reworded(scene, mixed.reworded).Solve();
   if (answer.outcome == Outcome::kUndecided) return {"", answer.outcome};
   std::string fault = FaultOfAnswer(scene, answer);
   if (!answer.near_miss) return {fault, answer.outcome};
@@ -234,7 +274,7 @@ Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
   if (required) {
     scene.weapon.muzzle_speed = *required / scene.weapon.charge;
     scene.skip_near_miss = true;
-    const InterceptAnswer again = Solved(scene);
+    const InterceptAnswer again = Reworded(scene, mixed.reworded).Solve();
     fault +=
         Unless(again.outcome == Outcome::kHit, "the required speed gives " + NameOf(again.outcome));
     fault += FaultOfAnswer(scene, again);
@@ -251,7 +291,7 @@ Finding CheckPursuit(Random& random, const MixedScene& mixed) {
   const auto turned = [&](double from, double turn, const std::optional<double>& rate) {
     return from + (rate ? std::clamp(turn, -*rate * tick, *rate * tick) : turn);
   };
-  InterceptAnswer answer = Solved(scene);
+  InterceptAnswer answer = Reworded(scene, mixed.reworded).Solve();
   const Outcome first = answer.outcome;
   while (answer.outcome == Outcome::kHit && answer.aims[0].launch_time > tick) {
     const Aim promised = answer.aims[0];
@@ -272,7 +312,7 @@ Finding CheckPursuit(Random& random, const MixedScene& mixed) {
     target.velocity = target.velocity + target.acceleration * tick;
     Move(tick, world.obstacles);
 
-    answer = Solved(scene);
+    answer = Reworded(scene, mixed.reworded).Solve();
     if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
       return {"", answer.outcome};
     }

@@ -154,34 +154,19 @@ void AddSurfaces(Random& random, const Aim& aim, Scene& scene) {
   }
 }
 
-}  // namespace
-
-std::string Describe(const MixedScene& mixed) {
-  const Scene& scene = mixed.scene;
-  Aim aim = mixed.aim;
-  aim.hull_angles = OnHull(scene, aim.direction);
-  const Angles& present = scene.shooter.present_aim;
-  return Describe(InterceptAnswer{.aims = {aim}}) + ", present aim " +
-         Describe(present.elevation_degrees) + " and " + Describe(present.yaw_degrees) + ", " +
-         std::to_string(scene.world.obstacles.size()) + " obstacles" +
-         (scene.world.ground_height ? ", ground" : "") + (mixed.rounded ? ", rounded" : "");
-}
-
-bool HasTurret(const Weapon& weapon) {
-  return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
-}
-
-bool CanTurnTo(const Scene& scene, const Aim& aim) {
-  return TurnTime(scene.weapon, scene.shooter.present_aim, OnHull(scene, aim.direction)) <=
-         aim.launch_time;
-}
-
-MixedScene DrawScene(Random& random) {
-  const bool turret = random.Chance(0.3);
-  const FlightModel model = DrawModel(random);
+MixedScene Draw(Random& random, bool clipped) {
+  const bool turret = !clipped && random.Chance(0.3);
+  FlightModel model = DrawModel(random);
+  while (clipped && !model.stepping) model = DrawModel(random);
   const bool capped = model.stepping && random.Chance(0.4);
   auto [scene, aim] = PlantShot(random, model, [&](PlantedScene& draw) {
-    if (capped) {
+    if (clipped) {
+      draw.scene.weapon.projectile.max_speed = draw.aim.muzzle_speed * random.Uniform(1.02, 1.1);
+      draw.scene.weapon.velocity_inheritance = 1;
+      Vec3 run = draw.aim.direction + random.InBall(0.9);
+      if (draw.scene.world.planar) run.z = 0;
+      draw.scene.shooter.velocity = run * (draw.aim.muzzle_speed * random.Uniform(0.1, 0.4));
+    } else if (capped) {
       draw.scene.weapon.projectile.max_speed = draw.aim.muzzle_speed * random.Uniform(1.02, 1.3);
       draw.scene.shooter.velocity = draw.scene.shooter.velocity * random.Uniform(1, 2);
     }
@@ -199,7 +184,7 @@ MixedScene DrawScene(Random& random) {
     mixed.usable = permitted;
     // Rounding must move the hit by less than the tolerance.
     const bool exact_enough = !mixed.rounded || shot.path_length() > 60;
-    if (permitted && exact_enough && !turret && random.Chance(0.3))
+    if (permitted && exact_enough && !turret && random.Chance(clipped ? 0.8 : 0.3))
       TightenLimits(random, aim, scene);
   }
   if (turret) {
@@ -220,6 +205,50 @@ MixedScene DrawScene(Random& random) {
     mixed.roomy = false;
   }
   mixed.scene = mixed.rounded ? RoundedTo32Bits(scene) : scene;
+  mixed.reworded = random.Chance(0.5);
+  return mixed;
+}
+
+}  // namespace
+
+std::string Describe(const MixedScene& mixed) {
+  const Scene& scene = mixed.scene;
+  Aim aim = mixed.aim;
+  aim.hull_angles = OnHull(scene, aim.direction);
+  const Angles& present = scene.shooter.present_aim;
+  return Describe(InterceptAnswer{.aims = {aim}}) + ", present aim " +
+         Describe(present.elevation_degrees) + " and " + Describe(present.yaw_degrees) + ", " +
+         std::to_string(scene.world.obstacles.size()) + " obstacles" +
+         (scene.world.ground_height ? ", ground" : "") + (mixed.rounded ? ", rounded" : "") +
+         (mixed.reworded ? ", reworded" : "");
+}
+
+bool HasTurret(const Weapon& weapon) {
+  return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
+}
+
+bool CanTurnTo(const Scene& scene, const Aim& aim) {
+  return TurnTime(scene.weapon, scene.shooter.present_aim, OnHull(scene, aim.direction)) <=
+         aim.launch_time;
+}
+
+MixedScene DrawScene(Random& random) { return Draw(random, false); }
+
+MixedScene DrawClippedScene(Random& random) { return Draw(random, true); }
+
+MixedScene DrawApproach(Random& random) {
+  MixedScene mixed = DrawScene(random);
+  auto& [world, shooter, weapon, target, selection, skip_near_miss] = mixed.scene;
+  const Compass compass(world);
+  Vec3 way = compass.DirectionOf({0, random.Uniform(-180, 180)});
+  if (world.planar) way = {random.Sign(), 0, 0};
+  weapon.muzzle_speed *= 0.5;
+  const double range = std::pow(weapon.muzzle_speed * weapon.charge, 2) /
+                       std::max(5.0, Length(world.gravity.value_or(Vec3{})));
+  target.velocity = shooter.velocity - way * random.Uniform(2, 10);
+  target.position = shooter.position + way * (range * random.Uniform(1, 2) + 10);
+  AddTurret(random, mixed.scene);
+  mixed.usable = false;
   return mixed;
 }
 

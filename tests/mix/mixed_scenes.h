@@ -20,9 +20,16 @@ struct MixedScene {
   bool roomy = true;
   // Every figure was rounded to 32 bits after the planting.
   bool rounded = false;
+  // The solver gets it in the words of reworded.h.
+  bool reworded = false;
 };
 
 MixedScene DrawScene(Random& random);
+
+// Two kinds that DrawScene gives too seldom. The engine's cap clips the planted launch.
+MixedScene DrawClippedScene(Random& random);
+// The target is mostly out of a turret's reach, and coming nearer. The planted aim means nothing.
+MixedScene DrawApproach(Random& random);
 
 // The planted shot and the rest that Describe(Scene) leaves out, in brief.
 std::string Describe(const MixedScene& mixed);

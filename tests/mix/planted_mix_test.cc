@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <exception>
 #include <iostream>
 #include <string>
 #include <tuple>
@@ -24,14 +25,18 @@ struct Kind {
   int full;
   // The outcome that this kind is there to test.
   Outcome main_outcome = Outcome::kHit;
+  MixedScene (*draw)(Random&) = DrawScene;
 
   friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
 };
 
-constexpr std::array kKinds = {Kind{"Intercepts", CheckIntercept, 3'000, 860'000},
-                               Kind{"Lobs", CheckLob, 1'000, 120'000},
-                               Kind{"NearMisses", CheckNearMiss, 200, 12'000, Outcome::kOutOfReach},
-                               Kind{"Pursuits", CheckPursuit, 200, 8'000}};
+constexpr std::array kKinds = {
+    Kind{"Intercepts", CheckIntercept, 3'000, 860'000},
+    Kind{"Lobs", CheckLob, 1'000, 120'000},
+    Kind{"NearMisses", CheckNearMiss, 200, 12'000, Outcome::kOutOfReach},
+    Kind{"Pursuits", CheckPursuit, 200, 8'000},
+    Kind{"ClippedLobs", CheckLob, 200, 6'000, Outcome::kHit, DrawClippedScene},
+    Kind{"Approaches", CheckPursuit, 100, 2'000, Outcome::kHit, DrawApproach}};
 
 using PlantedMixTest = testing::TestWithParam<std::tuple<Kind, int>>;
 
@@ -44,8 +49,14 @@ TEST_P(PlantedMixTest, HasNoWrongVerdict) {
   for (int draw = part; draw < count; draw += kParts) {
     if (only != nullptr && std::to_string(draw) != only) continue;
     Random random(kind.name + std::to_string(draw));
-    const MixedScene mixed = DrawScene(random);
-    const Finding finding = kind.check(random, mixed);
+    MixedScene mixed;
+    Finding finding;
+    try {
+      mixed = kind.draw(random);
+      finding = kind.check(random, mixed);
+    } catch (const std::exception& exception) {
+      finding.fault = exception.what();
+    }
     ++draws;
     ++outcomes.at(static_cast<std::size_t>(finding.outcome));
     EXPECT_EQ(finding.fault, "") << "draw " << draw << ": " << Describe(mixed.scene)

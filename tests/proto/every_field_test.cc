@@ -26,7 +26,9 @@ void VisitParts(const google::protobuf::Descriptor& type, const std::string& pre
   visit(prefix, locate);
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
-    if (field->message_type() == nullptr) continue;
+    // Each call of a batch is a request that is walked on its own.
+    if (field->message_type() == nullptr || field->message_type() == v1::Call::descriptor())
+      continue;
     const auto locate_child = [&](Message* root) {
       Message* parent = locate(root);
       const auto& reflection = *parent->GetReflection();

@@ -197,12 +197,14 @@ TEST(MessageReader, EnumsHaveTheCoresNumbers) {
                         {"MAX_YAW", H::kMaxYaw},
                         {"TURN_RATE", H::kTurnRate},
                         {"GROUND", H::kGround},
-                        {"OBSTACLE", H::kObstacle}});
+                        {"OBSTACLE", H::kObstacle},
+                        {"LEVEL", H::kLevel}});
   using F = FlightEnd;
   ExpectSameNumbers<F>(v1::FlightEnd_descriptor(), "FLIGHT_END_",
                        {{"TIME", F::kTime},
                         {"GROUND", F::kGround},
                         {"OBSTACLE", F::kObstacle},
+                        {"LEVEL", F::kLevel},
                         {"TARGET", F::kTarget}});
 }
 

@@ -22,6 +22,8 @@ void FillAll(google::protobuf::Message* message, int choice, int& counter) {
     const Field* field = type.field(i);
     const auto* oneof = field->real_containing_oneof();
     if (oneof != nullptr && oneof->field(choice % oneof->field_count()) != field) continue;
+    // A level is not converted but looked up. level_test.cc has that.
+    if (field->message_type() == v1::LevelReference::descriptor()) continue;
     const bool list = field->is_repeated();
     for (int item = 0; item < (list ? 2 : 1); ++item) {
       const int n = ++counter;
@@ -32,6 +34,12 @@ void FillAll(google::protobuf::Message* message, int choice, int& counter) {
           break;
         case Field::CPPTYPE_DOUBLE:
           list ? r.AddDouble(message, field, n) : r.SetDouble(message, field, n);
+          break;
+        case Field::CPPTYPE_FLOAT:
+          r.AddFloat(message, field, static_cast<float>(n));
+          break;
+        case Field::CPPTYPE_UINT32:
+          r.AddUInt32(message, field, n);
           break;
         case Field::CPPTYPE_INT32:
           list ? r.AddInt32(message, field, n) : r.SetInt32(message, field, n);
@@ -80,10 +88,12 @@ TEST(RoundTrip, KeepsEveryFieldOfARequest) {
   ExpectRoundTrip<v1::SimulateTrajectoryRequest>();
   ExpectRoundTrip<v1::SolveLobRequest>();
   ExpectRoundTrip<v1::MaximizeHitChanceRequest>();
-  // The core's group has neither of these.
+  ExpectRoundTrip<v1::Level>();
+  // The core's group has none of these.
   ExpectRoundTrip<v1::ShotGroup>([](v1::ShotGroup& group) {
     group.clear_world();
     group.clear_include_launch_state();
+    group.clear_include_details();
   });
 }
 

@@ -75,7 +75,7 @@ enum class Selection : std::int32_t {
   kAll = 3,
 };
 
-// Where a flight meets the ground or an obstacle.
+// Where a flight meets the ground, an obstacle or the level.
 struct Impact {
   // From the launch.
   double time = 0;
@@ -83,8 +83,14 @@ struct Impact {
   Vec3 point = {};
   // Unit length, out of that surface.
   Vec3 normal = {};
-  // The index in World::obstacles. Unset: the ground.
+  // What was struck. With none of these set, it is the ground.
+  // An index in World::obstacles.
   std::optional<int> obstacle = {};
+  // An index in Level::meshes, and the number of the triangle in that mesh.
+  std::optional<int> level_mesh = {};
+  std::optional<int> triangle = {};
+  // An index in Level::obstacles.
+  std::optional<int> level_obstacle = {};
 };
 
 enum class Hindrance : std::int32_t {
@@ -97,13 +103,14 @@ enum class Hindrance : std::int32_t {
   kTurnRate = 5,
   kGround = 6,
   kObstacle = 7,
+  kLevel = 8,
 };
 
 // An aim that reaches the target but cannot be used.
 struct RuledOutAim {
   Aim aim = {};
   Hindrance hindrance = Hindrance::kUnspecified;
-  // For kGround and kObstacle.
+  // For kGround, kObstacle and kLevel.
   std::optional<Impact> impact = {};
 };
 

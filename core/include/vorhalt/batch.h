@@ -53,6 +53,11 @@ struct AimColumns {
   std::span<double> launch_positions = {};
   std::span<double> launch_velocities = {};
   std::span<double> launch_times = {};
+  // Elevation and yaw in degrees for each shot.
+  std::span<double> hull_angles = {};
+  std::span<double> hit_positions = {};
+  // For a row without an aim: what ruled out the one that the selection preferred, if there is one.
+  std::span<Hindrance> hindrances = {};
 };
 
 // Solves every row. An error with a `row` is that of the first kInvalid row, and all other rows

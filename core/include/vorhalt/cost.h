@@ -42,6 +42,12 @@ Cost EstimateCost(const LobRequest& request);
 Cost EstimateCost(const TrajectoryRequest& request);
 Cost EstimateCost(const HitChanceRequest& request);
 
+// Of the calls whose names end in "In", once `world` is prepared.
+Cost EstimateCost(const World& world, const InterceptRequest& request);
+Cost EstimateCost(const World& world, const LobRequest& request);
+Cost EstimateCost(const World& world, const TrajectoryRequest& request);
+Cost EstimateCost(const World& world, const HitChanceRequest& request);
+
 // Of SolveShotGroup, once `world` is prepared. The answers go into the caller's memory.
 Cost EstimateCost(const World& world, const ShotGroup& group);
 

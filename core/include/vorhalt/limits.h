@@ -24,6 +24,8 @@ inline constexpr double kMaxMass = 1e12;
 inline constexpr double kMaxDragPerMass = 1e6;
 // Per second.
 inline constexpr double kMaxDamping = 1e3;
+// In magnitude.
+inline constexpr double kMaxGravityScale = 1e3;
 
 inline constexpr double kMaxFrameTime = 10;
 inline constexpr int kMaxStepsPerFrame = 64;
@@ -43,12 +45,22 @@ inline constexpr int kMaxObstacles = 16'384;
 // On all height fields of a world together.
 inline constexpr int kMaxHeights = 1025 * 1025;
 
+// On a level, and on all its meshes or height fields together.
+inline constexpr int kMaxMeshes = 262'144;
+inline constexpr int kMaxTriangles = 8'388'608;
+inline constexpr int kMaxVertices = 3 * kMaxTriangles;
+inline constexpr int kMaxLevelObstacles = 262'144;
+inline constexpr int kMaxLevelHeights = 2 * 4097 * 4097;
+
 // Replies of these sizes fit into gRPC's default limit of 4 MiB.
 inline constexpr int kMaxSamples = 50'000;
 inline constexpr int kDefaultSamples = 33;
 // On the rows of a group, and of all groups of a batch together.
 inline constexpr int kMaxRows = 32'768;
 inline constexpr int kMaxGroups = 4'096;
+// On the single calls in a batch, and on the samples of all its trajectories together.
+inline constexpr int kMaxCalls = 4'096;
+inline constexpr int kMaxBatchSamples = 250'000;
 
 // On a weapon's spread, and on the aim error that a wanted hit chance can get.
 inline constexpr double kMaxSpreadDegrees = 90;

@@ -53,6 +53,8 @@ struct Projectile {
   double radius = 0;
   // Nothing later counts as a hit, and a simulation ends here.
   double max_flight_time = kDefaultMaxFlightTime;
+  // A factor on the world's gravity, for this projectile alone. It leaves `up` as it is.
+  double gravity_scale = 1;
 
   friend bool operator==(const Projectile&, const Projectile&) = default;
 };
@@ -83,6 +85,10 @@ struct Weapon {
   // Both axes turn at once, from Shooter::present_aim, also during the fire delay. Unset: at once.
   std::optional<double> elevation_degrees_per_second = {};
   std::optional<double> yaw_degrees_per_second = {};
+
+  // Aims pass cover by this much more than the projectile's radius, except where the muzzle or the
+  // target is itself nearer to it than that. No effect on a simulation.
+  double clearance = 0;
 
   friend bool operator==(const Weapon&, const Weapon&) = default;
 };

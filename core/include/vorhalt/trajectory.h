@@ -63,6 +63,7 @@ enum class FlightEnd : std::int32_t {
   kGround = 2,
   kObstacle = 3,
   kTarget = 4,
+  kLevel = 5,
 };
 
 struct ClosestApproach {
@@ -80,7 +81,7 @@ struct Trajectory {
   FlightState apex = {};
   // Up to the end of the flight. Set where the request has a target.
   std::optional<ClosestApproach> closest_approach = {};
-  // For kGround and kObstacle.
+  // For kGround, kObstacle and kLevel.
   std::optional<Impact> impact = {};
 };
 

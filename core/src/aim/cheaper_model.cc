@@ -12,10 +12,10 @@ std::optional<FlightModel> CheaperModel(const Shot& shot) {
   Projectile projectile = shot.weapon.projectile;
   if (model.is_linear()) {
     projectile.max_speed = 0;
-    return FlightModel(model.gravity, model.wind, shot.scene.stepping(), projectile);
+    return FlightModel(shot.scene.gravity(), model.wind, shot.scene.stepping(), projectile);
   }
   projectile.linear_damping = model.braking();
-  return FlightModel(model.gravity, model.wind, std::nullopt, projectile);
+  return FlightModel(shot.scene.gravity(), model.wind, std::nullopt, projectile);
 }
 
 bool IsCheaperModelClose(const Shot& shot, const Launch& launch, double flight_time) {

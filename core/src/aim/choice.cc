@@ -12,12 +12,12 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
   if (!candidate.usable() || !shot.scene.has_cover()) return candidate;
   candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
-  const Ending ending = Sweep(shot, candidate.launch, TargetIs::kSolid, arc.flight_time, budget);
+  const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   candidate.impact = ending.impact;
-  if (candidate.impact) {
-    candidate.hindrance = candidate.impact->obstacle ? Hindrance::kObstacle : Hindrance::kGround;
-  }
+  if (ending.by == FlightEnd::kGround) candidate.hindrance = Hindrance::kGround;
+  if (ending.by == FlightEnd::kObstacle) candidate.hindrance = Hindrance::kObstacle;
+  if (ending.by == FlightEnd::kLevel) candidate.hindrance = Hindrance::kLevel;
   return candidate;
 }
 

@@ -49,6 +49,12 @@ struct Choice {
   // after the last.
   void Conclude(Selection selection, bool unfinished);
 
+  // Where there is no aim: what ruled out the one that the selection would have preferred.
+  Hindrance HindranceOfPreferred(Selection selection) const {
+    if (chosen || others.empty()) return Hindrance::kUnspecified;
+    return (selection == Selection::kLatest ? others.back() : others.front()).hindrance;
+  }
+
   Outcome outcome;
   bool incomplete = false;
   // For kHit and kPointBlank. For Selection::kAll it is the earliest.

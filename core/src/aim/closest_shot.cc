@@ -87,7 +87,7 @@ TriedShot ClosestShotSearch::FlyToImpact(const Vec3& direction) {
 }
 
 void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
-  const int apart = shot_.scene.obstacle_count() > 0 ? 1 : 3;
+  const int apart = shot_.scene.has_obstacles() ? 1 : 3;
   double best = seeds.front().closest.y;
   for (int degrees = 0; degrees < 360 && !spent(); degrees += apart) {
     const SinCos turn = SinCosDegrees(degrees);
@@ -116,7 +116,7 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
                        high.yaw_degrees - low.yaw_degrees};
   fly({{low.elevation_degrees + size.elevation_degrees / 2, low.yaw_degrees + size.yaw_degrees / 2},
        size});
-  const int flights = shot_.scene.obstacle_count() > 0 ? kFanAmidObstacles : kFanInTheOpen;
+  const int flights = shot_.scene.has_obstacles() ? kFanAmidObstacles : kFanInTheOpen;
   while (!patches.empty() && patches.top().longest > kSmallestPatch && flights_ < flights &&
          !spent()) {
     Patch patch = patches.top().patch;
@@ -175,8 +175,7 @@ TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
   });
 
   TriedShot best = seeds.front();
-  const std::size_t wanted =
-      shot_.scene.obstacle_count() > 0 ? kSeedsAmidObstacles : kSeedsInTheOpen;
+  const std::size_t wanted = shot_.scene.has_obstacles() ? kSeedsAmidObstacles : kSeedsInTheOpen;
   std::vector<Vec3> started;
   for (const TriedShot& seed : seeds) {
     if (started.size() == wanted || seed.closest.y == kInfinity) break;

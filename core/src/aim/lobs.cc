@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -48,6 +49,21 @@ Arcs Sorted(std::vector<Arc> found) {
   return arcs;
 }
 
+// Under a cap, a stretch of throws can have the shape to within the tolerance while their
+// directions differ. This gives those of them that lie on a limit and are permitted.
+std::vector<Arc> ShapedOnLimits(ThrowSolver& solver, const ThrowRange& range, const ShapeFit& fit,
+                                double launch_time) {
+  const Mount mount(solver.shot());
+  std::vector<Arc> arcs;
+  for (const Throw& thrown : FindThrowsOnLimits(solver, range, mount)) {
+    if (!solver.CanGive(thrown) || !fit.HasShape(thrown.arc)) continue;
+    const Arc arc = OntoLimits(solver.shot(), mount, thrown.arc, launch_time, FlightTime::kKept,
+                               solver.budget());
+    if (mount.LimitBrokenBy(arc.direction) == Hindrance::kUnspecified) arcs.push_back(arc);
+  }
+  return arcs;
+}
+
 // Searches all throws for those of the shape.
 LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_time) {
   const Shot& shot = solver.shot();
@@ -75,6 +91,12 @@ LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_ti
       if (!solver.CanGive(thrown) || !fit.HasShape(thrown.arc)) continue;
       found.push_back(
           OntoLimits(shot, mount, thrown.arc, launch_time, FlightTime::kKept, solver.budget()));
+    }
+    const auto is_permitted = [&](const Arc& arc) {
+      return mount.LimitBrokenBy(arc.direction) == Hindrance::kUnspecified;
+    };
+    if (shot.model.cap() > 0 && std::ranges::none_of(found, is_permitted)) {
+      std::ranges::copy(ShapedOnLimits(solver, range, fit, launch_time), std::back_inserter(found));
     }
   }
   if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
@@ -153,9 +175,9 @@ Choice ChooseLobWithTurret(const Shot& shot, const LobShape& shape, Selection se
   };
   Choice choice;
   ChooseWithTurret(shot, selection, {arcs_at, may_have_any}, fire_delay, budget, choice);
-  if (choice.outcome != Outcome::kOutsideLimits || !std::holds_alternative<LobLeastSpeed>(shape)) {
-    return choice;
-  }
+  const bool caught =
+      choice.outcome != Outcome::kOutsideLimits && choice.outcome != Outcome::kOutOfReach;
+  if (caught || !std::holds_alternative<LobLeastSpeed>(shape)) return choice;
 
   // The barrel never catches the slowest throw, but it may catch a faster one.
   const auto faster_at = [&](double launch_time, Wanted /*wanted*/) {

@@ -24,13 +24,22 @@ namespace {
 
 constexpr int kMaxJudgements = 3000;
 // Shares of a throw's place: the precision of an edge, the narrowest opening that is found between
-// two different obstacles, and the narrowest within one.
+// two different obstacles, between two triangles of a mesh, and within one obstacle.
 constexpr double kEdgePrecision = 1e-9;
 constexpr double kOpeningBetween = 1e-5;
+constexpr double kOpeningInMesh = 0.005;
 constexpr double kOpeningWithin = 0.02;
 // A throw at the edge of cover is moved this share of its place into the clear, so that it does not
 // clip the edge by an engine's rounding.
 constexpr double kClearance = 2e-5;
+
+double NarrowestOpening(const Impact& a, const Impact& b) {
+  if (a.obstacle != b.obstacle || a.level_obstacle != b.level_obstacle ||
+      a.level_mesh != b.level_mesh) {
+    return kOpeningBetween;
+  }
+  return a.triangle == b.triangle ? kOpeningWithin : kOpeningInMesh;
+}
 
 void SortByPlace(ThrowRange& range) {
   std::stable_sort(range.begin(), range.end(),
@@ -144,8 +153,7 @@ class MinimumSpeedSearch {
       return !slow.verdict && !fast.verdict ? kInfinity : kOpeningBetween;
     const std::optional<Impact>& first = slow.verdict->impact;
     const std::optional<Impact>& second = fast.verdict->impact;
-    if (first && second)
-      return first->obstacle == second->obstacle ? kOpeningWithin : kOpeningBetween;
+    if (first && second) return NarrowestOpening(*first, *second);
     return slow.verdict->hindrance == fast.verdict->hindrance ? kInfinity : kOpeningBetween;
   }
 
@@ -164,13 +172,7 @@ class MinimumSpeedSearch {
   }
 
   void Add(ThrowRange range) {
-    ThrowRange on_limits;
-    for (const AimLimit& limit : mount_.Limits()) {
-      const auto offset = [&](const Arc& arc) { return mount_.OffsetFrom(limit, arc.direction); };
-      const ThrowZeros zeros =
-          FindThrowZeros(solver_, range, offset, solver_.flown() ? 2e-6 : 1e-11);
-      on_limits.insert(on_limits.end(), zeros.single.begin(), zeros.single.end());
-    }
+    const ThrowRange on_limits = FindThrowsOnLimits(solver_, range, mount_);
     range.insert(range.end(), on_limits.begin(), on_limits.end());
     SortByPlace(range);
     Node* previous = nullptr;

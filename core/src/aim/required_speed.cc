@@ -60,6 +60,31 @@ std::optional<double> OverOpenGround(const Shot& shot, double top_speed, Budget&
   return cheaper && !model.is_linear() ? Polish(shot, arc, top_speed, budget) : arc.speed;
 }
 
+bool HitsAt(double speed, const Shot& shot, Budget& budget) {
+  Weapon weapon = shot.weapon;
+  weapon.charge = 1;
+  weapon.muzzle_speed = speed;
+  const Shot stronger = {shot.scene,   shot.model,  weapon,
+                         shot.shooter, shot.target, shot.features.Without({Feature::kLaterArcs})};
+  return SolveShot(stronger, Selection::kEarliest, budget).outcome == Outcome::kHit;
+}
+
+// A turret also waits for a target to come nearer, so it may hit with less than `enough`, which is
+// the speed for its first launch. This bisects from there down to the weapon's own speed.
+double LeastWithWaiting(const Shot& shot, double enough, Budget& budget) {
+  constexpr double kPrecision = 1e-3;
+  double slow = MuzzleSpeedOf(shot.weapon);
+  double fast = enough * (1 - 3 * kPrecision);
+  if (fast <= slow || !HitsAt(fast, shot, budget)) return enough;
+  while (fast > slow * (1 + kPrecision) && !budget.spent()) {
+    const double middle = std::sqrt(slow * fast);
+    (HitsAt(middle, shot, budget) ? fast : slow) = middle;
+  }
+  // At `fast` itself the chance may be so brief that rounding loses it.
+  const double safe = fast * (1 + kPrecision);
+  return HitsAt(safe, shot, budget) ? safe : enough;
+}
+
 }  // namespace
 
 std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budget& call_budget) {
@@ -69,7 +94,11 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
   };
   if (shot.features.Within(kOpenGround)) {
     if (const auto speed = OverOpenGround(shot, top_speed, budget)) {
-      return raised(*speed, SpareFor(shot.model));
+      // Where the cap clips the launch, a faster throw need not fly any farther.
+      const double cap = shot.model.cap();
+      const bool clipped = cap > 0 && *speed + Length(shot.launcher().inherited) > 0.99 * cap;
+      const double least = raised(*speed, SpareFor(shot.model));
+      if (!clipped || HitsAt(least, shot, budget)) return least;
     }
   }
   const Choice least = ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed,
@@ -79,14 +108,10 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
   // That throw only just passes a limit or cover, or only just suits the turret, so a solve has to
   // confirm the speed. The small shares are for limits that leave no room, and the large ones give
   // a turret a chance that is long enough.
-  Weapon weapon = shot.weapon;
-  weapon.charge = 1;
-  const Shot stronger = {shot.scene,   shot.model,  weapon,
-                         shot.shooter, shot.target, shot.features.Without({Feature::kLaterArcs})};
   for (const double spare : {SpareFor(shot.model), 1e-6, 0.0, 1e-4, 1e-3, 1e-2, 0.1}) {
-    weapon.muzzle_speed = raised(least.chosen->launch.speed, spare);
-    if (SolveShot(stronger, Selection::kEarliest, budget).outcome == Outcome::kHit) {
-      return weapon.muzzle_speed;
+    const double speed = raised(least.chosen->launch.speed, spare);
+    if (HitsAt(speed, shot, budget)) {
+      return shot.features.Has(Feature::kTurnRate) ? LeastWithWaiting(shot, speed, budget) : speed;
     }
     if (budget.spent()) break;
   }

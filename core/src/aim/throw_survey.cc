@@ -30,6 +30,17 @@ std::optional<Throw> CornerBetween(ThrowSolver& solver, const Throw& slow, const
   return solver.AtSpeed(speed, fast);
 }
 
+// Adds a throw just inside each end, so that an extreme of a shape next to an end shows as a dip.
+void SampleNearEnds(ThrowSolver& solver, ThrowRange& range) {
+  if (range.size() < 2) return;
+  const auto near = [&](const Throw& end, const Throw& next) {
+    return solver.AtSpeed(end.arc.speed + (next.arc.speed - end.arc.speed) / 50, end);
+  };
+  if (const auto thrown = near(range[0], range[1])) range.insert(range.begin() + 1, *thrown);
+  if (const auto thrown = near(range.back(), range.end()[-2]))
+    range.insert(range.end() - 1, *thrown);
+}
+
 // From an arc at the top speed down to a throw that the cap does not hold, or to the slowest on
 // this part of the curve. The slowest comes first.
 ThrowRange WalkBySpeed(ThrowSolver& solver, const Arc& top) {
@@ -57,6 +68,7 @@ ThrowRange WalkBySpeed(ThrowSolver& solver, const Arc& top) {
     }
   }
   std::reverse(range.begin(), range.end());
+  SampleNearEnds(solver, range);
   return range;
 }
 

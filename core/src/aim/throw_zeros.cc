@@ -150,4 +150,14 @@ ThrowZeros FindThrowZeros(ThrowSolver& solver, ThrowRange range,
   return ZeroSearch(solver, std::move(range), offset, tolerance).Run();
 }
 
+ThrowRange FindThrowsOnLimits(ThrowSolver& solver, const ThrowRange& range, const Mount& mount) {
+  ThrowRange on_limits;
+  for (const AimLimit& limit : mount.Limits()) {
+    const auto offset = [&](const Arc& arc) { return mount.OffsetFrom(limit, arc.direction); };
+    const ThrowZeros zeros = FindThrowZeros(solver, range, offset, solver.flown() ? 2e-6 : 1e-11);
+    on_limits.insert(on_limits.end(), zeros.single.begin(), zeros.single.end());
+  }
+  return on_limits;
+}
+
 }  // namespace vorhalt::internal

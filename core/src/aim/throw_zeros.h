@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "aim/mount.h"
 #include "aim/throws.h"
 
 namespace vorhalt::internal {
@@ -21,6 +22,9 @@ struct ThrowZeros {
 // `offset` must be continuous along the range. One within `tolerance` counts as zero.
 ThrowZeros FindThrowZeros(ThrowSolver& solver, ThrowRange range,
                           const std::function<double(const Arc&)>& offset, double tolerance);
+
+// The single throws in the range whose directions lie on one of the mount's limits.
+ThrowRange FindThrowsOnLimits(ThrowSolver& solver, const ThrowRange& range, const Mount& mount);
 
 }  // namespace vorhalt::internal
 

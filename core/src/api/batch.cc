@@ -39,7 +39,9 @@ class GroupSolver {
         budget_(budget),
         features_(setup.features() | FeaturesOf(group)),
         wants_launches_(!aims.launch_positions.empty() || !aims.launch_velocities.empty() ||
-                        !aims.launch_times.empty()) {}
+                        !aims.launch_times.empty()),
+        wants_details_(!aims.hull_angles.empty() || !aims.hit_positions.empty() ||
+                       !aims.hindrances.empty()) {}
 
   // Returns the error of the first invalid row.
   std::optional<Error> Solve(std::size_t begin, std::size_t end) {
@@ -71,22 +73,28 @@ class GroupSolver {
     const FlightModel& model = setup_.model();
     const RowSet done = SolveColumns(
         kernel, model, {group_, aims_, setup_.scene().planar(), TopSpeed(model, {}), first, count});
-    for (std::size_t i = 0; wants_launches_ && i < count; ++i) {
-      if ((done >> i & 1) != 0) AddLaunch(first + i);
+    for (std::size_t i = 0; (wants_launches_ || wants_details_) && i < count; ++i) {
+      if ((done >> i & 1) != 0) AddOptionalColumns(first + i);
     }
     return done;
   }
 
   // For a row that SolveColumns has answered.
-  void AddLaunch(std::size_t index) const {
-    if (aims_.outcomes[index] != Outcome::kHit) return WriteLaunch(index, {});
+  void AddOptionalColumns(std::size_t index) const {
+    if (aims_.outcomes[index] != Outcome::kHit) {
+      WriteLaunch(index, {});
+      return WriteDetails(index, {}, Hindrance::kUnspecified);
+    }
     const RowReader row(group_, index);
     const Shooter shooter = row.shooter();
-    const Target unused;
+    const Target target = row.target();
+    const Shot shot = setup_.ShotOf(shooter, target);
     const double* direction = &aims_.directions[3 * index];
-    const Launch launch = {
-        {direction[0], direction[1], direction[2]}, row.speed(), row.fire_delay()};
-    WriteLaunch(index, ShotAnswerOf(setup_.ShotOf(shooter, unused), Outcome::kHit, {launch, 0}));
+    const Candidate hit = {
+        {{direction[0], direction[1], direction[2]}, row.speed(), row.fire_delay()},
+        aims_.flight_times[index]};
+    WriteLaunch(index, ShotAnswerOf(shot, Outcome::kHit, hit));
+    if (wants_details_) WriteDetails(index, AimOf(shot, hit), Hindrance::kUnspecified);
   }
 
   // Adds the row to the block, or refuses it.
@@ -116,6 +124,7 @@ class GroupSolver {
     rows_.pop_back();
     if (!first_error_) first_error_ = InRow(*check.Take(), index);
     Write(index, {Outcome::kInvalid});
+    WriteDetails(index, {}, Hindrance::kUnspecified);
   }
 
   // Rows whose first arc is of no use stay in the block for a second round, with all their arcs.
@@ -141,6 +150,10 @@ class GroupSolver {
       return false;
     }
     Write(row.index, ShotAnswerOf(shot, choice_));
+    if (wants_details_) {
+      WriteDetails(row.index, choice_.chosen ? AimOf(shot, *choice_.chosen) : Aim{},
+                   choice_.HindranceOfPreferred(group_.selection));
+    }
     return true;
   }
 
@@ -159,12 +172,22 @@ class GroupSolver {
     if (!aims_.launch_times.empty()) aims_.launch_times[index] = answer.launch_time;
   }
 
+  void WriteDetails(std::size_t index, const Aim& aim, Hindrance hindrance) const {
+    if (!aims_.hull_angles.empty()) {
+      aims_.hull_angles[2 * index] = aim.hull_angles.elevation_degrees;
+      aims_.hull_angles[2 * index + 1] = aim.hull_angles.yaw_degrees;
+    }
+    if (!aims_.hit_positions.empty()) Store(aims_.hit_positions, index, aim.hit_position);
+    if (!aims_.hindrances.empty()) aims_.hindrances[index] = hindrance;
+  }
+
   const WeaponSetup& setup_;
   const ShotGroup& group_;
   const AimColumns& aims_;
   Budget& budget_;
   Features features_;
   bool wants_launches_;
+  bool wants_details_;
   // The block: the rows that wait to be searched together.
   std::size_t block_size_ = 0;
   std::vector<Row> rows_;

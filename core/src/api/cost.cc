@@ -55,13 +55,17 @@ Cost CostOfShots(const World& world, Features features, double shots) {
   return cost;
 }
 
-// The same for a single call, which also prepares its world.
+// The same for a single call.
 template <typename Request>
-Cost CostOfCall(const Request& request, Features more, double shots) {
-  const World& world = request.world;
-  Cost cost =
-      CostOfShots(world, FeaturesOf(request.shooter) | FeaturesOf(request.weapon) | more, shots);
-  cost.seconds += EstimateCost(world).seconds;
+Cost CostOfCall(const World& world, const Request& request, Features more, double shots) {
+  return CostOfShots(world, FeaturesOf(request.shooter) | FeaturesOf(request.weapon) | more, shots);
+}
+
+// Of a call that also prepares its world.
+template <typename Request>
+Cost CostWithWorld(const Request& request) {
+  Cost cost = EstimateCost(request.world, request);
+  cost.seconds += EstimateCost(request.world).seconds;
   return cost;
 }
 
@@ -89,42 +93,47 @@ Cost EstimateCost(const World& world) {
     cost.seconds += 0.5 * kMicrosecond;
     cost.answer_bytes += 400;
     if (const auto* field = std::get_if<HeightField>(&obstacle.shape)) {
-      cost.seconds += 0.01 * kMicrosecond * static_cast<double>(field->heights.size());
-      cost.answer_bytes += 11 * std::ssize(field->heights);
+      cost.seconds += 0.01 * kMicrosecond * static_cast<double>(field->height_count());
+      cost.answer_bytes += 11 * std::ssize(field->heights) + 6 * std::ssize(field->float_heights);
     }
   }
   return cost;
 }
 
-Cost EstimateCost(const InterceptRequest& request) {
+Cost EstimateCost(const World& world, const InterceptRequest& request) {
   const Cost cost =
-      CostOfCall(request, FeaturesOf(request.target) | FeaturesOf(request.selection), 4);
+      CostOfCall(world, request, FeaturesOf(request.target) | FeaturesOf(request.selection), 4);
   return request.skip_near_miss ? cost : Widened(cost);
 }
 
-Cost EstimateCost(const LobRequest& request) {
+Cost EstimateCost(const World& world, const LobRequest& request) {
   // Any other shape is a search over the flight times.
   const double shots = std::holds_alternative<LobFlightTime>(request.shape) ? 20 : 1000;
-  const Cost cost = CostOfCall(request, FeaturesOf(request.target), shots);
+  const Cost cost = CostOfCall(world, request, FeaturesOf(request.target), shots);
   return std::holds_alternative<LobLeastSpeed>(request.shape) ? Widened(cost) : cost;
 }
 
-Cost EstimateCost(const TrajectoryRequest& request) {
+Cost EstimateCost(const World& world, const TrajectoryRequest& request) {
   const std::int64_t samples = SamplesOf(request);
-  Cost cost = CostOfCall(request, FeaturesOf(request.target.value_or(Target{})), 4);
+  Cost cost = CostOfCall(world, request, FeaturesOf(request.target.value_or(Target{})), 4);
   cost.seconds += 0.05 * kMicrosecond * static_cast<double>(samples);
   cost.answer_bytes = samples * static_cast<std::int64_t>(sizeof(FlightState));
   return cost;
 }
 
-Cost EstimateCost(const HitChanceRequest& request) {
+Cost EstimateCost(const World& world, const HitChanceRequest& request) {
   const std::int64_t samples = std::clamp(request.sample_count, 0, kMaxChanceSamples);
-  Cost cost = CostOfCall(request, FeaturesOf(request.target), 100);
+  Cost cost = CostOfCall(world, request, FeaturesOf(request.target), 100);
   cost.seconds +=
       kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
   cost.working_bytes += 100 * samples;
   return Widened(cost);
 }
+
+Cost EstimateCost(const InterceptRequest& request) { return CostWithWorld(request); }
+Cost EstimateCost(const LobRequest& request) { return CostWithWorld(request); }
+Cost EstimateCost(const TrajectoryRequest& request) { return CostWithWorld(request); }
+Cost EstimateCost(const HitChanceRequest& request) { return CostWithWorld(request); }
 
 Cost EstimateCost(const World& world, const ShotGroup& group) {
   return CostOfShots(world, FeaturesOf(group), static_cast<double>(group.rows()));

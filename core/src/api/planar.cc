@@ -56,11 +56,16 @@ World OntoPlane(World world) {
   if (world.gravity) Snap(*world.gravity);
   Snap(world.wind);
   if (world.up) SnapDirection(*world.up);
-  for (Obstacle& obstacle : world.obstacles) {
+  world.obstacles = OntoPlane(std::move(world.obstacles));
+  return world;
+}
+
+std::vector<Obstacle> OntoPlane(std::vector<Obstacle> obstacles) {
+  for (Obstacle& obstacle : obstacles) {
     Snap(obstacle.velocity);
     std::visit([](auto& shape) { Snap(shape); }, obstacle.shape);
   }
-  return world;
+  return obstacles;
 }
 
 Shooter OntoPlane(Shooter shooter) {

@@ -4,6 +4,8 @@
 #ifndef VORHALT_API_PLANAR_H_
 #define VORHALT_API_PLANAR_H_
 
+#include <vector>
+
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -12,6 +14,7 @@
 namespace vorhalt::internal {
 
 World OntoPlane(World world);
+std::vector<Obstacle> OntoPlane(std::vector<Obstacle> obstacles);
 Shooter OntoPlane(Shooter shooter);
 Target OntoPlane(Target target);
 

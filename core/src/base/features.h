@@ -28,6 +28,7 @@ enum class Feature {
 
   // These decide which of the arcs that meet the target can be used.
   kGround,
+  // Of the world or of a level, meshes too.
   kObstacles,
   kAimLimits,
   kTurnRate,
@@ -84,14 +85,15 @@ inline Features FeaturesOf(const std::optional<Stepping>& stepping) {
 }
 
 inline Features FeaturesOf(const World& world) {
-  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar] = world;
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level] = world;
   return FeaturesOf(stepping)
       .AddIf(ground_height.has_value(), Feature::kGround)
-      .AddIf(!obstacles.empty(), Feature::kObstacles);
+      .AddIf(!obstacles.empty() || level, Feature::kObstacles);
 }
 
 inline Features FeaturesOf(const Projectile& projectile) {
-  const auto& [mass, drag_factor, linear_damping, max_speed, radius, max_flight_time] = projectile;
+  const auto& [mass, drag_factor, linear_damping, max_speed, radius, max_flight_time,
+               gravity_scale] = projectile;
   // A drag whose ratio to the mass rounds to zero is none.
   return Features()
       .AddIf(drag_factor > 0 && (mass <= 0 || drag_factor / mass > 0), Feature::kDrag)
@@ -101,7 +103,7 @@ inline Features FeaturesOf(const Projectile& projectile) {
 inline Features FeaturesOf(const Weapon& weapon) {
   const auto& [muzzle_speed, projectile, charge, velocity_inheritance, barrel_length, fire_delay,
                spread_degrees, min_elevation, max_elevation, min_yaw, max_yaw, elevation_rate,
-               yaw_rate] = weapon;
+               yaw_rate, clearance] = weapon;
   return FeaturesOf(projectile)
       .AddIf(min_elevation || max_elevation || min_yaw || max_yaw, Feature::kAimLimits)
       .AddIf(elevation_rate || yaw_rate, Feature::kTurnRate);

@@ -230,6 +230,9 @@ class AimSearch {
   void EvaluateCandidate(const Launch& maximum, std::span<const SampleAim> aims) {
     const SampleAim& aim = NearestAim(aims, maximum.direction);
     const auto simulate = [&](const Launch& launch) {
+      if (!counter_.KeepsClearance(launch, aim.flight_time)) {
+        return HitCount{.shots = options_.samples, .blocked = options_.samples};
+      }
       return CountHits({launch, aim.flight_time, horizon_});
     };
     const HitCount count = simulate(maximum);
@@ -241,7 +244,8 @@ class AimSearch {
     }
     // Keep the first feasible aim even if it has no hits: the target is in reach, although the
     // chance is too small for these samples to show.
-    const bool first_in_reach = !result_.best && !aim.blocked && !aim.outside_limits;
+    const bool first_in_reach = !result_.best && !aim.blocked && !aim.outside_limits &&
+                                counter_.KeepsClearance(best.launch, aim.flight_time);
     if (best.score <= most_hits_ && !first_in_reach) return;
     most_hits_ = best.score;
     result_.best = {best.launch, NearestAim(aims, best.launch.direction).flight_time, horizon_};

@@ -54,6 +54,22 @@ Piece HitCounter::TargetPieceAt(SampledTrajectory& trajectory, double launch_tim
   return piece;
 }
 
+Target HitCounter::TargetThrough(const Motion& at_hit, double launch_time,
+                                 double flight_time) const {
+  return {.position = shot_.InWorld(at_hit.position, launch_time) -
+                      at_hit.velocity * (launch_time + flight_time),
+          .velocity = at_hit.velocity,
+          .radius = radius_ - shot_.weapon.projectile.radius,
+          .own_obstacle = shot_.target.own_obstacle};
+}
+
+bool HitCounter::KeepsClearance(const Launch& launch, double flight_time) const {
+  if (shot_.weapon.clearance == 0 || !shot_.scene.has_cover()) return true;
+  const Vec3 end = FlightOf(shot_, launch, budget_).SkipTo(flight_time).position;
+  const Target target = TargetThrough({end}, launch.time, flight_time);
+  return !SweepAim(shot_.At(target), launch, flight_time, budget_).impact;
+}
+
 std::optional<Launch> HitCounter::ClampToMount(const Launch& wanted) const {
   Launch launch = {mount_.Clamp(wanted.direction), wanted.speed, wanted.time};
   if (shot_.scene.planar()) {
@@ -137,10 +153,23 @@ std::optional<double> HitCounter::FirstContact(double launch_time, const Span& s
   return std::nullopt;
 }
 
-double HitCounter::CoverImpactTime(const Launch& launch, double until) {
-  if (!shot_.scene.has_cover()) return kInfinity;
-  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until, budget_);
-  return ending.impact ? ending.time * (1 + kTieTolerance) : kInfinity;
+std::optional<Impact> HitCounter::FirstImpact(const Launch& launch, double until) {
+  if (!shot_.scene.has_cover()) return std::nullopt;
+  return Sweep(shot_, launch, TargetIs::kAbsent, until, budget_).impact;
+}
+
+bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double time) {
+  const Motion at_hit = TargetPieceAt(trajectory_, launch.time, time).motion;
+  // This spares the sweep for a target that is plainly off that surface, even if the surface moves
+  // with it.
+  const Vec3 from_impact = shot_.InWorld(at_hit.position, launch.time) - impact.point;
+  const double rounding = 1e-4 * (SumOfSizes(impact.point) + SumOfSizes(at_hit.position));
+  const double carried = std::abs(Dot(at_hit.velocity, impact.normal)) * (time - impact.time);
+  if (std::abs(Dot(from_impact, impact.normal)) > radius_ + rounding + carried) return false;
+  const Target target = TargetThrough(at_hit, launch.time, time);
+  const double until = std::min(shot_.model.max_time, 1.01 * time);
+  const Ending ending = Sweep(shot_.At(target), launch, TargetIs::kSolid, until, budget_);
+  return ending.by == FlightEnd::kTarget && ending.time >= impact.time;
 }
 
 HitCounter::AxialSpeedBounds HitCounter::SpeedBoundsOf(const CandidateAim& candidate) {
@@ -196,11 +225,13 @@ HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, St
   const bool same_flight = spread == 0 && error_degrees == 0;
   StartFlight(candidate.launch);
   AxialSpeedBounds bounds = same_flight ? SpeedBoundsOf(candidate) : AxialSpeedBounds{};
-  const double cover_time = same_flight ? CoverImpactTime(candidate.launch, candidate.horizon) : 0;
+  std::optional<Impact> impact;
+  if (same_flight) impact = FirstImpact(candidate.launch, candidate.horizon);
   HitCount result = {.shots = count};
   CandidateAim fired = candidate;
   const auto is_clear = [&](double time) {
-    return time <= (same_flight ? cover_time : CoverImpactTime(fired.launch, time));
+    if (!same_flight) impact = FirstImpact(fired.launch, time);
+    return !impact || time <= impact->time * (1 + kTieTolerance);
   };
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
     budget_.Spend(kSampleWork);
@@ -231,7 +262,9 @@ HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, St
       if (MissesLaterally(fired, bounds.axis, separation, span)) continue;
     }
     if (const auto contact = FirstContact(fired.launch.time, span)) {
-      ++(is_clear(*contact) ? result.hits : result.blocked);
+      const bool counts =
+          is_clear(*contact) || (impact && IsExcused(*impact, fired.launch, *contact));
+      ++(counts ? result.hits : result.blocked);
     }
   }
   return result;

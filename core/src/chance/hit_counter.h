@@ -11,6 +11,7 @@
 #include "base/budget.h"
 #include "chance/forecast.h"
 #include "collide/shot.h"
+#include "collide/sweep.h"
 
 namespace vorhalt::internal {
 
@@ -53,6 +54,12 @@ class HitCounter {
   // weapon's pivot at the launch.
   Piece TargetPieceAt(SampledTrajectory& trajectory, double launch_time, double flight_time) const;
 
+  // A target that holds its course, and has the motion `at_hit` of TargetPieceAt at that time.
+  Target TargetThrough(const Motion& at_hit, double launch_time, double flight_time) const;
+
+  // Whether the shot keeps the weapon's clearance on its way to where it is at `flight_time`.
+  bool KeepsClearance(const Launch& launch, double flight_time) const;
+
   // The nearest launch that the mount's limits and turn rates allow, no earlier than `wanted`.
   // Unset if its direction leaves the plane of a planar world.
   std::optional<Launch> ClampToMount(const Launch& wanted) const;
@@ -87,8 +94,11 @@ class HitCounter {
   bool MissesLaterally(const CandidateAim& candidate, const Vec3& axis, const Vec3& separation,
                        const Span& span) const;
   std::optional<double> FirstContact(double launch_time, const Span& span);
-  // The flight time at which cover stops the shot, or infinity if it does not by `until`.
-  double CoverImpactTime(const Launch& launch, double until);
+  // Where cover stops the shot, if it does by `until`.
+  std::optional<Impact> FirstImpact(const Launch& launch, double until);
+  // Whether a contact with the present sample at `time` counts, although the shot has this impact
+  // before. It does if that is only with the surface that the target is on, as for an intercept.
+  bool IsExcused(const Impact& impact, const Launch& launch, double time);
 
   const Shot& shot_;
   const Forecast& forecast_;

@@ -161,11 +161,9 @@ class SampleAimSolver {
     aim.outside_limits =
         counter_.mount().LimitBrokenBy(aim.launch.direction) != Hindrance::kUnspecified;
     if (shot_.scene.has_cover() && !aim.outside_limits) {
-      // Cover matters only until the projectile reaches the target's surface.
-      const double relative_speed = Length(trial.velocity - iterate.target.velocity);
-      const double until = std::max(0.0, time - counter_.radius() / (relative_speed + kTiny));
+      const Target target = counter_.TargetThrough(iterate.target, aim.launch.time, time);
       aim.blocked =
-          Sweep(shot_, aim.launch, TargetIs::kAbsent, until, counter_.budget()).impact.has_value();
+          SweepAim(shot_.At(target), aim.launch, time, counter_.budget()).impact.has_value();
     }
     return aim;
   }

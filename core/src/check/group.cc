@@ -84,6 +84,9 @@ void CheckGroup(const ShotGroup& group, const AimColumns& aims, Checker& check) 
   optional("launch_positions", aims.launch_positions.size(), 3);
   optional("launch_velocities", aims.launch_velocities.size(), 3);
   optional("launch_times", aims.launch_times.size(), 1);
+  optional("hull_angles", aims.hull_angles.size(), 2);
+  optional("hit_positions", aims.hit_positions.size(), 3);
+  optional("hindrances", aims.hindrances.size(), 1);
 }
 
 Error InRow(Error error, std::size_t row) {

@@ -36,6 +36,13 @@ void CheckProjectile(const Projectile& projectile, const Scene& scene, Checker& 
   }
   check.Range("weapon.projectile.radius", projectile.radius, 0, kMaxLength);
   check.Range("weapon.projectile.max_flight_time", projectile.max_flight_time, kMinTime, kMaxTime);
+  const double scale = projectile.gravity_scale;
+  check.Range("weapon.projectile.gravity_scale", scale, -kMaxGravityScale, kMaxGravityScale);
+  if (scale != 1 && !check.Fits(scene.gravity() * scale, kMaxAcceleration)) {
+    check.Fail("weapon.projectile.gravity_scale",
+               "is " + Text(scale) + "; each part of the gravity that it gives must be within " +
+                   Text(kMaxAcceleration));
+  }
 }
 
 void CheckMount(const Weapon& weapon, Checker& check) {
@@ -129,6 +136,7 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& sc
   check.Range("weapon.barrel_length", weapon.barrel_length, 0, kMaxLength);
   check.Range("weapon.fire_delay", weapon.fire_delay, 0, kMaxTime);
   check.Range("weapon.spread_degrees", weapon.spread_degrees, 0, kMaxSpreadDegrees);
+  check.Range("weapon.clearance", weapon.clearance, 0, kMaxLength);
   CheckProjectile(weapon.projectile, scene, check);
   CheckMount(weapon, check);
 }

@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "check/checker.h"
+#include "check/obstacles.h"
+#include "collide/level_geometry.h"
 #include "collide/scene.h"
 #include "dynamics/step_rule.h"
 #include "math/vector.h"
@@ -12,10 +14,6 @@
 
 namespace vorhalt::internal {
 namespace {
-
-// The least length of a height field's step, and the least sine between its two steps.
-constexpr double kMinCellSize = 1e-9;
-constexpr double kMinCellSine = 1e-3;
 
 void CheckStepping(const Stepping& stepping, Checker& check) {
   if (stepping.integrator == Integrator::kUnspecified) {
@@ -29,85 +27,25 @@ void CheckStepping(const Stepping& stepping, Checker& check) {
               kMaxStepsPerFrame);
 }
 
-void CheckCellStep(const char* field, const Vec3& step, const Vec3& up, Checker& check) {
-  check.Vector(field, step, kMaxLength);
-  if (!check.ok()) return;
-  if (Length(step) < kMinCellSize) {
-    check.Fail(field,
-               "has length " + Text(Length(step)) + "; it must be at least " + Text(kMinCellSize));
-  } else if (std::abs(Dot(step, up)) > kRotationSlack * Length(step)) {
-    check.Fail(field, "rises by " + RoughText(Dot(step, up)) + " along up; it must be level");
+void CheckLevelFits(const LevelGeometry& level, const World& world, Checker& check) {
+  const auto text = [](const Vec3& v) {
+    return std::string("(") + RoughText(v.x) + ", " + RoughText(v.y) + ", " + RoughText(v.z) + ")";
+  };
+  if (level.up() && Length(*level.up() - UpOf(world)) > kRotationSlack) {
+    check.Fail("world.up", (world.up ? "is " : "is by default ") + text(UpOf(world)) +
+                               "; it must be that of world.level, " + text(*level.up()));
   }
-}
-
-// `earlier` counts the heights of the fields before this one.
-void CheckHeightField(const HeightField& field, const Vec3& up, std::size_t earlier,
-                      Checker& check) {
-  const std::size_t count = field.heights.size();
-  const auto holds = [&] { return "holds " + std::to_string(count) + " values; "; };
-  check.Vector("height_field.origin", field.origin, kMaxLength);
-  check.Range("height_field.columns", field.columns, 2, kMaxHeights);
-  CheckCellStep("height_field.column_step", field.column_step, up, check);
-  if (!check.ok()) return;
-  const std::size_t rows = count / field.columns;
-  if (earlier + count > kMaxHeights) {
-    check.Fail("height_field.heights",
-               holds() + "all height fields together may hold " + Text(kMaxHeights));
-  } else if (count % field.columns != 0 || rows < (check.planar() ? 1 : 2)) {
-    check.Fail("height_field.heights", holds() + "it must hold whole rows of " +
-                                           Text(field.columns) + ", and at least " +
-                                           (check.planar() ? "1" : "2"));
-  } else if (rows == 1) {
-    if (field.row_step != Vec3{})
-      check.Fail("height_field.row_step", "is set; a single row has none");
-  } else {
-    Checker in_space;
-    CheckCellStep("height_field.row_step", field.row_step, up, in_space);
-    if (const auto error = in_space.Take()) check.Fail(error->field, error->problem);
-    if (Length(Cross(Unit(field.column_step), Unit(field.row_step))) < kMinCellSine) {
-      check.Fail("height_field.row_step", "is parallel to column_step; they must span a cell");
-    }
-  }
-  for (std::size_t i = 0; i < count && check.ok(); ++i) {
-    if (std::abs(field.heights[i]) <= kMaxLength) continue;
-    check.Range("height_field.heights[" + std::to_string(i) + "]", field.heights[i], -kMaxLength,
-                kMaxLength);
-  }
-}
-
-// Names fields relative to the obstacle.
-void CheckObstacle(const Obstacle& obstacle, const Vec3& up, std::size_t& heights, Checker& check) {
-  check.Vector("velocity", obstacle.velocity, kMaxSpeed);
-  if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
-    check.Vector("sphere.center", sphere->center, kMaxLength);
-    check.Range("sphere.radius", sphere->radius, 0, kMaxLength);
-  } else if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
-    check.Vector("box.center", box->center, kMaxLength);
-    check.Range("box.half_extents.x", box->half_extents.x, 0, kMaxLength);
-    check.Range("box.half_extents.y", box->half_extents.y, 0, kMaxLength);
-    check.Range("box.half_extents.z", box->half_extents.z, 0, kMaxLength);
-    check.Rotation("box.rotation", box->rotation);
-    check.InPlane("box.rotation.x", box->rotation.x);
-    check.InPlane("box.rotation.y", box->rotation.y);
-  } else if (const auto* capsule = std::get_if<Capsule>(&obstacle.shape)) {
-    check.Vector("capsule.start", capsule->start, kMaxLength);
-    check.Vector("capsule.end", capsule->end, kMaxLength);
-    check.Range("capsule.radius", capsule->radius, 0, kMaxLength);
-  } else if (const auto* field = std::get_if<HeightField>(&obstacle.shape)) {
-    if (obstacle.velocity != Vec3{}) check.Fail("velocity", "is set; a height field cannot move");
-    CheckHeightField(*field, up, heights, check);
-    heights += field->heights.size();
-  } else {
-    check.Fail("shape", "is missing; give a sphere, box, capsule or height_field");
+  if (level.needs_plane() && !world.planar) {
+    check.Fail("world.level", "has a height field of a single row, which needs world.planar");
   }
 }
 
 }  // namespace
 
 std::optional<Error> CheckWorldIsEmpty(const World& world) {
-  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar] = world;
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level] = world;
   if (!gravity && wind == Vec3{} && !up && !stepping && !ground_height && obstacles.empty() &&
-      !planar) {
+      !planar && !level) {
     return std::nullopt;
   }
   return Error{"world", "is set; with a PreparedWorld, leave the request's own world empty"};
@@ -128,22 +66,11 @@ std::optional<Error> CheckWorld(const World& world) {
   }
   if (world.stepping) CheckStepping(*world.stepping, check);
   check.Range("world.ground_height", world.ground_height, -kMaxLength, kMaxLength);
-  if (world.obstacles.size() > kMaxObstacles) {
-    check.Fail("world.obstacles", "holds " + std::to_string(world.obstacles.size()) +
-                                      " obstacles; the limit is " + Text(kMaxObstacles));
-  }
+  if (world.level && check.ok()) CheckLevelFits(*world.level->geometry(), world, check);
   if (!check.ok() || world.obstacles.empty()) return check.Take();
-
-  const Vec3 up = UpOf(world);
-  std::size_t heights = 0;
-  for (std::size_t i = 0; i < world.obstacles.size(); ++i) {
-    CheckObstacle(world.obstacles[i], up, heights, check);
-    if (auto error = check.Take()) {
-      error->field = "world.obstacles[" + std::to_string(i) + "]." + error->field;
-      return error;
-    }
-  }
-  return std::nullopt;
+  return CheckObstacles(
+      world.obstacles, UpOf(world),
+      {"world.obstacles", kMaxObstacles, kMaxHeights, world.planar, world.planar});
 }
 
 }  // namespace vorhalt::internal

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <vector>
 
 #include "base/budget.h"
@@ -33,6 +34,10 @@ class Bvh {
 
   Bvh() = default;
   explicit Bvh(const std::vector<Leaf>& leaves);
+
+  std::size_t memory_bytes() const {
+    return order_.size() * sizeof(int) + nodes_.size() * sizeof(Bounds);
+  }
 
   // Calls collide(i) for each leaves[i] whose box the sphere may reach no later than `first`.
   // `collide` may make `first` earlier. `motion` is that of the sphere, from the world's origin and
@@ -79,7 +84,7 @@ void Bvh::Search(const SweptSphere& swept, const Motion& motion, const Contact& 
     double from;
     double to;
   };
-  // A search needs one entry more than the tree is deep, which is 15 for kMaxObstacles.
+  // A search needs one entry more than the tree is deep, which is 19 for kMaxLevelObstacles.
   std::array<Visit, 32> stack;
   int waiting = 0;
   stack[waiting++] = {0, 0, static_cast<int>(order_.size()), 0, swept.duration};

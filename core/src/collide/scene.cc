@@ -1,7 +1,6 @@
 #include "collide/scene.h"
 
 #include <cmath>
-#include <variant>
 
 #include "collide/time_of_impact.h"
 
@@ -19,32 +18,8 @@ Scene::Scene(const World& world)
       planar_(world.planar),
       ground_height_(world.ground_height),
       obstacle_count_(static_cast<int>(world.obstacles.size())),
-      solids_(world) {
-  for (int index = 0; index < obstacle_count_; ++index) {
-    if (const auto* field = std::get_if<HeightField>(&world.obstacles[index].shape)) {
-      terrains_.emplace_back(index, *field, compass_.up());
-    }
-  }
-  if (terrains_.size() < 2) return;
-  terrain_axes_ = AxesAbout(compass_.up());
-  std::vector<Bvh::Leaf> leaves;
-  leaves.reserve(terrains_.size());
-  for (const Terrain& terrain : terrains_) leaves.push_back(terrain.LeafAlong(terrain_axes_));
-  terrain_tree_ = Bvh(leaves);
-}
-
-template <typename Visit>
-void Scene::SearchTerrains(const SweptSphere& swept, const Contact& first, Budget& budget,
-                           const Visit& visit) const {
-  if (terrains_.size() == 1) {
-    visit(terrains_[0]);
-  } else if (!terrains_.empty()) {
-    Motion motion = swept.motion;
-    motion.position = motion.position + swept.origin;
-    terrain_tree_.Search(swept, motion.Along(terrain_axes_), first, budget,
-                         [&](int index) { visit(terrains_[index]); });
-  }
-}
+      obstacles_(world.obstacles, 0, compass_.up()),
+      level_(world.level ? world.level->geometry() : nullptr) {}
 
 Separation Scene::NearestSurface(const SweptSphere& sphere, double slack, Budget& budget) const {
   Separation nearest;
@@ -54,27 +29,28 @@ Separation Scene::NearestSurface(const SweptSphere& sphere, double slack, Budget
         Dot(sphere.motion.position, up) - (*ground_height_ - Dot(sphere.origin, up));
     if (height < 0) nearest = {height, up};
   }
-  SearchTerrains(sphere, {}, budget,
-                 [&](const Terrain& terrain) { terrain.FindNearest(sphere, nearest, budget); });
-  solids_.FindNearest(sphere, slack, nearest, budget);
+  obstacles_.FindNearest(sphere, slack, nearest, budget);
+  if (level_) level_->FindNearest(sphere, slack, nearest, budget);
   return nearest;
 }
 
 std::optional<Contact> Scene::FirstContact(const SweptSphere& swept, Budget& budget) const {
   Contact first;
-  if (ground_height_) {
+  if (ground_height_ && swept.ground_margin) {
     const Vec3& up = compass_.up();
     const double ground = *ground_height_ - Dot(swept.origin, up);
     const double skin =
         SkinFor(std::abs(ground) + SumOfSizes(swept.motion.position), SumOfSizes(swept.origin));
-    const Parabola height = swept.motion.Along(up).Minus(ground);
+    const Parabola height = swept.motion.Along(up).Minus(ground + *swept.ground_margin);
     if (const auto time = FindTimeOfImpact(height, swept.duration, skin)) {
-      first = {.time = *time, .normal = up, .scale = std::abs(*ground_height_)};
+      first = {.time = *time,
+               .normal = up,
+               .standoff = *swept.ground_margin,
+               .scale = std::abs(*ground_height_)};
     }
   }
-  SearchTerrains(swept, first, budget,
-                 [&](const Terrain& terrain) { terrain.Collide(swept, first, budget); });
-  solids_.Collide(swept, first, budget);
+  if (obstacle_count_ > 0) obstacles_.Collide(swept, first, budget);
+  if (level_ && swept.meets_level) level_->Collide(swept, first, budget);
   if (first.time == kInfinity) return std::nullopt;
   return first;
 }

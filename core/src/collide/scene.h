@@ -2,13 +2,13 @@
 #ifndef VORHALT_COLLIDE_SCENE_H_
 #define VORHALT_COLLIDE_SCENE_H_
 
+#include <memory>
 #include <optional>
-#include <vector>
 
 #include "base/features.h"
-#include "collide/solids.h"
+#include "collide/level_geometry.h"
+#include "collide/obstacle_set.h"
 #include "collide/swept_sphere.h"
-#include "collide/terrain.h"
 #include "math/compass.h"
 #include "vorhalt/world.h"
 
@@ -31,7 +31,11 @@ class Scene {
   bool planar() const { return planar_; }
   int obstacle_count() const { return obstacle_count_; }
   const std::optional<double>& ground_height() const { return ground_height_; }
-  bool has_cover() const { return ground_height_ || obstacle_count_ > 0; }
+  // Null: none.
+  const LevelGeometry* level() const { return level_.get(); }
+  // Whether anything but the ground can block a shot.
+  bool has_obstacles() const { return features_.Has(Feature::kObstacles); }
+  bool has_cover() const { return ground_height_ || has_obstacles(); }
 
   // The first thing that the sphere strikes. The answer is worthless if `budget` is spent
   // afterwards.
@@ -43,11 +47,6 @@ class Scene {
   Separation NearestSurface(const SweptSphere& sphere, double slack, Budget& budget) const;
 
  private:
-  // Calls visit(terrain) for each that the sphere may reach no later than `first`.
-  template <typename Visit>
-  void SearchTerrains(const SweptSphere& swept, const Contact& first, Budget& budget,
-                      const Visit& visit) const;
-
   Features features_;
   bool top_down_;
   Vec3 gravity_;
@@ -57,12 +56,8 @@ class Scene {
   bool planar_;
   std::optional<double> ground_height_;
   int obstacle_count_;
-  Solids solids_;
-  std::vector<Terrain> terrains_;
-  // A tree over the terrains, where there are several. It has axes of its own, of which the last is
-  // `up`.
-  Matrix terrain_axes_;
-  Bvh terrain_tree_;
+  ObstacleSet obstacles_;
+  std::shared_ptr<const LevelGeometry> level_;
 };
 
 }  // namespace vorhalt::internal

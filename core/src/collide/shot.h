@@ -31,6 +31,9 @@ struct Shot {
     return PivotToWorld(shooter, point, launch_time);
   }
 
+  // The same shot at another target, which must outlive the result.
+  Shot At(const Target& other) const { return {scene, model, weapon, shooter, other, features}; }
+
   const Scene& scene;
   const FlightModel& model;
   const Weapon& weapon;

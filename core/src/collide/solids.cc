@@ -3,24 +3,30 @@
 #include <cmath>
 #include <variant>
 
+#include "collide/sphere_impact.h"
+
 namespace vorhalt::internal {
 
-Solids::Solids(const World& world) {
+Solids::Solids(const std::vector<Obstacle>& obstacles, int first_index) {
   std::vector<Bvh::Leaf> leaves;
-  for (int index = 0; index < static_cast<int>(world.obstacles.size()); ++index) {
-    const Obstacle& obstacle = world.obstacles[index];
+  for (int index = 0; index < static_cast<int>(obstacles.size()); ++index) {
+    const Obstacle& obstacle = obstacles[index];
     auto solid = std::visit([](const auto& shape) { return SolidOf(shape); }, obstacle.shape);
     if (!solid) continue;
-    solid->obstacle = index;
+    solid->obstacle = first_index + index;
     solid->velocity = obstacle.velocity;
-    // A rectangle has an inside only if its nearest face is never along z.
-    if (world.planar && std::holds_alternative<Box>(obstacle.shape)) {
-      solid->body.half_extents.z = SumOfSizes(solid->body.half_extents);
-    }
+    solid->is_rectangle = std::holds_alternative<Box>(obstacle.shape) && solid->center.z == 0 &&
+                          solid->axes.z.x == 0 && solid->axes.z.y == 0;
     solids_.push_back(*solid);
     leaves.push_back(LeafOf(*solid));
   }
   tree_ = Bvh(leaves);
+}
+
+// A rectangle has an inside only if its nearest face is never along z.
+Vec3 Solids::Solid::HalfExtents(bool planar) const {
+  const Vec3& half = body.half_extents;
+  return {half.x, half.y, planar && is_rectangle ? SumOfSizes(half) : half.z};
 }
 
 std::optional<Solids::Solid> Solids::SolidOf(const Sphere& sphere) {
@@ -58,16 +64,18 @@ Bvh::Leaf Solids::LeafOf(const Solid& solid) {
 void Solids::CollideSolid(const Solid& solid, const SweptSphere& swept, Contact& first,
                           Budget& budget) {
   const Vec3 center = (solid.center - swept.origin) + solid.velocity * swept.clock;
-  RoundedBox body = solid.body;
-  body.radius += swept.radius;
-  const double skin = SkinFor(SumOfSizes(center) + SumOfSizes(swept.motion.position) +
-                                  SumOfSizes(body.half_extents) + body.radius,
+  const Vec3 half = solid.HalfExtents(swept.planar);
+  const double size = SumOfSizes(half) + solid.body.radius + swept.radius;
+  const double skin = SkinFor(SumOfSizes(center) + SumOfSizes(swept.motion.position) + size,
                               SumOfSizes(swept.origin));
-  const Motion local = swept.motion.RelativeTo({center, solid.velocity}).Along(solid.axes);
-  if (const auto impact = FindTimeOfImpact(body, local, swept.duration, skin, budget)) {
-    first.KeepFirst({impact->time, solid.obstacle, solid.axes.Times(impact->normal), swept.radius,
-                     solid.velocity,
-                     SumOfSizes(solid.center) + SumOfSizes(body.half_extents) + body.radius});
+  const LocalSweep local = {swept.motion.RelativeTo({center, solid.velocity}).Along(solid.axes),
+                            solid.axes, solid.body.radius, skin};
+  const auto separation_of = [&](const Motion& now) { return SeparationOf(half, now, skin); };
+  if (auto contact = FindContact(separation_of, swept, local, budget)) {
+    contact->obstacle = solid.obstacle;
+    contact->surface_velocity = solid.velocity;
+    contact->scale = SumOfSizes(solid.center) + size;
+    first.KeepFirst(*contact);
   }
 }
 
@@ -93,7 +101,8 @@ void Solids::FindNearest(const SweptSphere& sphere, double slack, Separation& ne
     const Vec3 center = (solid.center - sphere.origin) + solid.velocity * sphere.clock;
     const Motion local = sphere.motion.RelativeTo({center}).Along(solid.axes);
     // A point on the wrong side of a thin box is twice its distance from being nearest the other.
-    const Separation bare = SeparationOf(solid.body.half_extents, local, 2 * slack + kTiny);
+    const Separation bare =
+        SeparationOf(solid.HalfExtents(sphere.planar), local, 2 * slack + kTiny);
     nearest.KeepNearer({bare.distance - solid.body.radius, solid.axes.Times(bare.normal)});
   });
 }

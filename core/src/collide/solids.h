@@ -2,6 +2,7 @@
 #ifndef VORHALT_COLLIDE_SOLIDS_H_
 #define VORHALT_COLLIDE_SOLIDS_H_
 
+#include <cstddef>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -9,14 +10,18 @@
 #include "collide/bvh.h"
 #include "collide/swept_sphere.h"
 #include "collide/time_of_impact.h"
-#include "vorhalt/world.h"
+#include "vorhalt/obstacle.h"
 
 namespace vorhalt::internal {
 
 class Solids {
  public:
-  // Takes the solid ones among the world's obstacles.
-  explicit Solids(const World& world);
+  // Takes the solid ones among the obstacles, which are numbered from `first_index` on.
+  Solids(const std::vector<Obstacle>& obstacles, int first_index);
+
+  std::size_t memory_bytes() const {
+    return solids_.capacity() * sizeof(Solid) + tree_.memory_bytes();
+  }
 
   // Replaces `first` if the sphere strikes a solid earlier.
   void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const;
@@ -32,10 +37,14 @@ class Solids {
     Vec3 velocity = {};
     Matrix axes = {};
     RoundedBox body = {};
+    // Whether it is a box that a planar world sees as a rectangle.
+    bool is_rectangle = false;
+
+    Vec3 HalfExtents(bool planar) const;
   };
 
   // One for each shape, so that a new shape does not compile until it has its own. Empty: the shape
-  // is no solid, and Scene takes it.
+  // is no solid, and ObstacleSet takes it.
   static std::optional<Solid> SolidOf(const Sphere& sphere);
   static std::optional<Solid> SolidOf(const Box& box);
   static std::optional<Solid> SolidOf(const Capsule& capsule);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "collide/tracer.h"
 
@@ -17,20 +18,31 @@ constexpr double kFloatRounding = 0x1p-22;
 // Seconds. The allowance for rounding is never more than the shot flies in this time.
 constexpr double kLongestRounding = 3e-4;
 
+// Enough to move a point out of a corner between several surfaces.
+constexpr int kMaxPushes = 8;
+
+// How much more room than its size the projectile is to have.
+struct Margins {
+  double to_obstacles = 0;
+  double to_ground = 0;
+};
+
 class Sweeper {
  public:
-  Sweeper(const Shot& shot, const Launch& launch, TargetIs target_is, double until, Budget& budget)
+  Sweeper(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
+          const Margins& margins, Budget& budget)
       : shot_(shot),
         launch_(launch),
         with_target_(target_is == TargetIs::kSolid),
         until_(until),
-        radius_(shot.weapon.projectile.radius),
+        radius_(shot.weapon.projectile.radius + margins.to_obstacles),
+        ground_margin_(margins.to_ground),
         budget_(budget),
         tracer_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)) {}
 
   Ending Run() {
-    TraceEvent event = tracer_.Trace(flight_, {radius_}, 0, until_, with_target_);
+    TraceEvent event = tracer_.Trace(flight_, BodyOf(radius_, {}), 0, until_, with_target_);
     if (event.contact) event = RetraceFromMuzzle(event).value_or(event);
     if (event.contact && with_target_) {
       if (const auto touch = TouchBeyond(event, *event.contact)) event = {*touch, true};
@@ -38,6 +50,18 @@ class Sweeper {
     if (budget_.spent()) return {FlightEnd::kUnspecified, event.time};
     if (event.contact) return EndingAt(event, *event.contact);
     return {event.touches_target ? FlightEnd::kTarget : FlightEnd::kTime, event.time};
+  }
+
+  // The margin to the ground that both ends of a flight up to `end` leave, after Run.
+  double RoomOverGround(double end) const {
+    const std::optional<double>& ground = shot_.scene.ground_height();
+    if (!ground) return 0;
+    const auto room_at = [&](const Vec3& point) {
+      return Dot(shot_.InWorld(point, launch_.time), shot_.scene.compass().up()) - *ground -
+             RoundingAt(point, {.scale = std::abs(*ground)});
+    };
+    const Vec3 last = Flight(flight_).SkipTo(end).position;
+    return std::max(0.0, std::min(room_at(shot_.Muzzle(launch_)), room_at(last)));
   }
 
  private:
@@ -49,9 +73,13 @@ class Sweeper {
     Separation nearest = {};
   };
 
+  SweptBody BodyOf(double radius, const Vec3& offset) const {
+    return {.radius = radius, .offset = offset, .ground_margin = ground_margin_};
+  }
+
   Ending EndingAt(const TraceEvent& event, const Contact& contact) const {
     Vec3 normal = contact.normal;
-    // A ball may touch terrain on the diagonal of a cell, which crosses the plane.
+    // A ball may touch an edge of a triangle that crosses the plane.
     if (shot_.scene.planar() && normal.z != 0) {
       normal = Unit({normal.x, normal.y, 0}, normal);
     }
@@ -59,8 +87,17 @@ class Sweeper {
         event.time, shot_.InWorld(event.center + offset_ - normal * contact.standoff, launch_.time),
         normal};
     if (contact.obstacle == kGroundIndex) return {FlightEnd::kGround, event.time, impact};
-    impact.obstacle = contact.obstacle;
-    return {FlightEnd::kObstacle, event.time, impact};
+    if (contact.obstacle < kFirstLevelObstacle) {
+      impact.obstacle = contact.obstacle;
+      return {FlightEnd::kObstacle, event.time, impact};
+    }
+    if (contact.obstacle < kFirstLevelMesh) {
+      impact.level_obstacle = contact.obstacle - kFirstLevelObstacle;
+    } else {
+      impact.level_mesh = contact.obstacle - kFirstLevelMesh;
+      impact.triangle = contact.triangle;
+    }
+    return {FlightEnd::kLevel, event.time, impact};
   }
 
   // How far rounding may have moved `point` against the surface of `contact`.
@@ -78,17 +115,47 @@ class Sweeper {
   // flight is.
   std::optional<Placement> Place(Motion point, double time, double slack) const {
     Placement placement;
-    // A corner has three surfaces.
-    for (int push = 0; push <= 3; ++push) {
+    for (int push = 0; push <= kMaxPushes; ++push) {
       placement.nearest = tracer_.NearestSurface(point, time, radius_ + slack, slack);
       const auto [distance, normal] = placement.nearest;
-      if (distance >= 0) return placement;
+      // Right on a mesh, a point that slides would strike the edge of the next triangle.
+      if (distance >= (push < kMaxPushes ? slack / 16 : 0)) return placement;
       if (distance < -slack) break;
       const Vec3 out = normal * (slack / 8 - distance);
       point.position = point.position + out;
       placement.offset = placement.offset + out;
     }
     return std::nullopt;
+  }
+
+  // The way from a point that is outside all obstacles to one nearby where the whole ball fits.
+  std::optional<Vec3> LiftFrom(const Vec3& point, double time, double slack) const {
+    // A little more than it takes, so that a rough surface counts as one.
+    const double room = 1.2 * radius_ + 2 * slack;
+    Vec3 lift;
+    for (int push = 0; push <= kMaxPushes && Length(lift) < 2 * radius_; ++push) {
+      const auto [distance, normal] =
+          tracer_.NearestSurface({point + lift}, time, radius_ + slack, 0);
+      if (distance > radius_ + slack) return lift;
+      lift = lift + normal * (room - distance);
+    }
+    return std::nullopt;
+  }
+
+  // For a stretch on which the ball overlaps the surface at an end. `small` has to clear
+  // everything. The whole ball has to clear what it would also strike if it were lifted off that
+  // surface.
+  TraceEvent TraceShrunk(Flight& flight, const SweptBody& small, const std::vector<Vec3>& lifts,
+                         const Span& span, bool with_target) const {
+    TraceEvent whole = {span.to};
+    if (!lifts.empty()) {
+      Flight copy = flight;
+      SweptBody body = BodyOf(radius_, small.offset);
+      body.lifts = lifts;
+      whole = tracer_.Trace(copy, body, span.from, span.to, false);
+    }
+    const TraceEvent event = tracer_.Trace(flight, small, span.from, whole.time, with_target);
+    return event.contact || event.touches_target ? event : whole;
   }
 
   // About the first time from `from` on at which the ball is clear of all obstacles, or `until`.
@@ -110,11 +177,11 @@ class Sweeper {
   }
 
   // Empty unless the muzzle is on a surface, or nearer to one than the radius. Until it has left
-  // that surface, the ball is then as large as fits at the muzzle.
+  // that surface, the ball is then on that side as large as fits at the muzzle.
   std::optional<TraceEvent> RetraceFromMuzzle(const TraceEvent& event) {
     const Contact contact = event.contact.value_or(Contact{});
     const Motion muzzle = {shot_.Muzzle(launch_),
-                           shot_.Velocity(launch_) - contact.surface_velocity};
+                           shot_.Velocity(launch_) - contact.surface_velocity, shot_.model.gravity};
     const double slack = RoundingAt(muzzle.position, contact);
     const Vec3 since = event.center - muzzle.position - contact.surface_velocity * event.time;
     if (std::abs(contact.standoff - Dot(since, contact.normal)) > radius_ + slack) {
@@ -128,14 +195,14 @@ class Sweeper {
 
     offset_ = placement->offset;
     flight_ = FlightOf(shot_, launch_, budget_);
-    double left = 0;
     if (overlaps) {
-      left = TimeOfLeaving(flight_, 0, until_, slack);
-      const SweptBody small = {std::max(0.0, room - slack), offset_};
-      const TraceEvent early = tracer_.Trace(flight_, small, 0, left, with_target_);
-      if (early.contact || early.touches_target || left == until_) return early;
+      left_ = TimeOfLeaving(flight_, 0, until_, slack);
+      if (const auto lift = LiftFrom(muzzle.position + offset_, 0, slack)) muzzle_lifts_ = {*lift};
+      const TraceEvent early = TraceShrunk(flight_, BodyOf(std::max(0.0, room - slack), offset_),
+                                           muzzle_lifts_, {0, left_}, with_target_);
+      if (early.contact || early.touches_target || left_ == until_) return early;
     }
-    return tracer_.Trace(flight_, {radius_, offset_}, left, until_, with_target_);
+    return tracer_.Trace(flight_, BodyOf(radius_, offset_), left_, until_, with_target_);
   }
 
   // Follows `flight` on from the contact, for as long as its centre is less than `depth` and the
@@ -161,10 +228,18 @@ class Sweeper {
     return std::nullopt;
   }
 
+  // For the last stretch of the flight, on which the ball may still be on the muzzle's surface too.
+  std::vector<Vec3> LiftsAtTarget(const Vec3& point, const Span& stretch, double slack) const {
+    const bool near_muzzle = stretch.from < left_;
+    const std::optional<Vec3> lift = LiftFrom(point, stretch.to, slack);
+    if (!lift || (near_muzzle && muzzle_lifts_.empty())) return {};
+    return near_muzzle ? std::vector{*lift, muzzle_lifts_.front()} : std::vector{*lift};
+  }
+
   // When the shot touches the target, if the contact is only with the surface that the target is on
-  // or near. From the contact on, the ball is then as large as fits at the target.
+  // or near. From the contact on, the ball is then on that side as large as fits at the target.
   std::optional<double> TouchBeyond(const TraceEvent& event, const Contact& contact) const {
-    const double rounding = RoundingAt(event.center, contact);
+    const double rounding = RoundingAt(event.center, contact) + Length(offset_);
     const double depth = radius_ + 2 * rounding;
     Flight ahead = flight_;
     const std::optional<double> touch = TouchWithin(depth, event, contact, ahead);
@@ -180,21 +255,22 @@ class Sweeper {
     if (height + contact.standoff < -depth - tolerance) return std::nullopt;
     const double slack = rounding + tolerance;
     // The aim may pass under the target by its tolerance.
-    const Vec3 lowest = target - contact.normal * tolerance;
+    const Vec3 lowest = target + offset_ - contact.normal * tolerance;
     const std::optional<Placement> placement =
         Place({lowest, contact.surface_velocity - shot.velocity}, *touch, slack);
     if (!placement) return std::nullopt;
     const double room = placement->nearest.distance;
-    SweptBody body = {radius_, placement->offset};
+    SweptBody body = BodyOf(radius_, offset_ + placement->offset);
+    std::vector<Vec3> lifts;
     if (radius_ > 0 && room < radius_ + slack) {
       if (TimeOfLeaving(flight_, event.time, *touch, slack) < *touch) return std::nullopt;
       body.radius = std::max(0.0, room - 2 * slack);
-    } else if (body.offset == Vec3{}) {
+      lifts = LiftsAtTarget(lowest + placement->offset, {event.time, *touch}, slack);
+    } else if (placement->offset == Vec3{}) {
       return std::nullopt;
     }
-    body.offset = body.offset + offset_;
     Flight rest = flight_;
-    if (tracer_.Trace(rest, body, event.time, *touch, false).contact) return std::nullopt;
+    if (TraceShrunk(rest, body, lifts, {event.time, *touch}, false).contact) return std::nullopt;
     // A ball touches what is just behind a thin wall before its centre gets to that wall.
     const Vec3 lifted = target + body.offset + placement->nearest.normal * (slack / 8);
     if (!tracer_.IsLineClear(shot.position + body.offset, lifted, *touch)) return std::nullopt;
@@ -206,19 +282,33 @@ class Sweeper {
   bool with_target_;
   double until_;
   double radius_;
+  double ground_margin_;
   Budget& budget_;
   Tracer tracer_;
   // At the piece of the latest event.
   Flight flight_;
   // Moves the muzzle out of a surface, and with it the whole flight.
   Vec3 offset_;
+  // When the ball has left the surface that it overlaps at the muzzle, and the way off that surface
+  // if there is one.
+  double left_ = 0;
+  std::vector<Vec3> muzzle_lifts_;
 };
 
 }  // namespace
 
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget) {
-  return Sweeper(shot, launch, target_is, until, budget).Run();
+  return Sweeper(shot, launch, target_is, until, {}, budget).Run();
+}
+
+Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget) {
+  Sweeper real(shot, launch, TargetIs::kSolid, until, {}, budget);
+  const Ending ending = real.Run();
+  const double clearance = shot.weapon.clearance;
+  if (clearance == 0 || ending.impact || ending.by == FlightEnd::kUnspecified) return ending;
+  const Margins margins = {clearance, std::min(clearance, real.RoomOverGround(ending.time))};
+  return Sweeper(shot, launch, TargetIs::kSolid, until, margins, budget).Run();
 }
 
 }  // namespace vorhalt::internal

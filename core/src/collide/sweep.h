@@ -31,6 +31,9 @@ enum class TargetIs { kSolid, kAbsent };
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget);
 
+// The same for an aim at the target, which also has to keep the weapon's clearance.
+Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget);
+
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_COLLIDE_SWEEP_H_

@@ -3,13 +3,19 @@
 #define VORHALT_COLLIDE_SWEPT_SPHERE_H_
 
 #include <optional>
+#include <span>
+#include <tuple>
 
 #include "motion/motion.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
 
-// The index that stands for the ground, and for no obstacle.
+// All that can be struck has one numbering: the ground, the world's obstacles from 0 on, the
+// level's obstacles, and the level's meshes. The ground's index also stands for no obstacle.
 inline constexpr int kGroundIndex = -1;
+inline constexpr int kFirstLevelObstacle = kMaxObstacles;
+inline constexpr int kFirstLevelMesh = kFirstLevelObstacle + kMaxLevelObstacles;
 
 // The projectile along one piece of its flight.
 struct SweptSphere {
@@ -23,6 +29,14 @@ struct SweptSphere {
   double radius = 0;
   int shooter_obstacle = kGroundIndex;
   int target_obstacle = kGroundIndex;
+  bool planar = false;
+  // The sphere meets the ground when its centre is this high over it. Unset: never.
+  std::optional<double> ground_margin = 0;
+  bool meets_level = true;
+  // A body counts only if the sphere also strikes it when it is moved by each of these. What is
+  // swept is then about the overlap of those spheres, which lacks the side that they moved away
+  // from.
+  std::span<const Vec3> lifts = {};
 
   // Whether the obstacle is the body of the shooter or of the target.
   bool Ignores(int obstacle) const {
@@ -40,11 +54,15 @@ struct Contact {
   Vec3 surface_velocity = {};
   // The size of the coordinates that place the surface, which sets their rounding.
   double scale = 0;
+  // Its number in the mesh, for a mesh.
+  int triangle = 0;
 
   // Keeps the earlier contact, and at a tie the one of the lower index, so that the order of the
   // tests does not matter.
   void KeepFirst(const Contact& other) {
-    if (other.time < time || (other.time == time && other.obstacle < obstacle)) *this = other;
+    if (std::tie(other.time, other.obstacle, other.triangle) < std::tie(time, obstacle, triangle)) {
+      *this = other;
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "collide/sphere_impact.h"
 #include "collide/time_of_impact.h"
 
 namespace vorhalt::internal {
@@ -20,15 +21,17 @@ constexpr double kBottom = 1e30;
 
 Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
     : obstacle_(obstacle), flip_diagonals_(field.flip_diagonals), origin_(field.origin) {
-  MipLevel samples = {field.columns, static_cast<int>(field.heights.size()) / field.columns,
-                      field.heights};
+  MipLevel samples = {field.columns, static_cast<int>(field.height_count()) / field.columns,
+                      field.heights, field.float_heights};
   Vec3 row_step = field.row_step;
   if (samples.rows == 1) {
     // A planar world's profile becomes a strip with the plane along its middle.
     row_step = Cross(up, field.column_step);
     origin_ = origin_ - row_step / 2;
     samples.rows = 2;
-    samples.heights.insert(samples.heights.end(), field.heights.begin(), field.heights.end());
+    samples.doubles.insert(samples.doubles.end(), field.heights.begin(), field.heights.end());
+    samples.floats.insert(samples.floats.end(), field.float_heights.begin(),
+                          field.float_heights.end());
   }
   steps_ = {field.column_step, row_step, up};
   gradients_ = steps_.InverseTransposed();
@@ -36,7 +39,7 @@ Terrain::Terrain(int obstacle, const HeightField& field, const Vec3& up)
   sides_ = {field.column_step * (samples.columns - 1), row_step * (samples.rows - 1)};
   mips_.push_back(std::move(samples));
   BuildMipmap();
-  size_ += std::abs(mips_.back().heights.front());
+  size_ += std::abs(highest());
 }
 
 void Terrain::BuildMipmap() {
@@ -45,22 +48,34 @@ void Terrain::BuildMipmap() {
     // A square of 2 by 2 cells has 3 by 3 samples.
     const int overlap = mips_.size() == 1 ? 1 : 0;
     MipLevel mip = {(below.columns - overlap + 1) / 2, (below.rows - overlap + 1) / 2};
-    mip.heights.reserve(static_cast<std::size_t>(mip.columns) * mip.rows);
+    const bool in_floats = !below.floats.empty();
+    const std::size_t count = static_cast<std::size_t>(mip.columns) * mip.rows;
+    mip.doubles.reserve(in_floats ? 0 : count);
+    mip.floats.reserve(in_floats ? count : 0);
     for (int row = 0; row < mip.rows; ++row) {
       const int middle = std::min(2 * row + 1, below.rows - 1);
       const int last = std::min(2 * row + 1 + overlap, below.rows - 1);
-      const auto highest = [&](int column) {
+      const auto top_of = [&](int column) {
         column = std::min(column, below.columns - 1);
         return std::max(
             {below.At(column, 2 * row), below.At(column, middle), below.At(column, last)});
       };
       for (int column = 0; column < mip.columns; ++column) {
-        mip.heights.push_back(std::max(
-            {highest(2 * column), highest(2 * column + 1), highest(2 * column + 1 + overlap)}));
+        const double top = std::max(
+            {top_of(2 * column), top_of(2 * column + 1), top_of(2 * column + 1 + overlap)});
+        in_floats ? mip.floats.push_back(static_cast<float>(top)) : mip.doubles.push_back(top);
       }
     }
     mips_.push_back(std::move(mip));
-  } while (mips_.back().heights.size() > 1);
+  } while (mips_.back().columns * mips_.back().rows > 1);
+}
+
+std::size_t Terrain::memory_bytes() const {
+  std::size_t bytes = sizeof(Terrain);
+  for (const MipLevel& mip : mips_) {
+    bytes += sizeof(mip) + mip.doubles.size() * sizeof(double) + mip.floats.size() * sizeof(float);
+  }
+  return bytes;
 }
 
 double Terrain::Highest(int mip, int column, int row) const {
@@ -82,7 +97,7 @@ Bvh::Leaf Terrain::LeafAlong(const Matrix& axes) const {
     leaf.bounds[axis] = {center - reach, center + reach};
   }
   leaf.bounds[2].low = -kBottom;
-  leaf.bounds[2].high += mips_.back().heights.front();
+  leaf.bounds[2].high += highest();
   return leaf;
 }
 
@@ -155,9 +170,11 @@ void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) 
       const auto separation_of = [&](const Motion& now) {
         return SeparationFromPrism(top, steps_.z, now.position, track.skin);
       };
-      if (const auto impact = AdvanceToImpact(separation_of, {swept.radius}, swept.motion,
-                                              swept.duration, track.skin, budget)) {
-        first.KeepFirst({impact->time, obstacle_, impact->normal, swept.radius, {}, scale()});
+      const LocalSweep local = {.motion = swept.motion, .skin = track.skin};
+      if (auto contact = FindContact(separation_of, swept, local, budget)) {
+        contact->obstacle = obstacle_;
+        contact->scale = scale();
+        first.KeepFirst(*contact);
       }
     }
   };

@@ -3,12 +3,13 @@
 #define VORHALT_COLLIDE_TERRAIN_H_
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 #include "collide/bvh.h"
 #include "collide/swept_sphere.h"
 #include "collide/triangle.h"
-#include "vorhalt/world.h"
+#include "vorhalt/obstacle.h"
 
 namespace vorhalt::internal {
 
@@ -16,6 +17,8 @@ class Terrain {
  public:
   // `field` must have passed its checks, and `up` is of unit length.
   Terrain(int obstacle, const HeightField& field, const Vec3& up);
+
+  std::size_t memory_bytes() const;
 
   // Along `axes`, of which the last is `up`.
   Bvh::Leaf LeafAlong(const Matrix& axes) const;
@@ -31,9 +34,14 @@ class Terrain {
   struct MipLevel {
     int columns = 0;
     int rows = 0;
-    std::vector<double> heights = {};
+    // One of these two is empty.
+    std::vector<double> doubles = {};
+    std::vector<float> floats = {};
 
-    double At(int column, int row) const { return heights[row * columns + column]; }
+    double At(int column, int row) const {
+      const int index = row * columns + column;
+      return floats.empty() ? doubles[index] : floats[index];
+    }
   };
 
   // A path as column, row and height.
@@ -47,6 +55,7 @@ class Terrain {
 
   void BuildMipmap();
   double Highest(int mip, int column, int row) const;
+  double highest() const { return mips_.back().At(0, 0); }
   Track TrackOf(const SweptSphere& swept) const;
   // Calls visit(column, row) for each cell of a square that the sphere may reach within `span` and
   // no later than `first`.

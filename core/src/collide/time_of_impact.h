@@ -2,6 +2,7 @@
 #ifndef VORHALT_COLLIDE_TIME_OF_IMPACT_H_
 #define VORHALT_COLLIDE_TIME_OF_IMPACT_H_
 
+#include <algorithm>
 #include <optional>
 
 #include "base/budget.h"
@@ -44,6 +45,8 @@ Separation SeparationOf(const Vec3& half, const Motion& point, double skin);
 struct TimeOfImpact {
   double time = 0;
   Vec3 normal = {};
+  // How far inside the point is, where it starts inside.
+  double depth = 0;
 };
 
 std::optional<TimeOfImpact> FindTimeOfImpact(const RoundedBox& body, const Motion& point,
@@ -71,6 +74,7 @@ std::optional<TimeOfImpact> AdvanceToImpact(const SeparationOfPoint& separation_
     if (advance > 0 && gap <= skin) {
       // On a bare body, the plane that the point came through is the face that it struck.
       if (separation.distance > skin) impact.normal = separation.normal;
+      impact.depth = std::max(0.0, -gap);
       return impact;
     }
     impact.normal = separation.normal;

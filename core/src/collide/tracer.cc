@@ -1,13 +1,18 @@
 #include "collide/tracer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 
 namespace vorhalt::internal {
 namespace {
 
 // The work of testing one piece against the ground and the target.
 constexpr int kTestWork = 2;
+// The pieces that share one search of the level. With drag, the parabola that stands in for them is
+// off by about the cube of this times the tolerance of a piece: 2 cm in 30 m.
+constexpr int kPiecesAhead = 32;
 
 }  // namespace
 
@@ -22,7 +27,8 @@ SweptSphere Tracer::SphereOf(Motion motion, double time, double duration, double
           .duration = duration,
           .radius = radius,
           .shooter_obstacle = shot_.shooter.own_obstacle.value_or(kGroundIndex),
-          .target_obstacle = shot_.target.own_obstacle.value_or(kGroundIndex)};
+          .target_obstacle = shot_.target.own_obstacle.value_or(kGroundIndex),
+          .planar = shot_.scene.planar()};
 }
 
 Parabola Tracer::ToleranceOn(const Flight& flight) const {
@@ -64,8 +70,52 @@ std::optional<double> Tracer::TouchOfTarget(const Flight& flight, double from, d
   return piece.start + skipped + touch->time;
 }
 
+// Fits one parabola to the next pieces, and sweeps a sphere along it that is large enough to hold
+// the body on each of them.
+Tracer::LookAhead Tracer::LookAheadInLevel(Flight flight, const SweptBody& body, double from,
+                                           double until) const {
+  std::array<Piece, kPiecesAhead> pieces;
+  int count = 0;
+  do {
+    pieces[count++] = flight.piece();
+  } while (count < kPiecesAhead && flight.Advance(until));
+  budget_.Spend(std::int64_t{count} * flight.piece_work());
+  const double end = std::min(until, flight.piece().end());
+  const double half = pieces[count / 2].start - from;
+  if (count < 4 || half <= 0) return {from, end};
+
+  const auto position = [&](int i, double time) {
+    return pieces[i].motion.PositionAt(time - pieces[i].start);
+  };
+  const Vec3 start = position(0, from);
+  const Vec3 early_velocity = (pieces[count / 2].motion.position - start) / half;
+  const Vec3 mean_velocity = (position(count - 1, end) - start) / (end - from);
+  const Vec3 bend = (mean_velocity - early_velocity) / (end - from - half);
+  Motion fit = {start, early_velocity - bend * half, bend * 2};
+  // On a piece, the two differ by a parabola, which is off its chord by at most a h^2 / 8.
+  double error = 0;
+  for (int i = 0; i < count; ++i) {
+    const double to = std::min(end, pieces[i].end());
+    error = std::max(error, SumOfSizes(position(i, to) - fit.PositionAt(to - from)));
+  }
+  double sag = 0;
+  for (const Piece& piece : std::span(pieces).first(count)) {
+    sag = std::max(sag, SumOfSizes(piece.motion.acceleration - fit.acceleration) *
+                            Square(std::min(piece.duration, end - piece.start)) / 8);
+  }
+  const double rounding =
+      1e-9 * (SumOfSizes(shot_.InWorld(start, launch_.time)) + fit.MostTravel(end - from));
+  fit.position = fit.position + body.offset;
+  Contact first;
+  shot_.scene.level()->Collide(
+      SphereOf(fit, from, end - from, body.radius + error + sag + rounding), first, budget_);
+  return {std::min(end, from + first.time), end};
+}
+
 TraceEvent Tracer::Trace(Flight& flight, const SweptBody& body, double from, double until,
                          bool with_target) const {
+  const bool looks_ahead = shot_.scene.level() != nullptr && !flight.model().is_parabola();
+  LookAhead ahead = {-1, -1};
   do {
     const Piece& piece = flight.piece();
     budget_.Spend(flight.piece_work() + kTestWork);
@@ -76,7 +126,13 @@ TraceEvent Tracer::Trace(Flight& flight, const SweptBody& body, double from, dou
       Motion motion = skipped > 0 ? piece.motion.From(skipped) : piece.motion;
       motion.position = motion.position + body.offset;
       const double duration = std::max(0.0, std::min(until - start, piece.duration - skipped));
-      contact = shot_.scene.FirstContact(SphereOf(motion, start, duration, body.radius), budget_);
+      const double middle = start + duration / 2;
+      if (looks_ahead && middle > ahead.end) ahead = LookAheadInLevel(flight, body, start, until);
+      SweptSphere sphere = SphereOf(motion, start, duration, body.radius);
+      sphere.ground_margin = body.ground_margin;
+      sphere.meets_level = duration == 0 || std::min(until, piece.end()) > ahead.clear_until;
+      sphere.lifts = body.lifts;
+      contact = shot_.scene.FirstContact(sphere, budget_);
     }
     if (budget_.spent()) return {start};
     const double end = contact ? start + contact->time : until;
@@ -96,8 +152,9 @@ Separation Tracer::NearestSurface(const Motion& point, double time, double reach
 bool Tracer::IsLineClear(const Vec3& from, const Vec3& to, double time) const {
   // So short that no obstacle moves meanwhile.
   constexpr double kInstant = 1e-12;
-  return !shot_.scene.FirstContact(SphereOf({from, (to - from) / kInstant}, time, kInstant, 0),
-                                   budget_);
+  SweptSphere line = SphereOf({from, (to - from) / kInstant}, time, kInstant, 0);
+  line.ground_margin.reset();
+  return !shot_.scene.FirstContact(line, budget_);
 }
 
 }  // namespace vorhalt::internal

@@ -4,6 +4,7 @@
 #define VORHALT_COLLIDE_TRACER_H_
 
 #include <optional>
+#include <span>
 
 #include "base/budget.h"
 #include "collide/shot.h"
@@ -18,6 +19,9 @@ struct SweptBody {
   double radius = 0;
   // Added to every position of the flight, for cover but not for the target.
   Vec3 offset = {};
+  // As in SweptSphere.
+  std::span<const Vec3> lifts = {};
+  double ground_margin = 0;
 };
 
 // The first thing that a body meets. With neither of the two, `time` is the end of the trace.
@@ -52,10 +56,18 @@ class Tracer {
   // As Scene::NearestSurface, among those within `reach` of point.position.
   Separation NearestSurface(const Motion& point, double time, double reach, double slack) const;
 
-  // Whether no cover lies between two points at this time.
+  // Whether no obstacle lies between two points at this time.
   bool IsLineClear(const Vec3& from, const Vec3& to, double time) const;
 
  private:
+  struct LookAhead {
+    // The body cannot strike the level before this time.
+    double clear_until = 0;
+    // The end of the pieces that were looked at.
+    double end = 0;
+  };
+
+  LookAhead LookAheadInLevel(Flight flight, const SweptBody& body, double from, double until) const;
   SweptSphere SphereOf(Motion motion, double time, double duration, double radius) const;
   // A line in the time since the start of the piece.
   Parabola ToleranceOn(const Flight& flight) const;

@@ -1,6 +1,7 @@
 #include "collide/triangle.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace vorhalt::internal {
 namespace {
@@ -20,14 +21,7 @@ bool Covers(const Triangle& triangle, const Vec3& axis, const Vec3& point) {
   return true;
 }
 
-}  // namespace
-
-Vec3 Triangle::ClosestPointTo(const Vec3& point) const {
-  const Vec3 area = Area();
-  const double square = Dot(area, area);
-  if (square > kTiny && Covers(*this, area, point)) {
-    return point - area * (Dot(point - corners[0], area) / square);
-  }
+Vec3 ClosestPointOnEdges(const std::array<Vec3, 3>& corners, const Vec3& point) {
   Vec3 closest;
   double least = kInfinity;
   for (int i = 0; i < 3; ++i) {
@@ -40,6 +34,38 @@ Vec3 Triangle::ClosestPointTo(const Vec3& point) const {
     }
   }
   return closest;
+}
+
+}  // namespace
+
+Vec3 Triangle::ClosestPointTo(const Vec3& point) const {
+  const Vec3 area = Area();
+  const double square = Dot(area, area);
+  if (square > kTiny && Covers(*this, area, point)) {
+    return point - area * (Dot(point - corners[0], area) / square);
+  }
+  return ClosestPointOnEdges(corners, point);
+}
+
+Separation SeparationFromSheet(const Triangle& sheet, const Vec3& normal, const Motion& point,
+                               double skin) {
+  const Vec3& p = point.position;
+  const double height = Dot(p - sheet.corners[0], normal);
+  bool is_on_it = std::abs(height) <= skin;
+  if (!Covers(sheet, normal, p)) {
+    const Vec3 away = p - ClosestPointOnEdges(sheet.corners, p);
+    const double distance = Length(away);
+    if (distance > skin) return {distance, away / distance};
+    is_on_it = true;
+  }
+  double side = height;
+  if (is_on_it) {
+    // The velocity comes last, so that it overrules the acceleration.
+    for (const Vec3& way : {-point.acceleration, point.velocity}) {
+      if (std::abs(Dot(way, normal)) > 1e-9 * SumOfSizes(way)) side = Dot(way, normal);
+    }
+  }
+  return side < 0 ? Separation{-height, -normal} : Separation{height, normal};
 }
 
 Separation SeparationFromPrism(const Triangle& top, const Vec3& up, const Vec3& point,

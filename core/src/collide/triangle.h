@@ -20,6 +20,12 @@ struct Triangle {
   Vec3 ClosestPointTo(const Vec3& point) const;
 };
 
+// From a triangle without thickness, whose unit normal along Area() is `normal`. A point within
+// `skin` of it belongs to the side to which it moves. If it slides, that is the side on which its
+// acceleration holds it.
+Separation SeparationFromSheet(const Triangle& sheet, const Vec3& normal, const Motion& point,
+                               double skin);
+
 // From the solid that lies under `top`, along the unit vector `up`, and has no bottom. A point
 // inside it or within `skin` of it gets its distance from the plane of `top`.
 Separation SeparationFromPrism(const Triangle& top, const Vec3& up, const Vec3& point, double skin);

@@ -37,7 +37,7 @@ Cycle CycleOf(StepRule rule) {
 
 FlightModel::FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
                          const std::optional<Stepping>& stepping, const Projectile& projectile)
-    : ForceLaw{.gravity = world_gravity,
+    : ForceLaw{.gravity = world_gravity * projectile.gravity_scale,
                .drag = projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0,
                .damping = projectile.linear_damping.value_or(0)},
       features(FeaturesOf(stepping) | FeaturesOf(projectile)),
