@@ -95,7 +95,7 @@ LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_ti
     const auto is_permitted = [&](const Arc& arc) {
       return mount.LimitBrokenBy(arc.direction) == Hindrance::kUnspecified;
     };
-    if (shot.model.cap() > 0 && std::ranges::none_of(found, is_permitted)) {
+    if (shot.model.cap() > 0 && (found.empty() || !std::ranges::all_of(found, is_permitted))) {
       std::ranges::copy(ShapedOnLimits(solver, range, fit, launch_time), std::back_inserter(found));
     }
   }
@@ -120,11 +120,14 @@ LobArcs FindByFlightTime(const Shot& shot, const ArcProblem& problem, const LobF
   LobArcs lob;
   if (thrown && direct.CanGive(*thrown)) {
     lob.arcs.Add(OntoLimits(shot, mount, thrown->arc, launch_time, FlightTime::kKept, budget));
-    // At the cap, faster throws of the same flight time may have a permitted direction.
-    if (mount.LimitBrokenBy(lob.arcs.arcs[0].direction) == Hindrance::kUnspecified ||
-        !direct.IsHeldByCap(thrown->arc)) {
-      return lob;
-    }
+    // At the cap, faster throws of the same flight time may have a direction that can be used.
+    const bool may_be_clipped =
+        model.cap() > 0 && (problem.speed + Length(problem.launcher.inherited) > model.cap() ||
+                            direct.IsHeldByCap(thrown->arc));
+    if (!may_be_clipped) return lob;
+    const std::optional<Candidate> verdict =
+        Judge(shot, mount, lob.arcs.arcs[0], launch_time, budget);
+    if (verdict && verdict->usable()) return lob;
   } else if (!direct.flown() || (thrown && model.cap() == 0)) {
     return lob;
   }
