@@ -13,14 +13,20 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "server/capture.h"
 #include "server/exchange.h"
 #include "server/memory_budget.h"
 #include "server/metrics.h"
 #include "server/pool.h"
 #include "server/read_limiter.h"
 #include "server/tokens.h"
+#include "server/transfer_monitor.h"
 
 namespace vorhalt::server {
+
+// HTTP/2's flow-control window: what a call may send before the server reads it. The read limiters
+// depend on its being small.
+inline constexpr int kWindowBytes = 64 << 10;
 
 class StreamCall;
 
@@ -49,10 +55,17 @@ struct Backend {
   const Metrics& metrics;
   // Null: no token is needed.
   const Tokens* tokens;
+  // Null: nothing is captured.
+  Capture* capture;
+  Clock::duration max_batch_work;
   Pool pool;
   MemoryBudget memory;
   Streams streams;
-  ReadLimiter read_limiter{{}};
+  TransferMonitor transfers;
+  // For SolveInterceptBatch, and for the other unary methods. Nearly all requests to those are
+  // small, so a connection may have all its calls waiting.
+  ReadLimiter batch_reads{{}};
+  ReadLimiter single_reads{{.waiting = 8192}};
   // The calls that have reached a handler and are not done. Shutdown waits for these.
   std::atomic<int> open_calls = 0;
 };
@@ -64,6 +77,7 @@ struct Method {
   std::string path;
   Exchange::Factory make_exchange;
   CallMetrics metrics;
+  const google::protobuf::MethodDescriptor& descriptor;
 };
 
 // The handlers take bytes and parse them themselves. If gRPC did the parsing, a malformed request
@@ -71,12 +85,9 @@ struct Method {
 // its side.
 using RawStream = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 
-// Serves a unary call whose request gRPC has already read, which has the least overhead per call.
-grpc::ServerUnaryReactor* ServeSingle(const Method& method, grpc::CallbackServerContext* context,
-                                      const grpc::ByteBuffer* request, grpc::ByteBuffer* reply);
 // Serves a unary call as a stream of one request. The two are the same on the wire, but this way
 // the handler runs before the request is read, and can refuse a large one without receiving it.
-RawStream* ServeBatch(const Method& method, grpc::CallbackServerContext* context);
+RawStream* ServeUnary(const Method& method, grpc::CallbackServerContext* context);
 // Serves a stream of batches, with one reply to each.
 RawStream* ServeStream(const Method& method, grpc::CallbackServerContext* context);
 

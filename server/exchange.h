@@ -1,5 +1,5 @@
 // One request on its way from bytes to a response: parsing, admission, and solving either on the
-// spot or in the pool. It knows nothing of gRPC.
+// spot or in the pool. exchange_kinds.cc has what differs between the methods.
 #ifndef VORHALT_SERVER_EXCHANGE_H_
 #define VORHALT_SERVER_EXCHANGE_H_
 
@@ -9,12 +9,15 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
-#include <string_view>
 
+#include "server/capture.h"
 #include "server/memory_budget.h"
 #include "server/metrics.h"
+#include "server/payload.h"
 #include "server/pool.h"
 #include "vorhalt/cost.h"
 
@@ -24,12 +27,6 @@ namespace vorhalt::server {
 inline constexpr int kMaxRequestBytes = 32 << 20;
 inline constexpr int kMaxParsedBytes = 64 << 20;
 
-// Counts a refusal that is due to overload, and returns its status.
-absl::Status Overloaded(const Metrics& metrics, Refusal reason);
-// OK for kAdmitted, and otherwise as above.
-absl::Status StatusOf(const Metrics& metrics, Pool::Verdict verdict);
-bool IsOverload(const absl::Status& status);
-
 // The call that a request came on.
 class Call {
  public:
@@ -37,7 +34,7 @@ class Call {
   virtual const std::string& Caller() = 0;
   virtual Clock::time_point Deadline() const = 0;
   virtual bool Cancelled() const = 0;
-  // From a worker: the exchange has ended, and may be destroyed.
+  // From any thread: the exchange has ended, and may be destroyed.
   virtual void Answered() = 0;
 
  protected:
@@ -53,6 +50,9 @@ class Exchange : public Task {
     MemoryBudget::Share& memory;
     Pool& pool;
     const Metrics& metrics;
+    // Null: nothing is captured.
+    Capture* capture;
+    Clock::duration max_batch_work;
   };
 
   using Factory = std::unique_ptr<Exchange> (*)(const Setting& setting);
@@ -61,18 +61,22 @@ class Exchange : public Task {
 
   virtual ~Exchange() = default;
 
-  // Returns true if the exchange has ended. Otherwise Call::Answered follows, perhaps even before
-  // this returns. `bytes` are not needed afterwards.
-  bool Begin(std::string_view bytes);
+  // Empties `request`. Call::Answered follows once. So does `admission_done`, when the request has
+  // been parsed and either queued or answered; by then the exchange may be gone. Each may come on
+  // any thread, and before this returns.
+  void Begin(grpc::ByteBuffer& request, std::function<void()> admission_done);
 
   // After the end. On a stream a status that is not OK is also written into the response.
   const absl::Status& status() const { return status_; }
   const google::protobuf::Message& response() const { return *response_; }
+  bool solved_inline() const { return solved_inline_; }
 
  protected:
   Exchange(const Setting& setting, const google::protobuf::Message& request_type,
            const google::protobuf::Message& response_type);
 
+  // Copies into request_ what a refusal must repeat, in case the request is never parsed.
+  virtual void Skim(Payload& /*payload*/) {}
   // Comes first, and converts the request. It may refuse it through status_, or bring deadline_
   // forward.
   virtual Cost Plan() = 0;
@@ -81,6 +85,10 @@ class Exchange : public Task {
   virtual bool SolveInline() = 0;
   // Comes last, whatever the status.
   virtual void Conclude() = 0;
+  // What makes a response with an OK status worth capturing.
+  virtual std::optional<Capture::Reason> Flaw() const = 0;
+  // The refusal when Task::CpuLimit is reached, for the kinds that set one.
+  virtual absl::Status OverLimit() const { return absl::InternalError("no limit on work is set"); }
 
   const Setting setting_;
   const Clock::time_point arrival_ = Clock::now();
@@ -96,13 +104,42 @@ class Exchange : public Task {
   google::protobuf::Message* const response_;
 
  private:
-  absl::Status Parse(std::string_view bytes);
+  // Prepare as a task, for a large request.
+  class Preparation final : public Task {
+   public:
+    explicit Preparation(Exchange& exchange) : exchange_(exchange) {}
+
+   private:
+    bool Step() override;
+    bool Cancelled() const override { return exchange_.Cancelled(); }
+    void Finish(const Report& report) override;
+
+    Exchange& exchange_;
+  };
+
+  // The stages, in their order. A status_ that is not OK skips to End.
+  void Prepare();
+  void Admit();
+  void End();
+
+  absl::Status Parse();
+  // Returns true if the pool has taken the request, which may then have ended already.
+  bool SolveOrSubmit();
   absl::Status Hold(std::int64_t bytes);
-  bool End(absl::Status status);
+  absl::Status StatusAfter(Ending ending) const;
+  std::optional<Capture::Reason> WhyCapture() const;
 
   bool Cancelled() const final { return setting_.call.Cancelled(); }
   void Interrupt() final { interrupted_ = true; }
   void Finish(const Report& report) final;
+
+  Payload payload_;
+  std::int64_t request_bytes_ = 0;
+  Preparation preparation_{*this};
+  std::function<void()> admission_done_;
+  Cost cost_;
+  bool parsed_ = false;
+  bool solved_inline_ = false;
 };
 
 }  // namespace vorhalt::server

@@ -5,18 +5,23 @@
 #include <absl/time/time.h>
 #include <grpc/support/log.h>
 #include <grpcpp/version_info.h>
+#include <poll.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <chrono>
-#include <cstdio>
+#include <csignal>
 #include <memory>
 #include <mutex>
 #include <string_view>
 #include <utility>
+
+#include "server/output_queue.h"
+#include "server/token_bucket.h"
 
 #if GRPC_CPP_VERSION_MINOR >= 65
 #include <absl/log/globals.h>
@@ -34,6 +39,27 @@ constexpr double kLinesPerSecond = 5;
 constexpr std::size_t kMaxMessageBytes = 2000;
 
 std::atomic<std::int64_t> dropped_lines = 0;
+
+// What waits for stderr, and how long an exit waits for that.
+constexpr int kMaxQueuedLogBytes = 64 << 10;
+constexpr std::chrono::milliseconds kLogFlushTimeout(200);
+// Never deleted, since gRPC's threads may log while the process exits.
+OutputQueue* log_queue = nullptr;
+
+// Not through stdio, whose lock an exit would wait for.
+void WriteToStderr(std::string_view line) {
+  while (!line.empty()) {
+    if (const ssize_t written = write(STDERR_FILENO, line.data(), line.size()); written >= 0) {
+      line.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd output = {STDERR_FILENO, POLLOUT, 0};
+      poll(&output, 1, -1);
+    } else if (errno != EINTR) {
+      ++dropped_lines;
+      return;
+    }
+  }
+}
 
 // Messages quote text from callers, which must not be able to forge a log line or control a
 // terminal.
@@ -56,26 +82,23 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   explicit StderrSink(bool json) : json_(json) {}
 
  private:
-  struct TokenBucket {
-    double lines = kBurstLines;
-    std::chrono::steady_clock::time_point updated;
+  struct Level {
+    TokenBucket rate{kBurstLines, kLinesPerSecond};
     // Lines dropped since the last one that was written. The next line reports this number.
     std::int64_t dropped = 0;
   };
 
   void sink_it_(const spdlog::details::log_msg& entry) override {
-    TokenBucket& bucket = buckets_[entry.level];
-    const auto now = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> passed = now - std::exchange(bucket.updated, now);
-    bucket.lines = std::min(kBurstLines, bucket.lines + kLinesPerSecond * passed.count());
-    if (bucket.lines < 1) {
-      ++bucket.dropped;
-      ++dropped_lines;
-      return;
+    Level& level = levels_[entry.level];
+    if (level.rate.Take()) {
+      const std::string line = Format(entry, level.dropped);
+      if (log_queue->Push(std::ssize(line), [line] { WriteToStderr(line); })) {
+        level.dropped = 0;
+        return;
+      }
     }
-    --bucket.lines;
-    const std::string line = Format(entry, std::exchange(bucket.dropped, 0));
-    std::fwrite(line.data(), 1, line.size(), stderr);
+    ++level.dropped;
+    ++dropped_lines;
   }
 
   void flush_() override {}
@@ -96,10 +119,10 @@ class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
   }
 
   const bool json_;
-  std::array<TokenBucket, spdlog::level::n_levels> buckets_;
+  std::array<Level, spdlog::level::n_levels> levels_;
 };
 
-// Never deleted, since gRPC's threads may log while the process exits.
+// Never deleted either.
 spdlog::logger* grpc_log = nullptr;
 
 // gRPC's errors are logged as warnings, since most are a caller's fault, such as a failed
@@ -131,6 +154,13 @@ void RedirectGrpcLog() {
 }  // namespace
 
 void StartLog(const std::string& level, bool json) {
+  log_queue = new OutputQueue(kMaxQueuedLogBytes);
+  // A failed assertion logs why, and then aborts.
+  std::signal(SIGABRT, [](int number) {
+    FlushLog();  // NOLINT(bugprone-signal-handler): it only reads atomics and sleeps.
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  });
   spdlog::set_default_logger(
       std::make_shared<spdlog::logger>("vorhalt", std::make_shared<StderrSink>(json)));
   spdlog::set_level(spdlog::level::from_str(level));
@@ -138,6 +168,8 @@ void StartLog(const std::string& level, bool json) {
   grpc_log->set_level(spdlog::get_level());
   RedirectGrpcLog();
 }
+
+void FlushLog() { log_queue->Flush(kLogFlushTimeout); }
 
 std::int64_t DroppedLogLines() { return dropped_lines; }
 

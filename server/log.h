@@ -1,4 +1,5 @@
-// The log on stderr, which spdlog's functions and gRPC both write to.
+// The log on stderr, which spdlog's functions and gRPC both write to. Logging never waits for
+// stderr: lines are queued, and dropped when the queue is full.
 #ifndef VORHALT_SERVER_LOG_H_
 #define VORHALT_SERVER_LOG_H_
 
@@ -12,7 +13,10 @@ namespace vorhalt::server {
 // hides no other. `level` is the lowest to be logged, by its name in spdlog.
 void StartLog(const std::string& level, bool json);
 
-// How many lines those limits have dropped.
+// Gives the queued lines a moment to be written. For the end of the process.
+void FlushLog();
+
+// How many lines were dropped, by those limits or because stderr did not take them.
 std::int64_t DroppedLogLines();
 
 }  // namespace vorhalt::server

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <string>
 
+#include "server/listener.h"
 #include "server/log.h"
 #include "server/options.h"
 #include "server/server.h"
@@ -56,6 +57,7 @@ absl::Status Run(int argc, char** argv) {
   // an operator sends the signal out of habit.
   std::signal(SIGHUP, SIG_IGN);
   TuneMalloc();
+  RaiseOpenFileLimit();
   // Debian builds Abseil with deadlock detection on. That records every use of gRPC's mutexes in
   // one graph under a global lock, which slows each call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
@@ -89,7 +91,7 @@ absl::Status Run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   const absl::Status status = vorhalt::server::Run(argc, argv);
-  if (status.ok()) return 0;
-  spdlog::error("{}", std::string(status.message()));
-  return 1;
+  if (!status.ok()) spdlog::error("{}", std::string(status.message()));
+  vorhalt::server::FlushLog();
+  return status.ok() ? 0 : 1;
 }

@@ -42,10 +42,11 @@ prometheus::Histogram* AddHistogram(Registry& registry, const char* name, const 
                                                                                     buckets);
 }
 
-// A solve takes microseconds, so the usual buckets from 5 ms would show nothing.
+// A solve takes microseconds, so the usual buckets from 5 ms would show nothing. A tick ends
+// between 10 and 25 ms, so those are finer, with the length of one at 60 Hz and at 30 Hz.
 prometheus::Histogram::BucketBoundaries LatencyBuckets() {
-  return {10e-6, 25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3,
-          25e-3, 50e-3, 0.1,   0.25,   0.5,    1,      2.5,  5,      10};
+  return {10e-6,   25e-6, 50e-6, 100e-6,  250e-6, 500e-6, 1e-3, 2.5e-3, 5e-3, 10e-3, 12.5e-3, 15e-3,
+          16.7e-3, 20e-3, 25e-3, 33.3e-3, 50e-3,  0.1,    0.25, 0.5,    1,    2.5,   5,       10};
 }
 
 Counters AddByLabel(Registry& registry, const char* name, const char* help, const char* label,
@@ -159,9 +160,10 @@ Metrics::Metrics()
                                        LatencyBuckets())),
       inline_seconds_(AddSolveSeconds(*registry_, "inline")),
       pool_seconds_(AddSolveSeconds(*registry_, "pool")),
-      refusals_(AddByLabel(
-          *registry_, "vorhalt_refusals_total", "Requests and streams that were not worked on.",
-          "reason", {"work", "deadline", "memory", "burst", "streams", "too_large", "token"})),
+      refusals_(AddByLabel(*registry_, "vorhalt_refusals_total",
+                           "Requests and streams that were not worked on.", "reason",
+                           {"work", "deadline", "memory", "burst", "streams", "arriving",
+                            "connections", "too_large", "stalled", "token"})),
       abandoned_(AddByLabel(*registry_, "vorhalt_abandoned_total",
                             "Admitted requests that were dropped unfinished.", "reason",
                             {"expired", "cancelled"})) {
@@ -211,7 +213,8 @@ void Metrics::Count(Refusal reason) const { refusals_[static_cast<int>(reason)]-
 void Metrics::Count(const Task::Report& report) const {
   queue_wait_seconds_->Observe(Seconds(report.waited));
   if (report.worked.count() > 0) pool_seconds_->Observe(Seconds(report.worked));
-  if (report.ending == Task::Ending::kDone) return;
+  // The latter is counted as a refusal.
+  if (report.ending == Task::Ending::kDone || report.ending == Task::Ending::kOverLimit) return;
   abandoned_[report.ending == Task::Ending::kExpired ? 0 : 1]->Increment();
 }
 

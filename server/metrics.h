@@ -26,9 +26,20 @@ inline double Seconds(Clock::duration time) { return std::chrono::duration<doubl
 // One counter for each value of an enum, indexed by that value.
 using Counters = std::vector<prometheus::Counter*>;
 
-// Why a request was refused. The first five mean that the server is overloaded, so a retry may
-// succeed. The order is that of the labels of vorhalt_refusals_total in metrics.cc.
-enum class Refusal { kWork, kDeadline, kMemory, kBurst, kStreams, kTooLarge, kToken };
+// Why a request was refused. All before kTooLarge mean that the server is overloaded, so a retry
+// may succeed. The order is that of the labels of vorhalt_refusals_total in metrics.cc.
+enum class Refusal {
+  kWork,
+  kDeadline,
+  kMemory,
+  kBurst,
+  kStreams,
+  kArriving,
+  kConnections,
+  kTooLarge,
+  kStalled,
+  kToken
+};
 
 // Which files were reloaded.
 enum class Secret { kTls, kTokens };

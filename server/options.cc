@@ -38,6 +38,15 @@ ABSL_FLAG(absl::Duration, max_backlog, absl::Milliseconds(250),
           "The estimated work that is admitted, for each worker.");
 ABSL_FLAG(int, max_held_mib, 96, "MiB for admitted requests and unsent replies.");
 ABSL_FLAG(int, max_streams, 1024, "Open StreamIntercepts calls.");
+ABSL_FLAG(absl::Duration, max_batch_work, absl::Seconds(10),
+          "The CPU time after which a batch is refused.");
+ABSL_FLAG(absl::Duration, stall_timeout, absl::Seconds(10),
+          "How long a request may take to arrive, and a reply to be read.");
+ABSL_FLAG(std::string, capture_dir, "",
+          "A folder for refused, undecided and slow requests, for vorhalt replay. Empty: none.");
+ABSL_FLAG(int, capture_max_mib, 64, "MiB of captures, beyond which the oldest are deleted.");
+ABSL_FLAG(absl::Duration, capture_slow, absl::Milliseconds(100),
+          "A request that takes longer is captured as slow.");
 ABSL_FLAG(absl::Duration, drain_delay, absl::Milliseconds(500),
           "After SIGTERM, how long it reports NOT_SERVING and still takes calls.");
 ABSL_FLAG(absl::Duration, shutdown_timeout, absl::Seconds(10),
@@ -199,6 +208,8 @@ absl::Status TakeLimits(Options& options) {
   options.max_backlog = TimeOf(FLAGS_max_backlog);
   options.max_held_bytes = std::int64_t{1 << 20} * absl::GetFlag(FLAGS_max_held_mib);
   options.max_streams = absl::GetFlag(FLAGS_max_streams);
+  options.max_batch_work = TimeOf(FLAGS_max_batch_work);
+  options.stall_timeout = TimeOf(FLAGS_stall_timeout);
   options.drain_delay = TimeOf(FLAGS_drain_delay);
   options.shutdown_timeout = TimeOf(FLAGS_shutdown_timeout);
   options.max_connection_age = TimeOf(FLAGS_max_connection_age);
@@ -207,11 +218,22 @@ absl::Status TakeLimits(Options& options) {
   status.Update(CheckRange(FLAGS_max_backlog, absl::Milliseconds(1), absl::Hours(1)));
   status.Update(CheckRange(FLAGS_max_held_mib, 1, 1 << 20));
   status.Update(CheckRange(FLAGS_max_streams, 1, 1'000'000));
+  status.Update(CheckRange(FLAGS_max_batch_work, absl::Milliseconds(10), absl::Hours(24)));
+  status.Update(CheckRange(FLAGS_stall_timeout, absl::Milliseconds(100), absl::Hours(1)));
   status.Update(CheckRange(FLAGS_drain_delay, absl::ZeroDuration(), absl::Hours(1)));
   status.Update(CheckRange(FLAGS_shutdown_timeout, absl::ZeroDuration(), absl::Hours(1)));
   if (options.max_connection_age.count() != 0) {
     status.Update(CheckRange(FLAGS_max_connection_age, absl::Seconds(1), absl::Hours(240)));
   }
+  return status;
+}
+
+absl::Status TakeCapture(Options& options) {
+  options.capture_dir = absl::GetFlag(FLAGS_capture_dir);
+  options.capture_max_bytes = std::int64_t{1 << 20} * absl::GetFlag(FLAGS_capture_max_mib);
+  options.capture_slow = TimeOf(FLAGS_capture_slow);
+  absl::Status status = CheckRange(FLAGS_capture_max_mib, 1, 1 << 20);
+  status.Update(CheckRange(FLAGS_capture_slow, absl::ZeroDuration(), absl::Hours(1)));
   return status;
 }
 
@@ -236,7 +258,7 @@ absl::Status ParseOptions(int argc, char** argv, Options& options) {
   options.unknown_variables = UnknownVariables();
   absl::Status status = ReadEnvironment();
   status.Update(ReadCommandLine(argc, argv));
-  for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeSecrets}) {
+  for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeCapture, TakeSecrets}) {
     status.Update(take(options));
   }
   return status;

@@ -35,6 +35,13 @@ struct Options {
   std::chrono::nanoseconds max_backlog = {};
   std::int64_t max_held_bytes = 0;
   int max_streams = 0;
+  std::chrono::nanoseconds max_batch_work = {};
+  std::chrono::nanoseconds stall_timeout = {};
+
+  // Empty: nothing is captured.
+  std::string capture_dir;
+  std::int64_t capture_max_bytes = 0;
+  std::chrono::nanoseconds capture_slow = {};
 
   std::chrono::nanoseconds drain_delay = {};
   std::chrono::nanoseconds shutdown_timeout = {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <system_error>
 
 #include "server/fair_share.h"
 
@@ -19,9 +20,15 @@ constexpr microseconds kTurn(500);
 constexpr microseconds kShortTask(500);
 // What a task costs its worker beside its steps: the wake-up and the reply.
 constexpr microseconds kTaskOverhead(50);
-// A step is never paused for another. When every worker has been in one turn for this long, a
-// standby thread serves the callers who would otherwise have to wait.
-constexpr milliseconds kStuck(10);
+// A turn goes to the background when it has used this much CPU time, or has lasted this long. The
+// first is twice what a batch's turn takes, and well within a tick: `./dev stress neighbours` shows
+// a value that is too high.
+constexpr milliseconds kLongTurnCpu(3);
+constexpr milliseconds kLongTurn(25);
+// How often that is looked at while any worker is busy.
+constexpr milliseconds kTurnCheckPeriod(2);
+// Bounds the threads. With so many turns in the background, a long one keeps its worker.
+constexpr int kMaxBackgroundPerWorker = 32;
 // A job that nobody wants any more is noticed within this time.
 constexpr milliseconds kSweepPeriod(5);
 // How long an idle flow's correction of estimates lasts.
@@ -31,6 +38,7 @@ constexpr int kFloodRefusals = 3;
 
 // The prefixes of a flow's name, before the caller. The last marks a caller with tasks too small
 // for the pool, and never has a job.
+constexpr char kExempt[] = "exempt ";
 constexpr char kShort[] = "short ";
 constexpr char kLong[] = "long ";
 constexpr char kSmall[] = "small ";
@@ -48,11 +56,12 @@ struct Pool::Job {
   Task* task;
   Flow* flow;
   Clock::duration estimate;
-  // What admission counted.
+  // What admission counted. 0 only for an exempt job.
   Clock::duration charge;
   Clock::time_point deadline;
   Clock::time_point admitted;
   Task::Report report = {};
+  Clock::duration cpu = {};
   bool started = false;
   bool queued = false;
   int running = 0;
@@ -60,21 +69,30 @@ struct Pool::Job {
   int unfinished_turns = 0;
 };
 
-Pool::Pool(int workers, Clock::duration backlog)
-    : limit_(workers * backlog), turn_starts_(workers, kNever) {
-  for (int worker = 0; worker < workers; ++worker) threads_.emplace_back(&Pool::Work, this, worker);
-  threads_.emplace_back(&Pool::StandBy, this);
-  threads_.emplace_back(&Pool::Sweep, this);
+struct Pool::Turn {
+  Job* job;
+  const OsThread& thread;
+  Clock::time_point start;
+  Clock::duration cpu_at_start;
+  bool background = false;
+};
+
+Pool::Pool(int workers, Clock::duration backlog) : workers_(workers), limit_(workers * backlog) {
+  const std::lock_guard lock(mutex_);
+  for (int worker = 0; worker < workers; ++worker) StartWorker();
+  supervisor_ = std::thread(&Pool::Supervise, this);
 }
 
 Pool::~Pool() {
   Lock lock(mutex_);
   stopping_ = true;
   lock.unlock();
-  for (auto* condition : {&work_ready_, &standby_needed_, &sweep_due_}) condition->notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  work_ready_.notify_all();
+  sweep_due_.notify_all();
+  supervisor_.join();
   lock.lock();
-  while (Job* job = Next(false)) {
+  thread_ended_.wait(lock, [this] { return threads_ == 0; });
+  while (Job* job = Next()) {
     job->report.ending = Task::Ending::kCancelled;
     Dequeue(job);
     Retire(job, lock);
@@ -101,17 +119,26 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
   if (flow.charge.count() == 0) ++flows_with_jobs_;
   flow.charge += charge;
   in_flight_ += charge;
-  Enqueue(new Job{task, &flow, estimate, charge, deadline, now}, false);
+  Add(new Job{task, &flow, estimate, charge, deadline, now}, lock);
+  return Verdict::kAdmitted;
+}
 
+void Pool::SubmitExempt(Task* task, const std::string& caller, Clock::time_point deadline) {
+  Lock lock(mutex_);
+  Add(new Job{task, &flows_[kExempt + caller], {}, {}, deadline, Clock::now()}, lock);
+}
+
+void Pool::Add(Job* job, Lock& lock) {
+  ++job->flow->jobs;
+  Enqueue(job, false);
   const bool must_wait = jobs_ > 1;
-  const Clock::time_point sweep = std::min(now + kSweepPeriod, must_wait ? deadline : kNever);
+  const Clock::time_point sweep =
+      std::min(job->admitted + kSweepPeriod, must_wait ? job->deadline : kNever);
   const bool sweep_sooner = sweep < next_sweep_;
   if (sweep_sooner) next_sweep_ = sweep;
-  const bool stuck = AllStuck(now);
   lock.unlock();
-  (stuck ? standby_needed_ : work_ready_).notify_one();
+  work_ready_.notify_one();
   if (sweep_sooner) sweep_due_.notify_one();
-  return Verdict::kAdmitted;
 }
 
 Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline) const {
@@ -176,55 +203,47 @@ void Pool::Dequeue(Job* job) {
   job->queued = false;
 }
 
-Pool::Job* Pool::Next(bool standby) const {
+Pool::Job* Pool::Next() const {
   const Flow* next = nullptr;
   for (const Flow* flow : ready_) {
-    if (standby && flow->running > 0) continue;
+    // More of its turns would only share the CPUs that its long ones already have.
+    if (flow->running >= workers_ || (flow->background > 0 && background_ >= workers_)) continue;
     if (next == nullptr || flow->served < next->served) next = flow;
   }
   return next == nullptr ? nullptr : next->queue.front();
 }
 
-bool Pool::AllStuck(Clock::time_point now) const {
-  return std::ranges::max(turn_starts_) < now - kStuck;
+void Pool::StartWorker() {
+  std::thread(&Pool::Work, this).detach();
+  ++threads_;
 }
 
-void Pool::Work(int worker) {
+void Pool::Work() {
+  const OsThread thread;
   Lock lock(mutex_);
   while (!stopping_) {
-    if (Job* job = Next(false)) {
-      turn_starts_[worker] = Clock::now();
-      TakeTurn(job, lock);
-      turn_starts_[worker] = kNever;
-    } else {
+    if (Job* job = Next(); job == nullptr) {
       work_ready_.wait(lock);
+    } else if (!TakeTurn(job, thread, lock)) {
+      break;
     }
   }
+  --threads_;
+  thread_ended_.notify_all();
 }
 
-void Pool::StandBy() {
-  Lock lock(mutex_);
-  while (!stopping_) {
-    if (Job* job = AllStuck(Clock::now()) ? Next(true) : nullptr) {
-      TakeTurn(job, lock);
-    } else {
-      standby_needed_.wait(lock);
-    }
-  }
-}
-
-void Pool::TakeTurn(Job* job, Lock& lock) {
+bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
   Flow& flow = *job->flow;
-  const Clock::time_point start = Clock::now();
+  Turn turn = {job, thread, Clock::now(), thread.CpuTime()};
   served_ = std::max(served_, flow.served);
   if (!job->started) {
     job->started = true;
-    job->report.waited = start - job->admitted;
+    job->report.waited = turn.start - job->admitted;
     Dequeue(job);
   }
   ++job->running;
   ++flow.running;
-  running_.push_back(job);
+  turns_.push_back(&turn);
   const int unfinished_turns = job->unfinished_turns;
   const bool work_for_others = !ready_.empty();
   lock.unlock();
@@ -232,31 +251,64 @@ void Pool::TakeTurn(Job* job, Lock& lock) {
 
   bool more = true;
   std::optional<Task::Ending> abandoned;
-  Clock::time_point now = start;
-  while (more && now - start < kTurn && !(abandoned = WhyAbandon(*job->task, job->deadline, now))) {
+  Clock::time_point now = turn.start;
+  while (more && now - turn.start < kTurn &&
+         !(abandoned = WhyAbandon(*job->task, job->deadline, now))) {
     more = job->task->Step();
     now = Clock::now();
   }
+  const Clock::duration cpu = more ? thread.CpuTime() - turn.cpu_at_start : Clock::duration();
 
   lock.lock();
   --job->running;
   --flow.running;
-  running_.erase(std::ranges::find(running_, job));
-  flow.served += now - start;
-  job->report.worked += now - start;
-  busy_ += now - start;
+  std::erase(turns_, &turn);
+  if (turn.background) {
+    --flow.background;
+    --background_;
+    // Next may have passed over flows because of this turn.
+    work_ready_.notify_all();
+  }
+  flow.served += now - turn.start;
+  job->report.worked += now - turn.start;
+  busy_ += now - turn.start;
+  job->cpu += cpu;
+  if (more && job->cpu > job->task->CpuLimit()) job->report.ending = Task::Ending::kOverLimit;
   if (abandoned) job->report.ending = *abandoned;
+  AfterTurn(job, more, unfinished_turns, lock);
+  return !turn.background;
+}
+
+void Pool::AfterTurn(Job* job, bool more, int unfinished_turns_before, Lock& lock) {
   const bool wanted = job->report.ending == Task::Ending::kDone;
   if (wanted && more) {
     ++job->unfinished_turns;
     if (!job->queued) Enqueue(job, true);
-    // This may be the standby, which will not come back for it.
+    // Another worker may share it.
     work_ready_.notify_one();
     return;
   }
   // A turn that has ended since this one began may have left pieces that this one did not see.
-  if (job->queued && (!wanted || job->unfinished_turns == unfinished_turns)) Dequeue(job);
+  if (job->queued && (!wanted || job->unfinished_turns == unfinished_turns_before)) Dequeue(job);
   if (!job->queued && job->running == 0) Retire(job, lock);
+}
+
+void Pool::MoveLongTurnsToBackground(Clock::time_point now) {
+  for (Turn* turn : turns_) {
+    if (background_ >= kMaxBackgroundPerWorker * workers_) return;
+    const Clock::duration age = now - turn->start;
+    if (turn->background || age < kLongTurnCpu) continue;
+    if (age < kLongTurn && turn->thread.CpuTime() - turn->cpu_at_start < kLongTurnCpu) continue;
+    try {
+      StartWorker();
+    } catch (const std::system_error&) {
+      return;  // The host allows no more threads, so this one has to stay a worker.
+    }
+    turn->thread.LowerPriority();
+    turn->background = true;
+    ++turn->job->flow->background;
+    ++background_;
+  }
 }
 
 void Pool::Retire(Job* job, Lock& lock) {
@@ -269,54 +321,66 @@ void Pool::Retire(Job* job, Lock& lock) {
     flow.estimated += job->estimate - flow.estimated / 8;
     flow.measured += job->report.worked - flow.measured / 8;
   }
-  --jobs_;
-  flow.charge -= job->charge;
-  in_flight_ -= job->charge;
-  if (flow.charge.count() == 0) --flows_with_jobs_;
+  --flow.jobs;
+  if (job->charge.count() > 0) {
+    --jobs_;
+    flow.charge -= job->charge;
+    in_flight_ -= job->charge;
+    if (flow.charge.count() == 0) --flows_with_jobs_;
+  }
   lock.unlock();
   job->task->Finish(job->report);
   lock.lock();
 }
 
-void Pool::Sweep() {
+void Pool::Sweep(Clock::time_point now, Lock& lock) {
+  std::erase_if(flows_, [&](const auto& entry) {
+    return entry.second.jobs == 0 && entry.second.last_used < now - kFlowMemory;
+  });
+  next_sweep_ = flows_.empty() ? kNever : now + kSweepPeriod;
+  for (const Turn* turn : turns_) {
+    if (const auto ending = WhyAbandon(*turn->job->task, turn->job->deadline, now)) {
+      turn->job->report.ending = *ending;
+      turn->job->task->Interrupt();
+    }
+  }
+
+  std::vector<Job*> unwanted;
+  for (const Flow* flow : ready_) {
+    for (Job* job : flow->queue) {
+      if (job->running > 0) continue;
+      if (const auto ending = WhyAbandon(*job->task, job->deadline, now)) {
+        job->report.ending = *ending;
+        unwanted.push_back(job);
+      } else {
+        next_sweep_ = std::min(next_sweep_, std::max(job->deadline, now + milliseconds(1)));
+      }
+    }
+  }
+  for (Job* job : unwanted) Dequeue(job);
+  for (Job* job : unwanted) Retire(job, lock);
+}
+
+void Pool::Supervise() {
   Lock lock(mutex_);
   while (!stopping_) {
     const Clock::time_point now = Clock::now();
-    if (now < next_sweep_) {
-      if (const Clock::time_point due = next_sweep_; due == kNever) {
-        sweep_due_.wait(lock);
-      } else {
-        sweep_due_.wait_until(lock, due);
-      }
-      continue;
+    MoveLongTurnsToBackground(now);
+    const bool working = std::ssize(turns_) > background_;
+    const Clock::time_point due = std::min(next_sweep_, working ? now + kTurnCheckPeriod : kNever);
+    if (now >= next_sweep_) {
+      Sweep(now, lock);
+    } else if (due == kNever) {
+      sweep_due_.wait(lock);
+    } else {
+      sweep_due_.wait_until(lock, due);
     }
-    std::erase_if(flows_, [&](const auto& entry) {
-      return entry.second.charge.count() == 0 && entry.second.last_used < now - kFlowMemory;
-    });
-    next_sweep_ = flows_.empty() ? kNever : now + kSweepPeriod;
-    for (Job* job : running_) {
-      if (const auto ending = WhyAbandon(*job->task, job->deadline, now)) {
-        job->report.ending = *ending;
-        job->task->Interrupt();
-      }
-    }
-
-    std::vector<Job*> unwanted;
-    for (const Flow* flow : ready_) {
-      for (Job* job : flow->queue) {
-        if (job->running > 0) continue;
-        if (const auto ending = WhyAbandon(*job->task, job->deadline, now)) {
-          job->report.ending = *ending;
-          unwanted.push_back(job);
-        } else {
-          next_sweep_ = std::min(next_sweep_, std::max(job->deadline, now + milliseconds(1)));
-        }
-      }
-    }
-    for (Job* job : unwanted) Dequeue(job);
-    if (!ready_.empty() && AllStuck(now)) standby_needed_.notify_one();
-    for (Job* job : unwanted) Retire(job, lock);
   }
+}
+
+int Pool::background_turns() const {
+  const std::lock_guard lock(mutex_);
+  return background_;
 }
 
 Clock::duration Pool::in_flight() const {

@@ -3,6 +3,10 @@
 //
 // Callers get equal shares of the workers' time, in turns of about a millisecond. One caller's
 // tasks start in order, and the oldest takes every worker that it can use.
+//
+// A step cannot be paused, and nothing tells beforehand which will be long. So a turn that overruns
+// is moved to the background: its thread gets a lower priority and ends with the turn, and a new
+// thread takes its place as a worker. The kernel then preempts the long work for the short.
 #ifndef VORHALT_SERVER_POOL_H_
 #define VORHALT_SERVER_POOL_H_
 
@@ -15,13 +19,15 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/os_thread.h"
+
 namespace vorhalt::server {
 
 using Clock = std::chrono::steady_clock;
 
 class Task {
  public:
-  enum class Ending { kDone, kExpired, kCancelled };
+  enum class Ending { kDone, kExpired, kCancelled, kOverLimit };
 
   struct Report {
     Ending ending = Ending::kDone;
@@ -40,6 +46,8 @@ class Task {
   // The task has expired or was cancelled while a step is running, and that step should end soon.
   // Comes from another thread, under the pool's lock.
   virtual void Interrupt() {}
+  // No further turn starts once its turns have used so much CPU time, and it ends as kOverLimit.
+  virtual Clock::duration CpuLimit() const { return Clock::duration::max(); }
 
   // Comes once, after the last step and under no lock. The pool does not touch the task again.
   virtual void Finish(const Report& report) = 0;
@@ -62,6 +70,10 @@ class Pool {
   Verdict Submit(Task* task, const std::string& caller, Clock::duration estimate,
                  Clock::time_point deadline = Clock::time_point::max());
 
+  // For work that something else limits, as the memory budget does parsing. It is never refused and
+  // not counted as work in flight, and does not wait behind the caller's other tasks.
+  void SubmitExempt(Task* task, const std::string& caller, Clock::time_point deadline);
+
   // For a task whose size is not known yet. If the caller keeps having tasks refused, and has
   // none of another size that pass, this is the verdict on one more like them. Otherwise it is
   // kAdmitted.
@@ -69,7 +81,9 @@ class Pool {
   // The caller had a task that was too small for the pool.
   void NoteSmall(const std::string& caller);
 
-  int workers() const { return static_cast<int>(turn_starts_.size()); }
+  int workers() const { return workers_; }
+  // The turns that are running in the background.
+  int background_turns() const;
   Clock::duration limit() const { return limit_; }
   // The work of the tasks that are admitted and not finished, as it was counted at admission.
   Clock::duration in_flight() const;
@@ -78,6 +92,7 @@ class Pool {
 
  private:
   struct Job;
+  struct Turn;
 
   // The tasks of one caller. Short and long tasks have separate flows, so that the short ones need
   // not wait for the long ones.
@@ -86,7 +101,10 @@ class Pool {
     std::deque<Job*> queue;
     // The estimated work of all its jobs, queued or running.
     Clock::duration charge = {};
+    int jobs = 0;
+    // Its turns, and how many of those are in the background.
     int running = 0;
+    int background = 0;
     // The workers' time that it has had. The flow with the least goes next.
     Clock::duration served = {};
     // Exponentially weighted sums over its finished jobs. Their ratio corrects the next estimate.
@@ -104,44 +122,54 @@ class Pool {
   Verdict Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
                 Clock::time_point now) const;
   bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
+  // Queues a new job, unlocks, and wakes the threads that must know.
+  void Add(Job* job, Lock& lock);
   void Enqueue(Job* job, bool in_front);
   void Dequeue(Job* job);
-  // Null: nothing to do. The standby takes only flows that have no worker.
-  Job* Next(bool standby) const;
-  bool AllStuck(Clock::time_point now) const;
-  void Work(int worker);
-  void StandBy();
-  void TakeTurn(Job* job, Lock& lock);
+  // Null: nothing that a worker may take.
+  Job* Next() const;
+  // Needs the mutex.
+  void StartWorker();
+  void Work();
+  // Returns false if the turn was moved to the background, so that this thread is no worker now.
+  bool TakeTurn(Job* job, const OsThread& thread, Lock& lock);
+  // Queues the job again after a turn, or retires it.
+  void AfterTurn(Job* job, bool more, int unfinished_turns_before, Lock& lock);
+  void MoveLongTurnsToBackground(Clock::time_point now);
   // Ends a job that is neither queued nor running.
   void Retire(Job* job, Lock& lock);
   // Ends the queued jobs that nobody wants any more, interrupts the running ones, and forgets the
   // flows that have gone quiet.
-  void Sweep();
+  void Sweep(Clock::time_point now, Lock& lock);
+  // The thread that calls Sweep and MoveLongTurnsToBackground.
+  void Supervise();
 
+  const int workers_;
   const Clock::duration limit_;
 
   mutable std::mutex mutex_;
   std::condition_variable work_ready_;
-  std::condition_variable standby_needed_;
+  std::condition_variable thread_ended_;
   std::condition_variable sweep_due_;
   bool stopping_ = false;
   std::unordered_map<std::string, Flow> flows_;
   // The flows whose queues are not empty.
   std::vector<Flow*> ready_;
-  // One entry for each turn that is running.
-  std::vector<Job*> running_;
+  std::vector<Turn*> turns_;
+  int background_ = 0;
+  // The workers and the threads in the background. They are detached, since they come and go.
+  int threads_ = 0;
+  // These two leave out the exempt jobs.
   int jobs_ = 0;
   int flows_with_jobs_ = 0;
   Clock::duration in_flight_ = {};
   Clock::duration busy_ = {};
   // The `served` at which an idle flow resumes, so that it gains no credit by idling.
   Clock::duration served_ = {};
-  // When each worker began its present turn. time_point::max(): it is idle.
-  std::vector<Clock::time_point> turn_starts_;
   // The last refusal in any flow.
   Clock::time_point refused_at_ = Clock::time_point::min();
   Clock::time_point next_sweep_ = Clock::time_point::max();
-  std::vector<std::thread> threads_;
+  std::thread supervisor_;
 };
 
 }  // namespace vorhalt::server

@@ -33,7 +33,7 @@ class ReadLimiter {
 
   struct Limits {
     int permits = 32;
-    int permits_per_caller = 8;
+    int permits_per_caller = 4;
     // The readers that may wait for a permit. Callers share this number by FitsFairly.
     int waiting = 1024;
     // An older permit is given to the next reader, so that a slow sender does not hold up the

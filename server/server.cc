@@ -1,17 +1,19 @@
 #include "server/server.h"
 
 #include <grpc/grpc.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
+#include <grpcpp/version_info.h>
 #include <spdlog/spdlog.h>
 
 #include <chrono>
 #include <cstdlib>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "server/log.h"
 #include "server/process_metrics.h"
@@ -19,17 +21,19 @@
 namespace vorhalt::server {
 namespace {
 
-// HTTP/2's flow-control window: what a call may send before the server reads it. The read limiter
-// depends on its being small. gRPC's bandwidth probe would widen it to megabytes, and is turned
-// off.
-constexpr int kWindowBytes = 64 << 10;
 constexpr int kMaxFrameBytes = 1 << 20;
 constexpr int kMaxCallsPerConnection = 2048;
-// gRPC's memory for requests that it has not yet handed over. Beyond this it cancels calls, so it
-// is a last resort behind the read limiter.
-constexpr int kTransportBytes = 96 << 20;
-// Caps gRPC's threads for synchronous calls. Only the reflection service has such calls.
-constexpr int kMaxReflectionThreads = 16;
+// For requests that gRPC has not yet handed over. One caller's share holds two of the largest.
+constexpr int kArrivingBytes = 3 * kMaxRequestBytes;
+constexpr std::chrono::milliseconds kTransferCheckPeriod(20);
+// gRPC's own quota. Beyond it gRPC resets calls at random, so it is a last resort, well above what
+// the transfer monitor lets arrive between two checks.
+constexpr int kTransportBytes = 256 << 20;
+// Files that the gRPC port leaves to the rest. The health port may use half of them, and the others
+// are for scrapes, reloads and captures.
+constexpr int kSpareFiles = 64;
+// The first release with fixes for all the advisories in the warning below.
+constexpr bool kGrpcHasFixes = GRPC_CPP_VERSION_MAJOR > 1 || GRPC_CPP_VERSION_MINOR >= 60;
 
 // At shutdown, how long connections stay open after the last call, so that its reply gets through.
 constexpr std::chrono::milliseconds kLinger(100);
@@ -42,21 +46,19 @@ int Milliseconds(std::chrono::nanoseconds time) {
 
 // The settings that the gRPC port and the health port share.
 void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
-  // With SO_REUSEPORT, gRPC's default, a second server on a taken port would silently share it.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
 
   builder.SetMaxReceiveMessageSize(max_request_bytes);
-  // Compression is off because gRPC applies that limit before decompressing, so a small message
-  // could take any amount of memory. Little is lost: columns of doubles hardly compress.
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  // Nothing is decompressed, because gRPC 1.51 applies that limit first, so a small message could
+  // take any amount of memory. Little is lost: columns of doubles hardly compress. The handlers
+  // refuse such a request. If gRPC did, they would see it as cancelled.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  // gRPC's bandwidth probe would widen the window to megabytes.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kWindowBytes);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kMaxFrameBytes);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(kTransportBytes).SetMaxThreads(kMaxReflectionThreads));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
 
   // The C++ client sends a keepalive ping every 10 s, also while it has no calls. By default gRPC
   // takes that for abuse and closes the connection.
@@ -70,22 +72,66 @@ void SetTransport(grpc::ServerBuilder& builder, int max_request_bytes) {
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000);
 }
 
+// Starts a server for the connections that a bound listener accepts. Null if it cannot.
+std::unique_ptr<grpc::Server> StartOn(Listener& listener, grpc::ServerBuilder& builder,
+                                      std::shared_ptr<grpc::ServerCredentials> credentials,
+                                      Service& service) {
+  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+  const std::shared_ptr<Acceptor> acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+      std::move(credentials));
+  builder.RegisterCallbackGenericService(&service);
+  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (!server) return nullptr;
+  server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
+  listener.Start([acceptor](int listening_socket, int socket) {
+    Acceptor::NewConnectionParameters connection;
+    connection.listener_fd = listening_socket;
+    connection.fd = socket;
+    acceptor->HandleNewConnection(&connection);
+  });
+  return server;
+}
+
+void WarnIfExposed(const Listener& listener, const Address& address) {
+  if (kGrpcHasFixes || listener.loopback_only()) return;
+  spdlog::warn(
+      "{} is open beyond loopback, and gRPC {} has known faults that let a peer stop or exhaust "
+      "the server, such as CVE-2023-44487; use the container image, or build on a current gRPC",
+      address.ToString(), grpc::Version());
+}
+
 }  // namespace
 
 Server::Server(const Options& options)
     : options_(options),
       security_(options),
+      capture_(options.capture_dir.empty() ? nullptr : std::make_unique<Capture>(options)),
+      listener_(metrics_, kSpareFiles),
+      health_listener_(metrics_, kSpareFiles / 2),
       backend_{.metrics = metrics_,
                .tokens = security_.tokens(),
+               .capture = capture_.get(),
+               .max_batch_work = options.max_batch_work,
                .pool = Pool(options.workers, options.max_backlog),
                .memory = MemoryBudget(options.max_held_bytes),
-               .streams = Streams(options.max_streams)},
-      service_(backend_, metrics_) {
+               .streams = Streams(options.max_streams),
+               .transfers = TransferMonitor({.arriving_bytes = kArrivingBytes,
+                                             .unsent_bytes = options.max_held_bytes / 2,
+                                             .stall_timeout = options.stall_timeout},
+                                            std::bind_front(&Listener::BytesReceived, &listener_))},
+      service_(backend_, metrics_),
+      health_service_(backend_.transfers),
+      transfer_thread_(std::bind_front(&Server::MonitorTransfers, this)) {
   WatchProcess(metrics_);
   WatchLoad();
 }
 
-Server::~Server() { metrics_.StopWatching(); }
+Server::~Server() {
+  listener_.Stop();
+  health_listener_.Stop();
+  metrics_.StopWatching();
+}
 
 void Server::WatchLoad() {
   const Pool& pool = backend_.pool;
@@ -101,26 +147,39 @@ void Server::WatchLoad() {
                  [&] { return memory.held(); });
   metrics_.Watch("vorhalt_held_limit_bytes", "The limit on the held bytes.",
                  [&] { return memory.limit(); });
+  metrics_.Watch("vorhalt_arriving_bytes", "Estimated memory of requests that are still arriving.",
+                 [this] { return backend_.transfers.arriving_bytes(); });
+  metrics_.Watch("vorhalt_background_threads", "Threads that finish long work at a low priority.",
+                 [&] { return pool.background_turns(); });
+  metrics_.Watch("vorhalt_captures_total", "Requests written to --capture_dir.",
+                 [this] { return capture_ ? capture_->written() : 0; });
+  metrics_.Watch("vorhalt_captures_dropped_total",
+                 "Requests left out by a limit or a failed write.",
+                 [this] { return capture_ ? capture_->dropped() : 0; });
   metrics_.Watch("vorhalt_open_streams", "Open StreamIntercepts calls.",
                  [this] { return backend_.streams.size(); });
   metrics_.Watch("vorhalt_tls_certificate_expiry_timestamp_seconds",
                  "When the server's certificate expires, in seconds since 1970. 0 without TLS.",
                  [this] { return security_.CertificateExpiry(); });
-  metrics_.Watch("vorhalt_log_lines_dropped_total", "Log lines dropped by the rate limit.",
-                 DroppedLogLines);
+  metrics_.Watch("vorhalt_log_lines_dropped_total",
+                 "Log lines dropped by the rate limit or a full stderr.", DroppedLogLines);
 }
 
 absl::Status Server::Start() {
   if (absl::Status status = security_.Load(); !status.ok()) return status;
+  if (capture_) {
+    if (absl::Status status = capture_->Open(); !status.ok()) return status;
+  }
   if (options_.metrics_listen) {
     const absl::StatusOr<Address> address = metrics_.Serve(*options_.metrics_listen);
     if (!address.ok()) return address.status();
     spdlog::info("serving metrics on http://{}/metrics", address->ToString());
   }
   grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
   Address bound = options_.listen;
+  if (!listener_.Bind(bound)) return CannotListen("--listen", options_.listen);
+  WarnIfExposed(listener_, bound);
   grpc::ServerBuilder builder;
   SetTransport(builder, kMaxRequestBytes);
   if (options_.max_connection_age.count() > 0) {
@@ -128,11 +187,8 @@ absl::Status Server::Start() {
                                Milliseconds(options_.max_connection_age));
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_GRACE_MS, 120'000);
   }
-  builder.AddListeningPort(bound.ToString(), security_.MakeCredentials(), &bound.port);
-  builder.RegisterService(&service_);
-  server_ = builder.BuildAndStart();
+  server_ = StartOn(listener_, builder, security_.MakeCredentials(), service_);
   if (!server_) return CannotListen("--listen", options_.listen);
-  server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
 
   if (options_.health_listen) {
     if (absl::Status status = StartHealth(*options_.health_listen); !status.ok()) return status;
@@ -141,22 +197,29 @@ absl::Status Server::Start() {
   return absl::OkStatus();
 }
 
-absl::Status Server::StartHealth(const Address& address) {
-  Address bound = address;
+absl::Status Server::StartHealth(Address address) {
+  if (!health_listener_.Bind(address)) return CannotListen("--health_listen", address);
+  WarnIfExposed(health_listener_, address);
   grpc::ServerBuilder builder;
   SetTransport(builder, kWindowBytes);
-  builder.AddListeningPort(address.ToString(), grpc::InsecureServerCredentials(), &bound.port);
-  health_server_ = builder.BuildAndStart();
+  health_server_ =
+      StartOn(health_listener_, builder, grpc::InsecureServerCredentials(), health_service_);
   if (!health_server_) return CannotListen("--health_listen", address);
-  health_server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
-  spdlog::info("serving health on {}", bound.ToString());
+  spdlog::info("serving health on {}", address.ToString());
   return absl::OkStatus();
 }
 
-void Server::RunPeriodicTasks() {
-  backend_.read_limiter.ExpirePermits(Clock::now());
-  security_.Reload(metrics_);
+void Server::MonitorTransfers(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    std::this_thread::sleep_for(kTransferCheckPeriod);
+    const Clock::time_point now = Clock::now();
+    backend_.transfers.Check(now);
+    backend_.batch_reads.ExpirePermits(now);
+    backend_.single_reads.ExpirePermits(now);
+  }
 }
+
+void Server::RunPeriodicTasks() { security_.Reload(metrics_); }
 
 void Server::ReportNotServing() {
   server_->GetHealthCheckService()->Shutdown();
@@ -165,10 +228,10 @@ void Server::ReportNotServing() {
 
 void Server::Stop() {
   const Clock::time_point timeout = Clock::now() + options_.shutdown_timeout;
+  listener_.Stop();
   std::future<void> shutdown = std::async(std::launch::async, [this] { server_->Shutdown(); });
   backend_.streams.Close();
   while (backend_.open_calls > 0 && Clock::now() < timeout) {
-    backend_.read_limiter.ExpirePermits(Clock::now());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   if (const int open = backend_.open_calls; open > 0) {
@@ -181,8 +244,10 @@ void Server::Stop() {
   }
   if (shutdown.wait_for(kCancelTimeout) != std::future_status::ready) {
     spdlog::warn("exiting without waiting for the rest");
+    FlushLog();
     std::_Exit(0);
   }
+  health_listener_.Stop();
   if (health_server_) health_server_->Shutdown(std::chrono::system_clock::now());
 }
 

@@ -6,8 +6,11 @@
 #include <grpcpp/server.h>
 
 #include <memory>
+#include <thread>
 
 #include "server/calls.h"
+#include "server/capture.h"
+#include "server/listener.h"
 #include "server/metrics.h"
 #include "server/options.h"
 #include "server/security.h"
@@ -22,8 +25,7 @@ class Server {
 
   // Opens the ports and logs their addresses. Call it once.
   absl::Status Start();
-  // Expires old read permits, and reloads changed TLS and token files. To be called a few times a
-  // second.
+  // Reloads changed TLS and token files. To be called a few times a second.
   void RunPeriodicTasks();
   // From here on health checks say NOT_SERVING, while calls are still answered.
   void ReportNotServing();
@@ -34,16 +36,23 @@ class Server {
 
  private:
   void WatchLoad();
-  absl::Status StartHealth(const Address& address);
+  absl::Status StartHealth(Address address);
+  void MonitorTransfers(const std::stop_token& stop);
 
   const Options options_;
   Metrics metrics_;
   Security security_;
+  // Null without --capture_dir.
+  const std::unique_ptr<Capture> capture_;
+  Listener listener_;
+  Listener health_listener_;
   Backend backend_;
   Service service_;
+  Service health_service_;
   std::unique_ptr<grpc::Server> server_;
   // Null without --health_listen.
   std::unique_ptr<grpc::Server> health_server_;
+  std::jthread transfer_thread_;
 };
 
 }  // namespace vorhalt::server

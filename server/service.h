@@ -1,28 +1,34 @@
-// Registers each method of AimingService with its handler from calls.h.
+// Routes each call to its handler: those of AimingService to calls.h, and reflection to
+// reflection.h. gRPC itself serves the health checks.
 #ifndef VORHALT_SERVER_SERVICE_H_
 #define VORHALT_SERVER_SERVICE_H_
 
-#include <grpcpp/impl/service_type.h>
+#include <grpcpp/generic/async_generic_service.h>
 
-#include <deque>
+#include <string>
+#include <vector>
 
 #include "server/calls.h"
 #include "server/metrics.h"
+#include "server/reflection.h"
 
 namespace vorhalt::server {
 
 inline constexpr char kServiceName[] = "vorhalt.v1.AimingService";
 
 // Replaces the generated service class, which cannot serve a unary method as a stream, as
-// ServeBatch does.
-class Service final : public grpc::Service {
+// ServeUnary does.
+class Service final : public grpc::CallbackGenericService {
  public:
-  // Both must outlive the service.
+  // For the health port, which has reflection alone. Every argument must outlive the service.
+  explicit Service(TransferMonitor& transfers) : reflection_(transfers, {}) {}
   Service(Backend& backend, Metrics& metrics);
 
  private:
-  // A deque, since the handlers keep references to its elements.
-  std::deque<Method> served_;
+  RawStream* CreateReactor(grpc::GenericCallbackServerContext* context) override;
+
+  Reflection reflection_;
+  std::vector<Method> methods_;
 };
 
 }  // namespace vorhalt::server
