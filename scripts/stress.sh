@@ -1,22 +1,20 @@
 #!/usr/bin/env bash
-# ./dev stress [overload|burst|cancel|soak|replicas] [FLAG...]: measures real servers with default
-# flags on loopback, and fails where a figure misses its limit. With no name it runs all five. The
-# flags say what `overload` sends, as for `vorhalt load`. DURATION shortens `overload` and `soak`, in
-# seconds.
+# ./dev stress [NAME] [FLAG...]: measures real servers on loopback, and fails where a figure misses
+# its limit. With no name it makes all the runs in RUNS. The flags say what `overload` sends, as for
+# `vorhalt load`, or are the kinds that `neighbours` tries. DURATION sets the seconds of each part of
+# `overload`, `neighbours`, `leaks` and `soak`. BIN names a folder of programs that are already built.
 set -euo pipefail
 source scripts/install.sh
 source scripts/build.sh
 
-case ${1:-} in
-  overload) ;;
-  burst | cancel | soak | replicas | '') (($# <= 1)) || die "only overload takes flags, but got: ${*:2}" ;;
-  *) die "there is no stress test '$1'; choose overload, burst, cancel, soak or replicas" ;;
-esac
+RUNS=(overload burst cancel replicas neighbours leaks soak)
+[[ $# == 0 || " ${RUNS[*]} " == *" $1 "* ]] || die "there is no stress test '$1'; choose from: ${RUNS[*]}"
+(($# <= 1)) || [[ $1 == overload || $1 == neighbours ]] || die "$1 takes no flags, but got: ${*:2}"
 need_packages curl iproute2 jq
-# BIN names programs that are already built.
 [[ -n ${BIN:-} ]] || build_programs
 PATH=${BIN:-$PWD/build/release/bin}:$PATH
 source scripts/background.sh
+source scripts/stress_neighbours.sh
 
 MAX_HEALTH_MS=50
 MAX_MEMORY_MB=256
@@ -92,19 +90,25 @@ expect_composure() {
   show "$1"
   show health
   expect "calls that failed other than by a refusal" \
-    "$(figure "$1" '.failed - (.errors.RESOURCE_EXHAUSTED // 0)')" "== 0"
+    "$(figure "$1" '.failed - (.errors.RESOURCE_EXHAUSTED // 0) - (.errors.BACKED_OFF // 0)')" "== 0"
   expect "failed health checks" "$(figure health .failed)" "== 0"
   expect "median health check, ms" "$(figure health .latency_ms.p50)" "< $MAX_HEALTH_MS"
   expect "peak memory, MB" "$(memory VmHWM)" "< $MAX_MEMORY_MB"
 }
 
 overload() {
-  local seconds=${DURATION:-60} peak=0 open rate light server_cpus load_cpus
+  local seconds=${DURATION:-60} peak=0 open rate light flag plain=() server_cpus load_cpus
   if (($# == 0)); then
     overload --call batch --shots drag --rows 8192 --connections 4
     stop_all
-    set -- --call stream --shots drag --rows 1024 --connections 4
+    overload --call stream --shots drag --rows 1024 --connections 4
+    stop_all
+    overload --call batch --shots drag --rows 1024 --connections 4 --backoff
+    stop_all
+    set -- --call batch --shots mixed --rows 256 --connections 4 --backoff
   fi
+  # The peak is found without backing off.
+  for flag; do [[ $flag == --backoff ]] || plain+=("$flag"); done
   echo "Twice the capacity for $seconds s: $*"
   split_cpus
   start_server "${server_cpus[@]}" vorhalt-server "${FREE_PORTS[@]}"
@@ -112,7 +116,7 @@ overload() {
   expect "batches of 8,192 drag rows admitted at once, idle" "$(figure pair .ok)" "== 2"
 
   for open in $((2 * $(nproc))) $((8 * $(nproc))); do
-    run peak "$@" --concurrency "$open" --duration 4
+    run peak "${plain[@]}" --concurrency "$open" --duration 4
     show peak
     peak=$(calculate "[$peak, $(figure peak .calls_per_second)] | max")
   done
@@ -188,7 +192,7 @@ cancel() {
   expect "CPU after its caller has gone, ms" "$(cpu_ms) - $before" "< 30"
 }
 
-soak() {
+leaks() {
   local seconds=${DURATION:-600} samples=() end name early late
   echo "A mixed load for $seconds s"
   start_server vorhalt-server "${FREE_PORTS[@]}"
@@ -218,11 +222,11 @@ soak() {
   expect "peak memory, MB" "$(memory VmHWM)" "< $MAX_MEMORY_MB"
 }
 
-# start_replica INDEX: on the port that it had before, if any.
+# start_replica INDEX FLAG...: on the port that it had before, if any.
 start_replica() {
   local SERVER
   SERVER_NAME=replica$1 start_server vorhalt-server "${FREE_PORTS[@]}" \
-    --listen="${addresses[$1]:-127.0.0.1:0}"
+    --listen="${addresses[$1]:-127.0.0.1:0}" "${@:2}"
   addresses[$1]=$SERVER pids[$1]=$SERVER_PID metrics[$1]=$METRICS_URL
 }
 
@@ -276,7 +280,7 @@ replicas() {
 if (($# > 0)); then
   "$@"
 else
-  for test in overload burst cancel replicas soak; do
+  for test in "${RUNS[@]}"; do
     "$test"
     stop_all
   done

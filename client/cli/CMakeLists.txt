@@ -18,6 +18,7 @@ vorhalt_service_target(vorhalt_table)
 # All of the command line but the network.
 add_library(vorhalt_cli STATIC
   arguments.cc
+  batch_row.cc
   commands.cc
   enum_names.cc
   files.cc
@@ -26,6 +27,7 @@ add_library(vorhalt_cli STATIC
   json.cc
   options.cc
   printable.cc
+  replay.cc
   report.cc
   request_flags.cc
   request_source.cc

@@ -10,6 +10,7 @@
 
 #include "client/cli/enum_names.h"
 #include "client/cli/options.h"
+#include "client/cli/replay.h"
 #include "client/cli/suggest.h"
 #include "vorhalt/v1/world.pb.h"
 #include "vorhalt/version.h"
@@ -32,6 +33,7 @@ void AddCommands(CLI::App* program) {
                               ". An error gives 2."));
   }
   program->add_subcommand("load", "Puts a server under load, and reports its rate and latency");
+  program->add_subcommand("replay", kReplaySummary);
   program->footer(footer + "\nThe exit code is 0 for a hit, 1 for no hit and 2 for an error.");
   program->require_subcommand(1)->set_version_flag("--version", Version(), "Print the version");
 }

@@ -4,12 +4,16 @@
 
 #include "client/cli/arguments.h"
 #include "client/cli/printable.h"
+#include "client/cli/replay.h"
 
 namespace vorhalt::cli {
 namespace {
 
 absl::StatusOr<Output> Execute(const std::vector<std::string>& words, const Transport& transport,
                                std::istream& in) {
+  // Its files are its requests, so it shares no flags with the other commands.
+  if (!words.empty() && words[0] == "replay") return Replay({words.begin() + 1, words.end()});
+  if (words.size() > 1 && words[0] == "help" && words[1] == "replay") return Replay({"--help"});
   const absl::StatusOr<Invocation> invocation = ParseArguments(words);
   if (!invocation.ok()) return invocation.status();
   if (invocation->command == nullptr) return Output{invocation->text};

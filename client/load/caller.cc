@@ -15,10 +15,13 @@
 #include <thread>
 #include <utility>
 
+#include "client/src/backoff.h"
 #include "client/src/channel.h"
 
 namespace vorhalt::load {
 namespace {
+
+using internal::Backoff;
 
 // Every tag in the completion queue is one of these. It gets whether the operation succeeded.
 using Completion = std::function<void(bool)>;
@@ -57,9 +60,9 @@ absl::Status ToAbsl(const grpc::Status& status) {
 // Deletes itself at its end.
 class UnaryCall {
  public:
-  UnaryCall(grpc::GenericStub& stub, grpc::CompletionQueue& queue, Ledger& ledger,
+  UnaryCall(grpc::GenericStub& stub, grpc::CompletionQueue& queue, Ledger& ledger, Backoff& backoff,
             const Sample& sample, Clock::time_point due)
-      : ledger_(ledger), sample_(sample), due_(due) {
+      : ledger_(ledger), backoff_(backoff), sample_(sample), due_(due) {
     context_.set_deadline(std::chrono::system_clock::now() +
                           std::chrono::ceil<std::chrono::system_clock::duration>(
                               due + ledger.timeout() - Clock::now()));
@@ -73,6 +76,7 @@ class UnaryCall {
 
  private:
   Ledger& ledger_;
+  Backoff& backoff_;
   const Sample& sample_;
   const Clock::time_point due_;
   grpc::ClientContext context_;
@@ -80,7 +84,10 @@ class UnaryCall {
   grpc::ByteBuffer reply_;
   grpc::Status status_;
   Completion finished_ = [this](bool) {
-    ledger_.Close(due_, sample_.shots, status_.ok() ? Judge(sample_, reply_) : ToAbsl(status_));
+    const absl::Status status = status_.ok() ? Judge(sample_, reply_) : ToAbsl(status_);
+    backoff_.Note(status, due_, Clock::now(),
+                  status_.ok() ? Clock::duration() : internal::PushbackOf(context_));
+    ledger_.Close(due_, sample_.shots, status);
     delete this;
   };
 };
@@ -89,8 +96,8 @@ class UnaryCall {
 // new one, as they do in the C++ client.
 class Lane {
  public:
-  Lane(grpc::GenericStub& stub, grpc::CompletionQueue& queue, Ledger& ledger)
-      : stub_(stub), queue_(queue), ledger_(ledger) {}
+  Lane(grpc::GenericStub& stub, grpc::CompletionQueue& queue, Ledger& ledger, Backoff& backoff)
+      : stub_(stub), queue_(queue), ledger_(ledger), backoff_(backoff) {}
 
   void Send(const Sample& sample, Clock::time_point due) {
     const std::lock_guard lock(mutex_);
@@ -168,7 +175,9 @@ class Lane {
     stream_->readable = ok;
     if (!ok || stream_->written == 0) return;
     const Owed& batch = owed_.front();
-    ledger_.Close(batch.due, batch.sample->shots, Judge(*batch.sample, stream_->reply));
+    const absl::Status status = Judge(*batch.sample, stream_->reply);
+    backoff_.Note(status, batch.due, Clock::now());
+    ledger_.Close(batch.due, batch.sample->shots, status);
     owed_.pop_front();
     --stream_->written;
   }
@@ -202,6 +211,7 @@ class Lane {
   grpc::GenericStub& stub_;
   grpc::CompletionQueue& queue_;
   Ledger& ledger_;
+  Backoff& backoff_;
   Completion wrote_ = Handler(&Lane::OnWrite);
   Completion read_ = Handler(&Lane::OnRead);
   Completion finished_ = Handler(&Lane::OnFinish);
@@ -215,12 +225,15 @@ class Lane {
 
 class GrpcCaller final : public Caller {
  public:
-  GrpcCaller(const std::vector<std::shared_ptr<grpc::Channel>>& channels, bool streams,
+  GrpcCaller(const std::vector<std::shared_ptr<grpc::Channel>>& channels, const Options& options,
              const std::vector<Sample>& samples, Ledger& ledger)
-      : samples_(samples), ledger_(ledger) {
+      : samples_(samples), ledger_(ledger), backs_off_(options.backoff) {
     for (const std::shared_ptr<grpc::Channel>& channel : channels) {
       stubs_.emplace_back(channel);
-      if (streams) lanes_.emplace_back(stubs_.back(), queue_, ledger);
+      backoffs_.emplace_back(options.client.max_backoff);
+      if (options.call == CallKind::kStream) {
+        lanes_.emplace_back(stubs_.back(), queue_, ledger, backoffs_.back());
+      }
     }
     receiver_ = std::thread([this] {
       void* tag = nullptr;
@@ -238,14 +251,19 @@ class GrpcCaller final : public Caller {
   void Send(std::int64_t number, Clock::time_point due) override {
     const Sample& sample = samples_[number % samples_.size()];
     const std::size_t connection = number % stubs_.size();
+    Backoff& backoff = backoffs_[connection];
+    if (backs_off_ && backoff.Paused(due)) return ledger_.CloseBackedOff();
     if (!lanes_.empty()) return lanes_[connection].Send(sample, due);
-    (new UnaryCall(stubs_[connection], queue_, ledger_, sample, due))->Start();
+    (new UnaryCall(stubs_[connection], queue_, ledger_, backoff, sample, due))->Start();
   }
 
  private:
   const std::vector<Sample>& samples_;
   Ledger& ledger_;
+  const bool backs_off_;
   grpc::CompletionQueue queue_;
+  // One of each for a connection.
+  std::deque<Backoff> backoffs_;
   std::deque<grpc::GenericStub> stubs_;
   std::deque<Lane> lanes_;
   std::thread receiver_;
@@ -275,7 +293,7 @@ absl::StatusOr<std::unique_ptr<Caller>> Caller::Connect(const Options& options,
       }
     }
   }
-  return std::make_unique<GrpcCaller>(channels, options.call == CallKind::kStream, samples, ledger);
+  return std::make_unique<GrpcCaller>(channels, options, samples, ledger);
 }
 
 }  // namespace vorhalt::load

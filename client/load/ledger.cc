@@ -42,6 +42,13 @@ void Ledger::Close(Clock::time_point due, int shots, absl::Status status) {
   closed_.notify_all();
 }
 
+void Ledger::CloseBackedOff() {
+  const std::lock_guard lock(mutex_);
+  Fail("BACKED_OFF", "not sent, in the pause after a refusal");
+  --open_;
+  closed_.notify_all();
+}
+
 void Ledger::CountResent() {
   const std::lock_guard lock(mutex_);
   ++total_.resent;

@@ -33,6 +33,8 @@ class Ledger {
   bool Open(Clock::time_point due);
   // Ends an open call. An answer after its deadline counts as DEADLINE_EXCEEDED.
   void Close(Clock::time_point due, int shots, absl::Status status);
+  // Ends an open call that was not sent, because its connection is backing off.
+  void CloseBackedOff();
   void CountResent();
 
   // Waits until fewer than `calls` are open, or else returns false at `deadline`.

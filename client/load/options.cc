@@ -86,6 +86,8 @@ std::vector<LoadFlag> FlagsOf(Options* options) {
        "Keep N calls open: finds the capacity, but hides queueing"},
       {"timeout", "SECONDS", Number(&options->timeout, 0.001, kMaxTime),
        "A call's deadline, from when it was due"},
+      {"backoff", "", Switch(&options->backoff),
+       "Pause after a refusal for overload, as the C++ client does"},
       {"server", "HOST:PORT", Text(&client.server, "HOST:PORT"), "Or any gRPC target"},
       {"connections", "N", Number(&options->connections, 1, 256),
        "To each replica; also the number of streams"},
@@ -108,7 +110,8 @@ absl::Status CheckCombination(const Options& options, const std::set<std::string
   for (const auto& [first, second] : {std::pair{"burst", "rate"},
                                       {"burst", "duration"},
                                       {"burst", "concurrency"},
-                                      {"concurrency", "rate"}}) {
+                                      {"concurrency", "rate"},
+                                      {"concurrency", "backoff"}}) {
     if (given.contains(first) && given.contains(second)) {
       return absl::InvalidArgumentError(
           absl::StrCat("--", first, " and --", second, " exclude each other"));

@@ -37,6 +37,9 @@ struct Options {
   bool json = false;
   bool quiet = false;
   bool help = false;
+
+  // Whether a connection pauses after a refusal for overload, as the C++ client does.
+  bool backoff = false;
 };
 
 // A call that is due while so many are open is not sent. This bounds the generator's memory.

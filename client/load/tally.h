@@ -39,7 +39,7 @@ struct Tally {
   std::int64_t shots = 0;
   // Batches that were sent again, because their stream had ended.
   std::int64_t resent = 0;
-  // By gRPC's name for the code, or WRONG_ANSWER or NOT_SENT.
+  // By gRPC's name for the code, or WRONG_ANSWER, NOT_SENT or BACKED_OFF.
   std::map<std::string, Failures> failures;
 
   // Seconds since 1970 at which the first call was due.

@@ -23,7 +23,8 @@ constexpr std::chrono::seconds kRereadPeriod(1);
 
 // A server that stops cancels the calls that it has not begun. The stream has no retry policy,
 // since the client itself sends again what is still wanted.
-constexpr char kBalancedConfig[] = R"({
+constexpr char kBalancedConfig[] = R"(
+{
   "loadBalancingConfig": [{"round_robin": {}}],
   "healthCheckConfig": {"serviceName": "vorhalt.v1.AimingService"},
   "methodConfig": [
@@ -32,7 +33,8 @@ constexpr char kBalancedConfig[] = R"({
      "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.005s", "maxBackoff": "0.05s",
                      "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"]}}
   ]
-})";
+}
+)";
 
 // Whether every address of a gRPC target is on this machine.
 bool IsLocal(absl::string_view target) {

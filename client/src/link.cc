@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <list>
 #include <mutex>
 #include <utility>
 
+#include "client/src/backoff.h"
 #include "client/src/stream.h"
 
 namespace vorhalt::internal {
@@ -71,6 +73,10 @@ class Link::Loop {
   }
 
   void Send(const std::shared_ptr<Exchange>& exchange) {
+    if (batch_backoff_.Paused(Clock::now())) {
+      exchange->Settle(Source::kRefused);
+      return;
+    }
     const std::lock_guard lock(mutex_);
     if (state_ == State::kDown || waiting_.size() >= kMaxWaitingBatches) {
       exchange->Settle(Source::kUnavailable);
@@ -115,6 +121,8 @@ class Link::Loop {
 
   absl::Status Attempt(const std::string& method, const google::protobuf::Message& request,
                        google::protobuf::Message* response, Clock::time_point deadline) {
+    const Clock::time_point sent = Clock::now();
+    if (call_backoff_.Paused(sent)) return absl::ResourceExhaustedError("backing off");
     const auto call = std::make_shared<UnaryCall>();
     call->context.set_deadline(After(std::chrono::ceil<milliseconds>(deadline - Clock::now())));
     call->response.reset(response->New());
@@ -133,9 +141,11 @@ class Link::Loop {
     call->reader->StartCall();
     call->reader->Finish(call->response.get(), &call->status, &call->finished);
     // gRPC's own deadline does not end a call whose write is stuck.
-    absl::Status status = done.wait_until(deadline) == std::future_status::ready
-                              ? StatusOf(call->status)
-                              : absl::DeadlineExceededError("no answer within call_timeout");
+    absl::Status status = absl::DeadlineExceededError("no answer within call_timeout");
+    if (done.wait_until(deadline) == std::future_status::ready) {
+      status = StatusOf(call->status);
+      call_backoff_.Note(status, sent, Clock::now(), PushbackOf(call->context));
+    }
     if (status.ok()) {
       response->GetReflection()->Swap(response, call->response.get());
     } else {
@@ -169,8 +179,7 @@ class Link::Loop {
     const bool wants_stream =
         current_ == nullptr || (current_->used() && now > current_->opened() + kStreamLifetime);
     if (wants_stream && next_ == nullptr && now >= next_attempt_ && streams_.size() < kMaxStreams) {
-      next_ = &streams_.emplace_back(stub_, queue_,
-                                     [this](Exchange* e, const auto& reply) { Deliver(e, reply); });
+      next_ = &streams_.emplace_back(stub_, queue_, std::bind_front(&Loop::Deliver, this));
     }
     Dispatch(now);
     return true;
@@ -240,7 +249,11 @@ class Link::Loop {
     }
   }
 
-  void Deliver(Exchange* exchange, const v1::StreamInterceptsResponse& reply) {
+  void Deliver(Exchange* exchange, Clock::time_point sent,
+               const v1::StreamInterceptsResponse& reply) {
+    batch_backoff_.Note(
+        {static_cast<absl::StatusCode>(reply.error().code()), reply.error().message()}, sent,
+        Clock::now());
     if (exchange != nullptr && !exchange->settled()) {
       absl::StatusOr<std::vector<ShotAnswer>> shots = ReadReply(reply, exchange->batch());
       if (!shots.ok()) NoteFailure(shots.status());
@@ -270,6 +283,9 @@ class Link::Loop {
   const ClientOptions options_;
   grpc::CompletionQueue queue_;
   Stub stub_;
+  // Apart, since a server that refuses a caller's long calls may well have room for its ticks.
+  Backoff batch_backoff_{options_.max_backoff};
+  Backoff call_backoff_{options_.max_backoff};
 
   // The loop's thread alone uses these.
   std::list<Stream> streams_;

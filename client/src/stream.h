@@ -45,8 +45,10 @@ struct Parcel {
 // does not, so no real batch is spent on finding that out.
 class Stream {
  public:
-  // Gets each reply but the first, with the exchange that it answers if that still exists.
-  using OnReply = std::function<void(Exchange*, const v1::StreamInterceptsResponse&)>;
+  // Gets each reply but the first, with the exchange that it answers if that still exists, and when
+  // that was sent.
+  using OnReply =
+      std::function<void(Exchange*, Clock::time_point sent, const v1::StreamInterceptsResponse&)>;
 
   Stream(Stub& stub, grpc::CompletionQueue& queue, OnReply on_reply)
       : on_reply_(std::move(on_reply)),
@@ -114,11 +116,13 @@ class Stream {
     if (!ok) return Finish();
     if (std::exchange(proven_, true)) {
       std::shared_ptr<Exchange> exchange;
+      Clock::time_point sent = opened_;
       if (!unanswered_.empty() && unanswered_.front().tick == reply_.batch().tick()) {
         exchange = unanswered_.front().exchange.lock();
+        sent = unanswered_.front().sent;
         unanswered_.pop_front();
       }
-      on_reply_(exchange.get(), reply_);
+      on_reply_(exchange.get(), sent, reply_);
     }
     call_->Read(&reply_, &read_);
   }

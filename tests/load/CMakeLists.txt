@@ -1,2 +1,13 @@
-vorhalt_test(load_test SOURCES load_test.cc LIBRARIES vorhalt_load vorhalt_test_server)
+vorhalt_test(load_test SOURCES backoff_test.cc load_test.cc
+  LIBRARIES vorhalt_load vorhalt_test_server)
 add_dependencies(load_test vorhalt-server)
+
+add_library(vorhalt_slow_link STATIC slow_link.cc)
+target_include_directories(vorhalt_slow_link PUBLIC ${PROJECT_SOURCE_DIR})
+vorhalt_warnings(vorhalt_slow_link)
+
+# For scripts/stress.sh.
+add_executable(neighbour neighbour.cc)
+target_link_libraries(neighbour PRIVATE
+  vorhalt::core vorhalt_messages vorhalt_slow_link gRPC::grpc++ absl::status absl::synchronization)
+vorhalt_warnings(neighbour)

@@ -34,7 +34,8 @@ struct ClientOptions {
   // A replica counts as frozen when it leaves a new stream, or a batch that is past its deadline,
   // unanswered for this long from the sending.
   std::chrono::milliseconds stall_timeout = std::chrono::milliseconds(500);
-  // The cap on the pause between attempts to reconnect. At least 100 ms.
+  // The cap on the pause between attempts to reconnect, and on the pause after a refusal for
+  // overload. At least 100 ms.
   std::chrono::milliseconds max_backoff = std::chrono::seconds(1);
 };
 
