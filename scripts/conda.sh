@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # ./dev conda [FLAG...]: builds against conda-forge's current gRPC, Protobuf and Abseil in
-# build/conda, and runs the tests of all that uses them. Flags go to CTest.
+# build/conda, and runs the tests of all that uses them. Flags go to CTest. For the stress runs
+# against it: BIN=build/conda/bin ./dev stress
 set -euo pipefail
 source scripts/install.sh
 source scripts/build.sh

@@ -6,6 +6,7 @@
 
 IMAGE=localhost/vorhalt
 BASE_IMAGE=localhost/debian-base:bookworm
+MICROMAMBA_IMAGE=localhost/micromamba
 # Buildah's own defaults are more than a restricted machine may set.
 LIMITS=(--ulimit nofile=4096:4096 --ulimit nproc=4096:4096)
 
@@ -26,6 +27,16 @@ make_base_image() {
   container=$(buildah from scratch)
   buildah add --quiet "$container" "$SCRATCH/root" /
   buildah commit --quiet --rm "$container" "$BASE_IMAGE"
+}
+
+# The base image with this machine's micromamba, and the authorities that this machine trusts.
+make_micromamba_image() {
+  have micromamba || die "building the image with buildah needs micromamba"
+  local container authorities=/etc/ssl/certs/ca-certificates.crt
+  container=$(buildah from --pull=never "$BASE_IMAGE")
+  buildah add --quiet "$container" "$(realpath "$(command -v micromamba)")" /usr/bin/micromamba
+  buildah add --quiet "$container" "$(realpath "${SSL_CERT_FILE:-$authorities}")" $authorities
+  buildah commit --quiet --rm "$container" "$MICROMAMBA_IMAGE"
 }
 
 if [[ $ENGINE == buildah ]] && ((EUID != 0)); then
@@ -58,8 +69,10 @@ else
   need_packages buildah iproute2
   build_image() {
     buildah inspect --type image "$BASE_IMAGE" >/dev/null 2>&1 || make_base_image
+    buildah inspect --type image "$MICROMAMBA_IMAGE" >/dev/null 2>&1 || make_micromamba_image
     buildah bud --pull=never --isolation chroot "${LIMITS[@]}" --format docker --layers \
-      --build-arg BASE_IMAGE="$BASE_IMAGE" -t "$IMAGE" .
+      --build-arg BASE_IMAGE="$BASE_IMAGE" --build-arg MICROMAMBA_IMAGE="$MICROMAMBA_IMAGE" \
+      -t "$IMAGE" .
   }
   image_setting() { buildah inspect --type image "$IMAGE" | jq -r ".Docker.config$1"; }
   inside() { beside buildah run --isolation chroot "$container" -- "$@" </dev/null; }

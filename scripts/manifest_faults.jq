@@ -12,6 +12,10 @@ one("Deployment") as $deployment
   require(one("Service").spec.selector | selects_pod; "the Service selects no pod"),
   require(one("PodDisruptionBudget").spec.selector.matchLabels | selects_pod;
           "the disruption budget selects no pod"),
+  require(one("NetworkPolicy").spec.podSelector.matchLabels | selects_pod;
+          "the network policy selects no pod"),
+  require([one("NetworkPolicy").spec.ingress[].ports[] | port(.port)] == [port("grpc", "metrics")];
+          "the network policy does not open the gRPC and metrics ports"),
   require(all($pod.spec.topologySpreadConstraints[]; .labelSelector.matchLabels | selects_pod);
           "a spread constraint selects no pod"),
   require(one("HorizontalPodAutoscaler").spec.scaleTargetRef

@@ -30,10 +30,14 @@ sigset_t BlockStopSignals() {
 
 // A batch's buffers are a few megabytes. glibc would hand them back to the kernel after each call
 // and fault them in again, which costs more than solving a vacuum batch does.
-void TuneMalloc() {
+//
+// Each of glibc's arenas keeps the most that it ever held, and it makes eight for each CPU. With
+// fewer, what one thread has freed serves the next: `./dev stress soak` shows the difference.
+void TuneMalloc([[maybe_unused]] int workers) {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_ARENA_MAX, std::max(workers, 2));
 #endif
 }
 
@@ -56,7 +60,6 @@ absl::Status Run(int argc, char** argv) {
   // Many servers reload their files on SIGHUP. This one reloads them unasked, and must not end when
   // an operator sends the signal out of habit.
   std::signal(SIGHUP, SIG_IGN);
-  TuneMalloc();
   RaiseOpenFileLimit();
   // Debian builds Abseil with deadlock detection on. That records every use of gRPC's mutexes in
   // one graph under a global lock, which slows each call.
@@ -64,6 +67,7 @@ absl::Status Run(int argc, char** argv) {
 
   Options options;
   absl::Status status = ParseOptions(argc, argv, options);
+  TuneMalloc(options.workers);
   StartLog(options.log_level, options.log_json);
   if (!status.ok()) return status;
   spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),

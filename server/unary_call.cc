@@ -99,13 +99,13 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
 
   void Fail(absl::Status status) {
     if (IsOverload(status)) {
-      // gRPC's standard trailer for how long to stay away. A quarter of the queued work makes room,
-      // and leaves the workers enough to do.
+      // gRPC's standard trailer for how long to stay away: the time that the queued work will take.
+      // Each return to a full queue costs a round trip's worth of refusals.
       const std::chrono::milliseconds queued = std::chrono::ceil<std::chrono::milliseconds>(
           backend_.pool.in_flight() / backend_.pool.workers());
       context_.AddTrailingMetadata(
           "grpc-retry-pushback-ms",
-          std::to_string(std::clamp<std::int64_t>(queued.count() / 4, 10, 1000)));
+          std::to_string(std::clamp<std::int64_t>(queued.count(), 10, 1000)));
     }
     Finish(Record(std::move(status)));
   }

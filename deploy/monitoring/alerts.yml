@@ -25,7 +25,7 @@ groups:
       # A stream is one call, so its batches are counted too.
       - alert: VorhaltOverloaded
         expr: |
-          sum(rate(vorhalt_refusals_total{job="vorhalt", reason!~"too_large|token"}[2m]))
+          sum(rate(vorhalt_refusals_total{job="vorhalt", reason!~"too_large|stalled|token"}[2m]))
             / (sum(rate(grpc_server_started_total{job="vorhalt"}[2m]))
                + sum(rate(vorhalt_stream_batches_total{job="vorhalt"}[2m]))) > 0.01
         for: 5m

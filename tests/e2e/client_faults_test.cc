@@ -79,6 +79,24 @@ class FaultyService : public v1::AimingService::Service {
   std::unique_ptr<grpc::Server> server_;
 };
 
+TEST(ClientFaults, ItBacksOffFromAnOverloadedServiceAndReturns) {
+  std::atomic<bool> overloaded = true;
+  const FaultyService service([&](int, FaultyService::Reply& reply) {
+    if (overloaded) {
+      wire::Refuse(absl::ResourceExhaustedError("the server is overloaded: work"),
+                   reply.mutable_error());
+    }
+    return true;
+  });
+  const Client client = Connect(service.address());
+  const Volley volley = Volley::Of(1);
+  constexpr int kTicks = 200;
+  for (int tick = 0; tick < kTicks; ++tick) EXPECT_EQ(volley.Fire(client), Source::kRefused);
+  EXPECT_LT(service.batches(), kTicks / 2);
+  overloaded = false;
+  EXPECT_TRUE(Eventually([&] { return volley.Fire(client) == Source::kService; }));
+}
+
 TEST(ClientFaults, ARefusedOrMalformedReplyIsMadeGoodInProcess) {
   using Reply = FaultyService::Reply;
   static constexpr auto kGroup = [](Reply& r) { return r.mutable_batch()->mutable_groups(0); };

@@ -1,4 +1,5 @@
 // Settings, the log, the metrics page and shutdown, against real servers.
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
@@ -10,6 +11,7 @@
 #include <deque>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "tests/server/connection.h"
 #include "tests/support/eventually.h"
@@ -34,6 +36,9 @@ TEST(Settings, ComeFromTheEnvironmentAndThenTheCommandLine) {
            {"vorhalt-server --workers=-1", "--workers is -1; it must be from 0 to 1024"},
            {"vorhalt-server --max_backlog=0", "--max_backlog is 0; it must be from 1ms to 1h"},
            {"vorhalt-server --shutdown_timeout=inf", "--shutdown_timeout is inf"},
+           {"vorhalt-server --stall_timeout=0", "--stall_timeout is 0; it must be from 100ms"},
+           {"vorhalt-server --max_batch_work=1ms", "--max_batch_work is 1ms; it must be from 10ms"},
+           {"vorhalt-server --capture_max_mib=0", "--capture_max_mib is 0; it must be from 1 to"},
            {"vorhalt-server --log_format=xml", "--log_format is 'xml'"},
            {"vorhalt-server --health_listen=80", "--health_listen is '80'"},
        }) {
@@ -81,6 +86,19 @@ TEST(Metrics, DescribeTheProcess) {
   EXPECT_TRUE(Connection(server.address()).Solve(SlowBatch(8)).ok());
   EXPECT_GT(server.Metric("process_cpu_seconds_total"), cpu);
   EXPECT_GT(server.Metric("vorhalt_worker_busy_seconds_total"), 0);
+}
+
+TEST(Metrics, HaveBucketsWhereATickEnds) {
+  const ServerProcess server;
+  const std::string page =
+      Shell("curl -sS --noproxy '*' http://" + server.metrics_address() + "/metrics").output;
+  const std::string series = "vorhalt_stream_batch_seconds_bucket{le=\"";
+  std::vector<double> bounds;
+  for (const absl::string_view line : absl::StrSplit(page, '\n')) {
+    if (absl::StartsWith(line, series))
+      bounds.push_back(std::stod(std::string(line.substr(series.size()))));
+  }
+  EXPECT_THAT(bounds, testing::IsSupersetOf({0.005, 0.01, 0.0125, 0.0167, 0.02, 0.025, 0.05}));
 }
 
 // Makes calls that fail, under a name that tries to pass for the log's own syntax.

@@ -143,6 +143,10 @@ TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
   ASSERT_TRUE(Reaches(server, "vorhalt_work_in_flight_seconds", 0.02));
 
   ExpectOverload(heavy.Solve(DragBatch(8192)), "queued work");
+  grpc::ClientContext context;
+  v1::SolveInterceptBatchResponse response;
+  ExpectOverload(heavy.stub->SolveInterceptBatch(&context, DragBatch(8192), &response), "work");
+  EXPECT_EQ(context.GetServerTrailingMetadata().count("grpc-retry-pushback-ms"), 1);
   Stream stream(heavy);
   Batch ticked = DragBatch(8192);
   ticked.set_tick(7);
@@ -150,7 +154,7 @@ TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
   EXPECT_EQ(stream.reply().error().code(), grpc::RESOURCE_EXHAUSTED);
   EXPECT_THAT(stream.reply().error().message(), StartsWith(kOverloadWords));
   EXPECT_EQ(stream.reply().batch().tick(), 7);
-  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="work"})"), 2);
+  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="work"})"), 3);
 
   EXPECT_TRUE(Connection(server.address()).Solve(DragBatch(1000)).ok());
   EXPECT_TRUE(heavy.Solve(DragBatch(1)).ok());
@@ -257,15 +261,30 @@ TEST(Overload, ARequestThatWouldSwellIsTooLargeAndNotOverload) {
   EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="too_large"})"), 1);
 }
 
-TEST(Overload, CompressedRequestsAreRefused) {
+TEST(Overload, CompressedRequestsAreRefusedAndCountedSo) {
   const ServerProcess server;
   const Connection connection(server.address());
-  grpc::ClientContext context;
-  context.set_compression_algorithm(GRPC_COMPRESS_GZIP);
-  v1::SolveInterceptBatchResponse response;
-  EXPECT_EQ(
-      connection.stub->SolveInterceptBatch(&context, CannonBatch(999), &response).error_code(),
-      grpc::UNIMPLEMENTED);
+  for (const auto algorithm : {GRPC_COMPRESS_GZIP, GRPC_COMPRESS_DEFLATE}) {
+    grpc::ClientContext context;
+    context.set_compression_algorithm(algorithm);
+    v1::SolveInterceptBatchResponse response;
+    EXPECT_EQ(
+        connection.stub->SolveInterceptBatch(&context, CannonBatch(999), &response).error_code(),
+        grpc::UNIMPLEMENTED);
+  }
+  const std::string handled =
+      R"(grpc_server_handled_total{grpc_code="Unimplemented",grpc_method=")";
+  const std::string type = R"(",grpc_service="vorhalt.v1.AimingService",grpc_type=")";
+  EXPECT_EQ(server.Metric(handled + "SolveInterceptBatch" + type + "unary\"}"), 2);
+
+  grpc::ChannelArguments arguments;
+  arguments.SetCompressionAlgorithm(GRPC_COMPRESS_GZIP);
+  const Connection compressing(server.address(), grpc::InsecureChannelCredentials(), arguments);
+  Stream stream(compressing);
+  ASSERT_TRUE(stream.Ask(CannonBatch(999)).ok());
+  EXPECT_EQ(stream.reply().error().code(), grpc::UNIMPLEMENTED);
+  EXPECT_EQ(stream.Finish().error_code(), grpc::UNIMPLEMENTED);
+  EXPECT_TRUE(Reaches(server, handled + "StreamIntercepts" + type + "bidi_stream\"}", 1));
 }
 
 TEST(Overload, EveryCallOfABurstIsAnsweredOrRefused) {

@@ -2,7 +2,10 @@
 #include "server/pool.h"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <functional>
@@ -41,6 +44,7 @@ struct FakeTask final : Task {
   }
   bool Cancelled() const override { return cancelled; }
   void Interrupt() override { interrupted = true; }
+  Clock::duration CpuLimit() const override { return cpu_limit; }
   void Finish(const Report& end) override {
     report = end;
     ++finishes;
@@ -54,6 +58,7 @@ struct FakeTask final : Task {
   std::atomic<bool> interrupted = false;
   std::atomic<int> steps = 0;
   std::atomic<int> finishes = 0;
+  Clock::duration cpu_limit = Clock::duration::max();
   Report report;
 };
 
@@ -216,6 +221,45 @@ TEST_F(PoolTest, StepsThatDoNotEndHoldUpOnlyTheirCaller) {
   EXPECT_TRUE(task->EndsAs(Ending::kDone));
   EXPECT_EQ(tasks_[2].steps, 0);
   released_ = true;
+}
+
+TEST_F(PoolTest, LongStepsOfManyCallersYieldToAShortOne) {
+  const auto niceness = [] { return getpriority(PRIO_PROCESS, gettid()); };
+  const int normal = niceness();
+  std::atomic<int> lowered = 0;
+  Pool pool(2, hours(1));
+  for (const char* caller : {"a", "b", "c", "d", "e"}) {
+    FakeTask* task = Add([&] {
+      lowered += Await([&] { return niceness() == std::min(normal + 10, 19); });
+      return !Await([this] { return released_.load(); });
+    });
+    pool.Submit(task, caller, seconds(1));
+  }
+  EXPECT_TRUE(Await([&] { return lowered == 5 && pool.background_turns() == 5; }));
+  FakeTask* tick = Quick();
+  pool.Submit(tick, "game", milliseconds(0));
+  EXPECT_TRUE(tick->EndsAs(Ending::kDone));
+  released_ = true;
+  EXPECT_TRUE(Await([&] { return pool.background_turns() == 0; }));
+}
+
+TEST_F(PoolTest, ATaskEndsAtItsLimitOfCpuTime) {
+  Pool pool(2, hours(1));
+  FakeTask* task = Add([] { return true; });
+  task->cpu_limit = milliseconds(5);
+  pool.Submit(task, "a", seconds(1));
+  EXPECT_TRUE(task->EndsAs(Ending::kOverLimit));
+  EXPECT_GE(task->report.worked, milliseconds(5));
+}
+
+TEST_F(PoolTest, AnExemptTaskPassesAFullQueue) {
+  Pool pool(1, milliseconds(3));
+  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
+  ASSERT_EQ(pool.Submit(Quick(), "a", hours(1)), Verdict::kTooMuchWork);
+  FakeTask* task = Quick();
+  pool.SubmitExempt(task, "a", Clock::time_point::max());
+  EXPECT_TRUE(task->EndsAs(Ending::kDone));
+  EXPECT_EQ(pool.in_flight(), milliseconds(2));
 }
 
 TEST_F(PoolTest, RunningWorkStopsBetweenSteps) {

@@ -7,6 +7,7 @@ resources:
   - service.yaml
   - autoscaler.yaml
   - disruption_budget.yaml
+  - network_policy.yaml
 images:
   - name: vorhalt
     newName: registry.example.com/vorhalt
