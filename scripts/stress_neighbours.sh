@@ -55,6 +55,7 @@ neighbours() {
 
 # Two replicas, which are stopped in turn by SIGTERM and by SIGKILL, with every neighbour on each.
 soak() {
+  # shellcheck disable=SC2034 # start_replica fills in metrics.
   local seconds=${DURATION:-600} addresses=() pids=() metrics=() neighbour
   local end i kind name pause restarts=0 peak=0 code
   local -A neighbour_pids

@@ -142,10 +142,10 @@ TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
   Pending second(heavy, SlowBatch());
   ASSERT_TRUE(Reaches(server, "vorhalt_work_in_flight_seconds", 0.02));
 
-  ExpectOverload(heavy.Solve(DragBatch(8192)), "queued work");
   grpc::ClientContext context;
   v1::SolveInterceptBatchResponse response;
-  ExpectOverload(heavy.stub->SolveInterceptBatch(&context, DragBatch(8192), &response), "work");
+  ExpectOverload(heavy.stub->SolveInterceptBatch(&context, DragBatch(8192), &response),
+                 "queued work");
   EXPECT_EQ(context.GetServerTrailingMetadata().count("grpc-retry-pushback-ms"), 1);
   Stream stream(heavy);
   Batch ticked = DragBatch(8192);
@@ -154,7 +154,7 @@ TEST(Overload, AHeavyCallerIsRefusedAndALightOneServed) {
   EXPECT_EQ(stream.reply().error().code(), grpc::RESOURCE_EXHAUSTED);
   EXPECT_THAT(stream.reply().error().message(), StartsWith(kOverloadWords));
   EXPECT_EQ(stream.reply().batch().tick(), 7);
-  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="work"})"), 3);
+  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="work"})"), 2);
 
   EXPECT_TRUE(Connection(server.address()).Solve(DragBatch(1000)).ok());
   EXPECT_TRUE(heavy.Solve(DragBatch(1)).ok());
