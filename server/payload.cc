@@ -4,6 +4,8 @@
 #include <google/protobuf/wire_format_lite.h>
 #include <grpcpp/support/proto_buffer_reader.h>
 
+#include <tuple>
+
 #include "vorhalt/limits.h"
 #include "vorhalt/v1/batch.pb.h"
 
@@ -44,7 +46,7 @@ std::int64_t Payload::PeekTick() {
   google::protobuf::io::CodedInputStream input(&reader);
   int length = 0;
   if (!SkipTo(input, kBatchTag) || !input.ReadVarintSizeAsInt(&length)) return 0;
-  input.PushLimit(length);
+  std::ignore = input.PushLimit(length);
   std::uint64_t tick = 0;
   if (!SkipTo(input, kTickTag) || !input.ReadVarint64(&tick)) return 0;
   return static_cast<std::int64_t>(tick);

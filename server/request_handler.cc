@@ -2,6 +2,7 @@
 
 #include <grpc/slice.h>
 
+#include <tuple>
 #include <utility>
 
 namespace vorhalt::server {
@@ -19,7 +20,8 @@ absl::Status RequestHandler::TakeReply(grpc::ByteBuffer& reply, bool also_if_ref
   if (status.ok() || also_if_refused) {
     size = exchange_->response().ByteSizeLong();
     grpc_slice bytes = grpc_slice_malloc(size);
-    exchange_->response().SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
+    std::ignore =
+        exchange_->response().SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
     const grpc::Slice owned(bytes, grpc::Slice::STEAL_REF);
     grpc::ByteBuffer(&owned, 1).Swap(&reply);
   }
