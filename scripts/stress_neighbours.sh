@@ -79,7 +79,7 @@ soak() {
     sleep "$pause"
     i=$((restarts % 2))
     peak=$(calculate "[$peak, $(SERVER_PID=${pids[i]} memory VmHWM)] | max")
-    if ((restarts++ % 4 < 2)); then
+    if ((++restarts % 4 < 2)); then
       kill "${pids[i]}"
       code=0
       finish "${pids[i]}" || code=$?

@@ -75,6 +75,7 @@ struct Pool::Turn {
   Clock::time_point start;
   Clock::duration cpu_at_start;
   bool background = false;
+  bool priority_lowered = false;
 };
 
 Pool::Pool(int workers, Clock::duration backlog) : workers_(workers), limit_(workers * backlog) {
@@ -218,6 +219,17 @@ void Pool::StartWorker() {
   ++threads_;
 }
 
+bool Pool::ReplaceWorker() {
+  if (background_ >= kMaxBackgroundPerWorker * workers_) return false;
+  try {
+    StartWorker();
+  } catch (const std::system_error&) {
+    return false;  // The host allows no more threads.
+  }
+  ++background_;
+  return true;
+}
+
 void Pool::Work() {
   const OsThread thread;
   Lock lock(mutex_);
@@ -295,19 +307,17 @@ void Pool::AfterTurn(Job* job, bool more, int unfinished_turns_before, Lock& loc
 
 void Pool::MoveLongTurnsToBackground(Clock::time_point now) {
   for (Turn* turn : turns_) {
-    if (background_ >= kMaxBackgroundPerWorker * workers_) return;
     const Clock::duration age = now - turn->start;
-    if (turn->background || age < kLongTurnCpu) continue;
-    if (age < kLongTurn && turn->thread.CpuTime() - turn->cpu_at_start < kLongTurnCpu) continue;
-    try {
-      StartWorker();
-    } catch (const std::system_error&) {
-      return;  // The host allows no more threads, so this one has to stay a worker.
+    if (turn->priority_lowered || age < kLongTurnCpu) continue;
+    const bool costly = turn->thread.CpuTime() - turn->cpu_at_start >= kLongTurnCpu;
+    if (!turn->background) {
+      if (!(costly || age >= kLongTurn) || !ReplaceWorker()) continue;
+      turn->background = true;
+      ++turn->job->flow->background;
     }
-    turn->thread.LowerPriority();
-    turn->background = true;
-    ++turn->job->flow->background;
-    ++background_;
+    // A turn that is only short of CPU would be the later for a lower priority.
+    if (costly) turn->thread.LowerPriority();
+    turn->priority_lowered = costly;
   }
 }
 

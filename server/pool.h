@@ -130,6 +130,8 @@ class Pool {
   Job* Next() const;
   // Needs the mutex.
   void StartWorker();
+  // Starts one in place of a thread that goes to the background. Returns false if it cannot.
+  bool ReplaceWorker();
   void Work();
   // Returns false if the turn was moved to the background, so that this thread is no worker now.
   bool TakeTurn(Job* job, const OsThread& thread, Lock& lock);

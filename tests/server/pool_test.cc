@@ -230,7 +230,9 @@ TEST_F(PoolTest, LongStepsOfManyCallersYieldToAShortOne) {
   Pool pool(2, hours(1));
   for (const char* caller : {"a", "b", "c", "d", "e"}) {
     FakeTask* task = Add([&] {
-      lowered += Await([&] { return niceness() == std::min(normal + 10, 19); });
+      // With no pause, since only CPU time lowers a priority.
+      lowered +=
+          Eventually([&] { return niceness() == std::min(normal + 10, 19); }, milliseconds(0));
       return !Await([this] { return released_.load(); });
     });
     pool.Submit(task, caller, seconds(1));
