@@ -36,6 +36,12 @@ std::optional<Capture::Reason> FlawOf(const v1::SolveInterceptBatchResponse& res
     }
     if (group.has_error()) flaw = Capture::Reason::kRefused;
   }
+  for (const v1::CallResult& call : response.calls()) {
+    if (FlawOf(call.intercept()) || FlawOf(call.lob()) || FlawOf(call.hit_chance())) {
+      return Capture::Reason::kUndecided;
+    }
+    if (call.has_error()) flaw = Capture::Reason::kRefused;
+  }
   return flaw;
 }
 
@@ -43,18 +49,21 @@ std::optional<Capture::Reason> FlawOf(const v1::SolveInterceptBatchResponse& res
 absl::Status TooMuchWork(const Exchange::Setting& setting,
                          const v1::SolveInterceptBatchRequest& batch,
                          const v1::SolveInterceptBatchResponse& partial) {
-  std::int64_t rows = 0;
+  std::int64_t rows = batch.calls_size();
   for (const v1::ShotGroup& group : batch.groups()) rows += group.target_positions_size() / 3;
   std::int64_t solved = 0;
   for (const v1::ShotGroupResult& group : partial.groups()) {
     solved += group.outcomes_size() - std::ranges::count(group.outcomes(), v1::OUTCOME_UNSPECIFIED);
   }
-  return TooLarge(setting.metrics,
-                  absl::StrCat("groups holds ", rows, " rows, and the limit of ",
-                               absl::FormatDuration(absl::FromChrono(setting.max_batch_work)),
-                               " of work for a batch (--max_batch_work) was reached after ", solved,
-                               "; split it into batches of at most ",
-                               std::max<std::int64_t>(solved / 2, 1), " rows"));
+  for (const v1::CallResult& call : partial.calls()) {
+    solved += call.response_case() != v1::CallResult::RESPONSE_NOT_SET;
+  }
+  return TooLarge(
+      setting.metrics,
+      absl::StrCat("it holds ", rows, " rows and calls, and the limit of ",
+                   absl::FormatDuration(absl::FromChrono(setting.max_batch_work)),
+                   " of work for a batch (--max_batch_work) was reached after ", solved,
+                   "; split it into batches of at most ", std::max<std::int64_t>(solved / 2, 1)));
 }
 
 template <typename Request, typename Response>

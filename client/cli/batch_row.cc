@@ -90,6 +90,7 @@ absl::StatusOr<v1::SolveInterceptRequest> RowAsRequest(const v1::SolveInterceptB
   group.clear_selection();
   group.clear_target_radius();
   group.clear_include_launch_state();
+  group.clear_include_details();
   std::vector<const google::protobuf::FieldDescriptor*> left;
   v1::ShotGroup::GetReflection()->ListFields(group, &left);
   if (left.empty()) return request;

@@ -68,11 +68,25 @@ absl::StatusOr<Replayed> ReplaySingle(const Request& request, const ReplayOption
                   Succeeded(request, response)};
 }
 
+bool IsAim(v1::Outcome outcome) {
+  return outcome == v1::OUTCOME_HIT || outcome == v1::OUTCOME_POINT_BLANK;
+}
+
 std::string OutcomeWords(int outcome) {
   std::string name =
       absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome_Name(outcome), "OUTCOME_"));
   std::ranges::replace(name, '_', ' ');
   return name;
+}
+
+// The first line of the report on one of a batch's calls.
+std::string CallSummary(const v1::CallResult& result) {
+  if (result.has_error()) return "Refused: " + Printable(result.error().message());
+  const std::string report = result.has_intercept()    ? Report(result.intercept())
+                             : result.has_lob()        ? Report(result.lob())
+                             : result.has_hit_chance() ? Report(result.hit_chance())
+                                                       : Report(result.trajectory());
+  return report.substr(0, report.find('\n'));
 }
 
 Replayed DescribeBatch(const v1::SolveInterceptBatchResponse& response) {
@@ -88,7 +102,7 @@ Replayed DescribeBatch(const v1::SolveInterceptBatchResponse& response) {
     for (int row = 0; row < group.outcomes_size(); ++row) {
       const v1::Outcome outcome = group.outcomes(row);
       ++rows_by_outcome[outcome];
-      if (outcome == v1::OUTCOME_HIT || outcome == v1::OUTCOME_POINT_BLANK) continue;
+      if (IsAim(outcome)) continue;
       if (++without_aim > kMaxListedRows) continue;
       absl::StrAppend(&details, "--group ", index, " --row ", row, ": ", OutcomeWords(outcome),
                       "\n");
@@ -97,10 +111,18 @@ Replayed DescribeBatch(const v1::SolveInterceptBatchResponse& response) {
   if (without_aim > kMaxListedRows) {
     absl::StrAppend(&details, "and ", without_aim - kMaxListedRows, " more rows without an aim\n");
   }
+  for (int index = 0; index < response.calls_size(); ++index) {
+    const v1::CallResult& call = response.calls(index);
+    absl::StrAppend(&details, "calls[", index, "]: ", CallSummary(call), "\n");
+    // A part that is not set has no outcome.
+    without_aim += !call.has_trajectory() && !IsAim(call.intercept().outcome()) &&
+                   !IsAim(call.lob().outcome()) && !IsAim(call.hit_chance().outcome());
+  }
   std::string summary = absl::StrCat("Tick ", response.tick());
   for (const auto& [outcome, rows] : rows_by_outcome) {
     absl::StrAppend(&summary, ", ", rows, " ", OutcomeWords(outcome));
   }
+  if (response.calls_size() > 0) absl::StrAppend(&summary, ", calls: ", response.calls_size());
   if (refused_groups > 0) absl::StrAppend(&summary, ", groups refused: ", refused_groups);
   return {summary, absl::StrCat(summary, "\n", details), without_aim + refused_groups == 0};
 }

@@ -54,6 +54,14 @@ TEST_F(ReplayTest, ABatchListsItsMissesAndGivesUpOneRow) {
   ExpectRefused("replay --plot a.svg " + file, "choose it with --row");
 }
 
+TEST_F(ReplayTest, ABatchListsItsCalls) {
+  const Transcript replay = Type("replay " + Keep(FromText<v1::SolveInterceptBatchRequest>(
+                                                 "calls { intercept { " + std::string(kCannon) +
+                                                 "target { position { x: 60 } } } } calls {}")));
+  EXPECT_THAT(replay.out, HasSubstr("calls: 2\ncalls[0]: Outcome: hit\ncalls[1]: Refused: "));
+  EXPECT_EQ(replay.exit_code, 1);
+}
+
 TEST_F(ReplayTest, ARowWithEveryColumnHasTheBatchsAim) {
   auto batch = FromText<v1::SolveInterceptBatchRequest>(R"(groups {
     world { gravity { y: -9.81 } obstacles { sphere { center { x: 1 y: 2 z: 3 } radius: 1 } }

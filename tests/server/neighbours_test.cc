@@ -42,9 +42,9 @@ TEST(Neighbours, ABatchIsRefusedAtItsLimitOfWorkAndToldHowToSplit) {
   const grpc::Status status = connection.Solve(SlowBatch());
   EXPECT_EQ(status.error_code(), grpc::RESOURCE_EXHAUSTED);
   const std::string message = status.error_message();
-  ASSERT_THAT(message, testing::MatchesRegex("the request is too large: groups holds 32768 rows, "
-                                             "and the limit of 100ms .*--max_batch_work.*"
-                                             "split it into batches of at most [0-9]+ rows"));
+  ASSERT_THAT(message, testing::MatchesRegex(
+                           "the request is too large: it holds 32768 rows and calls, and the limit "
+                           "of 100ms .*--max_batch_work.*split it into batches of at most [0-9]+"));
   EXPECT_LT(std::stoi(message.substr(message.find("at most ") + 8)), kMaxRows / 2);
 
   Stream stream(connection);
