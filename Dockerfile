@@ -26,7 +26,8 @@ RUN cmake --build build -j "$(nproc)" --target vorhalt \
     && install -D --strip -t /out/bin build/bin/vorhalt-server build/bin/vorhalt
 # The libraries that the programs load: conda-forge's as files, with the records that scanners read,
 # and Debian's as the names of their packages.
-RUN ldd /out/bin/* | awk '$2 == "=>" { print $3 }' | sort -u >/out/libraries.txt \
+RUN ldd /out/bin/* | awk '$2 == "=>" { print $3 }' | xargs realpath --no-symlinks \
+       | sort -u >/out/libraries.txt \
     && grep ^/opt/grpc/ /out/libraries.txt | xargs install -D -m 644 -t /out/grpc/lib \
     && cp -r /opt/grpc/conda-meta /out/grpc/ \
     && grep -v ^/opt/grpc/ /out/libraries.txt | sed 's|.*/|*-linux-gnu*/|' \
