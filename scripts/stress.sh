@@ -159,8 +159,8 @@ burst() {
   done
 }
 
-# The server's CPU time so far, in milliseconds.
-cpu_ms() { cat "/proc/$SERVER_PID"/task/*/schedstat | awk '{ ns += $1 } END { print ns / 1e6 }'; }
+# The server's CPU time so far, in milliseconds, with that of the threads that have ended.
+cpu_ms() { fetch "$METRICS_URL" | awk '$1 == "process_cpu_seconds_total" { print $2 * 1000 }'; }
 
 is_working() { fetch "$METRICS_URL" | awk '$1 == "vorhalt_work_in_flight_seconds" { exit $2 == 0 }'; }
 
