@@ -8,6 +8,7 @@
 #include <csignal>
 #include <string>
 
+#include "server/listener.h"
 #include "server/log.h"
 #include "server/options.h"
 #include "server/server.h"
@@ -29,10 +30,14 @@ sigset_t BlockStopSignals() {
 
 // A batch's buffers are a few megabytes. glibc would hand them back to the kernel after each call
 // and fault them in again, which costs more than solving a vacuum batch does.
-void TuneMalloc() {
+//
+// Each of glibc's arenas keeps the most that it ever held, and it makes eight for each CPU. With
+// fewer, what one thread has freed serves the next: `./dev stress soak` shows the difference.
+void TuneMalloc([[maybe_unused]] int workers) {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_ARENA_MAX, std::max(workers, 2));
 #endif
 }
 
@@ -55,13 +60,14 @@ absl::Status Run(int argc, char** argv) {
   // Many servers reload their files on SIGHUP. This one reloads them unasked, and must not end when
   // an operator sends the signal out of habit.
   std::signal(SIGHUP, SIG_IGN);
-  TuneMalloc();
+  RaiseOpenFileLimit();
   // Debian builds Abseil with deadlock detection on. That records every use of gRPC's mutexes in
   // one graph under a global lock, which slows each call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   Options options;
   absl::Status status = ParseOptions(argc, argv, options);
+  TuneMalloc(options.workers);
   StartLog(options.log_level, options.log_json);
   if (!status.ok()) return status;
   spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),
@@ -89,7 +95,7 @@ absl::Status Run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   const absl::Status status = vorhalt::server::Run(argc, argv);
-  if (status.ok()) return 0;
-  spdlog::error("{}", std::string(status.message()));
-  return 1;
+  if (!status.ok()) spdlog::error("{}", std::string(status.message()));
+  vorhalt::server::FlushLog();
+  return status.ok() ? 0 : 1;
 }
