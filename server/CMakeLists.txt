@@ -18,6 +18,10 @@ add_executable(vorhalt-server
   capture.cc
   exchange.cc
   exchange_kinds.cc
+  level_cache.cc
+  level_folder.cc
+  level_footprint.cc
+  level_lookup.cc
   listener.cc
   log.cc
   main.cc

@@ -15,6 +15,7 @@
 
 #include "server/capture.h"
 #include "server/exchange.h"
+#include "server/level_cache.h"
 #include "server/memory_budget.h"
 #include "server/metrics.h"
 #include "server/pool.h"
@@ -58,6 +59,7 @@ struct Backend {
   // Null: nothing is captured.
   Capture* capture;
   Clock::duration max_batch_work;
+  LevelCache levels;
   Pool pool;
   MemoryBudget memory;
   Streams streams;

@@ -25,7 +25,7 @@ constexpr std::array kReasonNames = {"refused", "undecided", "slow"};
 // For each reason: this many files at once, and then so many a second.
 constexpr double kBurstCaptures = 10;
 constexpr double kCapturesPerSecond = 1;
-// The largest request fits.
+// The largest batch fits. The data of a large level is not captured.
 constexpr int kMaxQueuedCaptureBytes = 33 << 20;
 // Only files with such a name are ever deleted.
 constexpr char kCapturePattern[] = "[0-9]*T[0-9]*Z-[0-9]*-*-*Request.binpb";

@@ -36,11 +36,15 @@ void Exchange::Begin(grpc::ByteBuffer& request, std::function<void()> admission_
   if (payload_.size() <= kMaxInlineParseBytes) {
     Prepare();
   } else if (status_ = Hold(payload_.size()); status_.ok()) {
-    return setting_.pool.SubmitExempt(&preparation_, setting_.call.Caller(), deadline_);
+    return preparation_.Resume();
   } else {
     Skim(payload_);
   }
   Admit();
+}
+
+void Exchange::Preparation::Resume() {
+  exchange_.setting_.pool.SubmitExempt(this, exchange_.setting_.call.Caller(), exchange_.deadline_);
 }
 
 bool Exchange::Preparation::Step() {
@@ -57,9 +61,13 @@ void Exchange::Preparation::Finish(const Report& report) {
 }
 
 void Exchange::Prepare() {
-  status_ = Parse();
-  payload_.Clear();
-  if (status_.ok()) cost_ = Plan();
+  if (!parsed_) {
+    status_ = Parse();
+    payload_.Clear();
+    if (status_.ok()) lookup_.Start(Inspect());
+  }
+  if (status_.ok()) status_ = lookup_.Advance(setting_.call.Caller());
+  if (status_.ok() && !lookup_.awaited()) cost_ = Plan(lookup_.levels());
 }
 
 absl::Status Exchange::Parse() {
@@ -91,10 +99,19 @@ absl::Status Exchange::Parse() {
 
 void Exchange::Admit() {
   // Either way on, the exchange may be destroyed before this returns.
-  const std::function<void()> admission_done = std::move(admission_done_);
+  const std::function<void()> admission_done = std::exchange(admission_done_, [] {});
   payload_.Clear();
-  if (!status_.ok() || !SolveOrSubmit()) End();
+  if (!status_.ok() || !(lookup_.awaited() ? Park() : SolveOrSubmit())) End();
   admission_done();
+}
+
+bool Exchange::Park() {
+  if (!std::exchange(waited_, true)) status_ = Hold(kWaitingCallBytes);
+  if (!status_.ok()) return false;
+  // A copy, since the exchange may be gone before Wait returns.
+  const std::shared_ptr<LevelCache::Build> build = lookup_.awaited();
+  setting_.levels.Wait(*build, &preparation_);
+  return true;
 }
 
 bool Exchange::SolveOrSubmit() {
@@ -151,6 +168,9 @@ std::optional<Capture::Reason> Exchange::WhyCapture() const {
     if (const auto flaw = Flaw()) return flaw;
   } else if (absl::IsDeadlineExceeded(status_)) {
     return Capture::Reason::kSlow;
+  } else if (absl::IsFailedPrecondition(status_)) {
+    // Asking for a level is routine.
+    return std::nullopt;
   } else if (!absl::IsCancelled(status_)) {
     return Capture::Reason::kRefused;
   }

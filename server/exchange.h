@@ -1,5 +1,6 @@
-// One request on its way from bytes to a response: parsing, admission, and solving either on the
-// spot or in the pool. exchange_kinds.cc has what differs between the methods.
+// One request on its way from bytes to a response: parsing, finding its levels, admission, and
+// solving either on the spot or in the pool. exchange_kinds.cc has what differs between the
+// methods.
 #ifndef VORHALT_SERVER_EXCHANGE_H_
 #define VORHALT_SERVER_EXCHANGE_H_
 
@@ -15,6 +16,7 @@
 #include <string>
 
 #include "server/capture.h"
+#include "server/level_lookup.h"
 #include "server/memory_budget.h"
 #include "server/metrics.h"
 #include "server/payload.h"
@@ -23,8 +25,9 @@
 
 namespace vorhalt::server {
 
-// The largest batch, with every column full and a world at every limit, is 19 MB.
-inline constexpr int kMaxRequestBytes = 32 << 20;
+// The largest batch, with every column full and a world at every limit, is 19 MB. A level of a
+// million triangles that share no vertex is 46 MB.
+inline constexpr int kMaxRequestBytes = 64 << 20;
 inline constexpr int kMaxParsedBytes = 64 << 20;
 
 // The call that a request came on.
@@ -49,6 +52,7 @@ class Exchange : public Task {
     // The call owns this, since the reply outlives the exchange.
     MemoryBudget::Share& memory;
     Pool& pool;
+    LevelCache& levels;
     const Metrics& metrics;
     // Null: nothing is captured.
     Capture* capture;
@@ -62,8 +66,8 @@ class Exchange : public Task {
   virtual ~Exchange() = default;
 
   // Empties `request`. Call::Answered follows once. So does `admission_done`, when the request has
-  // been parsed and either queued or answered; by then the exchange may be gone. Each may come on
-  // any thread, and before this returns.
+  // been parsed and queued, parked for a level or answered; by then the exchange may be gone. Each
+  // may come on any thread, and before this returns.
   void Begin(grpc::ByteBuffer& request, std::function<void()> admission_done);
 
   // After the end. On a stream a status that is not OK is also written into the response.
@@ -77,9 +81,11 @@ class Exchange : public Task {
 
   // Copies into request_ what a refusal must repeat, in case the request is never parsed.
   virtual void Skim(Payload& /*payload*/) {}
-  // Comes first, and converts the request. It may refuse it through status_, or bring deadline_
-  // forward.
-  virtual Cost Plan() = 0;
+  // Comes first, and lists the request's levels. It may refuse the request through status_, or
+  // bring deadline_ forward.
+  virtual LevelLookup::References Inspect() = 0;
+  // Converts the request. It may refuse it through status_.
+  virtual Cost Plan(const wire::RequestLevels& levels) = 0;
   // For work that is surely short, on the thread of the call. Returns false if it leaves something
   // to Step.
   virtual bool SolveInline() = 0;
@@ -104,25 +110,34 @@ class Exchange : public Task {
   google::protobuf::Message* const response_;
 
  private:
-  // Prepare as a task, for a large request.
-  class Preparation final : public Task {
+  // Prepare as a task, for a request that is large or has waited for a level.
+  class Preparation final : public Task, public LevelCache::Waiter {
    public:
     explicit Preparation(Exchange& exchange) : exchange_(exchange) {}
+
+    // Submits it to the pool.
+    void Resume() override;
 
    private:
     bool Step() override;
     bool Cancelled() const override { return exchange_.Cancelled(); }
     void Finish(const Report& report) override;
+    bool GaveUp(Clock::time_point now) const override {
+      return now > exchange_.deadline_ || Cancelled();
+    }
 
     Exchange& exchange_;
   };
 
-  // The stages, in their order. A status_ that is not OK skips to End.
+  // The stages, in their order. A status_ that is not OK skips to End. For each level that is
+  // being built, Admit parks the request, and Prepare goes on when the build has ended.
   void Prepare();
   void Admit();
   void End();
 
   absl::Status Parse();
+  // Returns true if the request now waits for a build. It may then have ended already.
+  bool Park();
   // Returns true if the pool has taken the request, which may then have ended already.
   bool SolveOrSubmit();
   absl::Status Hold(std::int64_t bytes);
@@ -137,8 +152,10 @@ class Exchange : public Task {
   std::int64_t request_bytes_ = 0;
   Preparation preparation_{*this};
   std::function<void()> admission_done_;
+  LevelLookup lookup_{setting_.levels, setting_.pool, setting_.memory};
   Cost cost_;
   bool parsed_ = false;
+  bool waited_ = false;
   bool solved_inline_ = false;
 };
 

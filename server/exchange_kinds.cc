@@ -76,6 +76,7 @@ class Typed : public Exchange {
   Request& request() const { return *static_cast<Request*>(request_); }
   Response* reply() const { return static_cast<Response*>(response_); }
 
+  LevelLookup::References Inspect() override { return wire::LevelReferencesOf(request()); }
   void Conclude() override {
     if (status_.ok()) setting_.metrics.Count(*reply());
   }
@@ -88,8 +89,8 @@ class Single : public Typed<Request, Response> {
   using Typed<Request, Response>::Typed;
 
  protected:
-  Cost Plan() override {
-    this->status_ = work_.Start(this->request());
+  Cost Plan(const wire::RequestLevels& levels) override {
+    this->status_ = work_.Start(this->request(), levels);
     return work_.cost();
   }
   bool SolveInline() override { return !Step(); }
@@ -108,8 +109,8 @@ class Intercept final : public Single<v1::SolveInterceptRequest, v1::SolveInterc
   using Single::Single;
 
  private:
-  Cost Plan() override {
-    status_ = work_.Start(request());
+  Cost Plan(const wire::RequestLevels& levels) override {
+    status_ = work_.Start(request(), levels);
     work_.request().skip_near_miss = true;
     return work_.cost();
   }
@@ -132,8 +133,8 @@ class BatchSteps {
  public:
   BatchSteps(const v1::SolveInterceptBatchRequest& request,
              v1::SolveInterceptBatchResponse* response, const CallOptions& options,
-             absl::Status& status)
-      : work_(request, response, options), status_(status) {}
+             const wire::RequestLevels& levels, absl::Status& status)
+      : work_(request, response, options, levels), status_(status) {}
 
   const Cost& cost() const { return work_.cost(); }
 
@@ -163,7 +164,9 @@ class Batch final : public Typed<v1::SolveInterceptBatchRequest, v1::SolveInterc
   using Typed::Typed;
 
  private:
-  Cost Plan() override { return steps_.emplace(request(), reply(), options_, status_).cost(); }
+  Cost Plan(const wire::RequestLevels& levels) override {
+    return steps_.emplace(request(), reply(), options_, levels, status_).cost();
+  }
   bool SolveInline() override { return steps_->FinishInline(); }
   bool Step() override { return steps_->Step(); }
   Clock::duration CpuLimit() const override { return setting_.max_batch_work; }
@@ -179,12 +182,16 @@ class StreamedBatch final : public Exchange {
                  v1::StreamInterceptsResponse::default_instance()) {}
 
  private:
-  Cost Plan() override {
+  LevelLookup::References Inspect() override {
     status_ = wire::CheckEnvelope(envelope_);
     if (!status_.ok()) return {};
     budget_end_ = wire::DeadlineOf(envelope_, arrival_);
     deadline_ = std::min(deadline_, budget_end_);
-    return steps_.emplace(envelope_.batch(), reply_.mutable_batch(), options_, status_).cost();
+    return wire::LevelReferencesOf(envelope_.batch());
+  }
+  Cost Plan(const wire::RequestLevels& levels) override {
+    return steps_.emplace(envelope_.batch(), reply_.mutable_batch(), options_, levels, status_)
+        .cost();
   }
   bool SolveInline() override { return steps_->FinishInline(); }
   bool Step() override { return steps_->Step(); }

@@ -163,7 +163,7 @@ Metrics::Metrics()
       refusals_(AddByLabel(*registry_, "vorhalt_refusals_total",
                            "Requests and streams that were not worked on.", "reason",
                            {"work", "deadline", "memory", "burst", "streams", "arriving",
-                            "connections", "too_large", "stalled", "token"})),
+                            "connections", "builds", "too_large", "stalled", "token"})),
       abandoned_(AddByLabel(*registry_, "vorhalt_abandoned_total",
                             "Admitted requests that were dropped unfinished.", "reason",
                             {"expired", "cancelled"})) {
@@ -246,6 +246,12 @@ void Metrics::Count(const v1::SolveInterceptBatchResponse& response) const {
   }
   for (int outcome = 0; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
     CountShots(batch_shots_, outcome, shots[outcome]);
+  }
+  // The kinds that a result does not hold have no outcome, and count nothing.
+  for (const v1::CallResult& call : response.calls()) {
+    Count(call.intercept());
+    Count(call.lob());
+    Count(call.hit_chance());
   }
   batch_rows_->Observe(rows);
 }

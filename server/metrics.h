@@ -36,6 +36,7 @@ enum class Refusal {
   kStreams,
   kArriving,
   kConnections,
+  kBuilds,
   kTooLarge,
   kStalled,
   kToken

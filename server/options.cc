@@ -42,6 +42,10 @@ ABSL_FLAG(absl::Duration, max_batch_work, absl::Seconds(10),
           "The CPU time after which a batch is refused.");
 ABSL_FLAG(absl::Duration, stall_timeout, absl::Seconds(10),
           "How long a request may take to arrive, and a reply to be read.");
+ABSL_FLAG(int, level_cache_mib, 128,
+          "MiB for the levels that callers send. Their builds may take twice that besides.");
+ABSL_FLAG(std::string, level_dir, "",
+          "A folder whose *.level files are loaded at start, and kept. Empty: none.");
 ABSL_FLAG(std::string, capture_dir, "",
           "A folder for refused, undecided and slow requests, for vorhalt replay. Empty: none.");
 ABSL_FLAG(int, capture_max_mib, 64, "MiB of captures, beyond which the oldest are deleted.");
@@ -228,6 +232,12 @@ absl::Status TakeLimits(Options& options) {
   return status;
 }
 
+absl::Status TakeLevels(Options& options) {
+  options.level_cache_bytes = std::int64_t{1 << 20} * absl::GetFlag(FLAGS_level_cache_mib);
+  options.level_dir = absl::GetFlag(FLAGS_level_dir);
+  return CheckRange(FLAGS_level_cache_mib, 1, 1 << 20);
+}
+
 absl::Status TakeCapture(Options& options) {
   options.capture_dir = absl::GetFlag(FLAGS_capture_dir);
   options.capture_max_bytes = std::int64_t{1 << 20} * absl::GetFlag(FLAGS_capture_max_mib);
@@ -258,7 +268,8 @@ absl::Status ParseOptions(int argc, char** argv, Options& options) {
   options.unknown_variables = UnknownVariables();
   absl::Status status = ReadEnvironment();
   status.Update(ReadCommandLine(argc, argv));
-  for (const auto take : {TakeLog, TakeAddresses, TakeLimits, TakeCapture, TakeSecrets}) {
+  for (const auto take :
+       {TakeLog, TakeAddresses, TakeLimits, TakeLevels, TakeCapture, TakeSecrets}) {
     status.Update(take(options));
   }
   return status;

@@ -38,6 +38,10 @@ struct Options {
   std::chrono::nanoseconds max_batch_work = {};
   std::chrono::nanoseconds stall_timeout = {};
 
+  std::int64_t level_cache_bytes = 0;
+  // Empty: no level is preloaded.
+  std::string level_dir;
+
   // Empty: nothing is captured.
   std::string capture_dir;
   std::int64_t capture_max_bytes = 0;

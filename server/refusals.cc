@@ -19,6 +19,8 @@ const char* WhyOverloaded(Refusal reason) {
       return "too many requests have arrived at once";
     case Refusal::kArriving:
       return "this connection has sent more than its share of the requests still arriving";
+    case Refusal::kBuilds:
+      return "other levels have taken the memory for builds (--level_cache_mib)";
     case Refusal::kStreams:
       return "this connection has its share of the open streams";
     default:

@@ -9,8 +9,8 @@ namespace vorhalt::server {
 
 void RequestHandler::Begin(grpc::ByteBuffer& request, std::function<void()> admission_done) {
   Backend& backend = method_.backend;
-  exchange_ = method_.make_exchange(
-      {call_, memory_, backend.pool, backend.metrics, backend.capture, backend.max_batch_work});
+  exchange_ = method_.make_exchange({call_, memory_, backend.pool, backend.levels, backend.metrics,
+                                     backend.capture, backend.max_batch_work});
   exchange_->Begin(request, std::move(admission_done));
 }
 

@@ -15,6 +15,7 @@
 #include <thread>
 #include <utility>
 
+#include "server/level_folder.h"
 #include "server/log.h"
 #include "server/process_metrics.h"
 
@@ -23,8 +24,8 @@ namespace {
 
 constexpr int kMaxFrameBytes = 1 << 20;
 constexpr int kMaxCallsPerConnection = 2048;
-// For requests that gRPC has not yet handed over. One caller's share holds two of the largest.
-constexpr int kArrivingBytes = 3 * kMaxRequestBytes;
+// For requests that gRPC has not yet handed over. One caller's share holds the largest.
+constexpr int kArrivingBytes = kMaxRequestBytes / 2 * 3;
 constexpr std::chrono::milliseconds kTransferCheckPeriod(20);
 // gRPC's own quota. Beyond it gRPC resets calls at random, so it is a last resort, well above what
 // the transfer monitor lets arrive between two checks.
@@ -113,6 +114,7 @@ Server::Server(const Options& options)
                .tokens = security_.tokens(),
                .capture = capture_.get(),
                .max_batch_work = options.max_batch_work,
+               .levels = LevelCache(options.level_cache_bytes, metrics_),
                .pool = Pool(options.workers, options.max_backlog),
                .memory = MemoryBudget(options.max_held_bytes),
                .streams = Streams(options.max_streams),
@@ -125,9 +127,11 @@ Server::Server(const Options& options)
       transfer_thread_(std::bind_front(&Server::MonitorTransfers, this)) {
   WatchProcess(metrics_);
   WatchLoad();
+  WatchLevels();
 }
 
 Server::~Server() {
+  backend_.levels.CancelBuilds();
   listener_.Stop();
   health_listener_.Stop();
   metrics_.StopWatching();
@@ -165,10 +169,34 @@ void Server::WatchLoad() {
                  "Log lines dropped by the rate limit or a full stderr.", DroppedLogLines);
 }
 
+void Server::WatchLevels() {
+  using Statistics = LevelCache::Statistics;
+  const auto watch = [this](const char* name, const char* help, std::int64_t Statistics::*figure) {
+    metrics_.Watch(name, help, [this, figure] { return backend_.levels.statistics().*figure; });
+  };
+  watch("vorhalt_level_hits_total", "Levels that a request found ready.", &Statistics::hits);
+  watch("vorhalt_level_misses_total", "Levels that a request did not find ready.",
+        &Statistics::misses);
+  watch("vorhalt_level_builds_total", "Builds of levels that callers sent.", &Statistics::builds);
+  watch("vorhalt_level_evictions_total", "Levels dropped to make room.", &Statistics::evictions);
+  watch("vorhalt_levels", "Levels that are ready, cached or preloaded.", &Statistics::levels);
+  watch("vorhalt_level_cache_bytes", "Memory of the cached levels.", &Statistics::cached_bytes);
+  watch("vorhalt_level_preloaded_bytes", "Memory of the levels of --level_dir.",
+        &Statistics::preloaded_bytes);
+  watch("vorhalt_level_build_bytes", "Estimated peak memory of the builds under way.",
+        &Statistics::build_bytes);
+  metrics_.Watch("vorhalt_level_cache_limit_bytes", "The limit on the cached levels.",
+                 [this] { return backend_.levels.limit(); });
+}
+
 absl::Status Server::Start() {
   if (absl::Status status = security_.Load(); !status.ok()) return status;
   if (capture_) {
     if (absl::Status status = capture_->Open(); !status.ok()) return status;
+  }
+  if (!options_.level_dir.empty()) {
+    absl::Status status = PreloadLevels(options_.level_dir, backend_.levels);
+    if (!status.ok()) return status;
   }
   if (options_.metrics_listen) {
     const absl::StatusOr<Address> address = metrics_.Serve(*options_.metrics_listen);
@@ -214,6 +242,7 @@ void Server::MonitorTransfers(const std::stop_token& stop) {
     std::this_thread::sleep_for(kTransferCheckPeriod);
     const Clock::time_point now = Clock::now();
     backend_.transfers.Check(now);
+    backend_.levels.ResumeAbandoned(now);
     backend_.batch_reads.ExpirePermits(now);
     backend_.single_reads.ExpirePermits(now);
   }

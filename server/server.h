@@ -36,6 +36,7 @@ class Server {
 
  private:
   void WatchLoad();
+  void WatchLevels();
   absl::Status StartHealth(Address address);
   void MonitorTransfers(const std::stop_token& stop);
 

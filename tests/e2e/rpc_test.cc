@@ -251,7 +251,7 @@ TEST_F(Rpc, TheLargestRequestAndRepliesFit) {
 
 TEST_F(Rpc, AnOversizedRequestIsRefusedAndHarmless) {
   v1::SolveInterceptBatchRequest batch = CannonBatch(1);
-  batch.mutable_groups(0)->mutable_charges()->Resize((32 << 20) / 8, 1);
+  batch.mutable_groups(0)->mutable_charges()->Resize((64 << 20) / 8, 1);
   Call(&Stub::SolveInterceptBatch, batch, grpc::RESOURCE_EXHAUSTED);
 
   grpc::ClientContext context;

@@ -82,6 +82,28 @@ inline v1::SolveInterceptBatchRequest EndlessBatch() {
   return batch;
 }
 
+// A serialized level of 2 * cells * cells triangles: uneven ground of 200 m by 200 m around the
+// origin, at about `height`.
+inline std::string GroundLevel(int cells, double height) {
+  v1::Level level;
+  v1::Mesh& mesh = *level.add_meshes();
+  mesh.mutable_origin()->set_y(height);
+  const float step = 200.0F / static_cast<float>(cells);
+  for (int row = 0; row <= cells; ++row) {
+    for (int column = 0; column <= cells; ++column) {
+      mesh.add_vertices(step * static_cast<float>(column) - 100);
+      mesh.add_vertices(0.01F * static_cast<float>((row * 7 + column * 13) % 10));
+      mesh.add_vertices(step * static_cast<float>(row) - 100);
+      if (row == cells || column == cells) continue;
+      const int corner = row * (cells + 1) + column;
+      for (const int offset : {0, 1, cells + 1, 1, cells + 2, cells + 1}) {
+        mesh.add_triangles(corner + offset);
+      }
+    }
+  }
+  return level.SerializeAsString();
+}
+
 }  // namespace vorhalt::test
 
 #endif  // VORHALT_TESTS_LOAD_CARELESS_REQUESTS_H_
