@@ -15,6 +15,8 @@ add_library(vorhalt_client STATIC
   src/batch_wire.cc
   src/client.cc
   src/intercept_batch.cc
+  src/level_file.cc
+  src/level_uploads.cc
   src/link.cc
 )
 add_library(vorhalt::client ALIAS vorhalt_client)

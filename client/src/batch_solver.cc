@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <variant>
 
+#include "vorhalt/cost.h"
 #include "vorhalt/intercept.h"
 
 namespace vorhalt::internal {
 namespace {
 
-constexpr std::size_t kRowsPerSample = 16;
+// One in so many rows, and in so many calls of a kind, is timed.
+constexpr std::size_t kSampleStride = 16;
 constexpr std::size_t kRowsPerStep = 128;
 
 std::array<double, 1> Figures(double value) { return {value}; }
@@ -35,6 +38,7 @@ Vec3 VectorAt(std::span<const double> column, std::size_t row) {
 }
 
 Error Explain(const World& world, const BatchGroup& group, const BatchRow& row) {
+  if (std::optional<Error> error = CheckLevelId(world)) return *std::move(error);
   InterceptRequest request = {world, row.shooter, group.weapon, row.target, group.selection, true};
   request.weapon.charge = row.charge;
   request.weapon.fire_delay = row.fire_delay;
@@ -46,7 +50,60 @@ Error Explain(const World& world, const BatchGroup& group, const BatchRow& row) 
   return {"shot", "is valid here but not to the service; run both from one release"};
 }
 
+Result<PreparedWorld> PrepareWorld(const World& world) {
+  if (std::optional<Error> error = CheckLevelId(world)) return *std::move(error);
+  return PreparedWorld::Create(world);
+}
+
+// The core's call for each request.
+constexpr auto SolverOf(const InterceptRequest& /*request*/) { return SolveInterceptIn; }
+constexpr auto SolverOf(const LobRequest& /*request*/) { return SolveLobIn; }
+constexpr auto SolverOf(const HitChanceRequest& /*request*/) { return MaximizeHitChanceIn; }
+constexpr auto SolverOf(const TrajectoryRequest& /*request*/) { return SimulateTrajectoryIn; }
+
+// How many of the first `rows` rows are timed.
+std::size_t SamplesIn(std::size_t rows) { return (rows + kSampleStride - 1) / kSampleStride; }
+
+template <typename Work>
+double SecondsOf(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// The time of many like items, of which some were timed. The core's cost model stands in where it
+// gives more, since a sample may be empty or miss the few heavy items.
+class Extrapolation {
+ public:
+  void AddTimed(double seconds) {
+    ++timed_;
+    timed_seconds_ += seconds;
+  }
+  void AddUntimed(std::size_t count, double modelled_seconds_each) {
+    untimed_ += count;
+    modelled_seconds_ += count * modelled_seconds_each;
+  }
+
+  std::size_t size() const { return timed_ + untimed_; }
+  double UntimedSeconds() const {
+    return std::max(modelled_seconds_, timed_ == 0 ? 0 : timed_seconds_ * untimed_ / timed_);
+  }
+
+ private:
+  std::size_t timed_ = 0;
+  std::size_t untimed_ = 0;
+  double timed_seconds_ = 0;
+  double modelled_seconds_ = 0;
+};
+
 }  // namespace
+
+std::optional<Error> CheckLevelId(const World& world) {
+  if (!world.level || !world.level->serialized().id.empty()) return std::nullopt;
+  return Error{"world.level",
+               "has no id; for the client, make it with PrepareLevel, PrepareLevelFromBytes or "
+               "PrepareLevelFromFile of vorhalt/level_file.h"};
+}
 
 GroupColumns::GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows) {
   const auto column = [&](auto field) -> std::span<const double> {
@@ -93,10 +150,15 @@ bool HasTurnRate(const Weapon& weapon) {
   return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
 }
 
-void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows,
-             std::span<ShotAnswer> shots) {
+void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solutions& solutions) {
+  for (std::size_t i = 0; i < columns.hindrances.size(); ++i) {
+    solutions.details[rows[i].shot] = {
+        .hull_angles = {columns.hull_angles[2 * i], columns.hull_angles[2 * i + 1]},
+        .hit_position = VectorAt(columns.hit_positions, i),
+        .hindrance = columns.hindrances[i]};
+  }
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    ShotAnswer& shot = shots[rows[i].shot];
+    ShotAnswer& shot = solutions.shots[rows[i].shot];
     shot = {.outcome = columns.outcomes[i],
             .direction = VectorAt(columns.directions, i),
             .launch_position = VectorAt(columns.launch_positions, i),
@@ -123,26 +185,71 @@ std::optional<Error> FirstError(const InterceptBatch& batch, std::span<const Sho
 
 BatchSolver::BatchSolver(const InterceptBatch& batch)
     : batch_(batch),
-      world_(PreparedWorld::Create(batch.world())),
-      shots_(batch.size(), {.outcome = Outcome::kInvalid}),
+      world_(PrepareWorld(batch.world())),
+      solutions_(Solutions::For(batch)),
       solved_(batch.groups().size()) {}
 
 std::chrono::steady_clock::duration BatchSolver::Estimate() {
-  std::chrono::steady_clock::duration rest = {};
+  if (!world_.ok()) return {};
+  // The model takes requests unchecked, so a bad one can make its figure anything.
+  constexpr double kLongestSeconds = 86'400;
+  const double seconds = std::min(kLongestSeconds, EstimateRows() + EstimateCalls());
+  return std::chrono::ceil<std::chrono::steady_clock::duration>(
+      std::chrono::duration<double>(seconds));
+}
+
+double BatchSolver::EstimateRows() {
+  double rest = 0;
+  // A large group has a sample of its own. The rows of all small ones share one.
+  Extrapolation small_groups;
   for (std::size_t i = 0; i < solved_.size(); ++i) {
     const BatchGroup& group = batch_.groups()[i];
-    const auto rows = static_cast<std::int64_t>(group.rows.size());
-    const std::int64_t sample = (rows + kRowsPerSample - 1) / kRowsPerSample;
-    const auto start = std::chrono::steady_clock::now();
-    Solve(group, std::span(group.rows).first(sample));
-    rest += (std::chrono::steady_clock::now() - start) * (rows - sample) / sample;
-    solved_[i] = sample;
+    const std::size_t rows = group.rows.size();
+    const bool small = rows < kSampleStride;
+    const std::size_t before = small ? small_groups.size() : 0;
+    const std::size_t sample = solved_[i] = SamplesIn(before + rows) - SamplesIn(before);
+    const double seconds =
+        sample == 0 ? 0 : SecondsOf([&] { Solve(group, std::span(group.rows).first(sample)); });
+    if (!small) {
+      rest += seconds * (rows - sample) / sample;
+      continue;
+    }
+    if (sample > 0) small_groups.AddTimed(seconds);
+    const std::array<double, 3> target = Figures(group.rows[0].target.position);
+    const ShotGroup one_row = {.weapon = group.weapon,
+                               .selection = group.selection,
+                               .target_positions = target,
+                               .target_radius = group.target_radius};
+    small_groups.AddUntimed(rows - sample, EstimateCost(batch_.world(), one_row).seconds);
   }
+  return rest + small_groups.UntimedSeconds();
+}
+
+double BatchSolver::EstimateCalls() {
+  std::array<Extrapolation, std::variant_size_v<BatchCall>> kinds;
+  for (std::size_t i = 0; i < batch_.calls().size(); ++i) {
+    const BatchCall& call = batch_.calls()[i];
+    Extrapolation& kind = kinds[call.index()];
+    // The last of each stride, since to solve a tick's only hit chance would leave nothing to save.
+    if ((kind.size() + 1) % kSampleStride == 0) {
+      kind.AddTimed(SecondsOf([&] { solutions_.calls[i] = Solve(call); }));
+    } else {
+      const auto cost = [&](const auto& request) { return EstimateCost(batch_.world(), request); };
+      kind.AddUntimed(1, std::visit(cost, call).seconds);
+    }
+  }
+  double rest = 0;
+  for (const Extrapolation& kind : kinds) rest += kind.UntimedSeconds();
   return rest;
 }
 
 bool BatchSolver::Step() {
-  if (group_ == solved_.size()) return false;
+  if (group_ == solved_.size()) {
+    if (call_ == batch_.calls().size()) return false;
+    if (!solutions_.calls[call_]) solutions_.calls[call_] = Solve(batch_.calls()[call_]);
+    ++call_;
+    return true;
+  }
   const BatchGroup& group = batch_.groups()[group_];
   std::size_t& solved = solved_[group_];
   const std::size_t count = std::min(kRowsPerStep, group.rows.size() - solved);
@@ -152,11 +259,21 @@ bool BatchSolver::Step() {
   return true;
 }
 
+CallAnswer BatchSolver::Solve(const BatchCall& call) const {
+  return std::visit(
+      [&](const auto& request) -> CallAnswer {
+        return world_.ok() ? SolverOf(request)(*world_, request, {}) : world_.error();
+      },
+      call);
+}
+
 void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows) {
   if (!world_.ok() || rows.empty()) return;
   const std::size_t count = rows.size();
   std::vector<Outcome> outcomes(count);
-  std::vector<double> memory(11 * count);
+  const std::size_t detailed = batch_.includes_details() ? count : 0;
+  std::vector<Hindrance> hindrances(detailed);
+  std::vector<double> memory(11 * count + 5 * detailed);
   const std::span figures(memory);
   const AimColumns aims = {
       .outcomes = outcomes,
@@ -164,13 +281,17 @@ void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows)
       .flight_times = figures.subspan(3 * count, count),
       .launch_positions = figures.subspan(4 * count, 3 * count),
       .launch_velocities = figures.subspan(7 * count, 3 * count),
-      .launch_times = figures.subspan(10 * count, HasTurnRate(group.weapon) ? count : 0)};
+      .launch_times = figures.subspan(10 * count, HasTurnRate(group.weapon) ? count : 0),
+      .hull_angles = figures.subspan(11 * count, 2 * detailed),
+      .hit_positions = figures.subspan(11 * count + 2 * detailed, 3 * detailed),
+      .hindrances = hindrances};
   const std::optional<Error> error =
       SolveShotGroup(*world_, GroupColumns(group, rows).view(), aims);
   if (error && !error->row) return;
-  Scatter({aims.outcomes, aims.directions, aims.launch_positions, aims.launch_velocities,
-           aims.flight_times, aims.launch_times},
-          rows, shots_);
+  Scatter(
+      {aims.outcomes, aims.directions, aims.launch_positions, aims.launch_velocities,
+       aims.flight_times, aims.launch_times, aims.hull_angles, aims.hit_positions, aims.hindrances},
+      rows, solutions_);
 }
 
 }  // namespace vorhalt::internal

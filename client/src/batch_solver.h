@@ -1,4 +1,4 @@
-// A batch's groups as the core's columns, and their solution in this process.
+// A batch's groups as the core's columns, and the batch's solution in this process.
 #ifndef VORHALT_CLIENT_SRC_BATCH_SOLVER_H_
 #define VORHALT_CLIENT_SRC_BATCH_SOLVER_H_
 
@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/src/solutions.h"
 #include "vorhalt/batch.h"
 #include "vorhalt/intercept_batch.h"
 
@@ -40,13 +41,20 @@ struct AnswerColumns {
   std::span<const double> flight_times;
   // Empty where the weapon has no turn rate: each shot then leaves after its fire delay.
   std::span<const double> launch_times;
+  // Empty without details.
+  std::span<const double> hull_angles;
+  std::span<const double> hit_positions;
+  std::span<const Hindrance> hindrances;
 };
+
+// Refuses a level that the service could not be told of. It does so with or without a server, so
+// that the fault shows while a game is being written.
+std::optional<Error> CheckLevelId(const World& world);
 
 bool HasTurnRate(const Weapon& weapon);
 
 // Puts the answer of each row into its shot's place.
-void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows,
-             std::span<ShotAnswer> shots);
+void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solutions& solutions);
 
 // The error of the first kInvalid shot, in the words of a single call, since a caller does not
 // know the columns.
@@ -57,25 +65,34 @@ class BatchSolver {
  public:
   explicit BatchSolver(const InterceptBatch& batch);
 
-  // Solves a sixteenth of each group, and tells from its time how long the rest will take. That
-  // errs on the long side, since a few rows fill the SIMD lanes and the caches less well than many.
+  // Solves about a sixteenth of the batch, and tells from its time how long the rest will take.
+  // That errs on the long side, since a few rows fill the SIMD lanes and the caches less well than
+  // many. Once only, and before any Step.
   std::chrono::steady_clock::duration Estimate();
 
-  // Solves some more rows. Returns false when none were left.
+  // Solves some more rows, or one call. Returns false when nothing was left.
   bool Step();
 
-  std::vector<ShotAnswer> TakeShots() { return std::move(shots_); }
+  CallAnswer Solve(const BatchCall& call) const;
+
+  const Solutions& solutions() const { return solutions_; }
+  Solutions Take() { return std::move(solutions_); }
 
  private:
+  // In seconds.
+  double EstimateRows();
+  double EstimateCalls();
+
   void Solve(const BatchGroup& group, std::span<const BatchRow> rows);
 
   const InterceptBatch& batch_;
   const Result<PreparedWorld> world_;
-  std::vector<ShotAnswer> shots_;
+  Solutions solutions_;
   // For each group, how many of its first rows are solved.
   std::vector<std::size_t> solved_;
-  // The groups before this one are solved.
+  // The groups and the calls before these are solved.
   std::size_t group_ = 0;
+  std::size_t call_ = 0;
 };
 
 }  // namespace vorhalt::internal

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
+#include <variant>
+#include <vector>
 
 #include "client/src/batch_solver.h"
 #include "proto/wire/request_writer.h"
+#include "proto/wire/response_reader.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -17,7 +21,7 @@ absl::Status StatusOf(const v1::Refusal& refusal) {
 absl::Status Misfit() { return absl::InternalError("the reply does not fit the batch"); }
 
 absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& group,
-                       std::span<ShotAnswer> shots) {
+                       Solutions& solutions) {
   if (result.has_error() && !result.error().has_row()) return StatusOf(result.error());
   std::vector<Outcome> outcomes;
   outcomes.reserve(result.outcomes_size());
@@ -25,8 +29,14 @@ absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& grou
     if (outcome == v1::OUTCOME_UNSPECIFIED || !v1::Outcome_IsValid(outcome)) return Misfit();
     outcomes.push_back(static_cast<Outcome>(outcome));
   }
+  std::vector<Hindrance> hindrances;
+  hindrances.reserve(result.hindrances_size());
+  for (const int hindrance : result.hindrances()) {
+    hindrances.push_back(static_cast<Hindrance>(hindrance));
+  }
   const std::size_t rows = group.rows.size();
-  bool fits = outcomes.size() == rows;
+  const bool detailed = !solutions.details.empty();
+  bool fits = outcomes.size() == rows && hindrances.size() == (detailed ? rows : 0);
   const auto column = [&](const google::protobuf::RepeatedField<double>& field, std::size_t width) {
     const std::span<const double> values(field.data(), field.size());
     fits &= values.size() == width * rows;
@@ -38,10 +48,52 @@ absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& grou
       .launch_positions = column(result.launch_positions(), 3),
       .launch_velocities = column(result.launch_velocities(), 3),
       .flight_times = column(result.flight_times(), 1),
-      .launch_times = column(result.launch_times(), HasTurnRate(group.weapon) ? 1 : 0)};
+      .launch_times = column(result.launch_times(), HasTurnRate(group.weapon) ? 1 : 0),
+      .hull_angles = column(result.hull_angles(), detailed ? 2 : 0),
+      .hit_positions = column(result.hit_positions(), detailed ? 3 : 0),
+      .hindrances = hindrances};
   if (!fits) return Misfit();
-  Scatter(columns, group.rows, shots);
+  Scatter(columns, group.rows, solutions);
   return absl::OkStatus();
+}
+
+// The place of each kind of request in a call.
+auto* PlaceOf(const InterceptRequest& /*request*/, v1::Call* call) {
+  return call->mutable_intercept();
+}
+auto* PlaceOf(const LobRequest& /*request*/, v1::Call* call) { return call->mutable_lob(); }
+auto* PlaceOf(const HitChanceRequest& /*request*/, v1::Call* call) {
+  return call->mutable_hit_chance();
+}
+auto* PlaceOf(const TrajectoryRequest& /*request*/, v1::Call* call) {
+  return call->mutable_trajectory();
+}
+
+template <typename Request>
+void WriteCall(const Request& request, v1::Call* call) {
+  static const std::string kNoWorld = [] {
+    v1::World world;
+    wire::Write(World{}, &world);
+    return world.SerializeAsString();
+  }();
+  auto* message = PlaceOf(request, call);
+  wire::Write(request, message);
+  if (message->world().SerializeAsString() == kNoWorld) {
+    message->clear_world();
+  } else {
+    // The service would use that world. It refuses an empty call, and the core then names the
+    // fault.
+    call->Clear();
+  }
+}
+
+// Unset: the result holds no answer.
+std::optional<CallAnswer> ReadCall(const v1::CallResult& result) {
+  if (result.has_intercept()) return Result(wire::Read(result.intercept()));
+  if (result.has_lob()) return Result(wire::Read(result.lob()));
+  if (result.has_hit_chance()) return Result(wire::Read(result.hit_chance()));
+  if (result.has_trajectory()) return Result(wire::Read(result.trajectory()));
+  return std::nullopt;
 }
 
 }  // namespace
@@ -52,20 +104,41 @@ void WriteBatch(const InterceptBatch& batch, v1::SolveInterceptBatchRequest* mes
     v1::ShotGroup* written = message->add_groups();
     wire::Write(GroupColumns(group, group.rows).view(), written);
     written->set_include_launch_state(true);
+    written->set_include_details(batch.includes_details());
+  }
+  for (const BatchCall& call : batch.calls()) {
+    std::visit([&](const auto& request) { WriteCall(request, message->add_calls()); }, call);
   }
 }
 
-absl::StatusOr<std::vector<ShotAnswer>> ReadReply(const v1::StreamInterceptsResponse& reply,
-                                                  const InterceptBatch& batch) {
+void WriteUpload(const World& world, v1::SolveInterceptBatchRequest* message) {
+  wire::Write(world, message->mutable_world());
+  message->mutable_world()->mutable_level()->set_data(world.level->serialized().data);
+}
+
+absl::Status StatusOfReply(const v1::StreamInterceptsResponse& reply) {
+  return reply.has_error() ? StatusOf(reply.error()) : absl::OkStatus();
+}
+
+absl::StatusOr<Solutions> ReadReply(const v1::StreamInterceptsResponse& reply,
+                                    const InterceptBatch& batch) {
   if (reply.has_error()) return StatusOf(reply.error());
-  const auto& results = reply.batch().groups();
-  if (static_cast<std::size_t>(results.size()) != batch.groups().size()) return Misfit();
-  std::vector<ShotAnswer> shots(batch.size());
-  for (int i = 0; i < results.size(); ++i) {
-    absl::Status status = ReadGroup(results[i], batch.groups()[i], shots);
+  const auto& groups = reply.batch().groups();
+  const auto& calls = reply.batch().calls();
+  if (groups.size() != std::ssize(batch.groups()) || calls.size() != std::ssize(batch.calls())) {
+    return Misfit();
+  }
+  Solutions solutions = Solutions::For(batch);
+  for (int i = 0; i < groups.size(); ++i) {
+    absl::Status status = ReadGroup(groups[i], batch.groups()[i], solutions);
     if (!status.ok()) return status;
   }
-  return shots;
+  for (int i = 0; i < calls.size(); ++i) {
+    if (calls[i].has_error()) continue;
+    const std::optional<CallAnswer>& answer = solutions.calls[i] = ReadCall(calls[i]);
+    if (!answer || answer->index() != batch.calls()[i].index()) return Misfit();
+  }
+  return solutions;
 }
 
 }  // namespace vorhalt::internal

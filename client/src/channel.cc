@@ -111,6 +111,8 @@ grpc::ChannelArguments Arguments(const ClientOptions& options, Routing routing) 
   if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  // A batch's details and trajectories can take several times gRPC's own 4 MiB.
+  arguments.SetMaxReceiveMessageSize(64 << 20);
   // gRPC's own backoff grows to 120 s, and it asks for new addresses at most every 30 s.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS,

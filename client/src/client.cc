@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <mutex>
 #include <optional>
+#include <tuple>
+#include <variant>
+#include <vector>
 
 #include "client/src/batch_solver.h"
 #include "client/src/channel.h"
@@ -42,11 +45,26 @@ Source SourceAfter(const absl::Status& status) {
   return Source::kRefused;
 }
 
+// Every call must have its answer.
+BatchAnswers AnswersOf(Solutions solutions, Source source) {
+  BatchAnswers answers = {.shots = std::move(solutions.shots),
+                          .source = source,
+                          .details = std::move(solutions.details)};
+  const auto lists =
+      std::tie(answers.intercepts, answers.lobs, answers.hit_chances, answers.trajectories);
+  const auto append = [&]<typename Answer>(Answer& answer) {
+    std::get<std::vector<Answer>&>(lists).push_back(std::move(answer));
+  };
+  for (std::optional<CallAnswer>& call : solutions.calls) std::visit(append, *call);
+  return answers;
+}
+
 }  // namespace
 
 class ClientState {
  public:
-  explicit ClientState(std::unique_ptr<Link> link) : link_(std::move(link)) {}
+  ClientState(std::unique_ptr<Link> link, Clock::duration call_timeout)
+      : link_(std::move(link)), call_timeout_(call_timeout) {}
 
   // Null without a server.
   Link* link() const { return link_.get(); }
@@ -54,19 +72,26 @@ class ClientState {
   // A request that the service refuses is solved here too, which gives the core's own Error.
   template <typename RequestMessage, typename ResponseMessage, typename Request, typename Answer>
   Result<Answer> Call(const char* method, Result<Answer> (*solve)(const Request&),
-                      const Request& request) {
+                      std::size_t (InterceptBatch::*add)(Request), const Request& request) {
     Source source = Source::kLocal;
-    ResponseMessage response;
-    if (link_) {
+    std::optional<Result<Answer>> answer = CheckLevelId(request.world);
+    if (link_ && !answer) {
+      const Clock::time_point deadline = Clock::now() + call_timeout_;
       RequestMessage message;
+      ResponseMessage response;
       wire::Write(request, &message);
-      source = SourceAfter(link_->Call(method, message, &response));
+      const absl::Status status = link_->Call(method, message, &response, deadline);
+      source = SourceAfter(status);
+      if (status.ok()) answer = wire::Read(response);
+      if (absl::IsFailedPrecondition(status) && request.world.level) {
+        source = CallInBatch(add, request, deadline, answer);
+      }
     }
     {
       const std::lock_guard lock(mutex_);
       Increment(stats_.calls, source);
     }
-    return source == Source::kService ? wire::Read(response) : solve(request);
+    return answer ? *std::move(answer) : solve(request);
   }
 
   void CountBatch(Source source, bool overrun) {
@@ -84,7 +109,27 @@ class ClientState {
   }
 
  private:
+  // Repeats a call whose level was missing, as a batch on the stream. Calls take turns among the
+  // replicas, so a second one with the data would miss the replica that asked for it, every time.
+  // The stream stays with one, and all threads share its upload, which outlasts `deadline`.
+  template <typename Request, typename Answer>
+  Source CallInBatch(std::size_t (InterceptBatch::*add)(Request), Request request,
+                     Clock::time_point deadline, std::optional<Result<Answer>>& answer) {
+    InterceptBatch batch(std::exchange(request.world, {}));
+    (batch.*add)(std::move(request));
+    const auto exchange = std::make_shared<Exchange>(std::move(batch), deadline);
+    link_->Send(exchange);
+    exchange->WaitUntilSettled(deadline);
+    Settlement settlement = exchange->Take();
+    if (settlement.source != Source::kService) return settlement.source;
+    std::optional<CallAnswer>& call = settlement.solutions.calls[0];
+    if (!call) return Source::kRefused;
+    answer = std::get<Result<Answer>>(*std::move(call));
+    return Source::kService;
+  }
+
   const std::unique_ptr<Link> link_;
+  const Clock::duration call_timeout_;
   std::mutex mutex_;
   ClientStats stats_;
 };
@@ -110,8 +155,15 @@ BatchAnswers PendingBatch::Collect() {
     }
     overrun = Client::Clock::now() > exchange->deadline();
   }
-  BatchAnswers answers = exchange->Take();
-  if (answers.source != Source::kService) answers.shots = solver->TakeShots();
+  auto [source, solutions] = exchange->Take();
+  if (source != Source::kService) solutions = solver->Take();
+  // A call that the service refused is solved here, which gives the core's own Error.
+  for (std::size_t i = 0; i < solutions.calls.size(); ++i) {
+    if (solutions.calls[i]) continue;
+    if (!solver) solver.emplace(batch);
+    solutions.calls[i] = solver->Solve(batch.calls()[i]);
+  }
+  BatchAnswers answers = internal::AnswersOf(std::move(solutions), source);
   answers.error = internal::FirstError(batch, answers.shots);
   client_->CountBatch(answers.source, overrun);
   return answers;
@@ -121,7 +173,8 @@ Result<Client> Client::Create(const ClientOptions& options) {
   for (const std::optional<Error>& error :
        {internal::CheckDuration("call_timeout", options.call_timeout, 1),
         internal::CheckDuration("stall_timeout", options.stall_timeout, 1),
-        internal::CheckDuration("max_backoff", options.max_backoff, 100)}) {
+        internal::CheckDuration("max_backoff", options.max_backoff, 100),
+        internal::CheckDuration("upload_timeout", options.upload_timeout, 1)}) {
     if (error) return *error;
   }
   std::unique_ptr<internal::Link> link;
@@ -130,7 +183,7 @@ Result<Client> Client::Create(const ClientOptions& options) {
     if (!channel.ok()) return channel.error();
     link = std::make_unique<internal::Link>(options, *channel);
   }
-  return Client(std::make_shared<internal::ClientState>(std::move(link)));
+  return Client(std::make_shared<internal::ClientState>(std::move(link), options.call_timeout));
 }
 
 PendingBatch Client::Send(InterceptBatch batch, Clock::time_point deadline) const {
@@ -138,7 +191,9 @@ PendingBatch Client::Send(InterceptBatch batch, Clock::time_point deadline) cons
   const Clock::time_point now = Clock::now();
   auto exchange = std::make_shared<internal::Exchange>(
       std::move(batch), std::clamp<Clock::time_point>(deadline, now, now + internal::kLongestWait));
-  if (state_->link() != nullptr && exchange->batch().size() > 0) {
+  const InterceptBatch& sent = exchange->batch();
+  const bool has_work = sent.size() > 0 || !sent.calls().empty();
+  if (state_->link() != nullptr && has_work && !internal::CheckLevelId(sent.world())) {
     state_->link()->Send(exchange);
   } else {
     exchange->Settle(Source::kLocal);
@@ -148,22 +203,22 @@ PendingBatch Client::Send(InterceptBatch batch, Clock::time_point deadline) cons
 
 Result<InterceptAnswer> Client::SolveIntercept(const InterceptRequest& request) const {
   return state_->Call<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(
-      "SolveIntercept", vorhalt::SolveIntercept, request);
+      "SolveIntercept", vorhalt::SolveIntercept, &InterceptBatch::AddIntercept, request);
 }
 
 Result<Trajectory> Client::SimulateTrajectory(const TrajectoryRequest& request) const {
   return state_->Call<v1::SimulateTrajectoryRequest, v1::SimulateTrajectoryResponse>(
-      "SimulateTrajectory", vorhalt::SimulateTrajectory, request);
+      "SimulateTrajectory", vorhalt::SimulateTrajectory, &InterceptBatch::AddTrajectory, request);
 }
 
 Result<LobAnswer> Client::SolveLob(const LobRequest& request) const {
   return state_->Call<v1::SolveLobRequest, v1::SolveLobResponse>("SolveLob", vorhalt::SolveLob,
-                                                                 request);
+                                                                 &InterceptBatch::AddLob, request);
 }
 
 Result<HitChanceAnswer> Client::MaximizeHitChance(const HitChanceRequest& request) const {
   return state_->Call<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>(
-      "MaximizeHitChance", vorhalt::MaximizeHitChance, request);
+      "MaximizeHitChance", vorhalt::MaximizeHitChance, &InterceptBatch::AddHitChance, request);
 }
 
 bool Client::WaitForService(std::chrono::milliseconds timeout) const {

@@ -51,4 +51,8 @@ std::size_t InterceptBatch::Add(const Shooter& shooter, const Weapon& weapon, co
   return size_++;
 }
 
+std::size_t InterceptBatch::AddCall(internal::BatchCall call) {
+  return calls_of_kind_[calls_.emplace_back(std::move(call)).index()]++;
+}
+
 }  // namespace vorhalt

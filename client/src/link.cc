@@ -4,6 +4,7 @@
 #include <grpcpp/channel.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -12,6 +13,7 @@
 #include <utility>
 
 #include "client/src/backoff.h"
+#include "client/src/level_uploads.h"
 #include "client/src/stream.h"
 
 namespace vorhalt::internal {
@@ -30,6 +32,8 @@ constexpr milliseconds kStreamLifetime(1000);
 // Of one batch, and of streams in a row before the service counts as down. One failure alone may
 // be that of a single replica.
 constexpr int kMaxAttempts = 3;
+// How often one batch may find its level missing, as it can while other levels are uploaded first.
+constexpr int kMaxMisses = 8;
 // Between streams while the service is down. They fail without traffic until gRPC has reconnected.
 constexpr milliseconds kRetryPause(50);
 // How often the timeouts are looked at while any is running.
@@ -82,13 +86,16 @@ class Link::Loop {
       exchange->Settle(Source::kUnavailable);
       return;
     }
-    waiting_.push_back({exchange, exchange->deadline()});
+    const World& world = exchange->batch().world();
+    waiting_.push_back(
+        {exchange,
+         exchange->deadline(),
+         {.gravity = world.gravity, .up = world.up, .planar = world.planar, .level = world.level}});
     Wake();
   }
 
   absl::Status Call(const std::string& method, const google::protobuf::Message& request,
-                    google::protobuf::Message* response) {
-    const Clock::time_point deadline = Clock::now() + options_.call_timeout;
+                    google::protobuf::Message* response, Clock::time_point deadline) {
     absl::Status status = Attempt(method, request, response, deadline);
     // gRPC does not retry a call whose replica dies after the first bytes of its answer.
     if (absl::IsUnavailable(status)) status = Attempt(method, request, response, deadline);
@@ -148,7 +155,8 @@ class Link::Loop {
     }
     if (status.ok()) {
       response->GetReflection()->Swap(response, call->response.get());
-    } else {
+    } else if (!absl::IsFailedPrecondition(status)) {
+      // A missing level is no failure yet: the caller goes on to have it uploaded.
       NoteFailure(status);
     }
     return status;
@@ -187,6 +195,7 @@ class Link::Loop {
 
   void Tend(Stream& stream, Clock::time_point now, bool stopping) {
     if (stream.end()) {
+      if (&stream == current_) uploads_.NoteRestart(stream.replica());
       Drop(stream, stream.end()->ok() ? absl::UnavailableError("the service ended the stream")
                                       : *stream.end());
     } else if (stream.Stalled(now, options_.stall_timeout)) {
@@ -196,22 +205,17 @@ class Link::Loop {
     } else if (stopping) {
       stream.Cancel();
     } else if (&stream == next_ && stream.proven()) {
-      current_ = std::exchange(next_, nullptr);
-      failures_ = 0;
-      pause_ = kRetryPause;
-      SetState(State::kUp);
-    } else if (&stream != current_ && stream.can_write()) {
+      MakeCurrent(*std::exchange(next_, nullptr));
+    } else if (&stream != current_ && stream.can_write() && stream.unanswered().empty()) {
+      // Not before the last reply, which may call for an upload.
       stream.Close();
     }
   }
 
   // Gives up a stream, and puts its batches back in line.
   void Drop(Stream& stream, const absl::Status& reason) {
-    if (!stream.unanswered().empty()) {
-      const std::lock_guard lock(mutex_);
-      waiting_.insert(waiting_.begin(), stream.unanswered().begin(), stream.unanswered().end());
-      stream.unanswered().clear();
-    }
+    Requeue(std::exchange(stream.unanswered(), {}));
+    if (&stream == uploading_) EndUpload(reason);
     if (&stream != current_ && &stream != next_) return;
     (&stream == current_ ? current_ : next_) = nullptr;
     NoteFailure(reason);
@@ -226,14 +230,20 @@ class Link::Loop {
     if (current_ == nullptr) SetState(down ? State::kDown : State::kConnecting);
   }
 
+  template <typename Parcels>
+  void Requeue(const Parcels& parcels) {
+    const std::lock_guard lock(mutex_);
+    waiting_.insert(waiting_.begin(), parcels.begin(), parcels.end());
+  }
+
   // Sends or settles the waiting batches, as far as the stream allows.
   void Dispatch(Clock::time_point now) {
     for (;;) {
       std::unique_lock lock(mutex_);
       if (waiting_.empty()) return;
       const Parcel parcel = waiting_.front();
-      const std::shared_ptr<Exchange> exchange = parcel.exchange.lock();
-      const bool wanted = exchange != nullptr && !exchange->settled() && now < parcel.deadline;
+      const std::shared_ptr<Exchange> exchange = parcel.Wanted(now);
+      const bool wanted = exchange != nullptr;
       const bool hopeless = state_ == State::kDown || parcel.attempts >= kMaxAttempts;
       const bool room = current_ != nullptr && current_->can_write() &&
                         current_->unanswered().size() < kMaxUnansweredBatches;
@@ -243,29 +253,76 @@ class Link::Loop {
       if (!wanted) continue;
       if (hopeless) {
         exchange->Settle(Source::kUnavailable);
+      } else if (uploads_.Awaits(parcel, current_->replica())) {
+        uploads_.Hold(parcel);
       } else {
         current_->Write(parcel, exchange->batch());
       }
     }
   }
 
-  void Deliver(Exchange* exchange, Clock::time_point sent,
-               const v1::StreamInterceptsResponse& reply) {
-    batch_backoff_.Note(
-        {static_cast<absl::StatusCode>(reply.error().code()), reply.error().message()}, sent,
-        Clock::now());
+  void Deliver(Stream& stream, Parcel parcel, const v1::StreamInterceptsResponse& reply) {
+    const absl::Status status = StatusOfReply(reply);
+    if (parcel.is_upload) return EndUpload(status);
+    if (absl::IsFailedPrecondition(status) && parcel.world.level) {
+      return SupplyLevel(stream, std::move(parcel));
+    }
+    batch_backoff_.Note(status, parcel.sent, Clock::now());
+    const std::shared_ptr<Exchange> exchange = parcel.exchange.lock();
     if (exchange != nullptr && !exchange->settled()) {
-      absl::StatusOr<std::vector<ShotAnswer>> shots = ReadReply(reply, exchange->batch());
-      if (!shots.ok()) NoteFailure(shots.status());
+      absl::StatusOr<Solutions> solutions = ReadReply(reply, exchange->batch());
+      if (!solutions.ok()) NoteFailure(solutions.status());
       const Source fault =
-          absl::IsDeadlineExceeded(shots.status()) ? Source::kLate : Source::kRefused;
-      if (shots.ok() ? exchange->Settle(Source::kService, *std::move(shots))
-                     : exchange->Settle(fault)) {
+          absl::IsDeadlineExceeded(solutions.status()) ? Source::kLate : Source::kRefused;
+      if (solutions.ok() ? exchange->Settle(Source::kService, *std::move(solutions))
+                         : exchange->Settle(fault)) {
         return;
       }
     }
     const std::lock_guard lock(mutex_);
     ++stale_replies_;
+  }
+
+  // The stream's replica lacks the batch's level. The upload goes on this very stream, since any
+  // other call might reach another replica. A new stream takes the batches meanwhile.
+  void SupplyLevel(Stream& stream, Parcel parcel) {
+    --parcel.attempts;
+    if (++parcel.misses > kMaxMisses) return parcel.Settle(Source::kRefused);
+    if (!uploads_.running()) {
+      if (stream.closed() || uploads_.ArrivedSince(parcel, stream.replica())) {
+        return Requeue(std::array{std::move(parcel)});
+      }
+      const absl::Status status =
+          uploads_.Start(parcel.world.level->serialized(), stream.replica());
+      if (!status.ok()) {
+        NoteFailure(status);
+        return parcel.Settle(Source::kRefused);
+      }
+      stream.Upload(parcel.world, Clock::now() + options_.upload_timeout);
+      uploading_ = &stream;
+      if (current_ == &stream) current_ = nullptr;
+    }
+    uploads_.Hold(std::move(parcel));
+  }
+
+  void EndUpload(const absl::Status& status) {
+    Stream* stream = std::exchange(uploading_, nullptr);
+    Requeue(uploads_.End(status));
+    if (!status.ok()) {
+      return NoteFailure(
+          {status.code(), "a level's upload failed: " + std::string(status.message())});
+    }
+    // The batches that waited go to the replica that is now known to have their level.
+    stream->Renew();
+    next_ = nullptr;
+    MakeCurrent(*stream);
+  }
+
+  void MakeCurrent(Stream& stream) {
+    current_ = &stream;
+    failures_ = 0;
+    pause_ = kRetryPause;
+    SetState(State::kUp);
   }
 
   void SetState(State state) {
@@ -292,6 +349,9 @@ class Link::Loop {
   // The stream that takes batches, and the one that will once it is proven.
   Stream* current_ = nullptr;
   Stream* next_ = nullptr;
+  // The stream of the running upload. It is neither of those.
+  Stream* uploading_ = nullptr;
+  LevelUploads uploads_;
   int failures_ = 0;
   milliseconds pause_ = kRetryPause;
   Clock::time_point next_attempt_;
@@ -337,8 +397,8 @@ Link::~Link() {
 void Link::Send(const std::shared_ptr<Exchange>& exchange) { loop_->Send(exchange); }
 
 absl::Status Link::Call(const std::string& method, const google::protobuf::Message& request,
-                        google::protobuf::Message* response) {
-  return loop_->Call(method, request, response);
+                        google::protobuf::Message* response, Clock::time_point deadline) {
+  return loop_->Call(method, request, response, deadline);
 }
 
 bool Link::WaitForService(milliseconds timeout) { return loop_->WaitForService(timeout); }

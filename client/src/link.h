@@ -27,9 +27,9 @@ class Link {
   // The exchange is settled when the service answers or is known not to. The link holds it weakly.
   void Send(const std::shared_ptr<Exchange>& exchange);
 
-  // One unary call of AimingService, within call_timeout.
+  // One unary call of AimingService.
   absl::Status Call(const std::string& method, const google::protobuf::Message& request,
-                    google::protobuf::Message* response);
+                    google::protobuf::Message* response, Clock::time_point deadline);
 
   bool WaitForService(std::chrono::milliseconds timeout);
 

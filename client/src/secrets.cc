@@ -8,36 +8,16 @@
 #include <openssl/pem.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <memory>
 #include <sstream>
-#include <system_error>
+
+#include "client/src/read_file.h"
 
 namespace vorhalt::internal {
 namespace {
 
 // A server takes 8 KiB of metadata in all.
 constexpr std::size_t kMaxTokenSize = 4096;
-
-Error FileError(const char* field, const std::string& path, const std::string& problem) {
-  return {field, absl::StrCat("is \"", path, "\", which ", problem)};
-}
-
-Result<std::string> ReadFile(const char* field, const std::string& path) {
-  std::error_code code;
-  // A pipe could not be read again, and a device might never end.
-  if (std::filesystem::is_regular_file(path, code)) {
-    if (std::ifstream file(path, std::ios::binary); file) {
-      std::ostringstream text;
-      text << file.rdbuf();
-      return text.str();
-    }
-    code.assign(errno, std::generic_category());
-  }
-  return FileError(field, path, code ? "cannot be read: " + code.message() : "is no regular file");
-}
 
 // The first PEM object of the kind that `parse` takes.
 template <typename T, typename Parse>

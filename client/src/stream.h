@@ -12,6 +12,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "client/src/batch_wire.h"
@@ -31,24 +32,12 @@ inline absl::Status StatusOf(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-// A batch that is to be sent or has no reply yet.
-struct Parcel {
-  std::weak_ptr<Exchange> exchange = {};
-  Clock::time_point deadline = {};
-  int attempts = 0;
-  // Of the last attempt.
-  std::int64_t tick = 0;
-  Clock::time_point sent = {};
-};
-
 // It opens with an empty batch. The reply proves that the replica works, which an open connection
 // does not, so no real batch is spent on finding that out.
 class Stream {
  public:
-  // Gets each reply but the first, with the exchange that it answers if that still exists, and when
-  // that was sent.
-  using OnReply =
-      std::function<void(Exchange*, Clock::time_point sent, const v1::StreamInterceptsResponse&)>;
+  // Gets each reply but the first, with the parcel that it answers, or else with an empty one.
+  using OnReply = std::function<void(Stream&, Parcel, const v1::StreamInterceptsResponse&)>;
 
   Stream(Stub& stub, grpc::CompletionQueue& queue, OnReply on_reply)
       : on_reply_(std::move(on_reply)),
@@ -59,6 +48,9 @@ class Stream {
 
   Clock::time_point opened() const { return opened_; }
   bool proven() const { return proven_; }
+  // The replica's address, once the stream is proven.
+  const std::string& replica() const { return replica_; }
+  bool closed() const { return closed_.has_value(); }
   bool used() const { return last_tick_ > 0; }
   bool can_write() const { return proven_ && !writing_ && !closed_; }
   // Set once the call is over.
@@ -76,18 +68,19 @@ class Stream {
   }
 
   void Write(Parcel parcel, const InterceptBatch& batch) {
-    parcel.tick = ++last_tick_;
-    parcel.sent = Clock::now();
-    ++parcel.attempts;
     v1::StreamInterceptsRequest request;
     WriteBatch(batch, request.mutable_batch());
-    request.mutable_batch()->set_tick(parcel.tick);
-    const std::chrono::duration<double> left = parcel.deadline - parcel.sent;
-    request.set_time_budget(std::clamp(left.count(), kMinTime, kMaxTime));
-    unanswered_.push_back(std::move(parcel));
-    writing_ = true;
-    call_->Write(request, &written_);
+    Send(std::move(parcel), request);
   }
+
+  // Sends the level of `world` in a batch without shots, as soon as the stream is free.
+  void Upload(World world, Clock::time_point deadline) {
+    upload_ = Parcel{.deadline = deadline, .world = std::move(world), .is_upload = true};
+    SendUpload();
+  }
+
+  // From now on it counts as just opened.
+  void Renew() { opened_ = Clock::now(); }
 
   // Ends the call in good order. The replies that are owed still come.
   void Close() {
@@ -103,6 +96,25 @@ class Stream {
   }
 
  private:
+  void Send(Parcel parcel, v1::StreamInterceptsRequest& request) {
+    parcel.tick = ++last_tick_;
+    parcel.sent = Clock::now();
+    ++parcel.attempts;
+    request.mutable_batch()->set_tick(parcel.tick);
+    const std::chrono::duration<double> left = parcel.deadline - parcel.sent;
+    request.set_time_budget(std::clamp(left.count(), kMinTime, kMaxTime));
+    unanswered_.push_back(std::move(parcel));
+    writing_ = true;
+    call_->Write(request, &written_);
+  }
+
+  void SendUpload() {
+    if (!upload_ || !can_write()) return;
+    v1::StreamInterceptsRequest request;
+    WriteUpload(upload_->world, request.mutable_batch());
+    Send(*std::exchange(upload_, std::nullopt), request);
+  }
+
   void OnStarted(bool ok) {
     writing_ = ok;
     if (!ok) return Finish();
@@ -115,14 +127,14 @@ class Stream {
   void OnRead(bool ok) {
     if (!ok) return Finish();
     if (std::exchange(proven_, true)) {
-      std::shared_ptr<Exchange> exchange;
-      Clock::time_point sent = opened_;
+      Parcel parcel = {.sent = opened_};
       if (!unanswered_.empty() && unanswered_.front().tick == reply_.batch().tick()) {
-        exchange = unanswered_.front().exchange.lock();
-        sent = unanswered_.front().sent;
+        parcel = std::move(unanswered_.front());
         unanswered_.pop_front();
       }
-      on_reply_(exchange.get(), sent, reply_);
+      on_reply_(*this, std::move(parcel), reply_);
+    } else {
+      replica_ = context_.peer();
     }
     call_->Read(&reply_, &read_);
   }
@@ -133,7 +145,7 @@ class Stream {
   }
 
   const OnReply on_reply_;
-  const Clock::time_point opened_ = Clock::now();
+  Clock::time_point opened_ = Clock::now();
   grpc::ClientContext context_;
   const std::unique_ptr<
       grpc::ClientAsyncReaderWriter<google::protobuf::Message, google::protobuf::Message>>
@@ -144,11 +156,15 @@ class Stream {
   Event written_ = [this](bool ok) {
     writing_ = false;
     if (!ok) closed_ = Clock::now();
+    SendUpload();
   };
   Event read_ = [this](bool ok) { OnRead(ok); };
   Event finished_ = [this](bool) { end_ = StatusOf(status_); };
 
+  std::string replica_;
   std::deque<Parcel> unanswered_;
+  // Waits for the running write.
+  std::optional<Parcel> upload_;
   std::int64_t last_tick_ = 0;
   bool writing_ = true;
   bool proven_ = false;

@@ -13,6 +13,7 @@
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/intercept_batch.h"
+#include "vorhalt/level_file.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/result.h"
 #include "vorhalt/trajectory.h"
@@ -54,9 +55,9 @@ class [[nodiscard]] PendingBatch {
   PendingBatch(PendingBatch&&) = default;
   PendingBatch& operator=(PendingBatch&&) = default;
 
-  // Answers every shot. Without a reply it times a sample of the batch, and waits only so long
-  // that solving it in process still ends by the deadline. It never waits past the deadline, but
-  // it goes on solving where less time was left than that takes. A second call gets no shots.
+  // Answers every shot and call. Without a reply it times a sample of the batch, and waits only so
+  // long that solving it in process still ends by the deadline. It never waits past the deadline,
+  // but it goes on solving where less time was left than that takes. A second call gets nothing.
   BatchAnswers Collect();
 
  private:
@@ -70,6 +71,8 @@ class [[nodiscard]] PendingBatch {
 };
 
 // Any number of threads may use one client. Copies share its connections, thread and counts.
+// A world's level must come from level_file.h. The client names it by its id, and sends its data to
+// each replica that lacks it.
 class Client {
  public:
   using Clock = std::chrono::steady_clock;

@@ -37,6 +37,9 @@ struct ClientOptions {
   // The cap on the pause between attempts to reconnect, and on the pause after a refusal for
   // overload. At least 100 ms.
   std::chrono::milliseconds max_backoff = std::chrono::seconds(1);
+  // How long a replica may take to receive and build a level. No batch or call waits for that
+  // beyond its own deadline.
+  std::chrono::milliseconds upload_timeout = std::chrono::seconds(60);
 };
 
 }  // namespace vorhalt
