@@ -145,6 +145,7 @@ TEST(Client, RefusesBadOptions) {
             "call_timeout is 0 ms; it must be from 1 to 86400000 ms");
   EXPECT_EQ(Client::Create({.stall_timeout = 25h}).error().field, "stall_timeout");
   EXPECT_EQ(Client::Create({.max_backoff = 99ms}).error().field, "max_backoff");
+  EXPECT_EQ(Client::Create({.upload_timeout = 0ms}).error().field, "upload_timeout");
 }
 
 TEST(Client, ServesManyThreadsAndOutlivesNothing) {
