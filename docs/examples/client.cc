@@ -1,4 +1,5 @@
-// Three ticks of a game in which a bow leads a runner. The argument is the server's address.
+// Three ticks of a game in which a bow leads a runner. The arguments are the server's address and,
+// if there is one, a .level file.
 #include <vorhalt/client.h>
 
 #include <chrono>
@@ -12,7 +13,15 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "%s\n", client.error().Message().c_str());
     return 1;
   }
-  const vorhalt::World world = {.gravity = vorhalt::Vec3{0, -9.81, 0}};
+  vorhalt::World world = {.gravity = vorhalt::Vec3{0, -9.81, 0}};
+  if (argc > 2) {
+    const vorhalt::Result<vorhalt::PreparedLevel> level = vorhalt::PrepareLevelFromFile(argv[2]);
+    if (!level.ok()) {
+      std::fprintf(stderr, "%s\n", level.error().Message().c_str());
+      return 1;
+    }
+    world.level = *level;
+  }
   const vorhalt::Weapon bow = {.muzzle_speed = 30};
   vorhalt::Target runner = {.position = {60, 0, 0}, .velocity = {0, 0, 4}};
 

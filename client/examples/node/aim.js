@@ -1,13 +1,16 @@
-// Sends one tick's shots to a vorhalt-server: node aim.js [HOST:PORT].
+// Sends one tick's shots to a vorhalt-server: node aim.js [HOST:PORT [FILE.level]].
 import console from "node:console";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import process from "node:process";
 import { fileURLToPath, URL } from "node:url";
 
-import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
+import { credentials, loadPackageDefinition, status } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
 // `npm run check` generates these types. Running needs none of them.
 /** @import { ProtoGrpcType } from "./types/aiming.js" */
+/** @import { LevelReference } from "./types/vorhalt/v1/LevelReference.js" */
 /** @import { ShotGroupResult__Output } from "./types/vorhalt/v1/ShotGroupResult.js" */
 
 /** @type {unknown} */
@@ -43,24 +46,32 @@ const service = new AimingService(
   process.argv[2] ?? "127.0.0.1:50051",
   credentials.createInsecure(),
 );
-service.solveInterceptBatch(
-  {
-    tick: 1,
-    world: { gravity: { y: -9.81 } },
-    groups: [
-      {
-        // The loader wants camelCase, and drops a name that it does not know.
-        weapon: { muzzleSpeed: 30 },
-        // x, y, z for each shot in turn.
-        targetPositions: [60, 0, 0, 200, 0, 0],
-        targetVelocities: [0, 0, 4, 0, 0, 0],
-      },
-    ],
-  },
-  { deadline: Date.now() + 10_000 },
-  (error, reply) => {
+
+// It also reads and hashes its level once.
+const data = process.argv[3] ? readFileSync(process.argv[3]) : undefined;
+const id = data && createHash("sha256").update(data).digest("hex");
+
+const bows = {
+  // The loader wants camelCase, and drops a name that it does not know.
+  weapon: { muzzleSpeed: 30 },
+  // x, y, z for each shot in turn.
+  targetPositions: [60, 0, 0, 200, 0, 0],
+  targetVelocities: [0, 0, 4, 0, 0, 0],
+};
+
+/** @param {LevelReference | undefined} level */
+function aim(level) {
+  const request = { tick: 1, world: { gravity: { y: -9.81 }, level }, groups: [bows] };
+  const deadline = Date.now() + (level?.data ? 60_000 : 10_000);
+  service.solveInterceptBatch(request, { deadline }, (error, reply) => {
+    if (error?.code === status.FAILED_PRECONDITION && level && !level.data) {
+      console.log("sending the level");
+      return aim({ id, data });
+    }
     service.close();
     if (error) fail(error.message);
     reply?.groups.forEach(report);
-  },
-);
+  });
+}
+
+aim(id ? { id } : undefined);
