@@ -88,8 +88,14 @@ void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
 }
 
 // The aim may only now have come into the limits or into reach.
-bool HasJustOpened(const Scene& scene, const Aim& aim) {
+bool HasJustOpened(const Scene& scene, const Aim& aim, const std::vector<Aim>& aims) {
   const Weapon& weapon = scene.weapon;
+  // Arcs appear where the target comes out of point blank, and elsewhere in pairs that are alike.
+  const auto is_twin = [&](const Aim& other) {
+    return &other != &aim && std::abs(other.launch_time - aim.launch_time) < 1e-3 &&
+           std::abs(other.flight_time - aim.flight_time) < 0.01 * aim.flight_time;
+  };
+  if (aim.flight_time < 1e-5 || std::ranges::any_of(aims, is_twin)) return true;
   // A stepped flight can graze the target at a corner between two steps, and so at an angle.
   Aim nearby = aim;
   const auto turns_back = [&](double delay) {
@@ -248,7 +254,8 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
   for (const Aim& aim : answer.aims) {
     faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
                    "has another speed than the weapon");
-    faults.Require(!HasIdled(scene, aim) || HasJustOpened(scene, aim), "waits for nothing");
+    faults.Require(!HasIdled(scene, aim) || HasJustOpened(scene, aim, answer.aims),
+                   "waits for nothing");
     faults.Add(FaultOfAim(scene, aim));
   }
   for (const RuledOutAim& ruled_out : answer.ruled_out) {

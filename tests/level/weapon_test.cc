@@ -330,5 +330,17 @@ TEST_P(Turrets, WorkTogetherWithLimitsAndCover) {
   EXPECT_GT(waits, 3);
 }
 
+// The target is in reach only between two times of the coarse grid, and the barrel is near its high arc.
+TEST(BriefReach, HasAChanceForEachArc) {
+  Scene scene = SceneOnEarth(30, {91.7, 0, -6});
+  scene.target.velocity = {0, 0, 0.5};
+  scene.weapon.elevation_degrees_per_second = 1;
+  scene.shooter.present_aim = {46, 90};
+  scene.selection = Selection::kAll;
+  const InterceptAnswer answer = Judged(scene);
+  ASSERT_EQ(answer.aims.size(), 2);
+  EXPECT_LT(answer.aims[1].launch_time, 2.5);
+}
+
 }  // namespace
 }  // namespace vorhalt::test

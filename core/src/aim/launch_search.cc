@@ -115,7 +115,7 @@ std::optional<double> LaunchSearch::SplitAtGap(const Sample& early, const Sample
   const double middle = early.time + width / 2;
   if (!early.arc && !late.arc) {
     if (early.count > 0 && late.count > 0) return std::nullopt;
-    if (rank_ > 0 || width <= 1.001 * FineStep(early.time)) return std::nullopt;
+    if (width <= 1.001 * FineStep(early.time)) return std::nullopt;
     if (arcs_.may_have_any && !arcs_.may_have_any(early.time, late.time)) return std::nullopt;
     return middle;
   }

@@ -100,6 +100,15 @@ Vec3 Mount::Clamp(const Vec3& direction) const {
        std::clamp(pose.yaw_degrees, min_.yaw_degrees, max_.yaw_degrees)});
 }
 
+Vec3 Mount::ClampOnto(Hindrance limit, const Vec3& direction) const {
+  Angles pose = PoseOf(Clamp(direction));
+  if (limit == Hindrance::kMinElevation) pose.elevation_degrees = min_.elevation_degrees;
+  if (limit == Hindrance::kMaxElevation) pose.elevation_degrees = max_.elevation_degrees;
+  if (limit == Hindrance::kMinYaw) pose.yaw_degrees = min_.yaw_degrees;
+  if (limit == Hindrance::kMaxYaw) pose.yaw_degrees = max_.yaw_degrees;
+  return hull_.DirectionOf(pose);
+}
+
 double Mount::YawTurn(double from, double to) const {
   return std::abs(yaw_limited_ ? to - from : Near(to - from, 0));
 }

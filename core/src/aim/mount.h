@@ -52,6 +52,8 @@ class Mount {
   // The permitted direction that is nearest in each angle.
   Vec3 Clamp(const Vec3& direction) const;
 
+  // The same, but right on `limit`, which is one of the four.
+  Vec3 ClampOnto(Hindrance limit, const Vec3& direction) const;
   // Those that rule out any direction.
   std::vector<AimLimit> Limits() const;
   // About the radians from the limit. It is smooth in the direction, and changes sign on the limit.

@@ -66,7 +66,10 @@ Arc OntoLimits(const Shot& shot, const Mount& mount, const Arc& arc, double laun
   // Near the edge of reach the errors of an aim's two angles make up for each other. One secant
   // step along the limit restores that.
   const Vec3 along = Cross(clamped, clamped - arc.direction);
-  const auto slid = [&](double share) { return mount.Clamp(Unit(clamped + along * share)); };
+  const Hindrance limit = mount.LimitBrokenBy(arc.direction);
+  const auto slid = [&](double share) {
+    return mount.ClampOnto(limit, Unit(clamped + along * share));
+  };
   const Vec3 change = fly(slid(1)).miss - nearest.miss;
   const double share = -Dot(nearest.miss, change) / (Dot(change, change) + kTiny);
   if (std::abs(share) * turn > kLargestTurn) return arc;

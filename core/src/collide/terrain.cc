@@ -174,12 +174,22 @@ void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) 
       if (auto contact = FindContact(separation_of, swept, local, budget)) {
         contact->obstacle = obstacle_;
         contact->scale = scale();
+        if (contact->standoff < swept.radius) MoveToSurface(swept, *contact, budget);
         first.KeepFirst(*contact);
       }
     }
   };
   SearchSquare(track, static_cast<int>(mips_.size()) - 1, 0, 0, {0, swept.duration}, first, budget,
                collide);
+}
+
+void Terrain::MoveToSurface(SweptSphere swept, Contact& contact, Budget& budget) const {
+  swept.motion = swept.motion.From(contact.time);
+  swept.duration = 0;
+  Separation nearest = {contact.standoff, contact.normal};
+  FindNearest(swept, nearest, budget);
+  contact.standoff = nearest.distance;
+  contact.normal = nearest.normal;
 }
 
 void Terrain::FindNearest(const SweptSphere& sphere, Separation& nearest, Budget& budget) const {

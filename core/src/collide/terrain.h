@@ -66,6 +66,9 @@ class Terrain {
   // Measured from `origin`.
   std::array<Triangle, 2> TrianglesOf(int column, int row, const Vec3& origin) const;
   void CollidePoint(const Track& track, int column, int row, Contact& first) const;
+  // A ball that already overlaps the terrain may strike a triangle's prism under the surface. This
+  // puts such a contact where the surface is nearest.
+  void MoveToSurface(SweptSphere swept, Contact& contact, Budget& budget) const;
   double scale() const { return SumOfSizes(origin_) + size_; }
   Vec3 NormalOfNearestEdge(double column, double row) const;
 
