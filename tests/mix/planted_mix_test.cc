@@ -2,12 +2,15 @@
 // VORHALT_DRAW=N repeats the draw of that number alone.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "tests/mix/checks.h"
 #include "tests/support/describe.h"
@@ -68,6 +71,24 @@ TEST_P(PlantedMixTest, HasNoWrongVerdict) {
   std::cout << kind.name << ": " << undecided << " of " << draws << " are undecided\n";
   EXPECT_LE(undecided, 1 + draws / 500);
   EXPECT_GT(outcomes.at(static_cast<std::size_t>(kind.main_outcome)), draws / 4);
+}
+
+// Draws of the full run that are too rare for the quick one. Each has shown a fault.
+TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
+  const std::array<std::pair<std::string, int>, 8> draws = {{{"Intercepts", 405'782},
+                                                             {"Intercepts", 450'558},
+                                                             {"Intercepts", 634'408},
+                                                             {"Intercepts", 686'912},
+                                                             {"Lobs", 77'512},
+                                                             {"Lobs", 98'838},
+                                                             {"ClippedLobs", 560},
+                                                             {"ClippedLobs", 3'708}}};
+  for (const auto& [name, draw] : draws) {
+    const Kind& kind = *std::ranges::find(kKinds, std::string_view(name), &Kind::name);
+    Random random(name + std::to_string(draw));
+    const MixedScene mixed = kind.draw(random);
+    EXPECT_EQ(kind.check(random, mixed).fault, "") << name << " " << draw;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Mix, PlantedMixTest,

@@ -27,9 +27,9 @@ class ZeroSearch {
     Refine();
     const std::size_t count = samples_.size();
     for (std::size_t i = 0; i < count && !solver_.budget().spent(); ++i) {
-      if (IsZero(i)) {
+      if (IsZero(i) && !IsTouch(i)) {
         i = AddRunFrom(i);
-      } else if (i + 1 < count && !IsZero(i + 1) && IsBelow(i) != IsBelow(i + 1)) {
+      } else if (i + 1 < count && !IsZero(i) && !IsZero(i + 1) && IsBelow(i) != IsBelow(i + 1)) {
         AddZeroBetween(range_[i], samples_[i], samples_[i + 1]);
       } else {
         AddZerosOfDip(i);
@@ -41,6 +41,13 @@ class ZeroSearch {
  private:
   bool IsZero(std::size_t i) const { return std::abs(samples_[i].y) <= tolerance_; }
   bool IsBelow(std::size_t i) const { return samples_[i].y < 0; }
+
+  // For a sample that is zero: whether its neighbours lie on one side, so that it may be one of two
+  // zeros.
+  bool IsTouch(std::size_t i) const {
+    return i > 0 && i + 1 < samples_.size() && !IsZero(i - 1) && !IsZero(i + 1) &&
+           IsBelow(i - 1) == IsBelow(i + 1);
+  }
 
   // Whether the offset could come down to zero between samples i and i + 1 and go back, at twice
   // the steepest slope that is seen around them.
@@ -115,7 +122,8 @@ class ZeroSearch {
   // double one.
   void AddZerosOfDip(std::size_t i) {
     if (i == 0 || i + 1 == samples_.size() || IsZero(i - 1) || IsZero(i + 1)) return;
-    const double sign = IsBelow(i) ? -1 : 1;
+    const double sign = IsBelow(i + 1) ? -1 : 1;
+    if (!IsZero(i) && IsBelow(i) != IsBelow(i + 1)) return;
     const Point& before = samples_[i - 1];
     const Point& after = samples_[i + 1];
     const Point at = {samples_[i].x, sign * samples_[i].y};

@@ -173,9 +173,10 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
     const double neglected =
         Length(miss - jacobian.Times(change)) + jacobian.Trace() * Dot(change, change) * bending;
     const Arc next = throw_of(line + change).arc;
-    // The last step needs no flight to confirm it, if its second-order term is small.
-    const bool settles =
-        neglected <= tolerance / 16 && !trial.capped && !ExcessOverCap(next.direction * next.speed);
+    // The last step needs no flight to confirm it, if its second-order term is small. A linear
+    // model comes here only near its cap, which no such term shows.
+    const bool settles = neglected <= tolerance / 16 && !trial.capped && !model().is_linear() &&
+                         !ExcessOverCap(next.direction * next.speed);
     if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
       Throw thrown = throw_of(settles ? line + change : line);
       thrown.line_rate =
