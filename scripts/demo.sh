@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ./dev demo: a real server aims at a moving target. It fails if the aim does not hit.
+# ./dev demo: a real server aims at a moving target and through a window. It fails if an aim
+# does not hit.
 set -euo pipefail
 source scripts/install.sh
 source scripts/background.sh
@@ -34,6 +35,19 @@ ask simulate "${scene[@]}" "${air[@]}" --direction "$direction" --ground_height 
 
 heading "Aiming for that wind"
 ask solve "${scene[@]}" "${air[@]}"
+
+heading "A house with one window, from an OBJ file"
+echo "\$ vorhalt level docs/examples/house.obj -o house.level --list"
+vorhalt level docs/examples/house.obj -o "$SCRATCH/house.level" --list
+cd "$SCRATCH"
+
+heading "A shot through the window"
+yard=(--level house.level --gravity "0,-9.81,0" --muzzle_speed 30 --shooter "0,1.5,0")
+ask solve "${yard[@]}" --target "25,1,0"
+
+heading "Three metres aside, the wall and the roof are in the way"
+ask solve "${yard[@]}" --target "25,1,3" | tee blocked || (($? == 1))
+grep -q "^Outcome: blocked" blocked || die "the house did not block the shot"
 
 heading "Latency in the server, from $METRICS_URL"
 fetch "$METRICS_URL" |

@@ -70,7 +70,7 @@ std::string Unknown(const CLI::App& app, const std::string& word) {
   std::vector<std::string> names = {"--help", "--version"};
   for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
   const std::string guess = Suggest(name, names);
-  if (!word.starts_with("--")) {
+  if (!word.starts_with("--") && app.get_option_no_throw("FILE") == nullptr) {
     // A file such as target.json is no mistyped flag.
     const bool like_flag = !guess.empty() && name.find_first_of("./") == std::string::npos;
     return absl::StrCat(
@@ -133,14 +133,26 @@ absl::StatusOr<Invocation> ParseArguments(const std::vector<std::string>& words)
   }
   CLI::App* app = program.get_subcommand(*name);
   std::vector<Argument> arguments;
+  std::vector<std::string> files;
+  if (!command->files.empty()) {
+    app->add_option("FILE", files, std::string(command->files))->type_name("");
+  }
   AddFlags(*command, app, &arguments);
   if (only_asks) return answer(app->help("vorhalt"));
 
   if (absl::Status status = ParseFlags({name + 1, words.end()}, app); !status.ok()) return status;
-  const absl::StatusOr<Options> options = ReadOptions(arguments);
+  absl::StatusOr<Options> options = ReadOptions(arguments);
   if (!options.ok()) return options.status();
+  if (command->id == kBatch) {
+    if (!options->request_file.empty()) files.push_back(options->request_file);
+    if (files.size() != 1) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("batch is given ", files.size(), " files; it needs one, or - for stdin"));
+    }
+    options->request_file = files[0];
+  }
   std::erase_if(arguments, [](const Argument& used) { return used.flag->field().empty(); });
-  return Invocation{.command = &*command, .options = *options, .fields = arguments};
+  return Invocation{.command = &*command, .options = *options, .fields = arguments, .files = files};
 }
 
 }  // namespace vorhalt::cli

@@ -6,17 +6,23 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 
+#include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "client/cli/batch_report.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/json.h"
+#include "client/cli/level_reference.h"
 #include "client/cli/plot/svg.h"
 #include "client/cli/report.h"
 #include "client/cli/request_source.h"
+#include "client/cli/verdict.h"
 #include "proto/wire/answer.h"
+#include "proto/wire/level_file.h"
 #include "proto/wire/message_reader.h"
 #include "proto/wire/response_reader.h"
 
@@ -40,25 +46,14 @@ inline std::string Explain(const absl::Status& status, const Invocation& invocat
     case absl::StatusCode::kUnauthenticated:
       return absl::StrCat(server, " wants a --token_file with one of its tokens (",
                           status.message(), ")");
+    case absl::StatusCode::kFailedPrecondition:
+      if (health || !invocation.options.level_file.empty()) break;
+      return absl::StrCat(status.message(), " (give the file with --level)");
     default:
       if (health && absl::IsNotFound(status)) return server + " has no such --service";
-      return absl::StrCat(invocation.options.local ? "the solver" : server, " answered ",
-                          status.ToString());
   }
-}
-
-template <typename Request, typename Response>
-bool Succeeded(const Request&, const Response& response) {
-  return response.outcome() == v1::OUTCOME_HIT || response.outcome() == v1::OUTCOME_POINT_BLANK;
-}
-
-inline bool Succeeded(const v1::SimulateTrajectoryRequest& request,
-                      const v1::SimulateTrajectoryResponse& response) {
-  return !request.has_target() || response.ended_by() == v1::FLIGHT_END_TARGET;
-}
-
-inline bool Succeeded(const HealthCheckRequest&, const HealthCheckResponse& response) {
-  return response.status() == HealthCheckResponse::SERVING;
+  return absl::StrCat(invocation.options.local ? "the solver" : server, " answered ",
+                      status.ToString());
 }
 
 // Linear damping is not drag: it ignores the wind.
@@ -68,12 +63,17 @@ inline bool HasWindWithoutDrag(const v1::World& world, const v1::Weapon& weapon)
          weapon.projectile().drag_factor() == 0;
 }
 
+// It shows a level whose data is in `message`.
 template <typename Request, typename Response>
-absl::Status Plot(const Request& message, const Response& response, const std::string& path) {
+absl::Status Plot(Request message, const Response& response, const std::string& path) {
+  Result<Level> level = wire::ParseLevel(message.world().level().data());
+  if (!level.ok()) return absl::InternalError("cannot plot: " + level.error().Message());
+  message.mutable_world()->clear_level();
   const auto request = wire::Read(message);
-  const Result<plot::Scene> scene =
+  Result<plot::Scene> scene =
       request.ok() ? plot::MakeScene(*request, wire::Read(response)) : request.error();
   if (!scene.ok()) return absl::InternalError("cannot plot: " + scene.error().Message());
+  scene->level = *std::move(level);
   std::string title = Report(response);
   title.erase(title.find('\n'));
   if constexpr (std::is_same_v<Response, v1::MaximizeHitChanceResponse>) {
@@ -90,22 +90,51 @@ std::string MethodOf() {
                       absl::StripSuffix(Request::descriptor()->name(), "Request"));
 }
 
+// Asks the server, or with --local this process. The request is left with the data of --level.
+template <typename Request, typename Response>
+absl::Status Ask(const Options& options, const Transport& transport,
+                 const std::optional<SerializedLevel>& level, Request* request,
+                 Response* response) {
+  if constexpr (std::is_same_v<Request, HealthCheckRequest>) {
+    return transport(options, MethodOf<Request>(), *request, response);
+  } else {
+    const auto call = [&] {
+      response->Clear();
+      return options.local ? wire::Answer(*request, response)
+                           : transport(options, MethodOf<Request>(), *request, response);
+    };
+    if (!level) return call();
+    absl::Status status = CallWithLevel(*level, WorldsOf(request), call);
+    AddLevelData(*level, WorldsOf(request));
+    return status;
+  }
+}
+
 template <typename Request, typename Response>
 absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& transport,
                             std::istream& in) {
-  constexpr bool kAims = !std::is_same_v<Request, HealthCheckRequest>;
+  constexpr bool kIsBatch = std::is_same_v<Request, v1::SolveInterceptBatchRequest>;
+  constexpr bool kIsShot = !kIsBatch && !std::is_same_v<Request, HealthCheckRequest>;
   const Options& options = invocation.options;
   Request request;
   RequestSource source(invocation, in);
   absl::Status status = source.Fill(&request);
   if (!status.ok()) return status;
+  if constexpr (kIsBatch) {
+    // The report shows them. --json prints the response to the request as it is.
+    for (v1::ShotGroup& group : *request.mutable_groups()) {
+      if (!options.json) group.set_include_details(true);
+    }
+  }
+  std::optional<SerializedLevel> level;
+  if (!options.level_file.empty()) {
+    absl::StatusOr<LevelFile> file = ReadLevelFile(options.level_file);
+    if (!file.ok()) return file.status();
+    level = std::move(file->serialized);
+  }
 
   Response response;
-  if (!options.local) {
-    status = transport(options, MethodOf<Request>(), request, &response);
-  } else if constexpr (kAims) {
-    status = wire::Answer(request, &response);
-  }
+  status = Ask(options, transport, level, &request, &response);
   if (absl::IsInvalidArgument(status)) {
     return absl::InvalidArgumentError(
         absl::StrCat(status.message(), source.Hint(request, status.message())));
@@ -113,9 +142,13 @@ absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& trans
   if (!status.ok()) return absl::Status(status.code(), Explain(status, invocation));
 
   std::vector<std::string> warnings = source.Warnings();
-  if constexpr (kAims) {
+  if constexpr (kIsShot) {
     if (HasWindWithoutDrag(request.world(), request.weapon())) {
       warnings.emplace_back("wind does nothing without drag; give --drag_factor and --mass");
+    }
+    if (!options.plot_file.empty() && request.world().has_level() &&
+        request.world().level().data().empty()) {
+      warnings.emplace_back("the plot lacks the level; give its file with --level");
     }
     if (!options.plot_file.empty()) status = Plot(request, response, options.plot_file);
     if (!status.ok()) return status;

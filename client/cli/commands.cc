@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 
 #include "client/cli/call.h"
+#include "client/cli/level_command.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -21,6 +22,12 @@ constexpr Command kCommands[] = {
      "--gravity 0,-9.81,0 --muzzle_speed 30 --target 30,0,0 --target_velocity 0,0,6 "
      "--target_radius 0.6 --turn_degrees_per_second 90",
      "0 with an aim, however small its chance, 1 without"},
+    {kBatch, "batch", Call<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>,
+     "Many shots and calls at once, from a file", "tick.json --level house.level",
+     "0 if every row and call succeeds, 1 if not",
+     "A SolveInterceptBatchRequest in JSON, or - for stdin"},
+    {kLevel, "level", MakeLevel, "Makes a .level file from models and heightmaps, or describes one",
+     "house.glb -o house.level", "0", "Models, a heightmap and .level files, joined in this order"},
     {kHealth, "health", Call<HealthCheckRequest, HealthCheckResponse>,
      "Whether a server is serving", "--server 127.0.0.1:50051",
      "0 if it is serving, 1 if it says that it is not"},

@@ -29,6 +29,10 @@ struct Invocation {
   Options options = {};
   // The flags that set a field of the request, in order.
   std::vector<Argument> fields = {};
+  // The words that follow no flag.
+  std::vector<std::string> files = {};
+  // Where progress is shown. Null: nowhere.
+  std::ostream* terminal = nullptr;
 };
 
 struct Output {
@@ -51,6 +55,8 @@ struct Command {
   absl::string_view example;
   // When the exit code is 0, and when 1.
   absl::string_view exit_codes;
+  // What the words that follow no flag are. Empty: it takes none.
+  absl::string_view files = {};
 };
 
 std::span<const Command> Commands();

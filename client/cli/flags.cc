@@ -7,7 +7,8 @@ namespace {
 
 constexpr unsigned kAiming = kSolve | kLob | kChance;
 constexpr unsigned kShots = kAiming | kSimulate;
-constexpr unsigned kAll = kShots | kHealth;
+constexpr unsigned kSolving = kShots | kBatch;
+constexpr unsigned kCalls = kSolving | kHealth;
 
 constexpr char kVector[] = "X,Y[,Z]";
 
@@ -23,6 +24,8 @@ constexpr Flag kWorldFlags[] = {
 };
 
 constexpr Flag kCoverFlags[] = {
+    {"--level", "FILE", &Options::level_file, kSolving,
+     "A .level file, as `vorhalt level` makes it"},
     {"--ground_height", "HEIGHT", "world.ground_height", kShots, "A level ground. Default: none"},
     {"--sphere", "X,Y,Z,RADIUS", "world.obstacles+.sphere", kShots, "Adds a sphere"},
     {"--box", "X,Y,Z,HX,HY,HZ[,QX,QY,QZ,QW]", "world.obstacles+.box", kShots,
@@ -144,30 +147,61 @@ constexpr Flag kAnswerFlags[] = {
     {"--seed", "N", "seed", kChance, "One seed gives one answer. Default 0"},
     {"--wanted_hit_chance", "CHANCE", "wanted_hit_chance", kChance,
      "Adds the aim error that yields it, from 0.01 to 1"},
-    {"--json", "", &Options::json, kAll, "Print the response as JSON, with every digit"},
+    {"--json", "", &Options::json, kCalls, "Print the response as JSON, with every digit"},
     {"--plot", "FILE.svg", &Options::plot_file, kShots, "Draw it from the side and from above"},
 };
 
 constexpr Flag kCallFlags[] = {
     {"--request", "FILE", &Options::request_file, kShots,
      "A request in JSON, or - for stdin. Flags override it"},
-    {"--local", "", &Options::local, kShots, "Solve in this process, with no server"},
+    {"--request", "FILE", &Options::request_file, kBatch, "The same as giving FILE"},
+    {"--local", "", &Options::local, kSolving, "Solve in this process, with no server"},
     {"--service", "NAME", "service", kHealth, "Default: the server as a whole"},
 };
 
 constexpr Flag kConnectionFlags[] = {
-    {"--server", "HOST:PORT", &Options::server, kAll, "Default 127.0.0.1:50051"},
-    {"--timeout", "SECONDS", &Options::timeout, kAll, "Default 10"},
-    {"--tls", "", &Options::tls, kAll, "Use TLS. Each --tls_ flag implies it"},
-    {"--tls_ca_file", "FILE", &Options::tls_ca_file, kAll,
+    {"--server", "HOST:PORT", &Options::server, kCalls, "Default 127.0.0.1:50051"},
+    {"--timeout", "SECONDS", &Options::timeout, kCalls, "Default 10"},
+    {"--tls", "", &Options::tls, kCalls, "Use TLS. Each --tls_ flag implies it"},
+    {"--tls_ca_file", "FILE", &Options::tls_ca_file, kCalls,
      "Who may vouch for the server. Default: the system's list"},
-    {"--tls_cert_file", "FILE", &Options::tls_cert_file, kAll,
+    {"--tls_cert_file", "FILE", &Options::tls_cert_file, kCalls,
      "For mutual TLS: this client's certificate chain"},
-    {"--tls_key_file", "FILE", &Options::tls_key_file, kAll, "The key of that certificate"},
-    {"--tls_server_name", "NAME", &Options::tls_server_name, kAll,
+    {"--tls_key_file", "FILE", &Options::tls_key_file, kCalls, "The key of that certificate"},
+    {"--tls_server_name", "NAME", &Options::tls_server_name, kCalls,
      "On the server's certificate. Default: its host"},
-    {"--token_file", "FILE", &Options::token_file, kAll,
+    {"--token_file", "FILE", &Options::token_file, kCalls,
      "Holds a bearer token. Needs TLS, except on this machine"},
+};
+
+constexpr Flag kLevelFlags[] = {
+    {"-o,--output", "FILE.level", &Options::output_file, kLevel,
+     "Default: only describe the level"},
+    {"--list", "", &Options::list, kLevel, "Also print each mesh's number, bounds and name"},
+    {"--up", "AXIS", &Options::up, kLevel, "The game's: y (the default) or z"},
+};
+
+constexpr Flag kModelFlags[] = {
+    {"--file_up", "AXIS", &Options::file_up, kLevel, "The file's: y (the default) or z"},
+    {"--mirror", "AXIS", &Options::mirror, kLevel,
+     "For a left-handed game: x for Unity, y for Unreal"},
+    {"--scale", "FACTOR", &Options::scale, kLevel,
+     "The game's lengths in one of the file's. Default 1"},
+};
+
+constexpr Flag kHeightmapFlags[] = {
+    {"--size", "WIDTH,LENGTH", &Options::size, kLevel, "From the first column and row to the last"},
+    {"--spacing", "COLUMN,ROW", &Options::spacing, kLevel, "Instead: from one to the next"},
+    {"--height_range", "LOW,HIGH", &Options::height_range, kLevel,
+     "The heights of the samples 0 and 65535"},
+    {"--unreal_z_scale", "SCALE", &Options::unreal_z_scale, kLevel,
+     "Instead: the Z scale of an Unreal landscape"},
+    {"--origin", "X,Y,Z", &Options::origin, kLevel, "The first sample, at height 0. Default 0,0,0"},
+    {"--centered", "", &Options::centered, kLevel, "The origin is the map's middle"},
+    {"--flip_rows", "", &Options::flip_rows, kLevel, "The file's last row comes first"},
+    {"--flip_diagonals", "", &Options::flip_diagonals, kLevel, "Split each cell the other way"},
+    {"--columns", "N", &Options::columns, kLevel, "Of a RAW file. Default: it is square"},
+    {"--big_endian", "", &Options::big_endian, kLevel, "A RAW file with the high byte first"},
 };
 
 constexpr FlagGroup kFlagGroups[] = {
@@ -181,6 +215,9 @@ constexpr FlagGroup kFlagGroups[] = {
     {"Shape (give one)", kShapeFlags},
     {"History, from which the target's habits are learnt", kHistoryFlags},
     {"Motion without enough history (give one kind, or it holds its course)", kMotionFlags},
+    {"Level", kLevelFlags},
+    {"Models: .obj, .gltf, .glb", kModelFlags},
+    {"Heightmaps of 16 bits: .png, .raw, .r16", kHeightmapFlags},
     {"Answer", kAnswerFlags},
     {"Call", kCallFlags},
     {"Connection", kConnectionFlags},

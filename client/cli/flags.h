@@ -15,10 +15,38 @@
 namespace vorhalt::cli {
 
 // One bit each, so that a flag can name several.
-enum CommandId : unsigned { kSolve = 1, kSimulate = 2, kLob = 4, kChance = 8, kHealth = 16 };
+enum CommandId : unsigned {
+  kSolve = 1,
+  kSimulate = 2,
+  kLob = 4,
+  kChance = 8,
+  kHealth = 16,
+  kBatch = 32,
+  kLevel = 64
+};
+
+// The flags of `vorhalt level`, as they were typed. A text is empty if its flag is not given.
+struct LevelFlags {
+  std::string output_file;
+  bool list = false;
+  std::string up;
+  std::string file_up;
+  std::string mirror;
+  std::string scale;
+  std::string size;
+  std::string spacing;
+  std::string height_range;
+  std::string unreal_z_scale;
+  std::string origin;
+  bool centered = false;
+  bool flip_rows = false;
+  bool flip_diagonals = false;
+  std::string columns;
+  bool big_endian = false;
+};
 
 // The values of the flags that are not part of the request. A path is empty if it is not given.
-struct Options : ClientOptions {
+struct Options : ClientOptions, LevelFlags {
   Options() { server = "127.0.0.1:50051"; }
 
   bool json = false;
@@ -27,6 +55,7 @@ struct Options : ClientOptions {
   double timeout = 10;
   std::string request_file;
   std::string history_file;
+  std::string level_file;
   std::string plot_file;
   std::optional<double> history_now;
 };
@@ -37,7 +66,7 @@ struct Flag {
     return destination.index() == 0 ? std::get<0>(destination) : absl::string_view();
   }
 
-  // In CLI11's notation: "--name", "-n,--name", or "NAME" for a word that follows no flag.
+  // In CLI11's notation: "--name" or "-n,--name".
   absl::string_view name;
   // How the value is written, with its optional end in brackets. Empty: the flag takes none.
   absl::string_view value;

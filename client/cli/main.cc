@@ -2,6 +2,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -58,5 +59,6 @@ int main(int argc, char** argv) {
     std::ostream out(&out_buffer), errors(&error_buffer);
     return vorhalt::load::Run({words.begin() + 1, words.end()}, out, errors);
   }
-  return vorhalt::cli::Run(words, vorhalt::cli::CallServer, std::cin, std::cout, std::cerr);
+  return vorhalt::cli::Run(words, vorhalt::cli::CallServer, std::cin, std::cout, std::cerr,
+                           isatty(STDERR_FILENO) == 1);
 }

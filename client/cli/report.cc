@@ -1,84 +1,30 @@
 #include "client/cli/report.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_replace.h>
-#include <absl/strings/strip.h>
 
-#include <algorithm>
-#include <cstddef>
 #include <vector>
 
-#include "client/cli/enum_names.h"
+#include "client/cli/text.h"
 
 namespace vorhalt::cli {
 namespace {
-
-using Row = std::vector<std::string>;
-
-constexpr int kDecimals = 4;
-// A pasted direction then misses by less than 1e-8 of the way.
-constexpr int kDirectionDecimals = 8;
-
-// Each column is as wide as its widest cell. Text goes to the left and figures to the right.
-std::string Table(const std::vector<Row>& rows, bool figures = false) {
-  std::vector<int> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], static_cast<int>(row[i].size()));
-    }
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      absl::StrAppendFormat(&text, "  %*s", figures ? widths[i] : -widths[i], row[i]);
-    }
-    absl::StripTrailingAsciiWhitespace(&text);
-    text += '\n';
-  }
-  return text;
-}
-
-std::string Fixed(double value, int decimals = kDecimals) {
-  const std::string text = absl::StrFormat("%.*f", decimals, value);
-  const bool zero = text.find_first_not_of("-0.") == std::string::npos;
-  return std::string(zero ? absl::StripPrefix(text, "-") : absl::string_view(text));
-}
-
-// Without the zeros at its end.
-std::string Number(double value, int decimals = kDecimals) {
-  std::string text = Fixed(value, decimals);
-  text.erase(text.find_last_not_of('0') + 1);
-  return std::string(absl::StripSuffix(text, "."));
-}
-
-std::string Seconds(double value) { return Number(value) + " s"; }
-
-// As a flag takes it.
-std::string Vector(const v1::Vec3& v, int decimals = kDecimals) {
-  return absl::StrCat(Number(v.x(), decimals), ",", Number(v.y(), decimals), ",",
-                      Number(v.z(), decimals));
-}
 
 std::string Degrees(const v1::Angles& angles) {
   return absl::StrCat("elevation ", Number(angles.elevation_degrees()), ", yaw ",
                       Number(angles.yaw_degrees()));
 }
 
-// A newer server may send a value that has no name here.
-template <typename Enum>
-std::string Words(Enum value) {
-  const auto* name = google::protobuf::GetEnumDescriptor<Enum>()->FindValueByNumber(value);
-  if (name == nullptr) return absl::StrCat("number ", static_cast<int>(value));
-  return absl::StrReplaceAll(ShortName(*name), {{"_", " "}});
+std::string WhatWasStruck(const v1::Impact& impact) {
+  if (impact.has_obstacle()) return absl::StrCat("obstacle ", impact.obstacle());
+  if (impact.has_level_obstacle()) return absl::StrCat("level obstacle ", impact.level_obstacle());
+  if (!impact.has_level_mesh()) return "the ground";
+  return absl::StrCat("level mesh ", impact.level_mesh(), ", triangle ", impact.triangle());
 }
 
 std::string Struck(const v1::Impact& impact) {
-  return absl::StrCat(
-      impact.has_obstacle() ? absl::StrCat("obstacle ", impact.obstacle()) : "the ground", " at ",
-      Vector(impact.point()), " after ", Seconds(impact.time()), ", normal ",
-      Vector(impact.normal()));
+  return absl::StrCat(WhatWasStruck(impact), " at ", Vector(impact.point()), " after ",
+                      Seconds(impact.time()), ", normal ", Vector(impact.normal()));
 }
 
 std::vector<Row> AimRows(const v1::Aim& aim, const char* arrival = "hit position") {

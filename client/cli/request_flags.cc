@@ -124,10 +124,7 @@ absl::Status SetNumbers(const Argument& argument, const Place& place) {
     return BadValue(argument,
                     count(form) == 1 ? "a number, as in 9.81" : absl::StrCat("the numbers ", form));
   };
-  std::vector<double> numbers;
-  for (const absl::string_view text : absl::StrSplit(WithoutBrackets(argument.value), ',')) {
-    if (!ParseNumber(text, &numbers.emplace_back())) return refuse();
-  }
+  const std::vector<double> numbers = ParseNumbers(argument.value).value_or(std::vector<double>());
   if (numbers.size() != count(form) && numbers.size() != count(form.substr(0, form.find('[')))) {
     return refuse();
   }
@@ -204,6 +201,14 @@ absl::Status RequireTargetPosition(const Flag& flag, const Message& request) {
 }
 
 }  // namespace
+
+std::optional<std::vector<double>> ParseNumbers(absl::string_view list) {
+  std::vector<double> numbers;
+  for (const absl::string_view text : absl::StrSplit(WithoutBrackets(list), ',')) {
+    if (!ParseNumber(text, &numbers.emplace_back())) return std::nullopt;
+  }
+  return numbers;
+}
 
 absl::Status SetFields(const std::vector<Argument>& arguments, Message* request) {
   Claims claims;

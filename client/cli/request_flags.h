@@ -5,12 +5,16 @@
 #include <absl/status/status.h>
 #include <google/protobuf/message.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "client/cli/commands.h"
 
 namespace vorhalt::cli {
+
+// Numbers or fractions with commas between them, which may stand in brackets.
+std::optional<std::vector<double>> ParseNumbers(absl::string_view list);
 
 // Sets each argument's field, over whatever `request` holds. Two flags for one field are refused.
 // The values are only parsed: their limits are the server's to check.

@@ -10,9 +10,10 @@
 
 namespace vorhalt::cli {
 
-// `words` is the command line without the program's name. Returns the exit code.
+// `words` is the command line without the program's name. Returns the exit code. Progress is
+// shown on `errors` if that is a terminal.
 int Run(const std::vector<std::string>& words, const Transport& transport, std::istream& in,
-        std::ostream& out, std::ostream& errors);
+        std::ostream& out, std::ostream& errors, bool errors_are_terminal = false);
 
 }  // namespace vorhalt::cli
 

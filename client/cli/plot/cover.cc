@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -31,6 +32,18 @@ std::vector<Point> ConvexHull(std::vector<Point> points) {
     std::reverse(points.begin(), points.end());
   }
   return hull;
+}
+
+// A sphere that holds the shape. None for a height field.
+std::optional<Sphere> BoundingSphere(const Obstacle& obstacle) {
+  if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) return *sphere;
+  if (const auto* box = std::get_if<Box>(&obstacle.shape)) {
+    return Sphere{box->center, std::sqrt(Dot(box->half_extents, box->half_extents))};
+  }
+  const auto* capsule = std::get_if<Capsule>(&obstacle.shape);
+  if (capsule == nullptr) return std::nullopt;
+  const Vec3 half = (capsule->end - capsule->start) / 2;
+  return Sphere{capsule->start + half, std::sqrt(Dot(half, half)) + capsule->radius};
 }
 
 }  // namespace
@@ -63,11 +76,40 @@ std::vector<Point> Outline(const Obstacle& obstacle, double time, const View& vi
   return ConvexHull(std::move(points));
 }
 
-Relief::Relief(const World& world, const Vec3& up) {
-  for (const Obstacle& obstacle : world.obstacles) {
+std::vector<std::size_t> NearestObstacles(const std::vector<Obstacle>& obstacles,
+                                          const std::vector<Vec3>& points, std::size_t count) {
+  std::vector<std::pair<double, std::size_t>> by_distance;
+  for (std::size_t i = 0; i < obstacles.size(); ++i) {
+    const std::optional<Sphere> bounds = BoundingSphere(obstacles[i]);
+    if (!bounds) continue;
+    double squared = std::numeric_limits<double>::infinity();
+    for (const Vec3& point : points) {
+      squared = std::min(squared, Dot(point - bounds->center, point - bounds->center));
+    }
+    by_distance.emplace_back(std::sqrt(squared) - bounds->radius, i);
+  }
+  std::ranges::sort(by_distance);
+  std::vector<std::size_t> indices(std::min(count, by_distance.size()));
+  for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = by_distance[i].second;
+  return indices;
+}
+
+Vec3 VertexOf(const Mesh& mesh, std::size_t index) {
+  if (index >= mesh.vertices.size() / 3) return mesh.origin;
+  const float* vertex = &mesh.vertices[3 * index];
+  return mesh.origin + Vec3{vertex[0], vertex[1], vertex[2]};
+}
+
+Relief::Relief(const World& world, const Level& level, const Vec3& up) {
+  Add(world.obstacles, up);
+  Add(level.obstacles, up);
+}
+
+void Relief::Add(const std::vector<Obstacle>& obstacles, const Vec3& up) {
+  for (const Obstacle& obstacle : obstacles) {
     const auto* field = std::get_if<HeightField>(&obstacle.shape);
     if (field == nullptr) continue;
-    const int rows = static_cast<int>(field->heights.size()) / field->columns;
+    const int rows = static_cast<int>(field->height_count()) / field->columns;
     const Vec3& column_step = field->column_step;
     const Vec3 row_step = rows > 1 ? field->row_step : Cross(up, column_step);
     // Cramer's rule, for offset = column * column_step + row * row_step + height * up.
@@ -90,8 +132,8 @@ std::optional<double> Relief::HeightAt(const Vec3& point) const {
     // A cell with a flipped diagonal is the mirror image of one without.
     const bool flip = samples->flip_diagonals;
     const auto corner = [&, &field = *samples, last_row = rows - 1](int right, int down) {
-      return field.heights[std::min(row + down, last_row) * field.columns + column +
-                           (flip ? 1 - right : right)];
+      return field.HeightAt(std::min(row + down, last_row) * field.columns + column +
+                            (flip ? 1 - right : right));
     };
     const double u = flip ? 1 - (place.x - column) : place.x - column;
     const double v = place.y - row;

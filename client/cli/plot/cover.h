@@ -3,6 +3,7 @@
 #define VORHALT_CLIENT_CLI_PLOT_COVER_H_
 
 #include <compare>
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -29,10 +30,17 @@ struct View {
 // The convex outline of a sphere, box or capsule at `time`. Empty for a height field.
 std::vector<Point> Outline(const Obstacle& obstacle, double time, const View& view);
 
-// All height fields of a world, which must outlive it.
+// The indices of at most `count` spheres, boxes and capsules: those nearest to any of the points.
+std::vector<std::size_t> NearestObstacles(const std::vector<Obstacle>& obstacles,
+                                          const std::vector<Vec3>& points, std::size_t count);
+
+// An index past the vertices, which the core refuses, gives the origin.
+Vec3 VertexOf(const Mesh& mesh, std::size_t index);
+
+// All height fields of a world and a level, which must outlive it.
 class Relief {
  public:
-  Relief(const World& world, const Vec3& up);
+  Relief(const World& world, const Level& level, const Vec3& up);
 
   bool empty() const { return fields_.empty(); }
   // Along `up`: the highest surface above or below the point, if there is any.
@@ -47,6 +55,8 @@ class Relief {
     Vec3 row_gradient;
     double base_height;
   };
+
+  void Add(const std::vector<Obstacle>& obstacles, const Vec3& up);
 
   std::vector<Field> fields_;
 };

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "client/cli/plot/section.h"
 #include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
@@ -69,7 +70,7 @@ void IncludeCover(const Scene& scene, Layout& layout) {
   };
   if (scene.world.ground_height) include(&Layout::up, *scene.world.ground_height);
 
-  for (const Obstacle& obstacle : scene.world.obstacles) {
+  const auto include_obstacle = [&](const Obstacle& obstacle) {
     Range along, up, across;
     for (const Point& p : Outline(obstacle, 0, {shots.along.direction, shots.up.direction})) {
       along.Include(p.x);
@@ -78,15 +79,29 @@ void IncludeCover(const Scene& scene, Layout& layout) {
     for (const Point& p : Outline(obstacle, 0, {shots.along.direction, shots.across.direction})) {
       across.Include(p.y);
     }
-    if (!near(shots.along, along) || !near(shots.up, up) || !near(shots.across, across)) continue;
+    if (!near(shots.along, along) || !near(shots.up, up) || !near(shots.across, across)) return;
     for (const auto& [axis, range] :
          {std::pair(&Layout::along, along), {&Layout::up, up}, {&Layout::across, across}}) {
       include(axis, range.low);
       include(axis, range.high);
     }
+  };
+  std::ranges::for_each(scene.world.obstacles, include_obstacle);
+  std::ranges::for_each(scene.level.obstacles, include_obstacle);
+
+  CutUpright(scene, shots, [&](const Vec3& a, const Vec3& b) {
+    Range along;
+    for (const Vec3& end : {a, b}) along.Include(Dot(end, shots.along.direction));
+    if (!along.Meets(shots.along.range)) return;
+    for (const Vec3& end : {a, b}) include(&Layout::up, Dot(end, shots.up.direction));
+  });
+  // A shot along an axis has no width, and would show nothing of the rooms around it.
+  if (!scene.level.meshes.empty()) {
+    layout.across.range.Include(shots.across.range.middle() - margin / 2);
+    layout.across.range.Include(shots.across.range.middle() + margin / 2);
   }
 
-  const Relief relief(scene.world, shots.up.direction);
+  const Relief relief(scene.world, scene.level, shots.up.direction);
   for (int i = 0; i <= kViewWidth; ++i) {
     const double length = shots.along.range.low + shots.along.range.size() * i / kViewWidth;
     if (const auto height = relief.HeightAt(shots.OnLineOfFire(length))) {

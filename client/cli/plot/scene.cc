@@ -41,6 +41,7 @@ class SceneBuilder {
     if (!duration_) {
       scene_.arrival_time = end;
       scene_.arrival = aim.hit_position;
+      scene_.main_arc = Fly(aim, aim.flight_time);
     }
     duration_ = std::max(duration_.value_or(0), end);
     if (impact) {

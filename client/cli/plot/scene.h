@@ -45,6 +45,10 @@ struct Scene {
   double arrival_time = 0;
   Vec3 arrival = {};
   Vec3 target_on_arrival = {};
+  // The points of that shot, also beyond any cover.
+  std::vector<Vec3> main_arc = {};
+  // In place of world.level, whose triangles only the core can read.
+  Level level = {};
 };
 
 // Each flies the answer's aims again in this process, since an answer holds only their ends.

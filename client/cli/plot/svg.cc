@@ -6,8 +6,10 @@
 
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "client/cli/plot/layout.h"
+#include "client/cli/plot/section.h"
 #include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
@@ -28,6 +30,7 @@ constexpr double kFarthest = 1e6;
 
 constexpr int kReliefShades = 12;
 constexpr std::size_t kMaxNumberedObstacles = 40;
+constexpr std::size_t kMaxLevelObstaclesDrawn = 500;
 
 // The colours are Okabe and Ito's, which stay apart for the colour-blind.
 constexpr char kStyle[] = R"(<style>
@@ -41,6 +44,7 @@ polyline { fill: none; stroke-width: 2; stroke-linejoin: round }
 .cover { fill: #888; fill-opacity: 0.6; stroke: #555; stroke-width: 1.5 }
 .aside { fill: #888; fill-opacity: 0.15; stroke: #bbb }
 .moved { fill: none; stroke: #555; stroke-dasharray: 3 3 }
+.level { fill: none; stroke: #444; stroke-width: 2; stroke-linecap: round }
 .history { stroke: #009e73; stroke-width: 1; stroke-opacity: 0.6 }
 .route { stroke: #009e73; stroke-dasharray: 2 4 } .target-path { stroke: #009e73 }
 .beyond { stroke: #d55e00; stroke-width: 1; stroke-dasharray: 2 4 }
@@ -76,6 +80,7 @@ constexpr Look kLooks[] = {
     {"impact", Symbol::kCross, "impact"},
     {"ground", Symbol::kArea, "ground"},
     {"terrain", Symbol::kArea, "terrain"},
+    {"level", Symbol::kLine, "level, cut"},
     {"cover", Symbol::kArea, "obstacle"},
     {"aside", Symbol::kArea, "beside the shots"},
     {"moved", Symbol::kArea, "obstacle on arrival"},
@@ -125,7 +130,7 @@ class Panel {
         x_(layout.along),
         y_(side ? layout.up : layout.across),
         view_{x_.direction, y_.direction},
-        relief_(scene.world, layout.up.direction) {}
+        relief_(scene.world, scene.level, layout.up.direction) {}
 
   double height() const { return y_.pixels; }
 
@@ -137,8 +142,8 @@ class Panel {
                                   side_ ? "side" : "top", kLeft, top),
                         Text("heading", {0, -8}, heading),
                         StrFormat("<svg width=\"%g\" height=\"%g\">\n", x_.pixels, y_.pixels),
-                        side_ ? Section() : ReliefMap(), Obstacles(), Lines(), Marks(), "</svg>\n",
-                        Axes(), "</g>\n");
+                        side_ ? Section() : ReliefMap(), Meshes(), Obstacles(), Lines(), Marks(),
+                        "</svg>\n", Axes(), "</g>\n");
   }
 
  private:
@@ -228,6 +233,13 @@ class Panel {
     return text;
   }
 
+  std::string Meshes() const {
+    SparsePath path(x_.pixels, y_.pixels);
+    const auto cut = side_ ? CutUpright : CutAlongArc;
+    cut(scene_, layout_, [&](const Vec3& a, const Vec3& b) { path.Add(Place(a), Place(b)); });
+    return path.data().empty() ? "" : StrFormat("<path class=\"level\" d=\"%s\"/>\n", path.data());
+  }
+
   // From the side, an obstacle beside the shots would seem to be in their way.
   bool IsAside(const Obstacle& obstacle, const View& from_behind, const Range& shots) const {
     Range range;
@@ -248,26 +260,37 @@ class Panel {
       for (const Vec3& point : line.points) shots.Include(from_behind.Project(point).x);
     }
 
+    const auto look = [&](const Obstacle& obstacle) {
+      return IsAside(obstacle, from_behind, shots) ? "aside" : "cover";
+    };
     std::string text;
+    const std::vector<Obstacle>& fixed = scene_.level.obstacles;
+    for (const std::size_t i : NearestObstacles(fixed, scene_.main_arc, kMaxLevelObstaclesDrawn)) {
+      const bool numbered = fixed.size() <= kMaxNumberedObstacles;
+      text += Shape(fixed[i], look(fixed[i]), 0, numbered ? absl::StrCat("level ", i) : "");
+    }
     const std::vector<Obstacle>& obstacles = scene_.world.obstacles;
     for (std::size_t i = 0; i < obstacles.size(); ++i) {
-      const auto draw = [&](const char* look, double time) {
-        std::vector<Point> outline = Outline(obstacles[i], time, view_);
-        Range xs, ys;
-        for (Point& point : outline) {
-          point = ToPixels(point);
-          xs.Include(point.x);
-          ys.Include(point.y);
-        }
-        if (!xs.Meets({0, x_.pixels}) || !ys.Meets({0, y_.pixels})) return;
-        text += Figure("polygon", look, outline);
-        if (time > 0 || obstacles.size() > kMaxNumberedObstacles) return;
-        text += Text("middle", {xs.middle(), std::max(ys.low - 4, 14.0)}, absl::StrCat(i));
-      };
-      draw(IsAside(obstacles[i], from_behind, shots) ? "aside" : "cover", 0);
-      if (obstacles[i].velocity * scene_.arrival_time != Vec3{}) draw("moved", scene_.arrival_time);
+      const bool numbered = obstacles.size() <= kMaxNumberedObstacles;
+      text += Shape(obstacles[i], look(obstacles[i]), 0, numbered ? absl::StrCat(i) : "");
+      if (obstacles[i].velocity * scene_.arrival_time == Vec3{}) continue;
+      text += Shape(obstacles[i], "moved", scene_.arrival_time, "");
     }
     return text;
+  }
+
+  std::string Shape(const Obstacle& obstacle, const char* look, double time,
+                    const std::string& label) const {
+    std::vector<Point> outline = Outline(obstacle, time, view_);
+    Range xs, ys;
+    for (Point& point : outline) {
+      point = ToPixels(point);
+      xs.Include(point.x);
+      ys.Include(point.y);
+    }
+    if (!xs.Meets({0, x_.pixels}) || !ys.Meets({0, y_.pixels})) return "";
+    return Figure("polygon", look, outline) +
+           (label.empty() ? "" : Text("middle", {xs.middle(), std::max(ys.low - 4, 14.0)}, label));
   }
 
   std::string Lines() const {
