@@ -24,8 +24,7 @@ constexpr Flag kWorldFlags[] = {
 };
 
 constexpr Flag kCoverFlags[] = {
-    {"--level", "FILE", &Options::level_file, kSolving,
-     "A .level file, as `vorhalt level` makes it"},
+    {"--level", "FILE", &Options::level_file, kShots, "A .level file, as `vorhalt level` makes it"},
     {"--ground_height", "HEIGHT", "world.ground_height", kShots, "A level ground. Default: none"},
     {"--sphere", "X,Y,Z,RADIUS", "world.obstacles+.sphere", kShots, "Adds a sphere"},
     {"--box", "X,Y,Z,HX,HY,HZ[,QX,QY,QZ,QW]", "world.obstacles+.box", kShots,
@@ -155,6 +154,7 @@ constexpr Flag kCallFlags[] = {
     {"--request", "FILE", &Options::request_file, kShots,
      "A request in JSON, or - for stdin. Flags override it"},
     {"--request", "FILE", &Options::request_file, kBatch, "The same as giving FILE"},
+    {"--level", "FILE", &Options::level_file, kBatch, "A .level file, for every world in it"},
     {"--local", "", &Options::local, kSolving, "Solve in this process, with no server"},
     {"--service", "NAME", "service", kHealth, "Default: the server as a whole"},
 };
@@ -206,7 +206,7 @@ constexpr Flag kHeightmapFlags[] = {
 
 constexpr FlagGroup kFlagGroups[] = {
     {"World", kWorldFlags},
-    {"Cover (obstacles count from 0; a height field needs --request)", kCoverFlags},
+    {"Cover (obstacles count from 0; a height field needs --level or --request)", kCoverFlags},
     {"Shooter", kShooterFlags},
     {"Target", kTargetFlags},
     {"Weapon", kWeaponFlags},

@@ -84,7 +84,7 @@ TEST_F(LevelCallsTest, AFileOfFormat1KeepsItsIdAndItsAnswers) {
 TEST_F(LevelCallsTest, EverySolvingCommandIsBlocked) {
   const std::string hidden = " --local" + scene_ + "--target 25,1,3";
   EXPECT_THAT(Type("solve --muzzle_speed 30" + hidden).out,
-              ContainsRegex("blocked.*level mesh 1, triangle 3 at 20,.*level mesh 3, triangle"));
+              ContainsRegex("blocked.*level mesh 1, triangle 2 at 20,.*level mesh 3, triangle"));
   EXPECT_THAT(Type("lob --apex_height 9" + hidden).out, ContainsRegex("blocked.*level mesh 3"));
   EXPECT_THAT(Type("chance --muzzle_speed 30 --target_radius 0.3 --sample_count 64" + hidden).out,
               HasSubstr("blocked"));

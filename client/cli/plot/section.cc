@@ -14,8 +14,8 @@
 namespace vorhalt::plot {
 namespace {
 
-// In pixels: no wider than the stroke, so that what is left out leaves no gap.
-constexpr double kCoverageCell = 2;
+// In pixels: half the width of the stroke, so that what is left out leaves no gap.
+constexpr double kCoverageCell = 1;
 
 using Triangle = std::array<Vec3, 3>;
 
