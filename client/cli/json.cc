@@ -1,5 +1,6 @@
 #include "client/cli/json.h"
 
+#include <absl/strings/escaping.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -62,6 +63,8 @@ std::string Expected(const Field& field) {
       return "an object with the fields " + FieldNames(*field.message_type());
     case Field::CPPTYPE_ENUM:
       return "one of " + ShortNames(*field.enum_type());
+    case Field::CPPTYPE_STRING:
+      return field.type() == Field::TYPE_BYTES ? "a text in Base64" : "a text";
     case Field::CPPTYPE_BOOL:
       return "true or false";
     case Field::CPPTYPE_INT32:
@@ -83,15 +86,19 @@ bool ParseWhole(const std::string& text, Int* whole) {
           absl::SimpleAtoi(absl::StrCat(static_cast<std::int64_t>(number)), whole));
 }
 
-// The only lists of plain values in a single call's request hold doubles.
+// The contract has no lists of 64-bit numbers, bools or strings.
 bool SetScalar(const std::string& text, const Field* field, pb::Message* message) {
   const pb::Reflection& reflection = *message->GetReflection();
   const Field::CppType type = field->cpp_type();
   if (double number = 0; type == Field::CPPTYPE_DOUBLE && absl::SimpleAtod(text, &number)) {
     field->is_repeated() ? reflection.AddDouble(message, field, number)
                          : reflection.SetDouble(message, field, number);
+  } else if (float single = 0; type == Field::CPPTYPE_FLOAT && absl::SimpleAtof(text, &single)) {
+    field->is_repeated() ? reflection.AddFloat(message, field, single)
+                         : reflection.SetFloat(message, field, single);
   } else if (std::int32_t small = 0; type == Field::CPPTYPE_INT32 && ParseWhole(text, &small)) {
-    reflection.SetInt32(message, field, small);
+    field->is_repeated() ? reflection.AddInt32(message, field, small)
+                         : reflection.SetInt32(message, field, small);
   } else if (std::int64_t large = 0; type == Field::CPPTYPE_INT64 && ParseWhole(text, &large)) {
     reflection.SetInt64(message, field, large);
   } else if (bool on = false; type == Field::CPPTYPE_BOOL && absl::SimpleAtob(text, &on)) {
@@ -99,7 +106,15 @@ bool SetScalar(const std::string& text, const Field* field, pb::Message* message
   } else if (type == Field::CPPTYPE_ENUM) {
     const pb::EnumValueDescriptor* value = FindEnumValue(*field->enum_type(), text);
     if (value == nullptr && !ParseWhole(text, &small)) return false;
-    reflection.SetEnumValue(message, field, value != nullptr ? value->number() : small);
+    if (value != nullptr) small = value->number();
+    field->is_repeated() ? reflection.AddEnumValue(message, field, small)
+                         : reflection.SetEnumValue(message, field, small);
+  } else if (field->type() == Field::TYPE_STRING) {
+    reflection.SetString(message, field, text);
+  } else if (std::string bytes;
+             field->type() == Field::TYPE_BYTES &&
+             (absl::Base64Unescape(text, &bytes) || absl::WebSafeBase64Unescape(text, &bytes))) {
+    reflection.SetString(message, field, std::move(bytes));
   } else {
     return false;
   }

@@ -86,7 +86,7 @@ TEST_F(LevelCallsTest, EverySolvingCommandIsBlocked) {
   EXPECT_THAT(Type("solve --muzzle_speed 30" + hidden).out,
               ContainsRegex("blocked.*level mesh 1, triangle 2 at 20,.*level mesh 3, triangle"));
   EXPECT_THAT(Type("lob --apex_height 9" + hidden).out, ContainsRegex("blocked.*level mesh 3"));
-  EXPECT_THAT(Type("chance --muzzle_speed 30 --target_radius 0.3 --sample_count 64" + hidden).out,
+  EXPECT_THAT(Type("chance --muzzle_speed 30 --target_radius 0.3 --sample_count 100" + hidden).out,
               HasSubstr("blocked"));
   ExpectRefused("solve --level tick.json", "tick.json is damaged, or is no level");
 }
@@ -139,6 +139,18 @@ TEST_F(LevelCallsTest, ABatchReportsRowsCallsAndRefusals) {
   EXPECT_EQ(run("{}").exit_code, 1);
   ExpectRefused("batch", "batch is given 0 files");
   ExpectRefused("batch tick.json --plot a.svg", "batch does not use --plot");
+}
+
+TEST_F(LevelCallsTest, JsonHoldsLevelsFloatsAndColumnsOfIndices) {
+  EXPECT_EQ(
+      Type("batch - --json", {R"({"groups": [{"shooter_own_obstacles": [-1, 0]}], "world":
+      {"level": {"id": "ab", "data": "aGk="},
+       "obstacles": [{"height_field": {"float_heights": [0.5, 2]}}]}})"})
+          .request,
+      "groups { shooter_own_obstacles: -1 shooter_own_obstacles: 0 } world { obstacles { "
+      "height_field { float_heights: 0.5 float_heights: 2 } } level { id: \"ab\" data: \"hi\" } }");
+  ExpectRefused("batch -", "world.level.data is 'a!'; it must be a text in Base64",
+                {R"({"world": {"level": {"data": "a!"}}})"});
 }
 
 TEST_F(LevelCallsTest, BothCutsShowTheWindow) {
