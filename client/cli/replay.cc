@@ -35,6 +35,8 @@ struct ReplayOptions {
   int group = 0;
   std::optional<int> row;
   std::string plot_file;
+  // A capture takes those whose ids it has.
+  std::vector<SerializedLevel> levels;
   bool json = false;
   // Seconds.
   double timeout = 10;
@@ -48,18 +50,26 @@ struct Replayed {
   bool succeeded = false;
 };
 
+std::string WithLevelHint(const absl::Status& status) {
+  return absl::StrCat(status.message(),
+                      absl::IsFailedPrecondition(status) ? " (give the file with --level)" : "");
+}
+
 Replayed RefusedAgain(const absl::Status& status) {
-  const std::string line = "Refused: " + Printable(status.message());
+  const std::string line = "Refused: " + Printable(WithLevelHint(status));
   return {line, line + "\n"};
 }
 
 template <typename Request, typename Response>
-absl::StatusOr<Replayed> ReplaySingle(const Request& request, const ReplayOptions& options) {
+absl::StatusOr<Replayed> ReplaySingle(const Request& captured, const ReplayOptions& options) {
+  Request request = captured;
+  for (const SerializedLevel& level : options.levels) AddLevelData(level, WorldsOf(&request));
   Response response;
   absl::Status status = wire::Answer(request, &response);
   if (!status.ok()) {
     if (options.plot_file.empty() && !options.json) return RefusedAgain(status);
-    return absl::InvalidArgumentError(absl::StrCat("the request is refused: ", status.message()));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the request is refused: ", WithLevelHint(status)));
   }
   if (!options.plot_file.empty()) status = Plot(request, response, options.plot_file);
   if (!status.ok()) return status;
@@ -142,6 +152,9 @@ absl::StatusOr<Replayed> ReplayStreamed(const v1::StreamInterceptsRequest& captu
   // The caller's time budget was for the server of that moment.
   v1::StreamInterceptsRequest request = captured;
   request.set_time_budget(options.timeout);
+  for (const SerializedLevel& level : options.levels) {
+    AddLevelData(level, WorldsOf(request.mutable_batch()));
+  }
   v1::StreamInterceptsResponse response;
   wire::Answer(request, wire::Clock::now(), &response);
   const absl::Status status(static_cast<absl::StatusCode>(response.error().code()),
@@ -241,6 +254,10 @@ absl::StatusOr<Output> Replay(const std::vector<std::string>& words) {
   CLI::Option* row = app.add_option("--row", options.row,
                                     "Solve this row of a batch as a single shot. Counts from 0");
   app.add_option("--group", options.group, "That row's group. Default 0")->needs(row);
+  std::vector<std::string> level_files;
+  app.add_option("--level", level_files, "For captures that have just its id. May be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
   app.add_option("--plot", options.plot_file, "Draw the shot")->type_name("FILE.svg");
   app.add_flag("--json", options.json, "Print the response as JSON");
   app.add_option("--timeout", options.timeout, "Seconds for a batch. Default 10");
@@ -265,6 +282,11 @@ absl::StatusOr<Output> Replay(const std::vector<std::string>& words) {
   if (plots && !absl::EndsWithIgnoreCase(options.plot_file, ".svg")) {
     return absl::InvalidArgumentError(
         absl::StrCat("--plot is '", options.plot_file, "'; it must be FILE.svg"));
+  }
+  for (const std::string& path : level_files) {
+    absl::StatusOr<LevelFile> file = ReadLevelFile(path);
+    if (!file.ok()) return file.status();
+    options.levels.push_back(std::move(file->serialized));
   }
   std::error_code ignored;
   if (options.paths.size() > 1 || std::filesystem::is_directory(options.paths[0], ignored)) {

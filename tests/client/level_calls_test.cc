@@ -153,6 +153,21 @@ TEST_F(LevelCallsTest, JsonHoldsLevelsFloatsAndColumnsOfIndices) {
                 {R"({"world": {"level": {"data": "a!"}}})"});
 }
 
+TEST_F(LevelCallsTest, ReplayTakesTheLevelThatACaptureNames) {
+  v1::SolveInterceptBatchRequest batch;
+  ASSERT_TRUE(cli::ParseJson(Load("tick.json"), &batch).ok());
+  batch.mutable_world()->mutable_level()->set_id(wire::LevelIdOf(Load("house.level")));
+  batch.mutable_groups(0)->set_include_details(true);
+  const std::string capture = "1-SolveInterceptBatchRequest.binpb";
+  Save(capture, batch.SerializeAsString());
+  Convert("other.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_THAT(Type("replay --level out.level " + capture).out, HasSubstr("the file with --level"));
+  const std::string replay = "replay --level out.level --level house.level " + capture;
+  EXPECT_THAT(Type(replay).out, HasSubstr("--row 1: blocked"));
+  EXPECT_THAT(Type(replay + " --row 1 --plot a.svg").out, HasSubstr("level mesh 1, triangle 2"));
+  EXPECT_THAT(Load("a.svg"), HasSubstr("<path class=\"level\""));
+}
+
 TEST_F(LevelCallsTest, BothCutsShowTheWindow) {
   plot::Scene scene = {.world = {}, .shooter = {0, 0.5, 0}, .target = {}, .arrival = {25, 3, 0}};
   // It passes the wall at a height of 2, though neither end is as high as the window.
