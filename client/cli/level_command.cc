@@ -136,7 +136,7 @@ absl::StatusOr<Output> MakeLevel(const Invocation& invocation, const Transport&,
   progress.Start("Writing");
   const SerializedLevel serialized = assembly.Serialize();
   if (!options.output_file.empty()) {
-    const absl::Status status = ReplaceFile(options.output_file, serialized.data);
+    absl::Status status = ReplaceFile(options.output_file, serialized.data);
     if (!status.ok()) return status;
   }
   std::string text = LevelSummary(assembly.level(), serialized);

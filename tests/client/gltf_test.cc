@@ -128,6 +128,8 @@ TEST_F(GltfTest, NamesTheDamage) {
            {R"({"asset": {"version": "1.0"}})", "asset.version is 1.0"},
            {R"({"nodes": [{"mesh": 7}]})", "meshes[7] is used, but the file has 1 meshes"},
            {R"({"nodes": [{"children": [0]}]})", "nodes[0] has two parents"},
+           {R"({"nodes": [{"children": [null]}]})", "nodes[0].children[0] is null"},
+           {R"({"buffers": [{"byteLength": 0}]})", "buffers[0].byteLength is 0"},
            {R"({"nodes": [{"children": [3]}]})", "nodes[3] is used"},
            {R"({"nodes": [{"mesh": 0, "scale": [null, 1, 1]}]})", "nodes[0].scale is [null,1,1]"},
            {R"({"nodes": [{"mesh": 0, "rotation": [0, 0, 0, 0]}]})", "no finite place"},

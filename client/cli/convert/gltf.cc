@@ -101,7 +101,7 @@ class SceneReader {
   absl::StatusOr<std::vector<int>> Roots() const {
     if (file_.scenes.empty()) return Fault("it has no scene");
     const int scene = std::max(file_.defaultScene, 0);
-    const absl::Status status = CheckGltfIndex("scenes", scene, file_.scenes.size());
+    absl::Status status = CheckGltfIndex("scenes", scene, file_.scenes.size());
     if (!status.ok()) return status;
     return file_.scenes[scene].nodes;
   }

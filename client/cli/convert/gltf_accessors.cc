@@ -124,7 +124,7 @@ absl::Status CheckGltfIndex(const char* list, int index, std::size_t size) {
 
 absl::StatusOr<std::span<const double>> GltfAccessors::Get(int index, int width) {
   if (const auto known = read_.find({index, width}); known != read_.end()) return known->second;
-  const absl::Status status = CheckGltfIndex("accessors", index, file_.accessors.size());
+  absl::Status status = CheckGltfIndex("accessors", index, file_.accessors.size());
   if (!status.ok()) return status;
   absl::StatusOr<std::vector<double>> numbers = ReadAccessor(file_, file_.accessors[index], width);
   if (!numbers.ok()) return Fault("accessors[", index, "]: ", numbers.status().message());

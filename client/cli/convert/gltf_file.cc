@@ -9,7 +9,9 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <limits>
 #include <nlohmann/json.hpp>
+#include <string_view>
 #include <utility>
 
 #include "client/cli/convert/model.h"
@@ -51,7 +53,34 @@ absl::Status CheckExtension(const std::string& name) {
   return Fault("it requires the extension ", Excerpt(name), "; export it without");
 }
 
-// The library would take a member of the wrong type for one that is not there.
+// The library would take a member of the wrong type for one that is not there. This checks the
+// indices and sizes at any depth of the member `key`, and CheckNode the transforms.
+absl::Status CheckWholeNumbers(const Json& value, const std::string& key, const std::string& path) {
+  if (key == "extensions") return absl::OkStatus();
+  if (value.is_structured()) {
+    for (const auto& item : value.items()) {
+      absl::Status status =
+          value.is_array()
+              ? CheckWholeNumbers(item.value(), key, absl::StrCat(path, "[", item.key(), "]"))
+              : CheckWholeNumbers(item.value(), item.key(),
+                                  absl::StrCat(path, path.empty() ? "" : ".", item.key()));
+      if (!status.ok()) return status;
+    }
+    return absl::OkStatus();
+  }
+  constexpr std::string_view kKeys[] = {
+      "scene", "nodes",      "children", "mesh",       "mode",       "indices",   "POSITION",
+      "count", "bufferView", "buffer",   "byteOffset", "byteLength", "byteStride"};
+  constexpr unsigned kMost = std::numeric_limits<int>::max();
+  const unsigned least = key == "byteLength" ? 1 : 0;
+  if (std::ranges::count(kKeys, key) == 0 ||
+      (value.is_number_unsigned() && value >= least && value <= kMost)) {
+    return absl::OkStatus();
+  }
+  return Fault(Excerpt(path), " is ", Excerpt(value.dump()), "; it must be a whole number from ",
+               least, " to ", kMost);
+}
+
 absl::Status CheckNode(const Json& node, std::size_t index) {
   for (const auto& [key, size] :
        {std::pair("matrix", 16U), {"translation", 3U}, {"rotation", 4U}, {"scale", 3U}}) {
@@ -62,10 +91,6 @@ absl::Status CheckNode(const Json& node, std::size_t index) {
       return Fault("nodes[", index, "].", key, " is ", Excerpt(list.dump()), "; it must be ", size,
                    " numbers");
     }
-  }
-  if (node.contains("mesh") && !node["mesh"].is_number_unsigned()) {
-    return Fault("nodes[", index, "].mesh is ", Excerpt(node["mesh"].dump()),
-                 "; it must be an index");
   }
   return absl::OkStatus();
 }
@@ -86,6 +111,7 @@ absl::StatusOr<std::string> GeometryOnly(absl::string_view text) try {
     if (file.contains(key)) kept[key] = std::move(file[key]);
   }
   if (!DropExtras(kept)) return Fault("its JSON is nested too deeply");
+  if (absl::Status status = CheckWholeNumbers(kept, "", ""); !status.ok()) return status;
   std::size_t index = 0;
   for (const Json& node : kept["nodes"]) {
     if (absl::Status status = CheckNode(node, index++); !status.ok()) return status;
