@@ -70,6 +70,10 @@ std::optional<Error> CheckSize(const v1::SolveInterceptBatchRequest& batch) {
     return Error{"groups",
                  absl::StrCat("holds ", batch.groups_size(), " groups; the limit is ", kMaxGroups)};
   }
+  if (batch.paths_size() > kMaxBatchPaths) {
+    return Error{"paths", absl::StrCat("holds ", batch.paths_size(), " paths; the limit is ",
+                                       kMaxBatchPaths)};
+  }
   if (batch.calls_size() > kMaxCalls) {
     return Error{"calls",
                  absl::StrCat("holds ", batch.calls_size(), " calls; the limit is ", kMaxCalls)};
@@ -98,7 +102,8 @@ AimColumns AllotAims(const v1::ShotGroup& message, std::size_t rows, v1::ShotGro
   if (message.include_details()) {
     aims.hull_angles = Allot(result->mutable_hull_angles(), 2 * rows);
     aims.hit_positions = Allot(result->mutable_hit_positions(), 3 * rows);
-    result->mutable_aim_points()->Resize(static_cast<int>(rows), -1);
+    result->mutable_aim_points()->Resize(static_cast<int>(rows), kNoAimPoint);
+    aims.aim_points = {result->mutable_aim_points()->mutable_data(), rows};
   }
   if (HasTurnRate(message.weapon()))
     aims.launch_times = Allot(result->mutable_launch_times(), rows);
@@ -149,6 +154,7 @@ std::optional<Error> BatchWork::ReadRequest(const RequestLevels& levels) {
     read_world_ = *std::move(world);
     cost_.seconds += EstimateCost(*read_world_).seconds;
   }
+  if (auto error = ReadPaths()) return error;
   inputs_.reserve(request_.groups_size());
   for (const v1::ShotGroup& message : request_.groups()) {
     Input& input = inputs_.emplace_back(Input{Read(message), std::nullopt});
@@ -160,6 +166,7 @@ std::optional<Error> BatchWork::ReadRequest(const RequestLevels& levels) {
     // Its result, even if that is only a refusal, and the Input.
     cost_.answer_bytes += 300 + sizeof(Input);
     if (world == nullptr || !input.shots.ok()) continue;
+    input.shots->paths = paths_;
     const Cost cost = EstimateCost(*world, *input.shots);
     AddCost(cost);
     input.spread = cost.spread;
@@ -168,6 +175,21 @@ std::optional<Error> BatchWork::ReadRequest(const RequestLevels& levels) {
     cost_.answer_bytes += static_cast<std::int64_t>(input.shots->rows()) * row_bytes;
   }
   return ReadCalls(levels);
+}
+
+std::optional<Error> BatchWork::ReadPaths() {
+  paths_.reserve(request_.paths_size());
+  for (const v1::TimedPath& message : request_.paths()) {
+    Result<TimedPath> path = Read(message);
+    if (!path.ok())
+      return Error{absl::StrCat("paths[", paths_.size(), "].", path.error().field),
+                   path.error().problem};
+    const std::int64_t figures = std::int64_t{message.times_size()} + message.positions_size() +
+                                 message.accelerations_size();
+    cost_.working_bytes += static_cast<std::int64_t>(sizeof(TimedPath) + sizeof(double) * figures);
+    paths_.push_back(*std::move(path));
+  }
+  return std::nullopt;
 }
 
 std::optional<Error> BatchWork::ReadCalls(const RequestLevels& levels) {

@@ -52,6 +52,7 @@ class BatchWork {
   struct Group;
 
   std::optional<Error> ReadRequest(const RequestLevels& levels);
+  std::optional<Error> ReadPaths();
   std::optional<Error> ReadCalls(const RequestLevels& levels);
   void AddCost(const Cost& cost);
 
@@ -69,6 +70,7 @@ class BatchWork {
   std::optional<Error> refusal_;
   std::vector<Input> inputs_;
   std::vector<BatchCall> calls_;
+  std::vector<TimedPath> paths_;
   // For the groups and calls without a world of their own: as it was read, and from Start on.
   std::optional<World> read_world_;
   std::optional<PreparedWorld> world_;

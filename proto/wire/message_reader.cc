@@ -170,15 +170,30 @@ class Reader {
         .velocity = Read(m.velocity()),
         .own_obstacle = If(m.has_own_obstacle(), m.own_obstacle()),
         .hull_orientation = m.has_hull_orientation() ? Read(m.hull_orientation()) : Quaternion{},
-        .present_aim = Read(m.present_aim())};
+        .present_aim = Read(m.present_aim()),
+        .acceleration = Read(m.acceleration()),
+        .hull_degrees_per_second = Read(m.hull_degrees_per_second()),
+        .mount_offset = Read(m.mount_offset())};
+  }
+
+  static TimedPath Convert(const v1::TimedPath& m) {
+    return {.times = {m.times().begin(), m.times().end()},
+            .positions = {m.positions().begin(), m.positions().end()},
+            .accelerations = {m.accelerations().begin(), m.accelerations().end()}};
   }
 
   Target Convert(const v1::Target& m) {
-    return {.position = Read(m.position()),
-            .velocity = Read(m.velocity()),
-            .acceleration = Read(m.acceleration()),
-            .radius = m.radius(),
-            .own_obstacle = If(m.has_own_obstacle(), m.own_obstacle())};
+    Target target = {.position = Read(m.position()),
+                     .velocity = Read(m.velocity()),
+                     .acceleration = Read(m.acceleration()),
+                     .radius = m.radius(),
+                     .own_obstacle = If(m.has_own_obstacle(), m.own_obstacle()),
+                     .turn_degrees_per_second = Read(m.turn_degrees_per_second()),
+                     .standing_height = If(m.has_standing_height(), m.standing_height()),
+                     .any_part = m.any_part()};
+    if (m.has_path()) target.path = Read(m.path());
+    ReadAll(m.aim_points(), target.aim_points);
+    return target;
   }
 
   static Projectile Convert(const v1::Projectile& m) {
@@ -206,7 +221,10 @@ class Reader {
         .elevation_degrees_per_second =
             If(m.has_elevation_degrees_per_second(), m.elevation_degrees_per_second()),
         .yaw_degrees_per_second = If(m.has_yaw_degrees_per_second(), m.yaw_degrees_per_second()),
-        .clearance = m.clearance()};
+        .clearance = m.clearance(),
+        .solid_barrel = m.solid_barrel(),
+        .barrel_side_offset = m.barrel_side_offset(),
+        .barrel_up_offset = m.barrel_up_offset()};
     if (m.has_charge()) weapon.charge = m.charge();
     if (m.has_velocity_inheritance()) weapon.velocity_inheritance = m.velocity_inheritance();
     return weapon;
@@ -288,24 +306,35 @@ class Reader {
     request.seed = m.seed();
     if (m.has_sample_count()) request.sample_count = m.sample_count();
     request.wanted_hit_chance = If(m.has_wanted_hit_chance(), m.wanted_hit_chance());
+    request.velocity_known = m.velocity_known();
     return request;
   }
 
   ShotGroup Convert(const v1::ShotGroup& m) {
-    return {.weapon = Read(m.weapon()),
-            .selection = static_cast<Selection>(m.selection()),
-            .shooter_positions = Column(m.shooter_positions()),
-            .shooter_velocities = Column(m.shooter_velocities()),
-            .target_positions = Column(m.target_positions()),
-            .target_velocities = Column(m.target_velocities()),
-            .target_accelerations = Column(m.target_accelerations()),
-            .charges = Column(m.charges()),
-            .fire_delays = Column(m.fire_delays()),
-            .target_radius = m.target_radius(),
-            .shooter_own_obstacles = Column(m.shooter_own_obstacles()),
-            .target_own_obstacles = Column(m.target_own_obstacles()),
-            .hull_orientations = Column(m.hull_orientations()),
-            .present_aims = Column(m.present_aims())};
+    ShotGroup group = {
+        .weapon = Read(m.weapon()),
+        .selection = static_cast<Selection>(m.selection()),
+        .shooter_positions = Column(m.shooter_positions()),
+        .shooter_velocities = Column(m.shooter_velocities()),
+        .target_positions = Column(m.target_positions()),
+        .target_velocities = Column(m.target_velocities()),
+        .target_accelerations = Column(m.target_accelerations()),
+        .charges = Column(m.charges()),
+        .fire_delays = Column(m.fire_delays()),
+        .target_radius = m.target_radius(),
+        .shooter_own_obstacles = Column(m.shooter_own_obstacles()),
+        .target_own_obstacles = Column(m.target_own_obstacles()),
+        .hull_orientations = Column(m.hull_orientations()),
+        .present_aims = Column(m.present_aims()),
+        .target_paths = Column(m.target_paths()),
+        .target_turns = Column(m.target_turns()),
+        .target_standing_height = If(m.has_target_standing_height(), m.target_standing_height()),
+        .target_any_part = m.target_any_part(),
+        .shooter_accelerations = Column(m.shooter_accelerations()),
+        .hull_turns = Column(m.hull_turns()),
+        .mount_offsets = Column(m.mount_offsets())};
+    ReadAll(m.target_aim_points(), group.target_aim_points);
+    return group;
   }
 
   const RequestLevels& levels_;
@@ -347,6 +376,8 @@ Result<World> Read(const v1::World& message, const RequestLevels& levels) {
 }
 
 Result<Level> Read(const v1::Level& message) { return Reader::ReadWhole(message, {}, "level."); }
+
+Result<TimedPath> Read(const v1::TimedPath& message) { return Reader::ReadWhole(message, {}); }
 
 Result<ShotGroup> Read(const v1::ShotGroup& message) { return Reader::ReadWhole(message, {}); }
 

@@ -33,7 +33,9 @@ Result<World> Read(const v1::World& message, const RequestLevels& levels = {});
 // Error::field starts with "level".
 Result<Level> Read(const v1::Level& message);
 
-// The columns point into `message`. The group's world is left to the overload above.
+Result<TimedPath> Read(const v1::TimedPath& message);
+
+// The columns point into `message`. The group's world and the batch's paths are left to the caller.
 Result<ShotGroup> Read(const v1::ShotGroup& message);
 
 // Refuses an unknown field in `message` itself, and does not look into the messages that it holds.

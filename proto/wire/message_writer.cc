@@ -28,6 +28,7 @@ void Write(const Aim& aim, v1::Aim* message) {
   message->set_muzzle_speed(aim.muzzle_speed);
   message->set_launch_time(aim.launch_time);
   Write(aim.hull_angles, message->mutable_hull_angles());
+  if (aim.aim_point) message->set_aim_point(*aim.aim_point);
 }
 
 void Write(const Impact& impact, v1::Impact* message) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <variant>
 
 #include "proto/wire/message_writer.h"
@@ -74,6 +75,11 @@ void Write(const Shooter& shooter, v1::Shooter* message) {
   if (shooter.own_obstacle) message->set_own_obstacle(*shooter.own_obstacle);
   Write(shooter.hull_orientation, message->mutable_hull_orientation());
   Write(shooter.present_aim, message->mutable_present_aim());
+  // What a server of an earlier release does not know is written only where it is set.
+  if (const Vec3& v = shooter.acceleration; v != Vec3{}) Write(v, message->mutable_acceleration());
+  if (const Vec3& v = shooter.hull_degrees_per_second; v != Vec3{})
+    Write(v, message->mutable_hull_degrees_per_second());
+  if (const Vec3& v = shooter.mount_offset; v != Vec3{}) Write(v, message->mutable_mount_offset());
 }
 
 void Write(const Target& target, v1::Target* message) {
@@ -82,6 +88,12 @@ void Write(const Target& target, v1::Target* message) {
   Write(target.acceleration, message->mutable_acceleration());
   message->set_radius(target.radius);
   if (target.own_obstacle) message->set_own_obstacle(*target.own_obstacle);
+  if (target.path) Write(*target.path, message->mutable_path());
+  if (const Vec3& v = target.turn_degrees_per_second; v != Vec3{})
+    Write(v, message->mutable_turn_degrees_per_second());
+  if (target.standing_height) message->set_standing_height(*target.standing_height);
+  for (const Vec3& point : target.aim_points) Write(point, message->add_aim_points());
+  message->set_any_part(target.any_part);
 }
 
 void Write(const Projectile& projectile, v1::Projectile* message) {
@@ -104,6 +116,9 @@ void Write(const Weapon& weapon, v1::Weapon* message) {
   message->set_fire_delay(weapon.fire_delay);
   message->set_spread_degrees(weapon.spread_degrees);
   message->set_clearance(weapon.clearance);
+  message->set_solid_barrel(weapon.solid_barrel);
+  message->set_barrel_side_offset(weapon.barrel_side_offset);
+  message->set_barrel_up_offset(weapon.barrel_up_offset);
   if (const auto& v = weapon.min_elevation_degrees) message->set_min_elevation_degrees(*v);
   if (const auto& v = weapon.max_elevation_degrees) message->set_max_elevation_degrees(*v);
   if (const auto& v = weapon.min_yaw_degrees) message->set_min_yaw_degrees(*v);
@@ -147,8 +162,10 @@ void WriteScene(const Request& request, M* message) {
   Write(request.world, message->mutable_world());
   Write(request.shooter, message->mutable_shooter());
   Write(request.weapon, message->mutable_weapon());
-  if (const std::optional<Target> target = request.target) {
-    Write(*target, message->mutable_target());
+  if constexpr (std::is_same_v<Request, TrajectoryRequest>) {
+    if (request.target) Write(*request.target, message->mutable_target());
+  } else {
+    Write(request.target, message->mutable_target());
   }
 }
 
@@ -223,6 +240,13 @@ void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* messag
   message->set_seed(request.seed);
   message->set_sample_count(request.sample_count);
   if (request.wanted_hit_chance) message->set_wanted_hit_chance(*request.wanted_hit_chance);
+  message->set_velocity_known(request.velocity_known);
+}
+
+void Write(const TimedPath& path, v1::TimedPath* message) {
+  WriteColumn<double>(path.times, message->mutable_times());
+  WriteColumn<double>(path.positions, message->mutable_positions());
+  WriteColumn<double>(path.accelerations, message->mutable_accelerations());
 }
 
 void Write(const ShotGroup& group, v1::ShotGroup* message) {
@@ -240,6 +264,14 @@ void Write(const ShotGroup& group, v1::ShotGroup* message) {
   WriteColumn(group.target_own_obstacles, message->mutable_target_own_obstacles());
   WriteColumn(group.hull_orientations, message->mutable_hull_orientations());
   WriteColumn(group.present_aims, message->mutable_present_aims());
+  WriteColumn(group.target_paths, message->mutable_target_paths());
+  WriteColumn(group.target_turns, message->mutable_target_turns());
+  WriteColumn(group.shooter_accelerations, message->mutable_shooter_accelerations());
+  WriteColumn(group.hull_turns, message->mutable_hull_turns());
+  WriteColumn(group.mount_offsets, message->mutable_mount_offsets());
+  if (const auto& v = group.target_standing_height) message->set_target_standing_height(*v);
+  for (const Vec3& point : group.target_aim_points) Write(point, message->add_target_aim_points());
+  message->set_target_any_part(group.target_any_part);
 }
 
 }  // namespace vorhalt::wire

@@ -22,6 +22,8 @@ void Write(const LobRequest& request, v1::SolveLobRequest* message);
 void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message);
 void Write(const World& world, v1::World* message);
 void Write(const Level& level, v1::Level* message);
+void Write(const TimedPath& path, v1::TimedPath* message);
+// Without its paths, which belong to the batch.
 void Write(const ShotGroup& group, v1::ShotGroup* message);
 
 }  // namespace vorhalt::wire

@@ -1,5 +1,6 @@
 #include "proto/wire/response_reader.h"
 
+#include <optional>
 #include <vector>
 
 namespace vorhalt::wire {
@@ -17,7 +18,8 @@ Aim ReadPart(const v1::Aim& m) {
           .hit_position = ReadPart(m.hit_position()),
           .muzzle_speed = m.muzzle_speed(),
           .launch_time = m.launch_time(),
-          .hull_angles = ReadPart(m.hull_angles())};
+          .hull_angles = ReadPart(m.hull_angles()),
+          .aim_point = m.has_aim_point() ? std::optional(m.aim_point()) : std::nullopt};
 }
 
 Impact ReadPart(const v1::Impact& m) {

@@ -99,9 +99,15 @@ int RunCases(const std::string& file) {
     EXPECT_TRUE(json::JsonStringToMessage(std::string(line), &entry).ok()) << line;
     SCOPED_TRACE(FieldOf(entry, "name").string_value());
     const Value request = FieldOf(entry, "request");
-    const Value reply = FieldOf(entry, "call").string_value() == "SolveLob"
-                            ? Call(*connection.stub, &Stub::SolveLob, request)
-                            : Call(*connection.stub, &Stub::SolveIntercept, request);
+    const std::string call = FieldOf(entry, "call").string_value();
+    Value reply;
+    if (call == "SolveLob") {
+      reply = Call(*connection.stub, &Stub::SolveLob, request);
+    } else if (call == "MaximizeHitChance") {
+      reply = Call(*connection.stub, &Stub::MaximizeHitChance, request);
+    } else {
+      reply = Call(*connection.stub, &Stub::SolveIntercept, request);
+    }
     ExpectMatch(reply, FieldOf(entry, "expected"), "reply");
     ++count;
   }
@@ -109,6 +115,8 @@ int RunCases(const std::string& file) {
 }
 
 TEST(Cases, OrdinaryRequestsWhereFeaturesMeet) { EXPECT_EQ(RunCases("ordinary.jsonl"), 15); }
+
+TEST(Cases, PathsBodiesAimPointsAndMounts) { EXPECT_EQ(RunCases("targets.jsonl"), 11); }
 
 }  // namespace
 }  // namespace vorhalt::test

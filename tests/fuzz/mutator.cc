@@ -231,11 +231,14 @@ void MendGroup(v1::ShotGroup& group, bool planar) {
   const int rows = group.target_positions_size() / 3;
   for (auto* column : {group.mutable_shooter_positions(), group.mutable_shooter_velocities(),
                        group.mutable_target_positions(), group.mutable_target_velocities(),
-                       group.mutable_target_accelerations()}) {
+                       group.mutable_target_accelerations(), group.mutable_target_turns(),
+                       group.mutable_shooter_accelerations(), group.mutable_hull_turns(),
+                       group.mutable_mount_offsets()}) {
     Fit(column, 3 * rows);
     for (int z = 2; planar && z < column->size(); z += 3) column->Set(z, 0);
   }
   Fit(group.mutable_charges(), rows);
+  Fit(group.mutable_target_paths(), rows);
   Fit(group.mutable_fire_delays(), rows);
   Fit(group.mutable_shooter_own_obstacles(), rows);
   Fit(group.mutable_target_own_obstacles(), rows);
@@ -269,6 +272,11 @@ void Mend(Message& request) {
     } else if (auto* field = dynamic_cast<v1::Obstacle::HeightField*>(part)) {
       const int columns = std::clamp(field->columns(), 2, 200);
       Fit(field->mutable_heights(), std::max(field->heights_size() / columns, 1) * columns);
+    } else if (auto* path = dynamic_cast<v1::TimedPath*>(part)) {
+      for (double& time : *path->mutable_times()) time = std::isnan(time) ? 1 : std::abs(time);
+      std::sort(path->mutable_times()->begin(), path->mutable_times()->end());
+      Fit(path->mutable_positions(), 3 * path->times_size());
+      Fit(path->mutable_accelerations(), 3 * path->times_size());
     } else if (auto* group = dynamic_cast<v1::ShotGroup*>(part)) {
       MendGroup(*group, planar);
     }

@@ -17,6 +17,7 @@ if(VORHALT_BUILD_TESTS)
 
   vorhalt_test(level_test
     SOURCES
+      body_test.cc
       bullet_sweep_test.cc
       clearance_test.cc
       contact_test.cc
@@ -26,6 +27,7 @@ if(VORHALT_BUILD_TESTS)
       near_miss_test.cc
       prepared_world_test.cc
       refusal_test.cc
+      target_test.cc
       weapon_test.cc
       work_test.cc
     LIBRARIES vorhalt_level_support ${BULLET_COLLISION_DOUBLE} ${BULLET_MATH_DOUBLE})

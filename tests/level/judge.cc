@@ -5,8 +5,10 @@
 #include <optional>
 #include <sstream>
 #include <variant>
+#include <vector>
 
 #include "tests/level/reference_turret.h"
+#include "tests/level/scenes.h"
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
@@ -39,7 +41,8 @@ class Faults {
 };
 
 Angles HullAngles(const Scene& scene, const Aim& aim) {
-  return Compass(scene.world).AnglesOf(RotateBack(scene.shooter.hull_orientation, aim.direction));
+  return Compass(scene.world)
+      .AnglesOf(RotateBack(HullAt(scene.shooter, aim.launch_time), aim.direction));
 }
 
 bool Turns(const Weapon& weapon) {
@@ -52,8 +55,8 @@ void CheckFields(const Scene& scene, const Aim& aim, const FlownShot& shot, Faul
   faults.AtMost(std::abs(Length(aim.direction) - 1), kRounding, "the direction's length less 1");
   faults.AtMost(Distance(compass.DirectionOf(aim.angles), aim.direction), kRounding,
                 "the error of angles");
-  faults.AtMost(Distance(Rotate(scene.shooter.hull_orientation, on_hull), aim.direction), kRounding,
-                "the error of hull_angles");
+  faults.AtMost(Distance(Rotate(HullAt(scene.shooter, aim.launch_time), on_hull), aim.direction),
+                kRounding, "the error of hull_angles");
   faults.AtMost(Distance(aim.launch_position, shot.launch().position), kRounding,
                 "the error of launch_position");
   faults.AtMost(Distance(aim.launch_velocity, shot.launch().velocity),
@@ -87,6 +90,28 @@ void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
                 aim.launch_time + TurnSlack(weapon), "the turn's time against launch_time");
 }
 
+// A curve or a barrel's offset can make arcs come and go anywhere. A turret follows the first, the
+// second and so on, so each such change gives it a new chance.
+bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
+  const Weapon& weapon = scene.weapon;
+  const bool has_offset = weapon.barrel_side_offset != 0 || weapon.barrel_up_offset != 0;
+  if (!scene.target.path && scene.target.turn_degrees_per_second == Vec3{} && !has_offset)
+    return false;
+  const auto yaws_at = [&](double time) {
+    Scene then = OnTargetAt(std::max(time, 0.0), scene);
+    then.selection = Selection::kAll;
+    then.skip_near_miss = true;
+    const InterceptAnswer answer = Solved(then);
+    std::vector<double> yaws;
+    for (const Aim& one : answer.aims) yaws.push_back(one.hull_angles.yaw_degrees);
+    for (const RuledOutAim& one : answer.ruled_out) yaws.push_back(one.aim.hull_angles.yaw_degrees);
+    std::ranges::sort(yaws);
+    return yaws;
+  };
+  return !std::ranges::equal(yaws_at(aim.launch_time - 1e-3), yaws_at(aim.launch_time),
+                             [](double a, double b) { return std::abs(a - b) < 90; });
+}
+
 // The aim may only now have come into the limits or into reach.
 bool HasJustOpened(const Scene& scene, const Aim& aim, const std::vector<Aim>& aims) {
   const Weapon& weapon = scene.weapon;
@@ -95,7 +120,9 @@ bool HasJustOpened(const Scene& scene, const Aim& aim, const std::vector<Aim>& a
     return &other != &aim && std::abs(other.launch_time - aim.launch_time) < 1e-3 &&
            std::abs(other.flight_time - aim.flight_time) < 0.01 * aim.flight_time;
   };
-  if (aim.flight_time < 1e-5 || std::ranges::any_of(aims, is_twin)) return true;
+  if (aim.flight_time < 1e-5 || std::ranges::any_of(aims, is_twin) ||
+      HaveArcsJustChanged(scene, aim))
+    return true;
   // A stepped flight can graze the target at a corner between two steps, and so at an angle.
   Aim nearby = aim;
   const auto turns_back = [&](double delay) {
@@ -246,9 +273,11 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
   Faults faults;
   if (answer.outcome == Outcome::kPointBlank) {
     const double delay = scene.weapon.fire_delay;
-    faults.AtMost(Distance(TargetAt(scene.target, delay),
-                           scene.shooter.position + scene.shooter.velocity * delay),
-                  scene.weapon.barrel_length + kRounding, "the distance at point blank");
+    faults.AtMost(Distance(TargetAt(scene.target, delay), PivotAt(scene.shooter, delay)),
+                  std::hypot(scene.weapon.barrel_length, scene.weapon.barrel_side_offset,
+                             scene.weapon.barrel_up_offset) +
+                      kRounding,
+                  "the distance at point blank");
     return faults.text();
   }
   for (const Aim& aim : answer.aims) {

@@ -167,12 +167,27 @@ double SolidGap(const Obstacle& obstacle, const Vec3& point, double growth) {
          std::min(std::max({x, y, z}), 0.0) - std::max(growth, 0.0);
 }
 
+// No less than its speed at any time up to `until`.
+double TopSpeedOf(const Target& target, double until) {
+  if (!target.path) return Length(target.velocity) + Length(target.acceleration) * until;
+  double top = 0;
+  double start = 0;
+  for (const double end : target.path->times) {
+    const Vec3 from = TargetAt(target, start);
+    const Vec3 chord = TargetAt(target, end) - from;
+    const Vec3 bulge = TargetAt(target, (start + end) / 2) - from - chord / 2;
+    top = std::max(top, (Length(chord) + 4 * Length(bulge)) / (end - start));
+    start = end;
+  }
+  return top;
+}
+
 Launch LaunchOfAim(const Scene& scene, const Aim& aim) {
   Weapon weapon = scene.weapon;
   weapon.muzzle_speed = aim.muzzle_speed;
   weapon.charge = 1;
   weapon.fire_delay = aim.launch_time;
-  return LaunchOf(scene.shooter, weapon, aim.direction);
+  return LaunchIn(scene.world, scene.shooter, weapon, aim.direction);
 }
 
 }  // namespace
@@ -213,8 +228,7 @@ double FlownShot::DistanceToTarget(double time) const {
 double FlownShot::ArrivalTime(double margin) const {
   const Target& target = scene_.target;
   const double reach = target.radius + scene_.weapon.projectile.radius + margin;
-  const double speed =
-      Length(target.velocity) + Length(target.acceleration) * (launch_time_ + duration_);
+  const double speed = TopSpeedOf(target, launch_time_ + duration_);
   const auto gap_at = [&](const Vec3& point, double clock) {
     return Distance(point, TargetAt(target, clock)) - reach;
   };

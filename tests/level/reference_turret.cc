@@ -67,6 +67,41 @@ Vec3 Compass::DirectionOf(const Angles& angles) const {
   return parts.x * side + parts.y * up + parts.z * forward;
 }
 
+Quaternion Product(const Quaternion& a, const Quaternion& b) {
+  const Vec3 u = {a.x, a.y, a.z};
+  const Vec3 v = {b.x, b.y, b.z};
+  const Vec3 axis = v * a.w + u * b.w + Cross(u, v);
+  return {axis.x, axis.y, axis.z, a.w * b.w - Dot(u, v)};
+}
+
+Quaternion HullAt(const Shooter& shooter, double time) {
+  const Vec3& turn = shooter.hull_degrees_per_second;
+  if (turn == Vec3{}) return shooter.hull_orientation;
+  return Product(Turn(turn, Length(turn) * time), shooter.hull_orientation);
+}
+
+Vec3 PivotAt(const Shooter& shooter, double time) {
+  return shooter.position + shooter.velocity * time + shooter.acceleration * (time * time / 2) +
+         Rotate(HullAt(shooter, time), shooter.mount_offset);
+}
+
+Launch LaunchIn(const World& world, const Shooter& shooter, const Weapon& weapon,
+                const Vec3& direction) {
+  const double time = weapon.fire_delay;
+  const Quaternion hull = HullAt(shooter, time);
+  const Vec3 swing =
+      Cross(shooter.hull_degrees_per_second * kDegree, Rotate(hull, shooter.mount_offset));
+  Launch launch = {
+      PivotAt(shooter, time) + weapon.barrel_length * direction,
+      weapon.muzzle_speed * weapon.charge * direction +
+          weapon.velocity_inheritance * (shooter.velocity + shooter.acceleration * time + swing)};
+  if (weapon.barrel_side_offset == 0 && weapon.barrel_up_offset == 0) return launch;
+  const Vec3 side = Unit(Cross(direction, Rotate(hull, Compass(world).up)));
+  launch.position = launch.position + weapon.barrel_side_offset * side +
+                    weapon.barrel_up_offset * Cross(side, direction);
+  return launch;
+}
+
 double DegreesBeyond(const Weapon& weapon, const Angles& aim, Hindrance limit) {
   if (limit == Hindrance::kMinElevation && weapon.min_elevation_degrees) {
     return *weapon.min_elevation_degrees - aim.elevation_degrees;

@@ -2,6 +2,7 @@
 #ifndef VORHALT_TESTS_LEVEL_REFERENCE_TURRET_H_
 #define VORHALT_TESTS_LEVEL_REFERENCE_TURRET_H_
 
+#include "tests/support/reference_flight.h"
 #include "vorhalt/aim.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/vec3.h"
@@ -11,6 +12,8 @@ namespace vorhalt::test {
 
 // A right-handed turn.
 Quaternion Turn(const Vec3& axis, double degrees);
+// First `b`, then `a`.
+Quaternion Product(const Quaternion& a, const Quaternion& b);
 Vec3 Rotate(const Quaternion& rotation, const Vec3& vector);
 Vec3 RotateBack(const Quaternion& rotation, const Vec3& vector);
 
@@ -26,6 +29,14 @@ struct Compass {
   Vec3 forward;
   Vec3 side;
 };
+
+// The hull's orientation and the pivot at a time.
+Quaternion HullAt(const Shooter& shooter, double time);
+Vec3 PivotAt(const Shooter& shooter, double time);
+
+// As LaunchOf, for any mount and barrel.
+Launch LaunchIn(const World& world, const Shooter& shooter, const Weapon& weapon,
+                const Vec3& direction);
 
 // By how many degrees an aim relative to the hull is beyond one limit, or beyond the worst of all.
 // Negative: within it. Of the two yaw limits, an aim in the forbidden sector breaks the nearer.

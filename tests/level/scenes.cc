@@ -193,16 +193,22 @@ PlantedScene PlantShot(Random& random, const FlightModel& model,
     if (adjust) adjust(planted);
     target.position = FlownShot(planted.scene, aim).flight().PositionAt(aim.flight_time) -
                       TargetAt(target, aim.launch_time + aim.flight_time);
-    const double distance = Distance(TargetAt(target, aim.launch_time),
-                                     shooter.position + shooter.velocity * aim.launch_time);
+    for (std::size_t i = 0; target.path && i < target.path->positions.size(); i += 3) {
+      target.path->positions[i] += target.position.x;
+      target.path->positions[i + 1] += target.position.y;
+      target.path->positions[i + 2] += target.position.z;
+    }
+    const double distance =
+        Distance(TargetAt(target, aim.launch_time), PivotAt(shooter, aim.launch_time));
     if (distance > 6 && std::abs(Squareness(planted.scene, aim)) > 0.1) return planted;
   }
 }
 
-void AddLimits(Random& random, const Vec3& permitted, Scene& scene) {
-  scene.shooter.hull_orientation = RandomTurn(random, scene.world, random.OneOf({25.0, 180.0}));
+void AddLimits(Random& random, const Vec3& permitted, Scene& scene, double time) {
+  Quaternion& hull = scene.shooter.hull_orientation;
+  if (hull == Quaternion{}) hull = RandomTurn(random, scene.world, random.OneOf({25.0, 180.0}));
   const Angles aim =
-      Compass(scene.world).AnglesOf(RotateBack(scene.shooter.hull_orientation, permitted));
+      Compass(scene.world).AnglesOf(RotateBack(HullAt(scene.shooter, time), permitted));
   Weapon& weapon = scene.weapon;
   if (random.Chance(0.6)) {
     weapon.min_elevation_degrees = std::max(-90.0, aim.elevation_degrees - random.Uniform(1, 50));
@@ -230,7 +236,7 @@ void AddTurret(Random& random, Scene& scene) {
 void AddCover(Random& random, std::span<const Aim> arcs, Scene& scene) {
   World& world = scene.world;
   const Aim& first = arcs.front();
-  const Vec3 from = scene.shooter.position + scene.shooter.velocity * first.launch_time;
+  const Vec3 from = PivotAt(scene.shooter, first.launch_time);
   const Vec3 to = TargetAt(scene.target, first.launch_time + first.flight_time);
   if (random.Chance(0.4)) {
     scene.shooter.own_obstacle = static_cast<int>(world.obstacles.size());

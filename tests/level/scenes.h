@@ -54,8 +54,9 @@ struct PlantedScene {
 PlantedScene PlantShot(Random& random, const FlightModel& model,
                        const std::function<void(PlantedScene&)>& adjust = {});
 
-// Tilts the hull and sets some limits, which leave `permitted` free by at least a degree.
-void AddLimits(Random& random, const Vec3& permitted, Scene& scene);
+// Sets some limits, which leave `permitted` free by at least a degree at `time`. It tilts a hull
+// that is still level.
+void AddLimits(Random& random, const Vec3& permitted, Scene& scene, double time = 0);
 // Sets one turn rate or both, and a present aim within the limits.
 void AddTurret(Random& random, Scene& scene);
 

@@ -77,6 +77,20 @@ std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
   if (HasTurret(scene.weapon)) group.present_aims = present;
   if (scene.shooter.own_obstacle) group.shooter_own_obstacles = {&shooter, 1};
   if (scene.target.own_obstacle) group.target_own_obstacles = {&target, 1};
+  const std::array vectors = {scene.target.turn_degrees_per_second, scene.shooter.acceleration,
+                              scene.shooter.hull_degrees_per_second, scene.shooter.mount_offset};
+  const std::array columns = {&group.target_turns, &group.shooter_accelerations, &group.hull_turns,
+                              &group.mount_offsets};
+  std::array<std::array<double, 3>, 4> figures = {};
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    figures[i] = {vectors[i].x, vectors[i].y, vectors[i].z};
+    if (vectors[i] != Vec3{}) *columns[i] = figures[i];
+  }
+  const std::int32_t path = 0;
+  if (scene.target.path) {
+    group.paths = {&*scene.target.path, 1};
+    group.target_paths = {&path, 1};
+  }
   std::array<double, 2> angles = {-1, -1};
   std::array<double, 3> hit = {-1, -1, -1};
   auto hindrance = Hindrance::kMaxYaw;
@@ -120,7 +134,7 @@ std::string FaultOfClearance(Random& random, const MixedScene& mixed, Scene scen
 std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_drop) {
   const Vec3 up = Compass(scene.world).up;
   const FlownShot shot(scene, aim);
-  const Vec3 pivot = scene.shooter.position + scene.shooter.velocity * aim.launch_time;
+  const Vec3 pivot = PivotAt(scene.shooter, aim.launch_time);
   const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time) - pivot, up); };
   double from = 0;
   double to = aim.flight_time;
@@ -155,7 +169,8 @@ LobShape ShapeOf(int shape, double figure) {
 
 bool HasTightLimit(const MixedScene& mixed) {
   const Scene& scene = mixed.scene;
-  const Vec3 on_hull = RotateBack(scene.shooter.hull_orientation, mixed.aim.direction);
+  const Vec3 on_hull =
+      RotateBack(HullAt(scene.shooter, mixed.aim.launch_time), mixed.aim.direction);
   return DegreesBeyondLimits(scene.weapon, Compass(scene.world).AnglesOf(on_hull)) > -0.01;
 }
 

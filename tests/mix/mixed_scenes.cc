@@ -24,13 +24,14 @@ FlightModel DrawModel(Random& random) {
   return model;
 }
 
-Angles OnHull(const Scene& scene, const Vec3& direction) {
-  return Compass(scene.world).AnglesOf(RotateBack(scene.shooter.hull_orientation, direction));
+Angles OnHull(const Scene& scene, const Aim& aim) {
+  return Compass(scene.world)
+      .AnglesOf(RotateBack(HullAt(scene.shooter, aim.launch_time), aim.direction));
 }
 
 // Puts the aim right on a limit, or makes its elevation the only one.
 void TightenLimits(Random& random, const Aim& aim, Scene& scene) {
-  const Angles angles = OnHull(scene, aim.direction);
+  const Angles angles = OnHull(scene, aim);
   Weapon& weapon = scene.weapon;
   const int kind = random.Integer(0, 3);
   if (kind == 0 || kind == 1) weapon.min_elevation_degrees = angles.elevation_degrees;
@@ -45,7 +46,7 @@ void TightenLimits(Random& random, const Aim& aim, Scene& scene) {
 void AddReadyTurret(Random& random, const Aim& aim, Scene& scene) {
   Weapon& weapon = scene.weapon;
   weapon.fire_delay = random.Chance(0.5) ? 0 : random.Uniform(0, aim.launch_time);
-  const Angles angles = OnHull(scene, aim.direction);
+  const Angles angles = OnHull(scene, aim);
   const auto start = [&](double angle, std::optional<double>& rate, double low, double high) {
     if (random.Chance(0.8)) rate = random.LogUniform(5, 200);
     const double turn = std::min(170.0, rate.value_or(100) * aim.launch_time);
@@ -129,7 +130,10 @@ void AddSurfaces(Random& random, const Aim& aim, Scene& scene) {
     const double time = at_target ? aim.flight_time : 0;
     const double clock = aim.launch_time + time;
     // The surface carries the target along.
-    if (at_target && scene.target.acceleration != Vec3{}) continue;
+    const Target& target = scene.target;
+    if (at_target &&
+        (target.acceleration != Vec3{} || target.path || target.turn_degrees_per_second != Vec3{}))
+      continue;
     const Vec3 velocity = at_target ? scene.target.velocity : Vec3{};
     const Vec3 point = at_target ? TargetAt(scene.target, clock) : shot.launch().position;
     const double step = at_target ? -1e-3 : 1e-3;
@@ -154,7 +158,50 @@ void AddSurfaces(Random& random, const Aim& aim, Scene& scene) {
   }
 }
 
-MixedScene Draw(Random& random, bool clipped) {
+// From the origin, in legs of any length, some of them jumps.
+TimedPath DrawPath(Random& random, const World& world) {
+  const auto in_world = [&](const Vec3& v) { return Vec3{v.x, v.y, world.planar ? 0 : v.z}; };
+  const double longest = random.OneOf({0.1, 1.0, 4.0});
+  const double speed = random.LogUniform(2, 20);
+  TimedPath path;
+  Vec3 position;
+  for (double time = 0, end = random.Uniform(1, 12); time < end;) {
+    const double duration = longest * random.Uniform(0.1, 1);
+    const Vec3 push = random.Chance(0.3) ? in_world(random.InBall(12)) : Vec3{};
+    position = position + in_world(random.InBall(speed)) * duration;
+    path.times.push_back(time += duration);
+    path.positions.insert(path.positions.end(), {position.x, position.y, position.z});
+    path.accelerations.insert(path.accelerations.end(), {push.x, push.y, push.z});
+  }
+  return path;
+}
+
+void AddMotion(Random& random, Scene& scene) {
+  auto& [world, shooter, weapon, target, selection, skip_near_miss] = scene;
+  const auto in_world = [&](const Vec3& v) { return Vec3{v.x, v.y, scene.world.planar ? 0 : v.z}; };
+  const auto axis = [&] {
+    return scene.world.planar ? Vec3{0, 0, random.Sign()} : random.Direction();
+  };
+  const int curve = random.Integer(0, 3);
+  if (curve > 0) target.acceleration = {};
+  if (curve == 1) target.turn_degrees_per_second = axis() * random.LogUniform(2, 200);
+  if (curve > 1) target.path = DrawPath(random, world);
+  shooter.hull_orientation = Turn(axis(), random.Uniform(1, 25));
+  if (random.Chance(0.5)) {
+    shooter.acceleration = in_world(random.InBall(0.5));
+    shooter.hull_degrees_per_second = axis() * random.Uniform(0, 20);
+    shooter.mount_offset = in_world(random.InBall(8));
+  }
+  if (random.Chance(0.5)) return;
+  const bool from_above = world.planar && world.up;
+  if (!world.planar || from_above) weapon.barrel_side_offset = random.Uniform(-0.8, 0.8);
+  if (!from_above) weapon.barrel_up_offset = random.Uniform(-0.5, 0.5);
+}
+
+enum class Emphasis { kNone, kClipped, kMoving };
+
+MixedScene Draw(Random& random, Emphasis emphasis) {
+  const bool clipped = emphasis == Emphasis::kClipped;
   const bool turret = !clipped && random.Chance(0.3);
   FlightModel model = DrawModel(random);
   while (clipped && !model.stepping) model = DrawModel(random);
@@ -174,13 +221,15 @@ MixedScene Draw(Random& random, bool clipped) {
       draw.scene.weapon.fire_delay = draw.aim.launch_time = random.LogUniform(0.05, 6);
       draw.scene.target.velocity = draw.scene.target.velocity * random.Uniform(1, 4);
     }
+    if (emphasis == Emphasis::kMoving) AddMotion(random, draw.scene);
   });
   MixedScene mixed = {.scene = {}, .aim = aim, .rounded = random.Chance(0.4)};
   const FlownShot shot(scene, aim);
 
   if (random.Chance(0.5)) {
     const bool permitted = random.Chance(0.85);
-    AddLimits(random, aim.direction + (permitted ? Vec3{} : random.InBall(1.5)), scene);
+    AddLimits(random, aim.direction + (permitted ? Vec3{} : random.InBall(1.5)), scene,
+              aim.launch_time);
     mixed.usable = permitted;
     // Rounding must move the hit by less than the tolerance.
     const bool exact_enough = !mixed.rounded || shot.path_length() > 60;
@@ -214,7 +263,7 @@ MixedScene Draw(Random& random, bool clipped) {
 std::string Describe(const MixedScene& mixed) {
   const Scene& scene = mixed.scene;
   Aim aim = mixed.aim;
-  aim.hull_angles = OnHull(scene, aim.direction);
+  aim.hull_angles = OnHull(scene, aim);
   const Angles& present = scene.shooter.present_aim;
   return Describe(InterceptAnswer{.aims = {aim}}) + ", present aim " +
          Describe(present.elevation_degrees) + " and " + Describe(present.yaw_degrees) + ", " +
@@ -228,13 +277,23 @@ bool HasTurret(const Weapon& weapon) {
 }
 
 bool CanTurnTo(const Scene& scene, const Aim& aim) {
-  return TurnTime(scene.weapon, scene.shooter.present_aim, OnHull(scene, aim.direction)) <=
-         aim.launch_time;
+  return TurnTime(scene.weapon, scene.shooter.present_aim, OnHull(scene, aim)) <= aim.launch_time;
 }
 
-MixedScene DrawScene(Random& random) { return Draw(random, false); }
+MixedScene DrawScene(Random& random) { return Draw(random, Emphasis::kNone); }
 
-MixedScene DrawClippedScene(Random& random) { return Draw(random, true); }
+// Right above its pivot, a barrel with an offset has two aims, of which the solver gives one.
+MixedScene DrawMovingScene(Random& random) {
+  while (true) {
+    MixedScene mixed = Draw(random, Emphasis::kMoving);
+    const Weapon& weapon = mixed.scene.weapon;
+    const double level = std::cos(OnHull(mixed.scene, mixed.aim).elevation_degrees * kDegree);
+    const double aside = level * FlownShot(mixed.scene, mixed.aim).path_length();
+    if (aside > 3 * std::hypot(weapon.barrel_side_offset, weapon.barrel_up_offset)) return mixed;
+  }
+}
+
+MixedScene DrawClippedScene(Random& random) { return Draw(random, Emphasis::kClipped); }
 
 MixedScene DrawApproach(Random& random) {
   MixedScene mixed = DrawScene(random);

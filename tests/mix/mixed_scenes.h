@@ -26,6 +26,9 @@ struct MixedScene {
 
 MixedScene DrawScene(Random& random);
 
+// The same with paths and turns, mounts that move, and barrels with an offset.
+MixedScene DrawMovingScene(Random& random);
+
 // Two kinds that DrawScene gives too seldom. The engine's cap clips the planted launch.
 MixedScene DrawClippedScene(Random& random);
 // The target is mostly out of a turret's reach, and coming nearer. The planted aim means nothing.

@@ -29,6 +29,8 @@ struct Kind {
   // The outcome that this kind is there to test.
   Outcome main_outcome = Outcome::kHit;
   MixedScene (*draw)(Random&) = DrawScene;
+  // At most one draw in so many may be undecided.
+  int draws_per_undecided = 500;
 
   friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
 };
@@ -39,7 +41,10 @@ constexpr std::array kKinds = {
     Kind{"NearMisses", CheckNearMiss, 200, 12'000, Outcome::kOutOfReach},
     Kind{"Pursuits", CheckPursuit, 200, 8'000},
     Kind{"ClippedLobs", CheckLob, 200, 6'000, Outcome::kHit, DrawClippedScene},
-    Kind{"Approaches", CheckPursuit, 100, 2'000, Outcome::kHit, DrawApproach}};
+    Kind{"Approaches", CheckPursuit, 100, 2'000, Outcome::kHit, DrawApproach},
+    Kind{"MovingIntercepts", CheckIntercept, 1'000, 40'000, Outcome::kHit, DrawMovingScene},
+    Kind{"MovingLobs", CheckLob, 300, 6'000, Outcome::kHit, DrawMovingScene, 100},
+    Kind{"MovingNearMisses", CheckNearMiss, 40, 600, Outcome::kOutOfReach, DrawMovingScene}};
 
 using PlantedMixTest = testing::TestWithParam<std::tuple<Kind, int>>;
 
@@ -69,7 +74,7 @@ TEST_P(PlantedMixTest, HasNoWrongVerdict) {
   if (only != nullptr) return;
   const int undecided = outcomes.at(static_cast<std::size_t>(Outcome::kUndecided));
   std::cout << kind.name << ": " << undecided << " of " << draws << " are undecided\n";
-  EXPECT_LE(undecided, 1 + draws / 500);
+  EXPECT_LE(undecided, 1 + draws / kind.draws_per_undecided);
   EXPECT_GT(outcomes.at(static_cast<std::size_t>(kind.main_outcome)), draws / 4);
 }
 

@@ -19,10 +19,13 @@ bool CanBeMesh(const Box& box, const Scene& scene) {
   const Vec3& half = box.half_extents;
   if (half.x == 0) return true;
   if (HasTurret(scene.weapon)) return false;
-  const Vec3 pivot = scene.shooter.position + scene.shooter.velocity * scene.weapon.fire_delay;
+  const Vec3 pivot = PivotAt(scene.shooter, scene.weapon.fire_delay);
   const Vec3 local = RotateBack(box.rotation, pivot - box.center);
   return std::max({std::abs(local.x) - half.x, std::abs(local.y) - half.y,
-                   std::abs(local.z) - half.z}) > scene.weapon.barrel_length + 0.01;
+                   std::abs(local.z) - half.z}) > std::hypot(scene.weapon.barrel_length,
+                                                             scene.weapon.barrel_side_offset,
+                                                             scene.weapon.barrel_up_offset) +
+                                                      0.01;
 }
 
 Obstacle WithFloatsIfExact(Obstacle obstacle) {

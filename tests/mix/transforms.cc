@@ -18,6 +18,8 @@ struct Mapping {
   // A size or a speed.
   std::function<double(double)> length = std::identity();
   std::function<Quaternion(const Quaternion&)> rotation = std::identity();
+  // The axis of a turn, with its rate.
+  std::function<Vec3(const Vec3&)> turn = std::identity();
 };
 
 void Apply(const Mapping& map, Obstacle& obstacle) {
@@ -40,6 +42,15 @@ void Apply(const Mapping& map, Obstacle& obstacle) {
   }
 }
 
+void Apply(const std::function<Vec3(const Vec3&)>& map, std::vector<double>& list) {
+  for (std::size_t i = 0; i < list.size(); i += 3) {
+    const Vec3 mapped = map({list[i], list[i + 1], list[i + 2]});
+    list[i] = mapped.x;
+    list[i + 1] = mapped.y;
+    list[i + 2] = mapped.z;
+  }
+}
+
 // It leaves out gravity, the ground and drag.
 void Apply(const Mapping& map, Scene& scene) {
   auto& [world, shooter, weapon, target, selection, skip_near_miss] = scene;
@@ -51,21 +62,23 @@ void Apply(const Mapping& map, Scene& scene) {
   target.position = map.point(target.position);
   target.velocity = map.vector(target.velocity);
   target.acceleration = map.vector(target.acceleration);
+  shooter.acceleration = map.vector(shooter.acceleration);
+  shooter.hull_degrees_per_second = map.turn(shooter.hull_degrees_per_second);
+  target.turn_degrees_per_second = map.turn(target.turn_degrees_per_second);
+  if (target.path) {
+    Apply(map.point, target.path->positions);
+    Apply(map.vector, target.path->accelerations);
+  }
+  Vec3& offset = shooter.mount_offset;
   for (double* length :
-       {&target.radius, &weapon.muzzle_speed, &weapon.barrel_length, &weapon.projectile.radius}) {
+       {&offset.x, &offset.y, &offset.z, &weapon.barrel_side_offset, &weapon.barrel_up_offset,
+        &target.radius, &weapon.muzzle_speed, &weapon.barrel_length, &weapon.projectile.radius}) {
     *length = map.length(*length);
   }
   if (auto& cap = weapon.projectile.max_speed) cap = map.length(*cap);
 }
 
 double Rounded(double value) { return static_cast<float>(value); }
-
-Quaternion Product(const Quaternion& a, const Quaternion& b) {
-  const Vec3 u = {a.x, a.y, a.z};
-  const Vec3 v = {b.x, b.y, b.z};
-  const Vec3 axis = v * a.w + u * b.w + Cross(u, v);
-  return {axis.x, axis.y, axis.z, a.w * b.w - Dot(u, v)};
-}
 
 }  // namespace
 
@@ -98,7 +111,8 @@ Scene Transformed(Random& random, Scene scene) {
   Apply({[&](const Vec3& point) { return (Rotate(turn, point) + shift) * scale; },
          [&](const Vec3& vector) { return Rotate(turn, vector) * scale; },
          [&](double length) { return length * scale; },
-         [&](const Quaternion& rotation) { return Product(turn, rotation); }},
+         [&](const Quaternion& rotation) { return Product(turn, rotation); },
+         [&](const Vec3& axis) { return Rotate(turn, axis); }},
         scene);
   world.gravity = world.gravity.value_or(Vec3{}) * scale;
   if (world.ground_height) world.ground_height = (*world.ground_height + Dot(shift, up)) * scale;

@@ -83,6 +83,22 @@ TEST(BatchCalls, TheirNumberAndTheirSamplesAreLimited) {
             "calls asks for up to 300000 samples of trajectories in all; the limit is 250000");
 }
 
+TEST(BatchPaths, AreSharedAndABadOneRefusesOnlyItsRows) {
+  const auto batch = FromText<v1::SolveInterceptBatchRequest>(R"(
+    world { gravity {} }
+    paths { times: 0.5 positions: [10, 0, 0] }
+    paths { times: [1, 1] positions: [0, 0, 0, 0, 0, 0] }
+    groups { weapon { muzzle_speed: 10 } target_positions: [20, 0, 0, 20, 0, 0, 20, 0, 0, 0, 30, 0]
+             target_paths: [0, -1, 1, 0] target_aim_points {} include_details: true })");
+  const v1::ShotGroupResult rows = Answered(batch).groups(0);
+  EXPECT_THAT(rows.flight_times(),
+              testing::Pointwise(testing::DoubleNear(1e-9), {1.0, 2.0, 0.0, 1.0}));
+  EXPECT_THAT(rows.aim_points(), ElementsAre(0, 0, -1, 0));
+  EXPECT_EQ(rows.error().message(),
+            "groups[0].target_paths[2] is 1, and paths[1].times[1] is 1, but times must rise, so "
+            "it must be above 1 (row 2)");
+}
+
 TEST(BatchDetails, SayWhereToTurnAndWhatIsInTheWay) {
   auto batch = FromText<v1::SolveInterceptBatchRequest>(R"(
     world { gravity {} }

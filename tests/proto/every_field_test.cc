@@ -26,7 +26,9 @@ void VisitParts(const google::protobuf::Descriptor& type, const std::string& pre
   visit(prefix, locate);
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
-    // Each call of a batch is a request that is walked on its own.
+    // Each call of a batch is a request that is walked on its own. A fault in one of its paths is
+    // that of a row, as BatchPaths shows.
+    if (field->full_name() == "vorhalt.v1.SolveInterceptBatchRequest.paths") continue;
     if (field->message_type() == nullptr || field->message_type() == v1::Call::descriptor())
       continue;
     const auto locate_child = [&](Message* root) {
@@ -87,7 +89,8 @@ std::string MotionFor(const std::string& prefix) {
 }
 
 template <typename Request, typename Response>
-void ExpectEveryFaultNamed(const std::function<std::string(const std::string& world)>& text) {
+void ExpectEveryFaultNamed(
+    const std::function<std::string(const std::string& prefix, const std::string& world)>& text) {
   const auto valid_for = [&](const std::string& prefix) {
     std::string shape = "sphere { center { y: -9 } radius: 1 }";
     if (absl::StrContains(prefix, ".box.")) shape = "box { center { y: -9 } rotation { w: 1 } }";
@@ -97,9 +100,11 @@ void ExpectEveryFaultNamed(const std::function<std::string(const std::string& wo
           "height_field { column_step { x: 1 } row_step { z: 1 } columns: 2 heights: [-1, -1, -1, "
           "-1] }";
     }
-    return FromText<Request>(text(absl::StrCat(
-        "world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX } obstacles { ",
-        shape, " } } ", MotionFor(prefix))));
+    return FromText<Request>(text(
+        prefix,
+        absl::StrCat(
+            "world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX } obstacles { ",
+            shape, " } } ", MotionFor(prefix))));
   };
   const auto visit = [&](const std::string& prefix, const Locator& locate) {
     const Request valid = valid_for(prefix);
@@ -119,40 +124,51 @@ void ExpectEveryFaultNamed(const std::function<std::string(const std::string& wo
       *Request::descriptor(), "", [](Message* root) { return root; }, visit);
 }
 
-constexpr char kShot[] =
-    "weapon { muzzle_speed: 30 } shooter { hull_orientation { w: 1 } } "
-    "target { position { x: 20 } } ";
+constexpr char kPath[] = "{ times: 1 positions: [21, 0, 0] accelerations: [0, 0, 0] } ";
+
+// A path rules out some other fields, so it is there only when it has its turn.
+std::string ShotFor(const std::string& prefix) {
+  return absl::StrCat("weapon { muzzle_speed: 30 } shooter { hull_orientation { w: 1 } } ",
+                      "target { position { x: 20 } aim_points {} ",
+                      prefix == "target.path." ? absl::StrCat("path ", kPath) : "", "} ");
+}
 
 TEST(EveryField, OfAnIntercept) {
   ExpectEveryFaultNamed<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(
-      [](const std::string& world) { return world + kShot; });
+      [](const std::string& prefix, const std::string& world) { return world + ShotFor(prefix); });
 }
 
 TEST(EveryField, OfASimulation) {
   ExpectEveryFaultNamed<v1::SimulateTrajectoryRequest, v1::SimulateTrajectoryResponse>(
-      [](const std::string& world) { return world + kShot + "direction { x: 1 }"; });
+      [](const std::string& prefix, const std::string& world) {
+        return world + ShotFor(prefix) + "direction { x: 1 }";
+      });
 }
 
 TEST(EveryField, OfALob) {
   ExpectEveryFaultNamed<v1::SolveLobRequest, v1::SolveLobResponse>(
-      [](const std::string& world) { return world + kShot + "flight_time: 2"; });
+      [](const std::string& prefix, const std::string& world) {
+        return world + ShotFor(prefix) + "flight_time: 2";
+      });
 }
 
 TEST(EveryField, OfAHitChance) {
   ExpectEveryFaultNamed<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>(
-      [](const std::string& world) {
-        return world + kShot + "history { time: -1 } sample_count: 100";
+      [](const std::string& prefix, const std::string& world) {
+        return world + ShotFor(prefix) + "history { time: -1 } sample_count: 100";
       });
 }
 
 TEST(EveryField, OfABatch) {
   ExpectEveryFaultNamed<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(
-      [](const std::string& world) {
+      [](const std::string& /*prefix*/, const std::string& world) {
         return world + "groups { " + world + R"(
           weapon { muzzle_speed: 30 } shooter_positions: [0, 0, 0] shooter_velocities: [0, 0, 0]
           target_positions: [20, 0, 0] target_velocities: [0, 0, 0] target_accelerations: [0, 0, 0]
           charges: 1 fire_delays: 0 shooter_own_obstacles: -1 target_own_obstacles: -1
-          hull_orientations: [0, 0, 0, 1] present_aims: [0, 0] })";
+          hull_orientations: [0, 0, 0, 1] present_aims: [0, 0] target_paths: -1 target_turns: [0, 0, 0]
+          target_aim_points {} shooter_accelerations: [0, 0, 0] hull_turns: [0, 0, 0]
+          mount_offsets: [0, 0, 0] })";
       });
 }
 

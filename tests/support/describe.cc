@@ -40,8 +40,14 @@ std::string Describe(const InterceptRequest& request) {
         << Describe(world.stepping->steps_per_frame) << "}";
   }
   if (world.planar) out << ", .planar = true";
+  const Shooter& shooter = request.shooter;
+  const Quaternion& hull = shooter.hull_orientation;
   out << "}, .shooter = {" << Describe(request.shooter.position) << ", "
-      << Describe(request.shooter.velocity)
+      << Describe(shooter.velocity) << ", {}, {" << Describe(hull.x) << ", " << Describe(hull.y)
+      << ", " << Describe(hull.z) << ", " << Describe(hull.w) << "}, {"
+      << Describe(shooter.present_aim.elevation_degrees) << ", "
+      << Describe(shooter.present_aim.yaw_degrees) << "}, " << Describe(shooter.acceleration)
+      << ", " << Describe(shooter.hull_degrees_per_second) << ", " << Describe(shooter.mount_offset)
       << "}, .weapon = {.muzzle_speed = " << Describe(weapon.muzzle_speed)
       << ", .projectile = {.mass = " << Describe(projectile.mass)
       << ", .drag_factor = " << Describe(projectile.drag_factor)
@@ -62,8 +68,21 @@ std::string Describe(const InterceptRequest& request) {
         {"yaw_degrees_per_second", weapon.yaw_degrees_per_second}}) {
     if (value) out << ", ." << name << " = " << Describe(value);
   }
-  out << "}, .target = {" << Describe(request.target.position) << ", "
-      << Describe(request.target.velocity) << ", " << Describe(request.target.acceleration) << "}}";
+  const Target& target = request.target;
+  out << ", .barrel_side_offset = " << Describe(weapon.barrel_side_offset)
+      << ", .barrel_up_offset = " << Describe(weapon.barrel_up_offset) << "}, .target = {"
+      << Describe(target.position) << ", " << Describe(target.velocity) << ", "
+      << Describe(target.acceleration) << ", " << Describe(target.radius) << ", {}, "
+      << (target.path ? "TimedPath{" : "{");
+  if (target.path) {
+    for (const auto* list :
+         {&target.path->times, &target.path->positions, &target.path->accelerations}) {
+      out << "{";
+      for (const double figure : *list) out << Describe(figure) << ", ";
+      out << "}, ";
+    }
+  }
+  out << "}, " << Describe(target.turn_degrees_per_second) << "}}";
   return out.str();
 }
 

@@ -83,6 +83,25 @@ void EngineStep(const FlightRules& rules, const Vec3& a, bool ends_frame, Vec3& 
   x = x + v * h;
 }
 
+// Between two points: the straight line, and the bulge of a parabola through both.
+Vec3 OnPath(const TimedPath& path, Vec3 from, double time) {
+  const auto vector = [](const std::vector<double>& list, std::size_t i) {
+    return list.empty() ? Vec3{} : Vec3{list[3 * i], list[3 * i + 1], list[3 * i + 2]};
+  };
+  double start = 0;
+  for (std::size_t i = 0; i < path.times.size(); ++i) {
+    const double end = path.times[i];
+    const Vec3 to = vector(path.positions, i);
+    if (time < end) {
+      return from + (to - from) * ((time - start) / (end - start)) +
+             vector(path.accelerations, i) * ((time - start) * (time - end) / 2);
+    }
+    start = end;
+    from = to;
+  }
+  return from;
+}
+
 }  // namespace
 
 std::string_view IntegratorName(Integrator integrator) {
@@ -126,6 +145,14 @@ Launch LaunchOf(const Shooter& shooter, const Weapon& weapon, const Vec3& direct
 }
 
 Vec3 TargetAt(const Target& target, double time) {
+  if (target.path) return OnPath(*target.path, target.position, time);
+  if (const Vec3 turn = target.turn_degrees_per_second * kDegree; turn != Vec3{}) {
+    const double rate = Length(turn);
+    const Vec3 along = turn * (Dot(target.velocity, turn) / (rate * rate));
+    const Vec3 center = target.position + Cross(turn, target.velocity) / (rate * rate);
+    return center + (target.position - center) * std::cos(rate * time) +
+           (target.velocity - along) * (std::sin(rate * time) / rate) + along * time;
+  }
   return target.position + target.velocity * time + target.acceleration * (time * time / 2);
 }
 

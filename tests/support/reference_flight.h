@@ -53,10 +53,11 @@ struct Launch {
   Vec3 velocity = {};
 };
 
-// `direction` has unit length. The shot leaves after the weapon's fire delay.
+// `direction` has unit length. The shot leaves after the weapon's fire delay. For a mount that
+// moves or a barrel with an offset, see tests/level/reference_turret.h.
 Launch LaunchOf(const Shooter& shooter, const Weapon& weapon, const Vec3& direction);
 
-// `time` counts from the state in the request, so it includes any delay.
+// `time` counts from the state in the request, so it includes any delay. It knows no floors.
 Vec3 TargetAt(const Target& target, double time);
 
 // One flight from time 0 to `duration`, through everything: it knows no ground and no obstacle.
