@@ -43,6 +43,7 @@ endif()
 add_subdirectory(chance)
 add_subdirectory(fuzz)
 add_subdirectory(level)
+add_subdirectory(mesh)
 
 if(VORHALT_BUILD_BENCHMARKS)
   add_subdirectory(bench)
