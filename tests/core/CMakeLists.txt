@@ -24,8 +24,8 @@ vorhalt_test(core_test
   LIBRARIES vorhalt_simd_targets vorhalt_test_support)
 
 # On its own, so that `./dev clang` has little to build.
-vorhalt_test(digest_test SOURCES digest_calls.cc digest_test.cc
-             LIBRARIES vorhalt_simd_targets vorhalt_test_support)
+vorhalt_test(digest_test SOURCES digest_calls.cc digest_levels.cc digest_test.cc
+             LIBRARIES vorhalt_mesh_support vorhalt_simd_targets)
 add_test(NAME DigestTest.IsTheSameWithTheMathsLibraryOfAnOldProcessor COMMAND digest_test)
 set_tests_properties(DigestTest.IsTheSameWithTheMathsLibraryOfAnOldProcessor PROPERTIES
   ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4,-AVX512F

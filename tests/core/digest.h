@@ -58,7 +58,10 @@ class Digest {
     Add(a.direction, a.angles, a.launch_position, a.launch_velocity, a.flight_time, a.hit_position,
         a.muzzle_speed, a.launch_time, a.hull_angles);
   }
-  void AddOne(const Impact& a) { Add(a.time, a.point, a.normal, a.obstacle); }
+  void AddOne(const Impact& a) {
+    Add(a.time, a.point, a.normal, a.obstacle);
+    if (a.level_mesh || a.level_obstacle) Add(a.level_mesh, a.triangle, a.level_obstacle);
+  }
   void AddOne(const RuledOutAim& a) { Add(a.aim, a.hindrance, a.impact); }
   void AddOne(const NearMiss& a) { Add(a.aim, a.distance, a.required_muzzle_speed); }
   void AddOne(const FlightState& a) { Add(a.time, a.position, a.velocity); }

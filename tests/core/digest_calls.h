@@ -19,6 +19,13 @@ void DigestHitChance(Random& random, Digest& digest);
 // A request with one fault, through every call.
 void DigestRefusals(Random& random, Digest& digest);
 
+// Each draws a level of triangles, and makes many calls in it.
+// The answers of every call, with clearances, gravity scales and a batch's details.
+void DigestLevel(Random& random, Digest& digest);
+// The size of the level's BVH and the work of searching it. No answer shows the tree's shape, but
+// the work decides where a search gives up.
+void DigestLevelTree(Random& random, Digest& digest);
+
 }  // namespace vorhalt::test
 
 #endif  // VORHALT_TESTS_CORE_DIGEST_CALLS_H_

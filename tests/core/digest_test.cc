@@ -152,6 +152,8 @@ constexpr std::array kPinnedCalls = {
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0xad35dfc5bc78ad85},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x9f5575ff6362bee9},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
+    PinnedCall{"Level", DigestLevel, 12, 0xadee32f385202f17},
+    PinnedCall{"LevelTree", DigestLevelTree, 6, 0x5edd594698468099},
 };
 
 class CallDigestTest : public testing::TestWithParam<PinnedCall> {};
