@@ -22,3 +22,12 @@ if(TARGET vorhalt-server)
   add_dependencies(server_bench vorhalt-server)
   vorhalt_warnings(server_bench)
 endif()
+
+if(VORHALT_BUILD_SERVICE)
+  find_package(Bullet REQUIRED)
+  add_executable(level_bench level_bench.cc ../mesh/bullet_mesh.cc)
+  target_include_directories(level_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(level_bench PRIVATE vorhalt_mesh_support vorhalt_read_level
+    benchmark::benchmark absl::strings ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+  vorhalt_warnings(level_bench)
+endif()
