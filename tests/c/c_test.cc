@@ -63,12 +63,14 @@ static_assert(Numbered<Hindrance>({
     {Hindrance::kTurnRate, VORHALT_HINDRANCE_TURN_RATE},
     {Hindrance::kGround, VORHALT_HINDRANCE_GROUND},
     {Hindrance::kObstacle, VORHALT_HINDRANCE_OBSTACLE},
+    {Hindrance::kLevel, VORHALT_HINDRANCE_LEVEL},
 }));
 static_assert(Numbered<FlightEnd>({
     {FlightEnd::kTime, VORHALT_FLIGHT_END_TIME},
     {FlightEnd::kGround, VORHALT_FLIGHT_END_GROUND},
     {FlightEnd::kObstacle, VORHALT_FLIGHT_END_OBSTACLE},
     {FlightEnd::kTarget, VORHALT_FLIGHT_END_TARGET},
+    {FlightEnd::kLevel, VORHALT_FLIGHT_END_LEVEL},
 }));
 
 // Both interfaces spell their fields alike, so these list the figures of either.
@@ -156,10 +158,17 @@ class CApi : public testing::Test {
                                       &shooter_.hull_orientation.x,
                                       &shooter_.present_aim.elevation_degrees};
     vorhalt_aim& aim = answer_.aim;
-    const vorhalt_aim_columns aims = {sizeof(aims),           0,
-                                      &answer_.outcome,       &aim.direction.x,
-                                      &aim.flight_time,       &aim.launch_position.x,
-                                      &aim.launch_velocity.x, &aim.launch_time};
+    const vorhalt_aim_columns aims = {sizeof(aims),
+                                      0,
+                                      &answer_.outcome,
+                                      &aim.direction.x,
+                                      &aim.flight_time,
+                                      &aim.launch_position.x,
+                                      &aim.launch_velocity.x,
+                                      &aim.launch_time,
+                                      &aim.hull_angles.elevation_degrees,
+                                      &aim.hit_position.x,
+                                      &ruled_out_.hindrance};
     return vorhalt_solve_intercept_batch(world_, &weapon, &group, &aims, &error_);
   }
 
@@ -175,31 +184,45 @@ class CApi : public testing::Test {
         {Box{{30, 0, 5}, {1, 15, 20}, {0, 0.28, 0, 0.96}}, {1, 0, 0}},
         {HeightField{{-40, -3, -50}, {30, 0, 0}, {0, 0, 100}, 2, heights_, true}}}},
       {{1, 2, 3}, {0.5, 0, 0.25}, 0, {0, 0.28, 0, 0.96}, {10, 20}},
-      {40, {2, 0.001, 0.02, 90, 0.1, 20}, 0.9, 0.5, 1.5, 0.1, 0, -60, 85, -170, 175, 90, 120},
+      {40,
+       {2, 0.001, 0.02, 90, 0.1, 20, 1.01},
+       0.9,
+       0.5,
+       1.5,
+       0.1,
+       0,
+       -60,
+       85,
+       -170,
+       175,
+       90,
+       120,
+       0.05},
       {{60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, 1},
       Selection::kAll};
 
   std::array<vorhalt_obstacle, 4> obstacles_ = {};
-  vorhalt_world_def def_ = {sizeof(def_),     0,
-                            {0, -9.8, 0},     {1, 0, -2},
-                            {0, 2, 0},        {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
-                            {-5, 1},          obstacles_.data(),
-                            obstacles_.size()};
+  vorhalt_world_def def_ = {sizeof(def_),      0,
+                            {0, -9.8, 0},      {1, 0, -2},
+                            {0, 2, 0},         {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
+                            {-5, 1},           obstacles_.data(),
+                            obstacles_.size(), nullptr};
   vorhalt_shooter shooter_ = {sizeof(shooter_),   0,       {1, 2, 3}, {0.5, 0, 0.25}, {0, 1},
                               {0, 0.28, 0, 0.96}, {10, 20}};
   vorhalt_weapon weapon_ = {
       sizeof(weapon_), 0,        40,        {2, 0.001, {0.02, 1}, {90, 1}, 0.1, {20, 1}},
       {0.9, 1},        {0.5, 1}, 1.5,       0.1,
       {-60, 1},        {85, 1},  {-170, 1}, {175, 1},
-      {90, 1},         {120, 1}};
+      {90, 1},         {120, 1}, 0.05,      {1.01, 1}};
   vorhalt_target target_ = {sizeof(target_), 0, {60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, {1, 1}};
 
   vorhalt_world* world_ = nullptr;
   vorhalt_error error_ = {};
   vorhalt_ruled_out_aim ruled_out_ = {};
-  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0, {}, nullptr, 0, 0, &ruled_out_, 1, 0, 0};
+  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0,      {}, nullptr, 0, 0,
+                            &ruled_out_,     1, 0,  0, nullptr};
   std::array<vorhalt_flight_state, 4> samples_ = {};
-  vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0};
+  vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0, {}};
 };
 
 TEST_F(CApi, AnInterceptAndItsRowHaveTheCoresBits) {
@@ -213,7 +236,8 @@ TEST_F(CApi, AnInterceptAndItsRowHaveTheCoresBits) {
   EXPECT_EQ(OfImpact(ruled_out_.impact), OfImpact(expected.ruled_out[0].impact.value()));
 
   vorhalt_aim& aim = answer_.aim;
-  aim.direction = aim.launch_position = aim.launch_velocity = {};
+  aim.direction = aim.launch_position = aim.launch_velocity = aim.hit_position = {};
+  aim.hull_angles = {};
   aim.flight_time = aim.launch_time = 0;
   ASSERT_EQ(Batch(), VORHALT_OK) << error_.message;
   EXPECT_EQ(OfAim(aim), OfAim(expected.aims[0]));
@@ -283,6 +307,8 @@ TEST_F(CApi, TheLimitsAndShapesArriveUnderTheirOwnNames) {
       {&weapon_.max_yaw_degrees.value, "weapon.max_yaw_degrees"},
       {&weapon_.elevation_degrees_per_second.value, "weapon.elevation_degrees_per_second"},
       {&weapon_.yaw_degrees_per_second.value, "weapon.yaw_degrees_per_second"},
+      {&weapon_.clearance, "weapon.clearance"},
+      {&weapon_.gravity_scale.value, "weapon.projectile.gravity_scale"},
       {&target_.radius, "target.radius"},
   };
   for (const auto& [value, name] : fields) {
@@ -320,6 +346,13 @@ TEST_F(CApi, ASingleCallUsesTheIndexOfItsWorld) {
 TEST_F(CApi, NoExceptionCrosses) {
   const std::function<vorhalt_status()> calls[] = {
       [&] { return Create(); },
+      [&] {
+        const vorhalt_level_def def = {sizeof(def), 0, nullptr, 0, obstacles_.data(), 2, {}};
+        vorhalt_level* level = nullptr;
+        const vorhalt_status status = vorhalt_level_create(&def, &level, &error_);
+        vorhalt_level_destroy(level);
+        return status;
+      },
       [&] { return Solve(); },
       [&] { return Batch(); },
       [&] { return Lob(VORHALT_LOB_SHAPE_FLIGHT_TIME, 5); },

@@ -6,7 +6,7 @@
 // - Where a struct begins with `struct_size`, set that to its size. Such a struct may gain fields
 //   at its end, and no other struct ever changes. What a caller's shorter struct lacks counts as
 //   zero and is not written. A longer one is refused unless the unknown part is zero.
-// - The caller owns all memory but a vorhalt_world's, and no pointer is kept after a call.
+// - The caller owns all memory but a world's and a level's, and no pointer is kept after a call.
 // - Any function may run on any number of threads at once. None throws or prints.
 #ifndef VORHALT_VORHALT_H_
 #define VORHALT_VORHALT_H_
@@ -21,6 +21,14 @@ extern "C" {
 
 // The release, such as "0.1.0". The text is the library's: do not free it.
 const char* vorhalt_version(void);
+
+// Sets *level, to NULL where it fails.
+vorhalt_status vorhalt_level_create(const vorhalt_level_def* def, vorhalt_level** level,
+                                    vorhalt_error* error);
+
+// Worlds that were made with the level keep working, and the last of them frees its memory. It may
+// be NULL.
+void vorhalt_level_destroy(vorhalt_level* level);
 
 // Sets *world, to NULL where it fails.
 vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world** world,

@@ -127,7 +127,40 @@ typedef struct vorhalt_obstacle {
   vorhalt_box box;
   vorhalt_capsule capsule;
   vorhalt_height_field height_field;
+  // In place of height_field.heights, at half the size. height_field.height_count counts them.
+  const float* float_heights;
 } vorhalt_obstacle;
+
+// A soup of triangles. They may overlap, leave holes and be wound either way.
+typedef struct vorhalt_mesh {
+  // The same in every element of an array.
+  uint32_t struct_size;
+  // Must be 0, here and in every struct that has it.
+  uint32_t reserved;
+  // x, y, z for each vertex, measured from `origin`.
+  const float* vertices;
+  size_t vertex_count;
+  // Three indices of vertices for each triangle.
+  const uint32_t* triangles;
+  size_t triangle_count;
+  vorhalt_vec3 origin;
+} vorhalt_mesh;
+
+// The geometry of a game that never moves.
+typedef struct vorhalt_level_def {
+  uint32_t struct_size;
+  uint32_t reserved;
+  const vorhalt_mesh* meshes;
+  size_t mesh_count;
+  // None may have a velocity.
+  const vorhalt_obstacle* obstacles;
+  size_t obstacle_count;
+  // Required with a height field. Unless it is zeros, a world with this level must have the same.
+  vorhalt_vec3 up;
+} vorhalt_level_def;
+
+// A checked and indexed copy of a vorhalt_level_def. It never changes, and worlds share it.
+typedef struct vorhalt_level vorhalt_level;
 
 typedef struct vorhalt_world_def {
   uint32_t struct_size;
@@ -144,6 +177,8 @@ typedef struct vorhalt_world_def {
   vorhalt_optional_double ground_height;
   const vorhalt_obstacle* obstacles;
   size_t obstacle_count;
+  // NULL: none. With a level, `obstacles` need hold only what moves.
+  const vorhalt_level* level;
 } vorhalt_world_def;
 
 // A checked and indexed copy of a vorhalt_world_def. It never changes.
@@ -154,7 +189,6 @@ typedef struct vorhalt_world vorhalt_world;
 // A call takes NULL for a shooter at rest at the origin.
 typedef struct vorhalt_shooter {
   uint32_t struct_size;
-  // Must be 0, here and in every struct that has it.
   uint32_t reserved;
   // The weapon's pivot.
   vorhalt_vec3 position;
@@ -199,6 +233,10 @@ typedef struct vorhalt_weapon {
   vorhalt_optional_double min_elevation_degrees, max_elevation_degrees;
   vorhalt_optional_double min_yaw_degrees, max_yaw_degrees;
   vorhalt_optional_double elevation_degrees_per_second, yaw_degrees_per_second;
+  // Aims pass cover by this much more than the projectile's radius.
+  double clearance;
+  // A factor on the world's gravity. Errors call it weapon.projectile.gravity_scale. Unset: 1.
+  vorhalt_optional_double gravity_scale;
 } vorhalt_weapon;
 
 typedef uint32_t vorhalt_selection;
@@ -240,9 +278,17 @@ typedef struct vorhalt_aim {
 typedef struct vorhalt_impact {
   double time;
   vorhalt_vec3 point, normal;
-  // Unset: the ground.
+  // An index in the world's obstacles. Unset: the ground or the level.
   vorhalt_optional_int obstacle;
 } vorhalt_impact;
+
+// Which part of the level an impact struck. Zeros where it struck none.
+typedef struct vorhalt_level_part {
+  // An index in the level's meshes, and the number of the triangle in that mesh.
+  vorhalt_optional_int mesh, triangle;
+  // An index in the level's obstacles.
+  vorhalt_optional_int obstacle;
+} vorhalt_level_part;
 
 typedef uint32_t vorhalt_hindrance;
 enum {
@@ -252,7 +298,8 @@ enum {
   VORHALT_HINDRANCE_MAX_YAW = 4,
   VORHALT_HINDRANCE_TURN_RATE = 5,
   VORHALT_HINDRANCE_GROUND = 6,
-  VORHALT_HINDRANCE_OBSTACLE = 7
+  VORHALT_HINDRANCE_OBSTACLE = 7,
+  VORHALT_HINDRANCE_LEVEL = 8
 };
 
 typedef struct vorhalt_ruled_out_aim {
@@ -286,6 +333,8 @@ typedef struct vorhalt_answer {
   size_t ruled_out_capacity, ruled_out_count;
   // For a lob: no faster throw was considered. Otherwise 0.
   double max_muzzle_speed;
+  // NULL, or room for ruled_out_capacity: what each entry of `ruled_out` struck.
+  vorhalt_level_part* ruled_out_level_parts;
 } vorhalt_answer;
 
 // ---- What each call adds
@@ -352,6 +401,11 @@ typedef struct vorhalt_aim_columns {
   double* launch_positions;
   double* launch_velocities;
   double* launch_times;
+  // Elevation and yaw.
+  double* hull_angles;
+  double* hit_positions;
+  // For a row without an aim: what ruled out the one that the selection preferred. Otherwise 0.
+  vorhalt_hindrance* hindrances;
 } vorhalt_aim_columns;
 
 typedef uint32_t vorhalt_launch;
@@ -379,7 +433,8 @@ enum {
   VORHALT_FLIGHT_END_TIME = 1,
   VORHALT_FLIGHT_END_GROUND = 2,
   VORHALT_FLIGHT_END_OBSTACLE = 3,
-  VORHALT_FLIGHT_END_TARGET = 4
+  VORHALT_FLIGHT_END_TARGET = 4,
+  VORHALT_FLIGHT_END_LEVEL = 5
 };
 
 typedef struct vorhalt_flight_state {
@@ -403,6 +458,8 @@ typedef struct vorhalt_trajectory {
   // A list, as in vorhalt_answer.
   vorhalt_flight_state* samples;
   size_t sample_capacity, sample_count;
+  // Of `impact`.
+  vorhalt_level_part level_part;
 } vorhalt_trajectory;
 
 // NOLINTEND(modernize-use-using, readability-identifier-naming)

@@ -6,16 +6,13 @@
 #include <type_traits>
 #include <utility>
 
+#include "c/handles.h"
 #include "c/read.h"
+#include "c/read_world.h"
 #include "c/sized.h"
 #include "c/write.h"
 #include "vorhalt/version.h"
 #include "vorhalt/vorhalt.h"
-
-// NOLINTNEXTLINE(readability-identifier-naming): a C name.
-struct vorhalt_world {
-  vorhalt::PreparedWorld prepared;
-};
 
 namespace vorhalt::internal::c {
 namespace {
@@ -52,8 +49,24 @@ vorhalt_status Guard(vorhalt_error* error, const Call& call) noexcept {
   }
 }
 
-void CheckWorld(const void* world, FirstError& check) {
-  if (world == nullptr) check.Fail("world", "is NULL; it is required");
+void Require(std::string_view field, const void* pointer, FirstError& check) {
+  if (pointer == nullptr) check.Fail(field, "is NULL; it is required");
+}
+
+// Makes a world or a level, which `field` names.
+template <typename Def, typename Handle>
+vorhalt_status Create(std::string_view field, const Def* def, Handle** handle,
+                      vorhalt_error* error) {
+  if (handle != nullptr) *handle = nullptr;
+  return Guard(error, [&](FirstError& check) -> std::optional<Error> {
+    Require(field, static_cast<const void*>(handle), check);
+    const auto plain = Read(def, check);
+    if (!check.ok()) return check.Take();
+    auto prepared = decltype(Handle::prepared)::Create(plain);
+    if (!prepared.ok()) return prepared.error();
+    *handle = new Handle{*std::move(prepared)};
+    return std::nullopt;
+  });
 }
 
 // What intercepts, lobs and simulations have in common. `own` is the struct of just that call.
@@ -64,7 +77,7 @@ vorhalt_status Call(Result<Answer> (*solve)(const PreparedWorld&, const Request&
                     const vorhalt_weapon* weapon, const vorhalt_target* target, const Own* own,
                     Out* theirs, vorhalt_error* error) {
   return Guard(error, [&](FirstError& check) -> std::optional<Error> {
-    CheckWorld(world, check);
+    Require("world", world, check);
     Request request = {.shooter = Read(shooter, check), .weapon = Read(weapon, check)};
     if (target != nullptr || !std::is_same_v<Request, TrajectoryRequest>) {
       request.target = Read(target, check);
@@ -90,18 +103,16 @@ using vorhalt::internal::c::FirstError;
 
 const char* vorhalt_version() { return vorhalt::Version(); }
 
+vorhalt_status vorhalt_level_create(const vorhalt_level_def* def, vorhalt_level** level,
+                                    vorhalt_error* error) {
+  return c::Create("level", def, level, error);
+}
+
+void vorhalt_level_destroy(vorhalt_level* level) { delete level; }
+
 vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world** world,
                                     vorhalt_error* error) {
-  if (world != nullptr) *world = nullptr;
-  return c::Guard(error, [&](FirstError& check) -> std::optional<Error> {
-    c::CheckWorld(static_cast<const void*>(world), check);
-    const vorhalt::World plain = c::Read(def, check);
-    if (!check.ok()) return check.Take();
-    auto prepared = vorhalt::PreparedWorld::Create(plain);
-    if (!prepared.ok()) return prepared.error();
-    *world = new vorhalt_world{*std::move(prepared)};
-    return std::nullopt;
-  });
+  return c::Create("world", def, world, error);
 }
 
 void vorhalt_world_destroy(vorhalt_world* world) { delete world; }
@@ -119,7 +130,7 @@ vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
                                              const vorhalt_aim_columns* aims,
                                              vorhalt_error* error) {
   return c::Guard(error, [&](FirstError& check) {
-    c::CheckWorld(world, check);
+    c::Require("world", world, check);
     vorhalt::ShotGroup shots = c::Read(group, check);
     shots.weapon = c::Read(weapon, check);
     const vorhalt::AimColumns columns = c::Read(aims, shots.rows(), check);

@@ -4,111 +4,11 @@
 #include <span>
 #include <string>
 
+#include "c/read_value.h"
 #include "c/sized.h"
 
 namespace vorhalt::internal::c {
 namespace {
-
-Vec3 From(const vorhalt_vec3& v) { return {v.x, v.y, v.z}; }
-
-Angles From(const vorhalt_angles& angles) { return {angles.elevation_degrees, angles.yaw_degrees}; }
-
-Quaternion From(const vorhalt_quaternion& q) {
-  return AllZero(&q, sizeof(q)) ? Quaternion{} : Quaternion{q.x, q.y, q.z, q.w};
-}
-
-template <typename Optional>
-std::optional<decltype(Optional::value)> From(std::string_view field, const Optional& optional,
-                                              FirstError& check) {
-  if (optional.is_set != 0) return optional.value;
-  if (optional.value != 0) {
-    check.Fail(field, "has the value " + NumberText(optional.value) + ", but its is_set is 0");
-  }
-  return std::nullopt;
-}
-
-// Returns `chosen`, and refuses a member that is filled in though `tag` names another.
-template <typename T>
-bool Chosen(bool chosen, std::string_view field, const T& member, const char* tag,
-            FirstError& check) {
-  if (!chosen && !AllZero(&member, sizeof(member))) {
-    check.Fail(field, std::string("is set, but `") + tag + "` does not name it");
-  }
-  return chosen;
-}
-
-void FailTag(std::string_view field, std::uint32_t value, const char* prefix, FirstError& check) {
-  check.Fail(field, "is " + std::to_string(value) + "; it must be one of " + prefix + "*");
-}
-
-// The count is checked first, so that a wild one is never read or allocated.
-bool CheckInput(std::string_view field, const void* array, std::size_t count, std::size_t limit,
-                FirstError& check) {
-  if (count <= limit) return CheckArray(field, array, count, check);
-  check.Fail(field,
-             "has a count of " + std::to_string(count) + "; the limit is " + std::to_string(limit));
-  return false;
-}
-
-// `room` is how many heights the world may still have.
-HeightField From(const vorhalt_height_field& in, std::size_t& room, FirstError& check) {
-  HeightField field = {From(in.origin), From(in.column_step), From(in.row_step), in.columns};
-  field.flip_diagonals = in.flip_diagonals != 0;
-  if (CheckInput("height_field.heights", in.heights, in.height_count, room, check)) {
-    field.heights.assign(in.heights, in.heights + in.height_count);
-    room -= in.height_count;
-  }
-  return field;
-}
-
-// Names fields relative to the obstacle.
-Obstacle From(const vorhalt_obstacle& in, std::size_t& room, FirstError& check) {
-  if (in.shape < VORHALT_SHAPE_SPHERE || in.shape > VORHALT_SHAPE_HEIGHT_FIELD) {
-    FailTag("shape", in.shape, "VORHALT_SHAPE_", check);
-  }
-  const auto is = [&](vorhalt_shape shape, std::string_view field, const auto& member) {
-    return Chosen(in.shape == shape, field, member, "shape", check);
-  };
-  Obstacle obstacle = {.velocity = From(in.velocity)};
-  if (is(VORHALT_SHAPE_SPHERE, "sphere", in.sphere)) {
-    obstacle.shape = Sphere{From(in.sphere.center), in.sphere.radius};
-  }
-  if (is(VORHALT_SHAPE_BOX, "box", in.box)) {
-    obstacle.shape = Box{From(in.box.center), From(in.box.half_extents), From(in.box.rotation)};
-  }
-  if (is(VORHALT_SHAPE_CAPSULE, "capsule", in.capsule)) {
-    obstacle.shape = Capsule{From(in.capsule.start), From(in.capsule.end), in.capsule.radius};
-  }
-  if (is(VORHALT_SHAPE_HEIGHT_FIELD, "height_field", in.height_field)) {
-    obstacle.shape = From(in.height_field, room, check);
-  }
-  return obstacle;
-}
-
-std::vector<Obstacle> ReadObstacles(const vorhalt_world_def& def, FirstError& check) {
-  std::vector<Obstacle> obstacles;
-  if (!CheckInput("world.obstacles", def.obstacles, def.obstacle_count, kMaxObstacles, check)) {
-    return obstacles;
-  }
-  obstacles.reserve(def.obstacle_count);
-  std::size_t room = kMaxHeights;
-  std::size_t stride = 0;
-  for (std::size_t i = 0; i < def.obstacle_count && check.ok(); ++i) {
-    const auto* theirs = reinterpret_cast<const vorhalt_obstacle*>(
-        reinterpret_cast<const char*>(def.obstacles) + i * stride);
-    const std::string name = "world.obstacles[" + std::to_string(i) + "]";
-    if (i == 0) stride = theirs->struct_size;
-    if (theirs->struct_size != stride) {
-      check.Fail(name + ".struct_size", "is " + std::to_string(theirs->struct_size) +
-                                            "; it must be the first one's, " + NumberText(stride));
-      break;
-    }
-    FirstError own;
-    obstacles.push_back(From(Load(name, theirs, &vorhalt_obstacle::sphere, check), room, own));
-    if (const auto error = own.Take()) check.Fail(name + "." + error->field, error->problem);
-  }
-  return obstacles;
-}
 
 template <typename T>
 std::span<T> Column(T* values, std::size_t size) {
@@ -116,30 +16,6 @@ std::span<T> Column(T* values, std::size_t size) {
 }
 
 }  // namespace
-
-bool CheckArray(std::string_view field, const void* array, std::size_t count, FirstError& check) {
-  if (array != nullptr || count == 0) return true;
-  check.Fail(field, "is NULL; it must point to an array of " + std::to_string(count));
-  return false;
-}
-
-World Read(const vorhalt_world_def* def, FirstError& check) {
-  const auto in = Load("world", def, &vorhalt_world_def::gravity, check);
-  World world = {.gravity = From(in.gravity),
-                 .wind = From(in.wind),
-                 .ground_height = From("world.ground_height", in.ground_height, check),
-                 .obstacles = ReadObstacles(in, check),
-                 .planar = in.planar != 0};
-  if (From(in.up) != Vec3{}) world.up = From(in.up);
-  if (!AllZero(&in.stepping, sizeof(in.stepping))) {
-    world.stepping = {static_cast<Integrator>(in.stepping.integrator),
-                      From("world.stepping.frame_time", in.stepping.frame_time, check)};
-    if (const int steps = in.stepping.steps_per_frame; steps != 0) {
-      world.stepping->steps_per_frame = steps;
-    }
-  }
-  return world;
-}
 
 Shooter Read(const vorhalt_shooter* shooter, FirstError& check) {
   if (shooter == nullptr) return {};
@@ -160,7 +36,9 @@ Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
                      From("weapon.projectile.linear_damping", body.linear_damping, check),
                      From("weapon.projectile.max_speed", body.max_speed, check), body.radius,
                      From("weapon.projectile.max_flight_time", body.max_flight_time, check)
-                         .value_or(defaults.projectile.max_flight_time)},
+                         .value_or(defaults.projectile.max_flight_time),
+                     From("weapon.projectile.gravity_scale", in.gravity_scale, check)
+                         .value_or(defaults.projectile.gravity_scale)},
       .charge = From("weapon.charge", in.charge, check).value_or(defaults.charge),
       .velocity_inheritance = From("weapon.velocity_inheritance", in.velocity_inheritance, check)
                                   .value_or(defaults.velocity_inheritance),
@@ -176,6 +54,7 @@ Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
           From("weapon.elevation_degrees_per_second", in.elevation_degrees_per_second, check),
       .yaw_degrees_per_second =
           From("weapon.yaw_degrees_per_second", in.yaw_degrees_per_second, check),
+      .clearance = in.clearance,
   };
 }
 
@@ -216,12 +95,16 @@ AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& c
   CheckArray("aims.directions", in.directions, 3 * rows, check);
   CheckArray("aims.flight_times", in.flight_times, rows, check);
   static_assert(sizeof(Outcome) == sizeof(vorhalt_outcome));
+  static_assert(sizeof(Hindrance) == sizeof(vorhalt_hindrance));
   return {Column(reinterpret_cast<Outcome*>(in.outcomes), rows),
           Column(in.directions, 3 * rows),
           Column(in.flight_times, rows),
           Column(in.launch_positions, 3 * rows),
           Column(in.launch_velocities, 3 * rows),
-          Column(in.launch_times, rows)};
+          Column(in.launch_times, rows),
+          Column(in.hull_angles, 2 * rows),
+          Column(in.hit_positions, 3 * rows),
+          Column(reinterpret_cast<Hindrance*>(in.hindrances), rows)};
 }
 
 void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check) {

@@ -14,7 +14,6 @@
 
 namespace vorhalt::internal::c {
 
-World Read(const vorhalt_world_def* def, FirstError& check);
 Shooter Read(const vorhalt_shooter* shooter, FirstError& check);
 Weapon Read(const vorhalt_weapon* weapon, FirstError& check);
 Target Read(const vorhalt_target* target, FirstError& check);
@@ -26,9 +25,6 @@ AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& c
 void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check);
 void Read(const vorhalt_lob* lob, LobRequest& request, FirstError& check);
 void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, FirstError& check);
-
-// Refuses an array that is NULL though it should hold `count` elements. Returns whether it is fine.
-bool CheckArray(std::string_view field, const void* array, std::size_t count, FirstError& check);
 
 }  // namespace vorhalt::internal::c
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "c/read.h"
+#include "c/read_value.h"
 #include "c/sized.h"
 
 namespace vorhalt::internal::c {
@@ -21,11 +21,17 @@ vorhalt_aim To(const Aim& aim) {
           aim.muzzle_speed,        aim.launch_time, To(aim.hull_angles)};
 }
 
+vorhalt_optional_int To(const std::optional<int>& index) {
+  return {index.value_or(0), index.has_value()};
+}
+
 vorhalt_impact To(const Impact& impact) {
-  return {impact.time,
-          To(impact.point),
-          To(impact.normal),
-          {impact.obstacle.value_or(0), impact.obstacle.has_value()}};
+  return {impact.time, To(impact.point), To(impact.normal), To(impact.obstacle)};
+}
+
+vorhalt_level_part LevelPartOf(const std::optional<Impact>& impact) {
+  if (!impact) return {};
+  return {To(impact->level_mesh), To(impact->triangle), To(impact->level_obstacle)};
 }
 
 vorhalt_ruled_out_aim To(const RuledOutAim& entry) {
@@ -77,6 +83,10 @@ void Write(const InterceptAnswer& answer, vorhalt_answer& out) {
   out.near_miss = To(answer.near_miss.value_or(NearMiss{}));
   out.aim_count = WriteList(answer.aims, out.aims, out.aim_capacity);
   out.ruled_out_count = WriteList(answer.ruled_out, out.ruled_out, out.ruled_out_capacity);
+  if (out.ruled_out_level_parts == nullptr) return;
+  for (std::size_t i = 0; i < std::min(out.ruled_out_count, out.ruled_out_capacity); ++i) {
+    out.ruled_out_level_parts[i] = LevelPartOf(answer.ruled_out[i].impact);
+  }
 }
 
 void Write(const LobAnswer& answer, vorhalt_answer& out) {
@@ -92,6 +102,7 @@ void Write(const Trajectory& trajectory, vorhalt_trajectory& out) {
   out.apex = To(trajectory.apex);
   out.closest_approach = To(trajectory.closest_approach.value_or(ClosestApproach{}));
   out.impact = To(trajectory.impact.value_or(Impact{}));
+  out.level_part = LevelPartOf(trajectory.impact);
   out.sample_count = WriteList(trajectory.samples, out.samples, out.sample_capacity);
 }
 
