@@ -106,7 +106,7 @@ class Batch {
       : shots_(ShotsIn(stage, level, drag_per_mass)), batch_(shots_) {
     if (const auto error = batch_.Solve(Selection::kEarliest)) fault_ = error->Message();
     for (int row = 0; row < kShots && fault_.empty(); row += kCheckEvery) {
-      Check(level, stage.mesh, row);
+      fault_ = FaultOf(row, level, stage.mesh);
     }
   }
 
@@ -121,6 +121,15 @@ class Batch {
 
   double FlightTime(int row) const { return batch_.Row(row).flight_time; }
 
+  // What is wrong with the row's answer, or "".
+  std::string FaultOf(int row, const Level& level, const BulletMesh& mesh) const {
+    const InterceptAnswer single = *SolveIntercept(shots_[row]);
+    std::string fault = FaultByBullet(level, mesh, shots_[row], single, kBulletSlack);
+    if (batch_.Row(row).Bits() != AsRow(single).Bits()) fault += "differs from the single call";
+    if (single.aims.empty() && single.ruled_out.size() != 2) fault += "lacks one of its two arcs";
+    return fault.empty() ? "" : "row " + std::to_string(row) + ": " + fault;
+  }
+
  private:
   static std::vector<InterceptRequest> ShotsIn(const Stage& stage, const Level& level,
                                                double drag_per_mass) {
@@ -131,14 +140,6 @@ class Batch {
       shot.weapon.projectile = {.mass = 1, .drag_factor = drag_per_mass, .radius = kRadius};
     }
     return shots;
-  }
-
-  void Check(const Level& level, const BulletMesh& mesh, int row) {
-    const InterceptAnswer single = *SolveIntercept(shots_[row]);
-    fault_ = FaultByBullet(level, mesh, shots_[row], single, kBulletSlack);
-    if (batch_.Row(row).Bits() != AsRow(single).Bits()) fault_ += "differs from the single call";
-    if (single.aims.empty() && single.ruled_out.size() != 2) fault_ += "lacks one of its two arcs";
-    if (!fault_.empty()) fault_ = "row " + std::to_string(row) + ": " + fault_;
   }
 
   std::vector<InterceptRequest> shots_;
@@ -152,9 +153,14 @@ void RunBaseline(benchmark::State& state, const Stage& stage, const Batch& ours)
   for ([[maybe_unused]] const auto& iteration : state) {
     for (int row = 0; row < kShots; ++row) times[row] = AimWithBullet(stage.shots[row], stage.mesh);
   }
+  state.counters["differing"] = 0;
   for (int row = 0; row < kShots; ++row) {
     state.counters["hits"] += times[row] > 0 ? 1.0 / kShots : 0;
-    state.counters["differing"] += std::abs(times[row] - ours.FlightTime(row)) > 1e-6 ? 1 : 0;
+    if (std::abs(times[row] - ours.FlightTime(row)) < 1e-6) continue;
+    // The baseline's long chords are to blame only if short ones agree with us.
+    state.counters["differing"] += 1;
+    const std::string fault = ours.FaultOf(row, stage.level, stage.mesh);
+    if (!fault.empty()) return state.SkipWithError(fault.c_str());
   }
   state.counters["triangles"] = static_cast<double>(stage.soup.facets().size());
 }

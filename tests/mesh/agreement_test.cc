@@ -38,8 +38,10 @@ struct NamedLevel {
   }
 };
 
+const char* LevelFile() { return std::getenv("VORHALT_LEVEL"); }
+
 std::vector<NamedLevel> Levels() {
-  if (const char* path = std::getenv("VORHALT_LEVEL")) {
+  if (const char* path = LevelFile()) {
     const char* scale = std::getenv("VORHALT_LEVEL_SCALE");
     return {{"File", [=](Random&) { return ReadLevel(path, scale ? std::stod(scale) : 1); }}};
   }
@@ -66,7 +68,8 @@ class Tally {
 
   void ExpectEachVerdict() {
     for (const char* verdict : {"low_arc", "high_arc", "blocked"}) {
-      EXPECT_GT(counts_[verdict], 0) << verdict;
+      // A level from a file may well have a roof over all of it.
+      EXPECT_TRUE(counts_[verdict] > 0 || LevelFile() != nullptr) << "no shot has " << verdict;
       testing::Test::RecordProperty(verdict, counts_[verdict]);
     }
   }
