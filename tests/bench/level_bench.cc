@@ -47,7 +47,7 @@ template <typename T>
 class Lazy {
  public:
   template <typename Make>
-  explicit Lazy(Make make) : make_([make] { return std::unique_ptr<T>(new T(make())); }) {}
+  explicit Lazy(const Make& make) : make_([make] { return std::unique_ptr<T>(new T(make())); }) {}
 
   T& operator*() const {
     if (!*value_) *value_ = make_();

@@ -96,7 +96,8 @@ std::string FaultByBullet(const Level& level, const BulletMesh& mesh, const Inte
   std::string fault;
   for (const Aim& aim : answer.aims) fault += FaultOfFlight(level, mesh, shot, aim, {}, slack);
   for (const RuledOutAim& blocked : answer.ruled_out) {
-    fault += FaultOfFlight(level, mesh, shot, blocked.aim, blocked.impact.value(), slack);
+    if (!blocked.impact) return "an aim is ruled out without an impact";
+    fault += FaultOfFlight(level, mesh, shot, blocked.aim, blocked.impact, slack);
   }
   return fault;
 }

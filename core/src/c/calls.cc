@@ -98,7 +98,6 @@ vorhalt_status Call(Result<Answer> (*solve)(const PreparedWorld&, const Request&
 }  // namespace vorhalt::internal::c
 
 namespace c = vorhalt::internal::c;
-using vorhalt::Error;
 using vorhalt::internal::c::FirstError;
 
 const char* vorhalt_version() { return vorhalt::Version(); }
