@@ -62,15 +62,14 @@ class Lazy {
 
 // A level and its shots, as the references have them.
 struct Stage {
-  explicit Stage(Level its_level) : level(std::move(its_level)), soup(level), mesh(soup) {
-    Random random("FloorShots");
-    shots = FloorShots(soup, kShots, random);
-  }
+  explicit Stage(Level its_level) : level(std::move(its_level)) {}
 
   Level level;
-  Soup soup;
-  BulletMesh mesh;
-  std::vector<InterceptRequest> shots;
+  Soup soup{level};
+  Random random{"FloorShots"};
+  // This refuses a level without triangles, which Bullet would not survive.
+  std::vector<InterceptRequest> shots = FloorShots(soup, kShots, random);
+  BulletMesh mesh{soup};
 };
 
 // What a team would write: the closed form for both arcs, and sweeps along their chords up to the

@@ -149,10 +149,11 @@ TEST_P(InALevel, APointInVacuumAgreesWithAnExactTestOfAllTriangles) {
 
 // The flight models take turns: vacuum, drag, damping and every engine's steps.
 TEST_P(InALevel, ABallAgreesWithBulletsSweeps) {
+  const std::vector<Scene> shots = FloorShots(soup_, ShotCount(320, 5'000), random_);
   const BulletMesh mesh(soup_);
   const std::vector<FlightModel> models = EveryFlightModel();
   std::size_t turn = 0;
-  for (const Scene& plain : FloorShots(soup_, ShotCount(320, 5'000), random_)) {
+  for (const Scene& plain : shots) {
     Scene shot = Under(models[turn++ % models.size()], plain);
     shot.world.level = prepared_;
     shot.world.wind = random_.InBall(5);
