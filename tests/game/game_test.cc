@@ -5,6 +5,7 @@
 #include <bit>
 #include <chrono>
 #include <csignal>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -74,6 +75,20 @@ TEST(Arena, ShotsAtTargetsThatHoldCourseHitInBullet) {
   EXPECT_GT(ScoreOf(shots, true).shots, 0.6 * shots.size());
   const Score turned = ScoreOf(shots, false);
   EXPECT_LT(turned.hits, 0.5 * turned.shots);
+}
+
+// The first structure is a house. A shell comes down on its roof, and never gets to the ground.
+TEST(Arena, BulletStopsAShotAtTheTownsTriangles) {
+  const Vec3 house = arena::TheTown().front().origin;
+  arena::Physics physics;
+  physics.AddShot(0, {.mass = 1, .radius = 0.03}, {house.x, 30, house.z}, {0, -60, 0});
+  std::map<int, arena::Contact> contacts;
+  for (int tick = 0; tick < arena::kTicksPerSecond && contacts.empty(); ++tick) {
+    contacts = physics.Step();
+  }
+  ASSERT_EQ(contacts.size(), 1);
+  EXPECT_EQ(contacts[0].target, arena::kScenery);
+  EXPECT_GT(contacts[0].point.y(), 3);
 }
 
 TEST(Arena, TheTextbookMissesInAirAndMostlyHitsInVacuum) {
@@ -188,6 +203,7 @@ TEST(ArenaProgram, PrintsBothBattlesAndWritesAPageThatNeedsNoOtherFile) {
   EXPECT_THAT(output, ContainsRegex("Tick time, median +[0-9.]+ ms +[0-9.]+ ms"));
   EXPECT_THAT(output, ContainsRegex("Ticks aimed by the service +[1-9][0-9]* +0\n"));
   EXPECT_THAT(output, HasSubstr(R"("battles":[{"name":"vorhalt","targets":[[0,[[0,)"));
+  EXPECT_THAT(output, HasSubstr(R"("town":[[[[)"));
   EXPECT_THAT(output, HasSubstr("</html>"));
   EXPECT_THAT(output, Not(ContainsRegex("src=|href=|http|[{][{][a-z]+[}][}]")));
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "vorhalt/level_file.h"
+
 namespace vorhalt::arena {
 
 Arena::Arena(const Settings& settings, Client client)
@@ -10,7 +12,8 @@ Arena::Arena(const Settings& settings, Client client)
       world_({.gravity = kGravity, .ground_height = 0}),
       target_dice_(settings.seed),
       gunner_dice_(~settings.seed) {
-  for (const Box& wall : kWalls) world_.obstacles.push_back({wall});
+  // The client sends the level once, and after that only its id.
+  world_.level = *PrepareLevel(TheLevel());
   if (!settings.textbook) {
     world_.wind = kWind;
     world_.stepping = {Integrator::kBullet, kTickTime};
@@ -46,7 +49,7 @@ BatchAnswers Arena::Tick(Client::Clock::time_point deadline) {
   for (std::size_t i = 0; i < aiming.size(); ++i) {
     Gunner& gunner = *aiming[i];
     if (!answers.shots[i].has_aim()) {
-      // Its target is behind a wall or out of reach.
+      // Its target is behind cover or out of reach.
       gunner.target = PickTarget(gunner.post.troop);
     } else if (tick_ >= gunner.loaded_tick) {
       Fire(gunner, answers.shots[i]);

@@ -21,7 +21,7 @@ struct Settings {
   std::uint32_t seed = 1;
   // No drag, and so no wind.
   bool vacuum = false;
-  // Aims by the exact lead on a parabola. It minds the walls, but not the air or Bullet's steps.
+  // Aims by the exact lead on a parabola. It minds the town, but not the air or Bullet's steps.
   bool textbook = false;
 };
 
@@ -37,7 +37,7 @@ struct Shot {
   bool course_held = false;
   int launch_tick = 0;
   int end_tick = 0;
-  // kIntercepted: it struck another target first. A wall or the ground makes it kMissed.
+  // kIntercepted: it struck another target first. The town or the ground makes it kMissed.
   Fate fate = Fate::kFlying;
   std::vector<btVector3> path = {};
 };

@@ -18,6 +18,30 @@ struct EngineParts {
   btSequentialImpulseConstraintSolver solver;
 };
 
+btIndexedMesh ViewOf(const Mesh& mesh) {
+  btIndexedMesh view;
+  view.m_numTriangles = static_cast<int>(mesh.triangles.size() / 3);
+  view.m_triangleIndexBase = reinterpret_cast<const unsigned char*>(mesh.triangles.data());
+  view.m_triangleIndexStride = 3 * sizeof(mesh.triangles[0]);
+  view.m_numVertices = static_cast<int>(mesh.vertices.size() / 3);
+  view.m_vertexBase = reinterpret_cast<const unsigned char*>(mesh.vertices.data());
+  view.m_vertexStride = 3 * sizeof(mesh.vertices[0]);
+  return view;
+}
+
+struct MeshParts {
+  explicit MeshParts(const Mesh& mesh) { arrays.addIndexedMesh(ViewOf(mesh)); }
+
+  btTriangleIndexVertexArray arrays;
+};
+
+// It reads the mesh's own arrays, which must outlive it.
+class MeshShape : private MeshParts, public btBvhTriangleMeshShape {
+ public:
+  explicit MeshShape(const Mesh& mesh)
+      : MeshParts(mesh), btBvhTriangleMeshShape(&arrays, /*useQuantizedAabbCompression=*/true) {}
+};
+
 }  // namespace
 
 class Physics::Engine : private EngineParts, public btDiscreteDynamicsWorld {
@@ -65,12 +89,11 @@ class Physics::Body {
 
 Physics::Physics() : engine_(std::make_unique<Engine>()) {
   engine_->setGravity(ToBullet(kGravity));
-  const auto add = [&](const Box& box) {
-    scenery_.push_back(std::make_unique<Body>(
-        *engine_, kScenery, std::make_unique<btBoxShape>(ToBullet(box.half_extents)), box.center));
+  const auto add = [&](std::unique_ptr<btCollisionShape> shape, const Vec3& position) {
+    scenery_.push_back(std::make_unique<Body>(*engine_, kScenery, std::move(shape), position));
   };
-  add({{0, -10, 0}, {400, 10, 400}});
-  for (const Box& wall : kWalls) add(wall);
+  add(std::make_unique<btBoxShape>(btVector3(400, 10, 400)), {0, -10, 0});
+  for (const Mesh& mesh : TheLevel().meshes) add(std::make_unique<MeshShape>(mesh), mesh.origin);
 }
 
 Physics::~Physics() = default;

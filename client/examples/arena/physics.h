@@ -10,7 +10,7 @@
 
 namespace vorhalt::arena {
 
-// In place of a target's number: the ground or a wall.
+// In place of a target's number: the ground or the town.
 inline constexpr int kScenery = -1;
 
 struct Contact {
@@ -20,7 +20,7 @@ struct Contact {
 
 class Physics {
  public:
-  // With the ground and the walls.
+  // With the ground and the town.
   Physics();
   Physics(const Physics&) = delete;
   Physics& operator=(const Physics&) = delete;

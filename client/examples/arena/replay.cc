@@ -24,8 +24,12 @@ std::string WriteTroop(const Troop& troop) {
                          troop.prey.radius);
 }
 
-std::string WriteWall(const Box& wall) {
-  return absl::StrCat("[", Point(wall.center), ",", Point(wall.half_extents), "]");
+std::string WritePanel(const Panel& panel) {
+  return List(std::array{panel.At(0, 0), panel.At(1, 0), panel.At(1, 1), panel.At(0, 1)}, Point);
+}
+
+std::string WriteStructure(const Structure& structure) {
+  return List(structure.panels, WritePanel);
 }
 
 std::string WritePost(const Post& post) {
@@ -56,10 +60,10 @@ std::string WriteBattle(const Battle& battle) {
 
 std::string ReplayPage(const Settings& settings, const std::array<Battle, 2>& battles) {
   const std::string data = absl::StrFormat(
-      R"({"seed":%d,"ticksPerSecond":%d,"ticksPerSample":%d,"wind":%s,"troops":%s,"walls":%s,)"
+      R"({"seed":%d,"ticksPerSecond":%d,"ticksPerSample":%d,"wind":%s,"troops":%s,"town":%s,)"
       R"("posts":%s,"battles":%s})",
       settings.seed, kTicksPerSecond, kTicksPerSample, settings.vacuum ? "null" : Point(kWind),
-      List(kTroops, WriteTroop), List(kWalls, WriteWall),
+      List(kTroops, WriteTroop), List(TheTown(), WriteStructure),
       List(Deploy(settings.shooters), WritePost), List(battles, WriteBattle));
   return absl::StrReplaceAll(
       kReplayHtml,

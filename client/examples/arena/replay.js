@@ -3,13 +3,14 @@
 /**
  * Lengths are in metres with Y up, and times in ticks.
  * @typedef {[x: number, y: number, z: number]} Point
+ * @typedef {[Point, Point, Point, Point]} Panel
  * @typedef {[start: number, end: number, from: Point, to: Point]} Leg
  * @typedef {[troop: number, launch: number, end: number, fate: number, courseHeld: number,
  *     path: Point[]]} Shot
  * @typedef {{name: string, targets: [troop: number, legs: Leg[]][], shots: Shot[]}} Battle
  * @typedef {{seed: number, ticksPerSecond: number, ticksPerSample: number, wind: Point | null,
  *     troops: {name: string, prey: string, radius: number}[],
- *     walls: [centre: Point, halfExtents: Point][], posts: [troop: number, position: Point][],
+ *     town: Panel[][], posts: [troop: number, position: Point][],
  *     battles: Battle[]}} Replay
  * @typedef {CanvasRenderingContext2D} Pen
  */
@@ -124,18 +125,6 @@ function drawGround(pen) {
   for (let x = -120; x <= 120; x += 20) trace(pen, rectangle([x, 0, 0], [0, 0, 100], 0));
   for (let z = -100; z <= 100; z += 20) trace(pen, rectangle([0, 0, z], [120, 0, 0], 0));
   pen.stroke();
-  for (const [centre, half] of replay.walls) {
-    const foot = rectangle(centre, half, 0);
-    const top = rectangle(centre, half, centre[1] + half[1]);
-    foot.forEach((corner, i) => {
-      begin(pen, "#566476");
-      trace(pen, [corner, foot[(i + 1) % 4], top[(i + 1) % 4], top[i]]);
-      pen.fill();
-    });
-    begin(pen, "#a4b2c4");
-    trace(pen, top);
-    pen.fill();
-  }
   TROOP_COLOURS.forEach((colour, troop) => {
     begin(pen, colour, 0.8);
     for (const post of replay.posts) {
@@ -143,6 +132,33 @@ function drawGround(pen) {
     }
     pen.fill();
   });
+}
+
+/** @type {(panel: Panel) => string} By its slope: a deck, a roof or ramp, or a wall. */
+function colourOf([a, b, , d]) {
+  const [u, v] = [b, d].map((corner) => corner.map((figure, axis) => figure - a[axis]));
+  const normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+  const [x, y, z] = normal.map((figure) => figure / (Math.hypot(...normal) || 1));
+  if (Math.abs(y) > 0.99) return "hsl(213 16% 62%)";
+  if (Math.abs(y) > 0.3) return `hsl(18 26% ${44 + 16 * Math.sign(y) * (x + z)}%)`;
+  return `hsl(214 15% ${36 + 16 * Math.abs(z)}%)`;
+}
+
+const panels = replay.town.flat().map((corners) => ({ corners, colour: colourOf(corners) }));
+
+/** @type {(pen: Pen) => void} From the ground up, since the camera looks down. */
+function drawTown(pen) {
+  /** @type {(corners: Panel) => number} */
+  const order = (corners) => {
+    const middle = mix(corners[0], corners[2], 0.5);
+    return middle[1] + project(middle)[2];
+  };
+  panels.sort((a, b) => order(a.corners) - order(b.corners));
+  for (const { corners, colour } of panels) {
+    begin(pen, colour);
+    trace(pen, corners);
+    pen.fill();
+  }
 }
 
 /** @type {(pen: Pen) => void} */
@@ -218,6 +234,7 @@ function drawBattle(battle, index) {
   canvas.height = HEIGHT * scale;
   pen.scale(scale, scale);
   drawGround(pen);
+  drawTown(pen);
   drawWind(pen);
   TROOP_COLOURS.forEach((colour, troop) => {
     begin(pen, colour, 0.45);

@@ -15,11 +15,34 @@ btVector3 AnyPlace(const Prey& prey, Dice& dice) {
   return ToBullet({Draw(prey.x, dice), Draw(prey.y, dice), Draw(prey.z, dice)});
 }
 
+// Aligned with the axes.
+struct Bounds {
+  btVector3 low;
+  btVector3 high;
+};
+
+std::vector<Bounds> BoundsOfPanels() {
+  std::vector<Bounds> all;
+  for (const Structure& structure : TheTown()) {
+    for (const Panel& panel : structure.panels) {
+      Bounds bounds = {ToBullet(panel.corner), ToBullet(panel.corner)};
+      for (const Vec3& corner : {panel.At(1, 0), panel.At(1, 1), panel.At(0, 1)}) {
+        bounds.low.setMin(ToBullet(corner));
+        bounds.high.setMax(ToBullet(corner));
+      }
+      all.push_back(bounds);
+    }
+  }
+  return all;
+}
+
+// A way may lead under a roof or a bridge.
 bool IsClear(const btVector3& from, const btVector3& to, double radius) {
-  return std::ranges::none_of(kWalls, [&](const Box& wall) {
-    const btVector3 reach = ToBullet(wall.half_extents) + ToBullet({radius, radius, radius});
-    const btVector3 low = ToBullet(wall.center) - reach;
-    const btVector3 high = ToBullet(wall.center) + reach;
+  static const std::vector<Bounds> kPanels = BoundsOfPanels();
+  const btVector3 reach = ToBullet({radius, radius, radius});
+  return std::ranges::none_of(kPanels, [&](const Bounds& panel) {
+    const btVector3 low = panel.low - reach;
+    const btVector3 high = panel.high + reach;
     btScalar share = 1;
     btVector3 normal;
     return TestPointAgainstAabb2(low, high, from) || btRayAabb(from, to, low, high, share, normal);
@@ -35,6 +58,20 @@ Vec3 Place(int n, int blocks, int files, double spacing, double front) {
 }
 
 }  // namespace
+
+const Town& TheTown() {
+  static const Town kTown = LayOut({.lots_along_x = 3,
+                                    .lots_along_z = 4,
+                                    .lot_size = 42,
+                                    .center = {25, 0, 0},
+                                    .with_ground = false});
+  return kTown;
+}
+
+const Level& TheLevel() {
+  static const Level kLevel = Triangulate(TheTown(), {.triangles = 10'000});
+  return kLevel;
+}
 
 std::vector<Post> Deploy(int shooters) {
   std::vector<Post> posts;
@@ -52,11 +89,10 @@ std::vector<Post> Deploy(int shooters) {
 }
 
 Leg FirstLeg(const Prey& prey, Dice& dice) {
-  Leg standing;
-  do {
-    standing.start = AnyPlace(prey, dice);
-  } while (!IsClear(standing.start, standing.start, prey.radius));
-  return NextLeg(prey, standing, dice);
+  // A place without a way out, as in a house, will not do.
+  Leg leg;
+  while (leg.velocity.isZero()) leg = NextLeg(prey, {.start = AnyPlace(prey, dice)}, dice);
+  return leg;
 }
 
 Leg NextLeg(const Prey& prey, const Leg& last, Dice& dice) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "client/examples/arena/town.h"
 #include "client/examples/dice.h"
 #include "vorhalt/aim.h"
 #include "vorhalt/shot.h"
@@ -73,16 +74,10 @@ inline constexpr std::array<Troop, 3> kTroops = {{
      {"aircraft", 16, 2, {-60, 130}, {35, 80}, {-120, 120}, {20, 35}, {3, 8}}},
 }};
 
-// None is rotated.
-inline constexpr std::array<Box, 7> kWalls = {{
-    {{-38, 2, -52}, {0.75, 2, 16}},
-    {{-38, 2, 52}, {0.75, 2, 16}},
-    {{-8, 3.5, 0}, {1, 3.5, 20}},
-    {{22, 3, -48}, {1, 3, 15}},
-    {{28, 3, 46}, {1, 3, 17}},
-    {{52, 2.5, -14}, {14, 2.5, 1}},
-    {{68, 5, 22}, {5, 5, 5}},
-}};
+// The houses, halls and bridges among which the targets move. The ground is a plane at height 0.
+const Town& TheTown();
+// Its triangles, which the aims and the physics both get.
+const Level& TheLevel();
 
 struct Post {
   // An index into kTroops.
@@ -105,7 +100,7 @@ struct Leg {
   }
 };
 
-// Both keep clear of the walls and within the prey's bounds.
+// Both keep clear of the town's walls and within the prey's bounds.
 Leg FirstLeg(const Prey& prey, examples::Dice& dice);
 Leg NextLeg(const Prey& prey, const Leg& last, examples::Dice& dice);
 
