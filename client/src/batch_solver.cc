@@ -71,20 +71,31 @@ double SecondsOf(const Work& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+// The core's model of fewer than kSampleStride rows of a group.
+double ModelledSeconds(const World& world, const BatchGroup& group, std::size_t rows) {
+  static constexpr std::array<double, 3 * kSampleStride> kAnyPositions = {};
+  const ShotGroup shots = {.weapon = group.weapon,
+                           .selection = group.selection,
+                           .target_positions = std::span(kAnyPositions).first(3 * rows),
+                           .target_radius = group.target_radius};
+  return rows == 0 ? 0 : EstimateCost(world, shots).seconds;
+}
+
 // The time of many like items, of which some were timed. The core's cost model stands in where it
 // gives more, since a sample may be empty or miss the few heavy items.
 class Extrapolation {
  public:
-  void AddTimed(double seconds) {
-    ++timed_;
+  void AddTimed(std::size_t count, double seconds) {
+    timed_ += count;
     timed_seconds_ += seconds;
   }
-  void AddUntimed(std::size_t count, double modelled_seconds_each) {
+  void AddUntimed(std::size_t count, double modelled_seconds) {
     untimed_ += count;
-    modelled_seconds_ += count * modelled_seconds_each;
+    modelled_seconds_ += modelled_seconds;
   }
 
   std::size_t size() const { return timed_ + untimed_; }
+  bool NeedsSample() const { return timed_ * kSampleStride <= size(); }
   double UntimedSeconds() const {
     return std::max(modelled_seconds_, timed_ == 0 ? 0 : timed_seconds_ * untimed_ / timed_);
   }
@@ -200,27 +211,24 @@ std::chrono::steady_clock::duration BatchSolver::Estimate() {
 
 double BatchSolver::EstimateRows() {
   double rest = 0;
-  // A large group has a sample of its own. The rows of all small ones share one.
   Extrapolation small_groups;
   for (std::size_t i = 0; i < solved_.size(); ++i) {
     const BatchGroup& group = batch_.groups()[i];
     const std::size_t rows = group.rows.size();
-    const bool small = rows < kSampleStride;
-    const std::size_t before = small ? small_groups.size() : 0;
-    const std::size_t sample = solved_[i] = SamplesIn(before + rows) - SamplesIn(before);
-    const double seconds =
-        sample == 0 ? 0 : SecondsOf([&] { Solve(group, std::span(group.rows).first(sample)); });
-    if (!small) {
-      rest += seconds * (rows - sample) / sample;
+    std::size_t& sample = solved_[i];
+    const auto solve_sample = [&] { Solve(group, std::span(group.rows).first(sample)); };
+    if (rows >= kSampleStride) {
+      sample = SamplesIn(rows);
+      rest += SecondsOf(solve_sample) * (rows - sample) / sample;
       continue;
     }
-    if (sample > 0) small_groups.AddTimed(seconds);
-    const std::array<double, 3> target = Figures(group.rows[0].target.position);
-    const ShotGroup one_row = {.weapon = group.weapon,
-                               .selection = group.selection,
-                               .target_positions = target,
-                               .target_radius = group.target_radius};
-    small_groups.AddUntimed(rows - sample, EstimateCost(batch_.world(), one_row).seconds);
+    // The small groups share one sample. It takes whole groups where the batch is large enough,
+    // since a row on its own takes nearly as long as a SIMD vector of them.
+    if (small_groups.NeedsSample()) {
+      sample = std::min(rows, SamplesIn(batch_.size()));
+      small_groups.AddTimed(sample, SecondsOf(solve_sample));
+    }
+    small_groups.AddUntimed(rows - sample, ModelledSeconds(batch_.world(), group, rows - sample));
   }
   return rest + small_groups.UntimedSeconds();
 }
@@ -232,7 +240,7 @@ double BatchSolver::EstimateCalls() {
     Extrapolation& kind = kinds[call.index()];
     // The last of each stride, since to solve a tick's only hit chance would leave nothing to save.
     if ((kind.size() + 1) % kSampleStride == 0) {
-      kind.AddTimed(SecondsOf([&] { solutions_.calls[i] = Solve(call); }));
+      kind.AddTimed(1, SecondsOf([&] { solutions_.calls[i] = Solve(call); }));
     } else {
       const auto cost = [&](const auto& request) { return EstimateCost(batch_.world(), request); };
       kind.AddUntimed(1, std::visit(cost, call).seconds);

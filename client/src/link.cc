@@ -201,7 +201,9 @@ class Link::Loop {
     } else if (stream.Stalled(now, options_.stall_timeout)) {
       stream.Cancel();
       if (&stream == current_ || &stream == next_) failures_ = kMaxAttempts;
-      Drop(stream, absl::DeadlineExceededError("no reply within stall_timeout"));
+      Drop(stream,
+           absl::DeadlineExceededError(&stream == uploading_ ? "no reply within upload_timeout"
+                                                             : "no reply within stall_timeout"));
     } else if (stopping) {
       stream.Cancel();
     } else if (&stream == next_ && stream.proven()) {

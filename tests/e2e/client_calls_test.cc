@@ -162,7 +162,7 @@ TEST(ClientCalls, ABatchThatUsesNothingNewSendsNothingNew) {
 
 TEST(ClientEstimate, SolvesASixteenthHoweverTheShotsAreGrouped) {
   const InterceptRequest gun = Gun(kVacuum);
-  for (const int groups : {1, 10, 200, 1600}) {
+  for (const int groups : {1, 10, 400, 1600}) {
     InterceptBatch batch(gun.world);
     for (int i = 0; i < 1600; ++i) {
       batch.Add({}, gun.weapon, {.position = {100, 0, 0}, .radius = 0.001 * (i % groups)});

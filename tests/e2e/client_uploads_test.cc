@@ -171,7 +171,7 @@ TEST_F(ClientUploads, AnUploadThatHangsEndsAtItsOwnDeadline) {
   const Client client = *Client::Create(
       {.server = service.address(), .upload_timeout = std::chrono::milliseconds(100)});
   EXPECT_TRUE(Eventually([&] { return volley_.Fire(client) == Source::kRefused; }));
-  EXPECT_THAT(client.stats().last_failure, testing::HasSubstr("DEADLINE_EXCEEDED"));
+  EXPECT_THAT(client.stats().last_failure, testing::HasSubstr("upload_timeout"));
 }
 
 TEST_F(ClientUploads, ALevelThatTheServiceHasAddsUnder100Bytes) {
