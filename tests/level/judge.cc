@@ -103,6 +103,7 @@ bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
     then.skip_near_miss = true;
     const InterceptAnswer answer = Solved(then);
     std::vector<double> yaws;
+    yaws.reserve(answer.aims.size() + answer.ruled_out.size());
     for (const Aim& one : answer.aims) yaws.push_back(one.hull_angles.yaw_degrees);
     for (const RuledOutAim& one : answer.ruled_out) yaws.push_back(one.aim.hull_angles.yaw_degrees);
     std::ranges::sort(yaws);

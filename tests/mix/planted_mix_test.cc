@@ -80,8 +80,9 @@ TEST_P(PlantedMixTest, HasNoWrongVerdict) {
 
 // Draws of the full run that are too rare for the quick one. Each has shown a fault.
 TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
-  const std::array<std::pair<std::string, int>, 8> draws = {{{"Intercepts", 405'782},
+  const std::array<std::pair<std::string, int>, 9> draws = {{{"Intercepts", 405'782},
                                                              {"Intercepts", 450'558},
+                                                             {"Intercepts", 550'759},
                                                              {"Intercepts", 634'408},
                                                              {"Intercepts", 686'912},
                                                              {"Lobs", 77'512},

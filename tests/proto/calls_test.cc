@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "absl/strings/substitute.h"
 #include "proto/wire/answer.h"
 #include "tests/proto/messages.h"
 #include "vorhalt/limits.h"
@@ -39,11 +40,12 @@ void ExpectAsAlone(Request request, const v1::World& batch_world, const Response
 TEST(BatchCalls, EachGivesTheBitsOfTheSingleCall) {
   for (const std::string world : {"", "world { gravity { y: -3 } ground_height: -1 } "}) {
     const std::string parts = world + kParts;
-    const auto batch =
-        BatchWith("calls { intercept { " + parts + "selection: SELECTION_ALL } }" +
-                  "calls { lob { " + parts + "apex_height: 9 } }" + "calls { hit_chance { " +
-                  parts + "random_acceleration { max_acceleration: 9 max_speed: 4 } } }" +
-                  "calls { trajectory { " + parts + "direction { x: 1 } } }");
+    const auto batch = BatchWith(absl::Substitute(R"(
+      calls { intercept { $0 selection: SELECTION_ALL } }
+      calls { lob { $0 apex_height: 9 } }
+      calls { hit_chance { $0 random_acceleration { max_acceleration: 9 max_speed: 4 } } }
+      calls { trajectory { $0 direction { x: 1 } } })",
+                                                  parts));
     const v1::SolveInterceptBatchResponse response = Answered(batch);
     ASSERT_EQ(response.calls_size(), 4);
     ExpectAsAlone(batch.calls(0).intercept(), batch.world(), response.calls(0).intercept());

@@ -100,12 +100,13 @@ double LandingSearch::MinimizeAlong(const Vec3& across, double step, double dist
   Point low = at(-step);
   Point best = {0, distance};
   Point high = at(step);
-  for (; std::min(low.y, high.y) < best.y && step < 1; step *= 2) {
+  while (std::min(low.y, high.y) < best.y && step < 1) {
     Point& ahead = low.y < high.y ? low : high;
     Point& behind = low.y < high.y ? high : low;
     const double way = ahead.x > best.x ? 1 : -1;
     behind = std::exchange(best, ahead);
-    ahead = at(best.x + 2 * way * step);
+    step *= 2;
+    ahead = at(best.x + way * step);
   }
   if (best.y <= std::min(low.y, high.y)) {
     best = FindSmoothMinimum([&](double turn) { return at(turn).y; }, low, best, high, kPrecision);

@@ -79,10 +79,9 @@ Point HighestPoint(Flight& flight, const Vec3& up, double until) {
   return best;
 }
 
-Point ClosestPoint(Flight& flight, const TargetTrack& track, double until) {
-  if (track.curve != nullptr) return ClosestToCurve(flight, track, until);
-  const Motion& target = track.start;
-  Point best = {0, Length(flight.piece().motion.position - target.position)};
+Point ClosestPoint(Flight& flight, const TargetTrack& target, double until) {
+  if (target.curve != nullptr) return ClosestToCurve(flight, target, until);
+  Point best = {0, Length(flight.piece().motion.position - target.start.position)};
   do {
     const Piece& piece = flight.piece();
     const Motion now = target.From(piece.start);

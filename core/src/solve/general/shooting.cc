@@ -284,6 +284,10 @@ bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
   neglected += Length(iterate.jacobian_rate.Times(turn)) * std::abs(wait) +
                tangent.scale() * Dot(turn, turn) * (1 / problem_->speed + 2 * iterate.nonlinearity);
   if (!(neglected <= allowed)) return hits;
+  // The turned launch may be clipped by a cap that the trial only just stayed under.
+  const double fastest = Length(trial_.launch_velocity) + Length(turn) +
+                         Length(model_->gravity) * model_->rule.value_or(StepRule{}).cycle_time();
+  if (model_->cap() > 0 && fastest > model_->cap()) return hits;
   proximity.time = time;
   proximity.direction = tangent.Turned(turn);
   return true;
