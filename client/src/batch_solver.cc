@@ -37,11 +37,14 @@ Vec3 VectorAt(std::span<const double> column, std::size_t row) {
   return {column[3 * row], column[3 * row + 1], column[3 * row + 2]};
 }
 
-Error Explain(const World& world, const BatchGroup& group, const BatchRow& row) {
+Error Explain(const InterceptBatch& batch, const BatchGroup& group, const BatchRow& row) {
+  const World& world = batch.world();
   if (std::optional<Error> error = CheckLevelId(world)) return *std::move(error);
   InterceptRequest request = {world, row.shooter, group.weapon, row.target, group.selection, true};
   request.weapon.charge = row.charge;
   request.weapon.fire_delay = row.fire_delay;
+  request.target.aim_points = group.target_aim_points;
+  if (row.path != kNoPath) request.target.path = batch.paths()[row.path];
   if (group.selection == Selection::kAll) {
     return {"selection", "is ALL, but a shot of a batch has one aim"};
   }
@@ -69,6 +72,12 @@ double SecondsOf(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// What the core's cost model gives for the first row of a group.
+double ModelledSeconds(const InterceptBatch& batch, const BatchGroup& group) {
+  const GroupColumns one_row(group, std::span(group.rows).first(1), batch.paths());
+  return EstimateCost(batch.world(), one_row.view()).seconds;
 }
 
 // The time of many like items, of which some were timed. The core's cost model stands in where it
@@ -105,7 +114,8 @@ std::optional<Error> CheckLevelId(const World& world) {
                "PrepareLevelFromFile of vorhalt/level_file.h"};
 }
 
-GroupColumns::GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows) {
+GroupColumns::GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows,
+                           std::span<const TimedPath> paths) {
   const auto column = [&](auto field) -> std::span<const double> {
     std::vector<double>& values = figures_.emplace_back();
     values.reserve(rows.size() * Figures(field(BatchRow{})).size());
@@ -143,7 +153,24 @@ GroupColumns::GroupColumns(const BatchGroup& group, std::span<const BatchRow> ro
       .shooter_own_obstacles = obstacles([](const BatchRow& r) { return r.shooter.own_obstacle; }),
       .target_own_obstacles = obstacles([](const BatchRow& r) { return r.target.own_obstacle; }),
       .hull_orientations = optional([](const BatchRow& r) { return r.shooter.hull_orientation; }),
-      .present_aims = optional([](const BatchRow& r) { return r.shooter.present_aim; })};
+      .present_aims = optional([](const BatchRow& r) { return r.shooter.present_aim; }),
+      .target_paths = PathColumn(rows),
+      .paths = paths,
+      .target_turns = optional([](const BatchRow& r) { return r.target.turn_degrees_per_second; }),
+      .target_standing_height = group.target_standing_height,
+      .target_aim_points = group.target_aim_points,
+      .target_any_part = group.target_any_part,
+      .shooter_accelerations = optional([](const BatchRow& r) { return r.shooter.acceleration; }),
+      .hull_turns = optional([](const BatchRow& r) { return r.shooter.hull_degrees_per_second; }),
+      .mount_offsets = optional([](const BatchRow& r) { return r.shooter.mount_offset; })};
+}
+
+std::span<const std::int32_t> GroupColumns::PathColumn(std::span<const BatchRow> rows) {
+  if (std::ranges::all_of(rows, [](const BatchRow& row) { return row.path == kNoPath; })) return {};
+  std::vector<std::int32_t>& values = indices_.emplace_back();
+  values.reserve(rows.size());
+  for (const BatchRow& row : rows) values.push_back(row.path);
+  return values;
 }
 
 bool HasTurnRate(const Weapon& weapon) {
@@ -151,7 +178,8 @@ bool HasTurnRate(const Weapon& weapon) {
 }
 
 void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solutions& solutions) {
-  for (std::size_t i = 0; i < columns.hindrances.size(); ++i) {
+  // A reply also has details that were asked for only to get the aim points.
+  for (std::size_t i = 0; !solutions.details.empty() && i < columns.hindrances.size(); ++i) {
     solutions.details[rows[i].shot] = {
         .hull_angles = {columns.hull_angles[2 * i], columns.hull_angles[2 * i + 1]},
         .hit_position = VectorAt(columns.hit_positions, i),
@@ -166,6 +194,9 @@ void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solut
             .flight_time = columns.flight_times[i]};
     if (!shot.has_aim()) continue;
     shot.launch_time = columns.launch_times.empty() ? rows[i].fire_delay : columns.launch_times[i];
+    if (!columns.aim_points.empty() && columns.aim_points[i] != kNoAimPoint) {
+      shot.aim_point = columns.aim_points[i];
+    }
   }
 }
 
@@ -176,7 +207,7 @@ std::optional<Error> FirstError(const InterceptBatch& batch, std::span<const Sho
   for (const BatchGroup& group : batch.groups()) {
     const auto row = std::ranges::find(group.rows, shot, &BatchRow::shot);
     if (row == group.rows.end()) continue;
-    Error error = Explain(batch.world(), group, *row);
+    Error error = Explain(batch, group, *row);
     error.row = static_cast<int>(shot);
     return error;
   }
@@ -215,12 +246,7 @@ double BatchSolver::EstimateRows() {
       continue;
     }
     if (sample > 0) small_groups.AddTimed(seconds);
-    const std::array<double, 3> target = Figures(group.rows[0].target.position);
-    const ShotGroup one_row = {.weapon = group.weapon,
-                               .selection = group.selection,
-                               .target_positions = target,
-                               .target_radius = group.target_radius};
-    small_groups.AddUntimed(rows - sample, EstimateCost(batch_.world(), one_row).seconds);
+    small_groups.AddUntimed(rows - sample, ModelledSeconds(batch_, group));
   }
   return rest + small_groups.UntimedSeconds();
 }
@@ -273,6 +299,7 @@ void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows)
   std::vector<Outcome> outcomes(count);
   const std::size_t detailed = batch_.includes_details() ? count : 0;
   std::vector<Hindrance> hindrances(detailed);
+  std::vector<std::int32_t> aim_points(group.target_aim_points.empty() ? 0 : count);
   std::vector<double> memory(11 * count + 5 * detailed);
   const std::span figures(memory);
   const AimColumns aims = {
@@ -284,14 +311,15 @@ void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows)
       .launch_times = figures.subspan(10 * count, HasTurnRate(group.weapon) ? count : 0),
       .hull_angles = figures.subspan(11 * count, 2 * detailed),
       .hit_positions = figures.subspan(11 * count + 2 * detailed, 3 * detailed),
-      .hindrances = hindrances};
+      .hindrances = hindrances,
+      .aim_points = aim_points};
   const std::optional<Error> error =
-      SolveShotGroup(*world_, GroupColumns(group, rows).view(), aims);
+      SolveShotGroup(*world_, GroupColumns(group, rows, batch_.paths()).view(), aims);
   if (error && !error->row) return;
-  Scatter(
-      {aims.outcomes, aims.directions, aims.launch_positions, aims.launch_velocities,
-       aims.flight_times, aims.launch_times, aims.hull_angles, aims.hit_positions, aims.hindrances},
-      rows, solutions_);
+  Scatter({aims.outcomes, aims.directions, aims.launch_positions, aims.launch_velocities,
+           aims.flight_times, aims.launch_times, aims.hull_angles, aims.hit_positions,
+           aims.hindrances, aims.aim_points},
+          rows, solutions_);
 }
 
 }  // namespace vorhalt::internal

@@ -19,7 +19,9 @@ namespace vorhalt::internal {
 // Rows of a group in columns. A column that would hold only its default stays empty.
 class GroupColumns {
  public:
-  GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows);
+  // `paths` are the batch's, and must outlive this.
+  GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows,
+               std::span<const TimedPath> paths);
   // The view points into this object.
   GroupColumns(const GroupColumns&) = delete;
   GroupColumns& operator=(const GroupColumns&) = delete;
@@ -27,6 +29,8 @@ class GroupColumns {
   const ShotGroup& view() const { return view_; }
 
  private:
+  std::span<const std::int32_t> PathColumn(std::span<const BatchRow> rows);
+
   std::vector<std::vector<double>> figures_;
   std::vector<std::vector<std::int32_t>> indices_;
   ShotGroup view_;
@@ -45,6 +49,8 @@ struct AnswerColumns {
   std::span<const double> hull_angles;
   std::span<const double> hit_positions;
   std::span<const Hindrance> hindrances;
+  // Empty where the group's targets have none.
+  std::span<const std::int32_t> aim_points;
 };
 
 // Refuses a level that the service could not be told of. It does so with or without a server, so

@@ -1,6 +1,8 @@
 #include "client/src/batch_wire.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <variant>
@@ -20,7 +22,19 @@ absl::Status StatusOf(const v1::Refusal& refusal) {
 
 absl::Status Misfit() { return absl::InternalError("the reply does not fit the batch"); }
 
-absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& group,
+// The service names aim points only among the details.
+bool NeedsDetails(const InterceptBatch& batch, const BatchGroup& group) {
+  return batch.includes_details() || !group.target_aim_points.empty();
+}
+
+// Whether each row has one of the group's aim points, or none. A game will index its own with them.
+bool AimPointsFit(std::span<const std::int32_t> column, const BatchGroup& group) {
+  return column.size() == group.rows.size() && std::ranges::all_of(column, [&](std::int32_t index) {
+           return index >= kNoAimPoint && index < std::ssize(group.target_aim_points);
+         });
+}
+
+absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& group, bool detailed,
                        Solutions& solutions) {
   if (result.has_error() && !result.error().has_row()) return StatusOf(result.error());
   std::vector<Outcome> outcomes;
@@ -35,13 +49,17 @@ absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& grou
     hindrances.push_back(static_cast<Hindrance>(hindrance));
   }
   const std::size_t rows = group.rows.size();
-  const bool detailed = !solutions.details.empty();
   bool fits = outcomes.size() == rows && hindrances.size() == (detailed ? rows : 0);
   const auto column = [&](const google::protobuf::RepeatedField<double>& field, std::size_t width) {
     const std::span<const double> values(field.data(), field.size());
     fits &= values.size() == width * rows;
     return values;
   };
+  std::span<const std::int32_t> aim_points;
+  if (!group.target_aim_points.empty()) {
+    aim_points = std::span(result.aim_points().data(), result.aim_points_size());
+    fits &= AimPointsFit(aim_points, group);
+  }
   const AnswerColumns columns = {
       .outcomes = outcomes,
       .directions = column(result.directions(), 3),
@@ -51,7 +69,8 @@ absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& grou
       .launch_times = column(result.launch_times(), HasTurnRate(group.weapon) ? 1 : 0),
       .hull_angles = column(result.hull_angles(), detailed ? 2 : 0),
       .hit_positions = column(result.hit_positions(), detailed ? 3 : 0),
-      .hindrances = hindrances};
+      .hindrances = hindrances,
+      .aim_points = aim_points};
   if (!fits) return Misfit();
   Scatter(columns, group.rows, solutions);
   return absl::OkStatus();
@@ -102,10 +121,11 @@ void WriteBatch(const InterceptBatch& batch, v1::SolveInterceptBatchRequest* mes
   wire::Write(batch.world(), message->mutable_world());
   for (const BatchGroup& group : batch.groups()) {
     v1::ShotGroup* written = message->add_groups();
-    wire::Write(GroupColumns(group, group.rows).view(), written);
+    wire::Write(GroupColumns(group, group.rows, batch.paths()).view(), written);
     written->set_include_launch_state(true);
-    written->set_include_details(batch.includes_details());
+    written->set_include_details(NeedsDetails(batch, group));
   }
+  for (const TimedPath& path : batch.paths()) wire::Write(path, message->add_paths());
   for (const BatchCall& call : batch.calls()) {
     std::visit([&](const auto& request) { WriteCall(request, message->add_calls()); }, call);
   }
@@ -130,7 +150,8 @@ absl::StatusOr<Solutions> ReadReply(const v1::StreamInterceptsResponse& reply,
   }
   Solutions solutions = Solutions::For(batch);
   for (int i = 0; i < groups.size(); ++i) {
-    absl::Status status = ReadGroup(groups[i], batch.groups()[i], solutions);
+    const BatchGroup& group = batch.groups()[i];
+    absl::Status status = ReadGroup(groups[i], group, NeedsDetails(batch, group), solutions);
     if (!status.ok()) return status;
   }
   for (int i = 0; i < calls.size(); ++i) {

@@ -1,7 +1,9 @@
 #include "vorhalt/intercept_batch.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <string_view>
 
 #include "vorhalt/limits.h"
 
@@ -18,14 +20,45 @@ std::size_t HashOf(const Fields&... fields) {
   return hash;
 }
 
+// Unlike the figures, their bytes tell 0 from -0, which can show in an answer.
+template <typename T>
+std::string_view BytesOf(const std::vector<T>& figures) {
+  return {reinterpret_cast<const char*>(figures.data()), figures.size() * sizeof(T)};
+}
+
+std::array<std::string_view, 3> BytesOf(const TimedPath& path) {
+  return {BytesOf(path.times), BytesOf(path.positions), BytesOf(path.accelerations)};
+}
+
 // Kinds with one hash still get their right answers, in more groups than they need.
-std::size_t HashOfKind(const Weapon& w, Selection selection, double target_radius) {
+std::size_t HashOfKind(const Weapon& w, Selection selection, const Target& t) {
   const Projectile& p = w.projectile;
-  return HashOf(selection, target_radius, w.muzzle_speed, p.mass, p.drag_factor, p.linear_damping,
-                p.max_speed, p.radius, p.max_flight_time, w.velocity_inheritance, w.barrel_length,
-                w.spread_degrees, w.min_elevation_degrees, w.max_elevation_degrees,
-                w.min_yaw_degrees, w.max_yaw_degrees, w.elevation_degrees_per_second,
-                w.yaw_degrees_per_second, w.clearance, p.gravity_scale);
+  return HashOf(selection, t.radius, t.standing_height, BytesOf(t.aim_points), t.any_part,
+                w.muzzle_speed, p.mass, p.drag_factor, p.linear_damping, p.max_speed, p.radius,
+                p.max_flight_time, w.velocity_inheritance, w.barrel_length, w.spread_degrees,
+                w.min_elevation_degrees, w.max_elevation_degrees, w.min_yaw_degrees,
+                w.max_yaw_degrees, w.elevation_degrees_per_second, w.yaw_degrees_per_second,
+                w.clearance, p.gravity_scale, w.solid_barrel, w.barrel_side_offset,
+                w.barrel_up_offset);
+}
+
+bool HoldsTargetsLike(const internal::BatchGroup& group, const Target& target) {
+  return group.target_radius == target.radius &&
+         group.target_standing_height == target.standing_height &&
+         group.target_any_part == target.any_part &&
+         BytesOf(group.target_aim_points) == BytesOf(target.aim_points);
+}
+
+// What a row holds of a target.
+Target WithoutLists(const Target& target) {
+  return {.position = target.position,
+          .velocity = target.velocity,
+          .acceleration = target.acceleration,
+          .radius = target.radius,
+          .own_obstacle = target.own_obstacle,
+          .turn_degrees_per_second = target.turn_degrees_per_second,
+          .standing_height = target.standing_height,
+          .any_part = target.any_part};
 }
 
 }  // namespace
@@ -36,19 +69,39 @@ std::size_t InterceptBatch::Add(const Shooter& shooter, const Weapon& weapon, co
   shared.charge = Weapon{}.charge;
   shared.fire_delay = Weapon{}.fire_delay;
   const auto fits = [&](const internal::BatchGroup& group) {
-    return group.target_radius == target.radius && group.selection == selection &&
+    return HoldsTargetsLike(group, target) && group.selection == selection &&
            group.weapon == shared && group.rows.size() < kMaxRows;
   };
   const std::size_t few = std::min(groups_.size(), kFewGroups);
   std::size_t index = std::find_if(groups_.begin(), groups_.begin() + few, fits) - groups_.begin();
   if (index == kFewGroups) {
-    std::size_t& latest = later_groups_[HashOfKind(shared, selection, target.radius)];
+    std::size_t& latest = later_groups_[HashOfKind(shared, selection, target)];
     if (!fits(groups_[latest])) latest = groups_.size();
     index = latest;
   }
-  if (index == groups_.size()) groups_.push_back({shared, selection, target.radius});
-  groups_[index].rows.push_back({size_, shooter, target, weapon.charge, weapon.fire_delay});
+  if (index == groups_.size()) {
+    groups_.push_back({.weapon = shared,
+                       .selection = selection,
+                       .target_radius = target.radius,
+                       .target_standing_height = target.standing_height,
+                       .target_aim_points = target.aim_points,
+                       .target_any_part = target.any_part});
+  }
+  groups_[index].rows.push_back({size_, shooter, WithoutLists(target), weapon.charge,
+                                 weapon.fire_delay, target.path ? AddPath(*target.path) : kNoPath});
   return size_++;
+}
+
+std::int32_t InterceptBatch::AddPath(const TimedPath& path) {
+  const std::array<std::string_view, 3> bytes = BytesOf(path);
+  const std::size_t hash = HashOf(bytes[0], bytes[1], bytes[2]);
+  for (auto [entry, end] = paths_by_hash_.equal_range(hash); entry != end; ++entry) {
+    if (BytesOf(paths_[entry->second]) == bytes) return entry->second;
+  }
+  const auto index = static_cast<std::int32_t>(paths_.size());
+  paths_.push_back(path);
+  paths_by_hash_.emplace(hash, index);
+  return index;
 }
 
 std::size_t InterceptBatch::AddCall(internal::BatchCall call) {

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,8 @@ class Volley {
       EXPECT_EQ(batch_.Add(shot.shooter, shot.weapon, shot.target, shot.selection), rows_.size());
       const Result<InterceptAnswer> answer = SolveIntercept(shot);
       rows_.push_back(answer.ok() ? AsRow(*answer) : RowAnswer{Outcome::kInvalid});
+      const bool aimed = answer.ok() && !answer->aims.empty();
+      aim_points_.push_back(aimed ? answer->aims.front().aim_point : std::nullopt);
     }
   }
 
@@ -54,6 +57,7 @@ class Volley {
     EXPECT_EQ(answers.shots.size(), rows_.size());
     for (std::size_t i = 0; i < answers.shots.size() && !testing::Test::HasFailure(); ++i) {
       EXPECT_EQ(AsRow(answers.shots[i]).Bits(), rows_.at(i).Bits()) << "shot " << i;
+      EXPECT_EQ(answers.shots[i].aim_point, aim_points_.at(i)) << "shot " << i;
     }
     return answers.source;
   }
@@ -67,6 +71,7 @@ class Volley {
  private:
   InterceptBatch batch_;
   std::vector<RowAnswer> rows_;
+  std::vector<std::optional<int>> aim_points_;
 };
 
 }  // namespace vorhalt::test

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "vorhalt/aim.h"
+#include "vorhalt/batch.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -28,9 +29,12 @@ struct BatchRow {
   // Its place in the batch.
   std::size_t shot = 0;
   Shooter shooter = {};
+  // Without its path, which the batch holds, and its aim points, which the group holds.
   Target target = {};
   double charge = 1;
   double fire_delay = 0;
+  // An index into InterceptBatch::paths.
+  std::int32_t path = kNoPath;
 };
 
 struct BatchGroup {
@@ -39,14 +43,18 @@ struct BatchGroup {
   Selection selection = Selection::kEarliest;
   double target_radius = 0;
   std::vector<BatchRow> rows = {};
+  std::optional<double> target_standing_height = {};
+  std::vector<Vec3> target_aim_points = {};
+  bool target_any_part = false;
 };
 
 using BatchCall = std::variant<InterceptRequest, LobRequest, HitChanceRequest, TrajectoryRequest>;
 
 }  // namespace internal
 
-// Shots in one world. Those that share a selection, a target radius and a weapon (but for its
-// charge and fire delay) travel and are solved as one group, so few kinds are cheapest.
+// Shots in one world. Those that share a selection, a weapon (but for its charge and fire delay)
+// and a kind of target (its radius, standing height, aim points and any_part) travel and are solved
+// as one group, so few kinds are cheapest. Equal paths are kept and sent once.
 class InterceptBatch {
  public:
   explicit InterceptBatch(World world) : world_(std::move(world)) {}
@@ -73,9 +81,12 @@ class InterceptBatch {
   // For the client's own use.
   const std::vector<internal::BatchGroup>& groups() const { return groups_; }
   const std::vector<internal::BatchCall>& calls() const { return calls_; }
+  const std::vector<TimedPath>& paths() const { return paths_; }
 
  private:
   std::size_t AddCall(internal::BatchCall call);
+  // Returns its index in paths_.
+  std::int32_t AddPath(const TimedPath& path);
 
   World world_;
   std::vector<internal::BatchGroup> groups_;
@@ -85,6 +96,8 @@ class InterceptBatch {
   std::vector<internal::BatchCall> calls_;
   std::array<std::size_t, std::variant_size_v<internal::BatchCall>> calls_of_kind_ = {};
   bool includes_details_ = false;
+  std::vector<TimedPath> paths_;
+  std::unordered_multimap<std::size_t, std::int32_t> paths_by_hash_;
 };
 
 // Who solved a batch. All but kService mean this process, and say why.
