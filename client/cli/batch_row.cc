@@ -42,6 +42,39 @@ class RowTaker {
   const int rows_;
 };
 
+// The columns that only some groups have. A field without one stays unset, since a server of an
+// earlier release would refuse it.
+void TakeTurnsAndMount(const RowTaker& taker, v1::ShotGroup& group,
+                       v1::SolveInterceptRequest& request) {
+  v1::Shooter& shooter = *request.mutable_shooter();
+  if (!group.shooter_accelerations().empty()) {
+    taker.Fill(group.mutable_shooter_accelerations(), shooter.mutable_acceleration());
+  }
+  if (!group.hull_turns().empty()) {
+    taker.Fill(group.mutable_hull_turns(), shooter.mutable_hull_degrees_per_second());
+  }
+  if (!group.mount_offsets().empty()) {
+    taker.Fill(group.mutable_mount_offsets(), shooter.mutable_mount_offset());
+  }
+  if (!group.target_turns().empty()) {
+    taker.Fill(group.mutable_target_turns(),
+               request.mutable_target()->mutable_turn_degrees_per_second());
+  }
+}
+
+// Moves what holds for every target of the group into this one.
+void TakeKindOfTarget(v1::ShotGroup& group, v1::Target& target) {
+  target.set_radius(group.target_radius());
+  if (group.has_target_standing_height())
+    target.set_standing_height(group.target_standing_height());
+  *target.mutable_aim_points() = group.target_aim_points();
+  target.set_any_part(group.target_any_part());
+  group.clear_target_radius();
+  group.clear_target_standing_height();
+  group.clear_target_aim_points();
+  group.clear_target_any_part();
+}
+
 }  // namespace
 
 absl::StatusOr<v1::SolveInterceptRequest> RowAsRequest(const v1::SolveInterceptBatchRequest& batch,
@@ -60,7 +93,7 @@ absl::StatusOr<v1::SolveInterceptRequest> RowAsRequest(const v1::SolveInterceptB
   v1::Target* target = request.mutable_target();
   *weapon = group.weapon();
   request.set_selection(group.selection());
-  target->set_radius(group.target_radius());
+  TakeKindOfTarget(group, *target);
 
   const RowTaker taker(row, rows);
   taker.Fill(group.mutable_shooter_positions(), shooter->mutable_position());
@@ -83,12 +116,18 @@ absl::StatusOr<v1::SolveInterceptRequest> RowAsRequest(const v1::SolveInterceptB
   for (const int own : taker.Take(group.mutable_target_own_obstacles(), 1)) {
     if (own != -1) target->set_own_obstacle(own);
   }
+  TakeTurnsAndMount(taker, group, request);
+  for (const int path : taker.Take(group.mutable_target_paths(), 1)) {
+    if (path == -1) continue;
+    status = CheckIndex("the row's entry in target_paths", path, batch.paths_size(), "the batch");
+    if (!status.ok()) return status;
+    *target->mutable_path() = batch.paths(path);
+  }
 
   // Whatever is left would be missing from the request, which would then be another shot.
   group.clear_world();
   group.clear_weapon();
   group.clear_selection();
-  group.clear_target_radius();
   group.clear_include_launch_state();
   group.clear_include_details();
   std::vector<const google::protobuf::FieldDescriptor*> left;

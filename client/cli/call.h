@@ -68,8 +68,15 @@ template <typename Request, typename Response>
 absl::Status Plot(Request message, const Response& response, const std::string& path) {
   Result<Level> level = wire::ParseLevel(message.world().level().data());
   if (!level.ok()) return absl::InternalError("cannot plot: " + level.error().Message());
+  const bool has_level = !message.world().level().data().empty();
   message.mutable_world()->clear_level();
-  const auto request = wire::Read(message);
+  auto request = wire::Read(message);
+  if (request.ok() && has_level && message.target().has_standing_height()) {
+    // A body walks on the level, so its way cannot be drawn without it.
+    Result<PreparedLevel> floors = PreparedLevel::Create(*level);
+    if (!floors.ok()) return absl::InternalError("cannot plot: " + floors.error().Message());
+    request->world.level = *std::move(floors);
+  }
   Result<plot::Scene> scene =
       request.ok() ? plot::MakeScene(*request, wire::Read(response)) : request.error();
   if (!scene.ok()) return absl::InternalError("cannot plot: " + scene.error().Message());

@@ -36,12 +36,19 @@ constexpr Flag kCoverFlags[] = {
 };
 
 constexpr Flag kShooterFlags[] = {
-    {"--shooter", kVector, "shooter.position", kShots, "The weapon's pivot. Default: the origin"},
+    {"--shooter", kVector, "shooter.position", kShots,
+     "The pivot, less any mount offset. Default: the origin"},
     {"--shooter_velocity", kVector, "shooter.velocity", kShots, "Default: at rest"},
+    {"--shooter_acceleration", kVector, "shooter.acceleration", kShots,
+     "It counts until the launch"},
     {"--shooter_own_obstacle", "INDEX", "shooter.own_obstacle", kShots,
      "The obstacle that is the shooter's body"},
-    {"--hull_orientation", "QX,QY,QZ,QW", "shooter.hull_orientation", kAiming,
-     "The limits turn with it. Default: level"},
+    {"--hull_orientation", "QX,QY,QZ,QW", "shooter.hull_orientation", kShots,
+     "The limits and the offsets turn with it. Default: level"},
+    {"--hull_degrees_per_second", "X,Y,Z", "shooter.hull_degrees_per_second", kShots,
+     "The hull turns right-handedly about this vector"},
+    {"--mount_offset", kVector, "shooter.mount_offset", kShots,
+     "From --shooter to the pivot, on the level hull"},
     {"--present_aim", "ELEVATION,YAW", "shooter.present_aim", kAiming,
      "Where the barrel points now, on the hull"},
 };
@@ -53,6 +60,18 @@ constexpr Flag kTargetFlags[] = {
     {"--target_radius", "LENGTH", "target.radius", kShots, "Where the flight ends. Default 0"},
     {"--target_own_obstacle", "INDEX", "target.own_obstacle", kShots,
      "The obstacle that is the target's body"},
+    {"--target_path", "FILE", &Options::path_file, kShots,
+     "Its way: lines of TIME,X,Y[,Z], or - for stdin"},
+    {"--target_path_point", "TIME,X,Y[,Z[,AX,AY,AZ]]", "target.path+", kShots,
+     "Adds a point, and the acceleration on the way there"},
+    {"--target_turn_degrees_per_second", "X,Y,Z", "target.turn_degrees_per_second", kShots,
+     "Its velocity turns right-handedly about this vector"},
+    {"--standing_height", "HEIGHT", "target.standing_height", kShots,
+     "Of its centre: it falls, lands and stops at walls"},
+    {"--aim_point", kVector, "target.aim_points+", kShots,
+     "Adds an offset from the centre to aim at, best first"},
+    {"--any_part", "", "target.any_part", kAiming,
+     "If the centre is hidden, any point within the radius"},
 };
 
 constexpr Flag kWeaponFlags[] = {
@@ -63,6 +82,12 @@ constexpr Flag kWeaponFlags[] = {
     {"--velocity_inheritance", "SHARE", "weapon.velocity_inheritance", kShots,
      "Of the shooter's velocity, 0 to 1. Default 1"},
     {"--barrel_length", "LENGTH", "weapon.barrel_length", kShots, "From the pivot to the muzzle"},
+    {"--barrel_side_offset", "LENGTH", "weapon.barrel_side_offset", kShots,
+     "Of the muzzle, along aim x the hull's up"},
+    {"--barrel_up_offset", "LENGTH", "weapon.barrel_up_offset", kShots,
+     "Of the muzzle, above the line of the aim"},
+    {"--solid_barrel", "", "weapon.solid_barrel", kShots,
+     "Cover between pivot and muzzle blocks the shot"},
     {"--fire_delay", "SECONDS", "weapon.fire_delay", kShots, "From now to the launch"},
     {"--spread_degrees", "ANGLE", "weapon.spread_degrees", kChance,
      "The standard deviation on each axis across the aim"},
@@ -112,6 +137,8 @@ constexpr Flag kHistoryFlags[] = {
     {"--observation", "TIME,X,Y[,Z]", "history+", kChance, "Adds one such line"},
     {"--history_now", "TIME", &Options::history_now, kChance,
      "The present on the history's clock. Default 0"},
+    {"--velocity_known", "", "velocity_known", kChance,
+     "--target_velocity is true, and overrules the history"},
 };
 
 constexpr Flag kMotionFlags[] = {

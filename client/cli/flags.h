@@ -55,6 +55,7 @@ struct Options : ClientOptions, LevelFlags {
   double timeout = 10;
   std::string request_file;
   std::string history_file;
+  std::string path_file;
   std::string level_file;
   std::string plot_file;
   std::optional<double> history_now;

@@ -1,4 +1,4 @@
-// A target's history from a table.
+// A target's timed positions from a table: those of its past, and those of its path.
 #ifndef VORHALT_CLIENT_CLI_HISTORY_H_
 #define VORHALT_CLIENT_CLI_HISTORY_H_
 
@@ -15,6 +15,10 @@ namespace vorhalt::cli {
 // stay in the table's own unit. Returns the table, which has a row for each observation.
 absl::StatusOr<table::Table> ParseHistory(const std::string& text,
                                           v1::MaximizeHitChanceRequest* request);
+
+// Replaces the target's path with the same columns, in seconds. A first row at time 0 is no point
+// of the path, but the target's position. Returns the table, which has a row for each point.
+absl::StatusOr<table::Table> ParsePath(const std::string& text, v1::Target* target);
 
 }  // namespace vorhalt::cli
 

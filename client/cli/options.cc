@@ -57,6 +57,11 @@ absl::StatusOr<Options> ReadOptions(const std::vector<Argument>& arguments) {
   if (options.request_file == "-" && options.history_file == "-") {
     return absl::InvalidArgumentError("--request and --history cannot both read stdin");
   }
+  if (options.path_file == "-" && (options.request_file == "-" || options.history_file == "-")) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(options.request_file == "-" ? "--request" : "--history",
+                     " and --target_path cannot both read stdin"));
+  }
   return options;
 }
 

@@ -39,6 +39,7 @@ std::vector<Row> AimRows(const v1::Aim& aim, const char* arrival = "hit position
                            {"launch velocity", Vector(aim.launch_velocity())},
                            {"flight time", Seconds(aim.flight_time())},
                            {arrival, Vector(aim.hit_position())}});
+  if (aim.has_aim_point()) rows.push_back({"aim point", absl::StrCat(aim.aim_point())});
   return rows;
 }
 

@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "client/cli/enum_names.h"
+#include "vorhalt/v1/shot.pb.h"
 
 namespace vorhalt::cli {
 namespace {
@@ -133,6 +134,27 @@ absl::Status SetNumbers(const Argument& argument, const Place& place) {
   return absl::OkStatus();
 }
 
+// A path keeps its figures in columns, so a point goes at the end of each.
+absl::Status AddPathPoint(const Argument& argument, const Place& place) {
+  std::vector<double> numbers = ParseNumbers(argument.value).value_or(std::vector<double>());
+  const bool accelerates = numbers.size() == 7;
+  if (numbers.size() != 3 && numbers.size() != 4 && !accelerates) {
+    return BadValue(argument, absl::StrCat("the numbers ", argument.flag->value));
+  }
+  numbers.resize(7);
+  auto& path = *static_cast<v1::TimedPath*>(
+      place.message->GetReflection()->MutableMessage(place.message, place.field));
+  if (accelerates && path.accelerations().empty()) {
+    path.mutable_accelerations()->Resize(path.positions_size(), 0);
+  }
+  if (accelerates || !path.accelerations().empty()) {
+    path.mutable_accelerations()->Add(numbers.begin() + 4, numbers.end());
+  }
+  path.add_times(numbers[0]);
+  path.mutable_positions()->Add(numbers.begin() + 1, numbers.begin() + 4);
+  return absl::OkStatus();
+}
+
 absl::Status SetEnum(const Argument& argument, const Place& place) {
   const auto& type = *place.field->enum_type();
   const EnumValueDescriptor* value = FindEnumValue(type, argument.value);
@@ -161,6 +183,9 @@ absl::Status SetSwitch(const Argument& argument, const Place& place) {
 
 absl::Status SetValue(const Argument& argument, const Place& place) {
   if (argument.flag->value.empty()) return SetSwitch(argument, place);
+  if (place.field->message_type() == v1::TimedPath::descriptor()) {
+    return AddPathPoint(argument, place);
+  }
   const auto& reflection = *place.message->GetReflection();
   switch (place.field->cpp_type()) {
     case FieldDescriptor::CPPTYPE_ENUM:

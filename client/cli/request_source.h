@@ -20,7 +20,7 @@ class RequestSource {
   RequestSource(const Invocation& invocation, std::istream& in)
       : invocation_(invocation), options_(invocation.options), in_(in) {}
 
-  absl::Status Fill(google::protobuf::Message* request) const;
+  absl::Status Fill(google::protobuf::Message* request);
   absl::Status Fill(v1::MaximizeHitChanceRequest* request);
 
   // The flag or line that set the field with which `error` begins, in brackets. May be empty.
@@ -32,11 +32,15 @@ class RequestSource {
  private:
   absl::Status ReadRequest(google::protobuf::Message* request) const;
   absl::Status ReadHistory(v1::MaximizeHitChanceRequest* request);
+  absl::Status ReadPath(google::protobuf::Message* request);
+  // The path would otherwise start at the origin.
+  absl::Status RequirePathStart(google::protobuf::Message* request) const;
 
   const Invocation& invocation_;
   const Options& options_;
   std::istream& in_;
   table::Table history_;
+  table::Table path_;
 };
 
 }  // namespace vorhalt::cli

@@ -144,7 +144,7 @@ TEST(Cli, FlagsReachEveryFieldThatCounts) {
   expected.insert("weapon.spread_degrees");
   EXPECT_EQ(TryEveryFlag(cli::Commands()[0], *v1::SolveInterceptRequest::descriptor()), expected);
   EXPECT_EQ(TryEveryFlag(cli::Commands()[2], *v1::SolveLobRequest::descriptor()), expected);
-  expected.insert({"shooter.hull_orientation", "shooter.present_aim", "weapon.clearance",
+  expected.insert({"target.any_part", "shooter.present_aim", "weapon.clearance",
                    "weapon.min_elevation_degrees", "weapon.max_elevation_degrees",
                    "weapon.min_yaw_degrees", "weapon.max_yaw_degrees",
                    "weapon.elevation_degrees_per_second", "weapon.yaw_degrees_per_second"});

@@ -205,5 +205,39 @@ TEST(CliPlot, AFileThatCannotBeWrittenIsAnError) {
   ExpectRefused(lob + "no/such/folder.svg", "cannot write 'no/such/folder.svg': No such");
 }
 
+TEST(CliPlot, ShowsAPathWithItsCornerAndJump) {
+  const Reading side(
+      Plot("solve --gravity 0,0,0 --muzzle_speed 10 --target 30,0,0 "
+           "--target_path_point 1.01,36,9,0 --target_path_point 3.01,50,9,0,0,-10,0"),
+      "side");
+  const std::vector<Spot> way = side.Figure("target-path");
+  EXPECT_THAT(way, testing::Contains(At(36, 9, 0.02)));
+  EXPECT_THAT(Highest(way), At(43, 14, 0.3));
+  EXPECT_THAT(way.back(), At(50, 9));
+}
+
+// A speed of 10 at one radian a second makes a circle of radius 10.
+TEST(CliPlot, ShowsATurn) {
+  const Reading side(Plot("solve --gravity 0,0,0 --muzzle_speed 10 --target 50,0,0 "
+                          "--target_velocity 10,0,0 --target_turn_degrees_per_second 0,0,57.29578"),
+                     "side");
+  const std::vector<Spot> way = side.Figure("target-path");
+  for (const Spot& spot : way) EXPECT_NEAR(std::hypot(spot.x - 50, spot.y - 10), 10, 0.05);
+  EXPECT_NEAR(Highest(way).y, 20, 0.05);
+}
+
+TEST(CliPlot, ShowsABodyThatLandsAndAShotFromItsMuzzle) {
+  const Reading side(Plot("solve --gravity 0,-10,0 --ground_height 0 --muzzle_speed 30 "
+                          "--target 50,6,0 --target_velocity 2,0,0 --standing_height 1 "
+                          "--hull_orientation 0,1,0,0 --mount_offset 4,3,0"),
+                     "side");
+  const std::vector<Spot> way = side.Figure("target-path");
+  for (const Spot& spot : way) {
+    EXPECT_NEAR(spot.y, std::max(1.0, 6 - 1.25 * (spot.x - 50) * (spot.x - 50)), 0.1);
+  }
+  EXPECT_THAT(side.Figure("shot").front(), At(-4, 3));
+  EXPECT_THAT(side.Figure("shot").back(), At(way.back().x, 1));
+}
+
 }  // namespace
 }  // namespace vorhalt::test

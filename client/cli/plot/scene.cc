@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/cli/plot/target_way.h"
 #include "client/cli/plot/vector.h"
 
 namespace vorhalt::plot {
 namespace {
 
-constexpr int kPointsOfALine = 129;
 // Of the target's path, where no shot sets a time.
 constexpr double kDefaultSeconds = 1;
 
-Vec3 TargetAt(const Target& target, double time) {
-  return target.position + (target.velocity + target.acceleration * (time / 2)) * time;
+Vec3 PivotOf(const Shooter& shooter) {
+  return shooter.position + Rotated(shooter.mount_offset, shooter.hull_orientation);
 }
 
 std::string FlightTime(double seconds) { return absl::StrFormat("%.3g s", seconds); }
@@ -24,10 +24,12 @@ class SceneBuilder {
  public:
   template <typename Request>
   explicit SceneBuilder(const Request& request)
-      : scene_{request.world, request.shooter.position, request.target},
+      : scene_{request.world, PivotOf(request.shooter), request.target},
+        shooter_(request.shooter),
         free_flight_{.world = request.world, .weapon = {.projectile = request.weapon.projectile}} {
     free_flight_.world.ground_height.reset();
     free_flight_.world.obstacles.clear();
+    free_flight_.world.level.reset();
     free_flight_.sampling = SampleCount{kPointsOfALine};
     scene_.arrival = scene_.target ? scene_.target->position : scene_.shooter;
   }
@@ -59,14 +61,17 @@ class SceneBuilder {
   Result<Scene> Finish() && {
     if (error_) return *std::move(error_);
     if (scene_.target) {
-      scene_.target_on_arrival = TargetAt(*scene_.target, scene_.arrival_time);
-      Line path = {Role::kTargetPath, {}};
-      for (int i = 0; i < kPointsOfALine; ++i) {
-        const double share = static_cast<double>(i) / (kPointsOfALine - 1);
-        path.points.push_back(
-            TargetAt(*scene_.target, share * duration_.value_or(kDefaultSeconds)));
+      std::vector<double> times = TimesToDraw(*scene_.target, duration_.value_or(kDefaultSeconds));
+      times.push_back(scene_.arrival_time);
+      Result<std::vector<Vec3>> way =
+          TargetPositions(scene_.world, shooter_, *scene_.target, times);
+      if (!way.ok()) return way.error();
+      Line path = {Role::kTargetPath, *std::move(way)};
+      scene_.target_on_arrival = path.points.back();
+      path.points.pop_back();
+      if (std::ranges::count(path.points, path.points[0]) < std::ssize(path.points)) {
+        Add(std::move(path));
       }
-      if (std::ranges::count(path.points, path.points[0]) < kPointsOfALine) Add(std::move(path));
     }
     std::ranges::stable_sort(scene_.lines, {}, &Line::role);
     return std::move(scene_);
@@ -89,6 +94,7 @@ class SceneBuilder {
   }
 
   Scene scene_;
+  Shooter shooter_;
   TrajectoryRequest free_flight_;
   // Until the last arc arrives. Unset: there is none.
   std::optional<double> duration_;
@@ -157,6 +163,8 @@ Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answ
   builder.Add(Role::kShot, aim);
   if (answer.impact) builder.Add(*answer.impact);
   Result<Scene> scene = std::move(builder).Finish();
+  // A shot in flight has no mount.
+  if (scene.ok() && in_flight) scene->shooter = request.shooter.position;
   if (scene.ok() && answer.closest_approach) {
     scene->arrival_time = aim.launch_time + answer.closest_approach->projectile.time;
     scene->target_on_arrival = answer.closest_approach->target_position;

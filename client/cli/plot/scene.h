@@ -36,6 +36,7 @@ struct Line {
 
 struct Scene {
   World world;
+  // The weapon's pivot now.
   Vec3 shooter;
   std::optional<Target> target;
   std::vector<Line> lines = {};
