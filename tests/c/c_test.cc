@@ -100,7 +100,7 @@ Figures OfState(const auto& state) {
 
 Figures OfImpact(const auto& hit) { return Join({{hit.time}, Xyz(hit.point), Xyz(hit.normal)}); }
 
-// One scene that uses every field, written out for each interface.
+// One scene that uses every field but those of targets_test.cc, written out for each interface.
 class CApi : public testing::Test {
  protected:
   CApi() {
@@ -156,7 +156,18 @@ class CApi : public testing::Test {
                                       &shooter_.own_obstacle.value,
                                       &target_.own_obstacle.value,
                                       &shooter_.hull_orientation.x,
-                                      &shooter_.present_aim.elevation_degrees};
+                                      &shooter_.present_aim.elevation_degrees,
+                                      nullptr,
+                                      nullptr,
+                                      0,
+                                      nullptr,
+                                      {},
+                                      nullptr,
+                                      0,
+                                      0,
+                                      nullptr,
+                                      nullptr,
+                                      nullptr};
     vorhalt_aim& aim = answer_.aim;
     const vorhalt_aim_columns aims = {sizeof(aims),
                                       0,
@@ -168,7 +179,8 @@ class CApi : public testing::Test {
                                       &aim.launch_time,
                                       &aim.hull_angles.elevation_degrees,
                                       &aim.hit_position.x,
-                                      &ruled_out_.hindrance};
+                                      &ruled_out_.hindrance,
+                                      nullptr};
     return vorhalt_solve_intercept_batch(world_, &weapon, &group, &aims, &error_);
   }
 
@@ -207,20 +219,44 @@ class CApi : public testing::Test {
                             {0, 2, 0},         {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
                             {-5, 1},           obstacles_.data(),
                             obstacles_.size(), nullptr};
-  vorhalt_shooter shooter_ = {sizeof(shooter_),   0,       {1, 2, 3}, {0.5, 0, 0.25}, {0, 1},
-                              {0, 0.28, 0, 0.96}, {10, 20}};
-  vorhalt_weapon weapon_ = {
-      sizeof(weapon_), 0,        40,        {2, 0.001, {0.02, 1}, {90, 1}, 0.1, {20, 1}},
-      {0.9, 1},        {0.5, 1}, 1.5,       0.1,
-      {-60, 1},        {85, 1},  {-170, 1}, {175, 1},
-      {90, 1},         {120, 1}, 0.05,      {1.01, 1}};
-  vorhalt_target target_ = {sizeof(target_), 0, {60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, {1, 1}};
+  vorhalt_shooter shooter_ = {sizeof(shooter_),
+                              0,
+                              {1, 2, 3},
+                              {0.5, 0, 0.25},
+                              {0, 1},
+                              {0, 0.28, 0, 0.96},
+                              {10, 20},
+                              {},
+                              {},
+                              {}};
+  vorhalt_weapon weapon_ = {sizeof(weapon_),
+                            0,
+                            40,
+                            {2, 0.001, {0.02, 1}, {90, 1}, 0.1, {20, 1}},
+                            {0.9, 1},
+                            {0.5, 1},
+                            1.5,
+                            0.1,
+                            {-60, 1},
+                            {85, 1},
+                            {-170, 1},
+                            {175, 1},
+                            {90, 1},
+                            {120, 1},
+                            0.05,
+                            {1.01, 1},
+                            0,
+                            0,
+                            0};
+  vorhalt_target target_ = {
+      sizeof(target_), 0, {60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, {1, 1}, {}, {}, {},
+      nullptr,         0, 0};
 
   vorhalt_world* world_ = nullptr;
   vorhalt_error error_ = {};
   vorhalt_ruled_out_aim ruled_out_ = {};
-  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0,      {}, nullptr, 0, 0,
-                            &ruled_out_,     1, 0,  0, nullptr};
+  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0,       {}, nullptr, 0,       0,
+                            &ruled_out_,     1, 0,  0, nullptr, {}, {},      nullptr, nullptr};
   std::array<vorhalt_flight_state, 4> samples_ = {};
   vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0, {}};
 };

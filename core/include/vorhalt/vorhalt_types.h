@@ -190,7 +190,7 @@ typedef struct vorhalt_world vorhalt_world;
 typedef struct vorhalt_shooter {
   uint32_t struct_size;
   uint32_t reserved;
-  // The weapon's pivot.
+  // The weapon's pivot, unless there is a mount_offset.
   vorhalt_vec3 position;
   vorhalt_vec3 velocity;
   // The index of the obstacle that is the shooter's own body.
@@ -198,7 +198,23 @@ typedef struct vorhalt_shooter {
   vorhalt_quaternion hull_orientation;
   // Where the barrel points now, relative to the hull.
   vorhalt_angles present_aim;
+  vorhalt_vec3 acceleration;
+  // The hull turns right-handedly about this vector in world space, at a rate of its length.
+  vorhalt_vec3 hull_degrees_per_second;
+  // From `position` to the pivot, on the level hull that faces yaw 0.
+  vorhalt_vec3 mount_offset;
 } vorhalt_shooter;
+
+// The way from a target's position now to each point in turn. The target stops at the last.
+typedef struct vorhalt_timed_path {
+  // From the state in the request: above 0, and rising.
+  const double* times;
+  // x, y, z for each time, in world space.
+  const double* positions;
+  // x, y, z for each time: the constant acceleration on the way there. NULL: zeros.
+  const double* accelerations;
+  size_t point_count;
+} vorhalt_timed_path;
 
 typedef struct vorhalt_target {
   uint32_t struct_size;
@@ -207,6 +223,17 @@ typedef struct vorhalt_target {
   double radius;
   // The index of the obstacle that is the target's own body.
   vorhalt_optional_int own_obstacle;
+  // Takes the place of `velocity`. Zeros: none.
+  vorhalt_timed_path path;
+  // The velocity turns right-handedly about this vector, at a rate of its length.
+  vorhalt_vec3 turn_degrees_per_second;
+  // Set: a body whose centre stands this high over its floor. It falls, lands and stops at walls.
+  vorhalt_optional_double standing_height;
+  // Offsets from the centre in world space, best first, that aims go for in place of the centre.
+  const vorhalt_vec3* aim_points;
+  size_t aim_point_count;
+  // Not 0: where the centre is hidden or just out of reach, any point within `radius` will do.
+  uint64_t any_part;
 } vorhalt_target;
 
 typedef struct vorhalt_projectile {
@@ -237,6 +264,11 @@ typedef struct vorhalt_weapon {
   double clearance;
   // A factor on the world's gravity. Errors call it weapon.projectile.gravity_scale. Unset: 1.
   vorhalt_optional_double gravity_scale;
+  // Not 0: cover between the pivot and the muzzle blocks the shot.
+  uint64_t solid_barrel;
+  // The muzzle is this far along side = unit(direction x the hull's up), and along side x
+  // direction.
+  double barrel_side_offset, barrel_up_offset;
 } vorhalt_weapon;
 
 typedef uint32_t vorhalt_selection;
@@ -335,6 +367,11 @@ typedef struct vorhalt_answer {
   double max_muzzle_speed;
   // NULL, or room for ruled_out_capacity: what each entry of `ruled_out` struck.
   vorhalt_level_part* ruled_out_level_parts;
+  // The index in the target's aim_points of the point that `aim` goes for, and the near miss.
+  vorhalt_optional_int aim_point, near_miss_aim_point;
+  // NULL, or room for aim_capacity and ruled_out_capacity: the same for each entry of those lists.
+  vorhalt_optional_int* aim_points;
+  vorhalt_optional_int* ruled_out_aim_points;
 } vorhalt_answer;
 
 // ---- What each call adds
@@ -387,6 +424,21 @@ typedef struct vorhalt_shot_group {
   const double* hull_orientations;
   // Elevation and yaw.
   const double* present_aims;
+  // One a row: an index into `paths`, or -1. Rows may share a path.
+  const int32_t* target_paths;
+  const vorhalt_timed_path* paths;
+  size_t path_count;
+  // x, y, z: each target's turn_degrees_per_second.
+  const double* target_turns;
+  // These hold for every target of the group, as in vorhalt_target.
+  vorhalt_optional_double target_standing_height;
+  const vorhalt_vec3* target_aim_points;
+  size_t target_aim_point_count;
+  uint64_t target_any_part;
+  // x, y, z: each shooter's acceleration, hull_degrees_per_second and mount_offset.
+  const double* shooter_accelerations;
+  const double* hull_turns;
+  const double* mount_offsets;
 } vorhalt_shot_group;
 
 // The caller's arrays, with room for every row. A row without an aim gets zeros.
@@ -406,6 +458,8 @@ typedef struct vorhalt_aim_columns {
   double* hit_positions;
   // For a row without an aim: what ruled out the one that the selection preferred. Otherwise 0.
   vorhalt_hindrance* hindrances;
+  // An index into target_aim_points, or -1.
+  int32_t* aim_points;
 } vorhalt_aim_columns;
 
 typedef uint32_t vorhalt_launch;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "c/handles.h"
 #include "c/read.h"
@@ -130,7 +131,8 @@ vorhalt_status vorhalt_solve_intercept_batch(const vorhalt_world* world,
                                              vorhalt_error* error) {
   return c::Guard(error, [&](FirstError& check) {
     c::Require("world", world, check);
-    vorhalt::ShotGroup shots = c::Read(group, check);
+    std::vector<vorhalt::TimedPath> paths;
+    vorhalt::ShotGroup shots = c::Read(group, paths, check);
     shots.weapon = c::Read(weapon, check);
     const vorhalt::AimColumns columns = c::Read(aims, shots.rows(), check);
     return check.ok() ? vorhalt::SolveShotGroup(world->prepared, shots, columns) : check.Take();

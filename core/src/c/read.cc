@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "c/read_value.h"
 #include "c/sized.h"
@@ -15,14 +16,68 @@ std::span<T> Column(T* values, std::size_t size) {
   return {values, values != nullptr ? size : 0};
 }
 
+// It comes before any copy, so that a count that was never set is not believed.
+bool CheckCount(std::string_view field, std::size_t count, int limit, FirstError& check) {
+  if (count <= static_cast<std::size_t>(limit)) return true;
+  check.Fail(field, "is " + NumberText(static_cast<double>(count)) + "; it must be from 0 to " +
+                        NumberText(limit));
+  return false;
+}
+
+std::vector<double> Copy(const double* values, std::size_t size) {
+  const std::span<const double> column = Column(values, size);
+  return {column.begin(), column.end()};
+}
+
+TimedPath ReadPath(const std::string& field, const vorhalt_timed_path& path, FirstError& check) {
+  const std::size_t count = path.point_count;
+  if (!CheckCount(field + ".point_count", count, kMaxPathPoints, check) ||
+      !CheckArray(field + ".times", path.times, count, check) ||
+      !CheckArray(field + ".positions", path.positions, 3 * count, check)) {
+    return {};
+  }
+  return {Copy(path.times, count), Copy(path.positions, 3 * count),
+          Copy(path.accelerations, 3 * count)};
+}
+
+std::vector<TimedPath> ReadPaths(const vorhalt_shot_group& group, FirstError& check) {
+  std::vector<TimedPath> paths;
+  if (!CheckCount("path_count", group.path_count, kMaxBatchPaths, check) ||
+      !CheckArray("paths", group.paths, group.path_count, check)) {
+    return paths;
+  }
+  paths.reserve(group.path_count);
+  for (std::size_t i = 0; i < group.path_count && check.ok(); ++i) {
+    paths.push_back(ReadPath("paths[" + std::to_string(i) + "]", group.paths[i], check));
+  }
+  return paths;
+}
+
+std::vector<Vec3> ReadAimPoints(std::string_view field, const vorhalt_vec3* array,
+                                std::string_view count_field, std::size_t count,
+                                FirstError& check) {
+  std::vector<Vec3> points;
+  if (!CheckCount(count_field, count, kMaxAimPoints, check) ||
+      !CheckArray(field, array, count, check)) {
+    return points;
+  }
+  for (const vorhalt_vec3& point : Column(array, count)) points.push_back(From(point));
+  return points;
+}
+
 }  // namespace
 
 Shooter Read(const vorhalt_shooter* shooter, FirstError& check) {
   if (shooter == nullptr) return {};
   const auto in = Load("shooter", shooter, &vorhalt_shooter::position, check);
-  return {From(in.position), From(in.velocity),
-          From("shooter.own_obstacle", in.own_obstacle, check), From(in.hull_orientation),
-          From(in.present_aim)};
+  return {From(in.position),
+          From(in.velocity),
+          From("shooter.own_obstacle", in.own_obstacle, check),
+          From(in.hull_orientation),
+          From(in.present_aim),
+          From(in.acceleration),
+          From(in.hull_degrees_per_second),
+          From(in.mount_offset)};
 }
 
 Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
@@ -55,38 +110,61 @@ Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
       .yaw_degrees_per_second =
           From("weapon.yaw_degrees_per_second", in.yaw_degrees_per_second, check),
       .clearance = in.clearance,
+      .solid_barrel = in.solid_barrel != 0,
+      .barrel_side_offset = in.barrel_side_offset,
+      .barrel_up_offset = in.barrel_up_offset,
   };
 }
 
 Target Read(const vorhalt_target* target, FirstError& check) {
   const auto in = Load("target", target, &vorhalt_target::position, check);
-  return {From(in.position), From(in.velocity), From(in.acceleration), in.radius,
-          From("target.own_obstacle", in.own_obstacle, check)};
+  Target out = {.position = From(in.position),
+                .velocity = From(in.velocity),
+                .acceleration = From(in.acceleration),
+                .radius = in.radius,
+                .own_obstacle = From("target.own_obstacle", in.own_obstacle, check),
+                .turn_degrees_per_second = From(in.turn_degrees_per_second),
+                .standing_height = From("target.standing_height", in.standing_height, check),
+                .aim_points = ReadAimPoints("target.aim_points", in.aim_points,
+                                            "target.aim_point_count", in.aim_point_count, check),
+                .any_part = in.any_part != 0};
+  if (!AllZero(&in.path, sizeof(in.path))) out.path = ReadPath("target.path", in.path, check);
+  return out;
 }
 
-ShotGroup Read(const vorhalt_shot_group* group, FirstError& check) {
+ShotGroup Read(const vorhalt_shot_group* group, std::vector<TimedPath>& paths, FirstError& check) {
   const auto in = Load("group", group, &vorhalt_shot_group::target_positions, check);
   const std::size_t rows = in.rows;
-  if (rows > kMaxRows) {
-    check.Fail("rows", "is " + NumberText(static_cast<double>(rows)) + "; it must be from 0 to " +
-                           NumberText(kMaxRows));
-  }
+  CheckCount("rows", rows, kMaxRows, check);
   if (!check.ok() || !CheckArray("target_positions", in.target_positions, 3 * rows, check)) {
     return {};
   }
-  return {.selection = static_cast<Selection>(in.selection),
-          .shooter_positions = Column(in.shooter_positions, 3 * rows),
-          .shooter_velocities = Column(in.shooter_velocities, 3 * rows),
-          .target_positions = Column(in.target_positions, 3 * rows),
-          .target_velocities = Column(in.target_velocities, 3 * rows),
-          .target_accelerations = Column(in.target_accelerations, 3 * rows),
-          .charges = Column(in.charges, rows),
-          .fire_delays = Column(in.fire_delays, rows),
-          .target_radius = in.target_radius,
-          .shooter_own_obstacles = Column(in.shooter_own_obstacles, rows),
-          .target_own_obstacles = Column(in.target_own_obstacles, rows),
-          .hull_orientations = Column(in.hull_orientations, 4 * rows),
-          .present_aims = Column(in.present_aims, 2 * rows)};
+  paths = ReadPaths(in, check);
+  return {
+      .selection = static_cast<Selection>(in.selection),
+      .shooter_positions = Column(in.shooter_positions, 3 * rows),
+      .shooter_velocities = Column(in.shooter_velocities, 3 * rows),
+      .target_positions = Column(in.target_positions, 3 * rows),
+      .target_velocities = Column(in.target_velocities, 3 * rows),
+      .target_accelerations = Column(in.target_accelerations, 3 * rows),
+      .charges = Column(in.charges, rows),
+      .fire_delays = Column(in.fire_delays, rows),
+      .target_radius = in.target_radius,
+      .shooter_own_obstacles = Column(in.shooter_own_obstacles, rows),
+      .target_own_obstacles = Column(in.target_own_obstacles, rows),
+      .hull_orientations = Column(in.hull_orientations, 4 * rows),
+      .present_aims = Column(in.present_aims, 2 * rows),
+      .target_paths = Column(in.target_paths, rows),
+      .paths = paths,
+      .target_turns = Column(in.target_turns, 3 * rows),
+      .target_standing_height = From("target_standing_height", in.target_standing_height, check),
+      .target_aim_points =
+          ReadAimPoints("target_aim_points", in.target_aim_points, "target_aim_point_count",
+                        in.target_aim_point_count, check),
+      .target_any_part = in.target_any_part != 0,
+      .shooter_accelerations = Column(in.shooter_accelerations, 3 * rows),
+      .hull_turns = Column(in.hull_turns, 3 * rows),
+      .mount_offsets = Column(in.mount_offsets, 3 * rows)};
 }
 
 AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& check) {
@@ -104,7 +182,8 @@ AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& c
           Column(in.launch_times, rows),
           Column(in.hull_angles, 2 * rows),
           Column(in.hit_positions, 3 * rows),
-          Column(reinterpret_cast<Hindrance*>(in.hindrances), rows)};
+          Column(reinterpret_cast<Hindrance*>(in.hindrances), rows),
+          Column(in.aim_points, rows)};
 }
 
 void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check) {

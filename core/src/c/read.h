@@ -4,6 +4,7 @@
 #define VORHALT_C_READ_H_
 
 #include <cstddef>
+#include <vector>
 
 #include "c/first_error.h"
 #include "vorhalt/batch.h"
@@ -17,8 +18,8 @@ namespace vorhalt::internal::c {
 Shooter Read(const vorhalt_shooter* shooter, FirstError& check);
 Weapon Read(const vorhalt_weapon* weapon, FirstError& check);
 Target Read(const vorhalt_target* target, FirstError& check);
-// All but the weapon. The columns point into the caller's memory.
-ShotGroup Read(const vorhalt_shot_group* group, FirstError& check);
+// All but the weapon. The columns point into the caller's memory, and the paths into `paths`.
+ShotGroup Read(const vorhalt_shot_group* group, std::vector<TimedPath>& paths, FirstError& check);
 AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& check);
 
 // Each sets the part of the request that is the call's own.

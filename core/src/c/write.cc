@@ -59,6 +59,21 @@ std::size_t WriteList(const std::vector<Ours>& list, Theirs* array, std::size_t 
   return list.size();
 }
 
+// After the lists, whose counts it reads.
+void WriteAimPoints(const InterceptAnswer& answer, vorhalt_answer& out) {
+  out.aim_point = To(answer.aims.empty() ? std::nullopt : answer.aims.front().aim_point);
+  out.near_miss_aim_point = To(answer.near_miss ? answer.near_miss->aim.aim_point : std::nullopt);
+  if (out.aim_points != nullptr) {
+    for (std::size_t i = 0; i < std::min(out.aim_count, out.aim_capacity); ++i) {
+      out.aim_points[i] = To(answer.aims[i].aim_point);
+    }
+  }
+  if (out.ruled_out_aim_points == nullptr) return;
+  for (std::size_t i = 0; i < std::min(out.ruled_out_count, out.ruled_out_capacity); ++i) {
+    out.ruled_out_aim_points[i] = To(answer.ruled_out[i].aim.aim_point);
+  }
+}
+
 }  // namespace
 
 vorhalt_answer Open(const vorhalt_answer* answer, FirstError& check) {
@@ -83,6 +98,7 @@ void Write(const InterceptAnswer& answer, vorhalt_answer& out) {
   out.near_miss = To(answer.near_miss.value_or(NearMiss{}));
   out.aim_count = WriteList(answer.aims, out.aims, out.aim_capacity);
   out.ruled_out_count = WriteList(answer.ruled_out, out.ruled_out, out.ruled_out_capacity);
+  WriteAimPoints(answer, out);
   if (out.ruled_out_level_parts == nullptr) return;
   for (std::size_t i = 0; i < std::min(out.ruled_out_count, out.ruled_out_capacity); ++i) {
     out.ruled_out_level_parts[i] = LevelPartOf(answer.ruled_out[i].impact);
