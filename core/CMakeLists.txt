@@ -13,7 +13,9 @@ add_library(vorhalt_core STATIC
   src/aim/minimum_speed.cc
   src/aim/mount.cc
   src/aim/near_miss.cc
+  src/aim/nearest_approach.cc
   src/aim/onto_limits.cc
+  src/aim/parts.cc
   src/aim/required_speed.cc
   src/aim/throw_survey.cc
   src/aim/throw_zeros.cc
@@ -50,8 +52,11 @@ add_library(vorhalt_core STATIC
   src/check/lob.cc
   src/check/obstacles.cc
   src/check/shot.cc
+  src/check/target.cc
   src/check/trajectory.cc
   src/check/world.cc
+  src/collide/body.cc
+  src/collide/body_senses.cc
   src/collide/bvh.cc
   src/collide/level_geometry.cc
   src/collide/meshes.cc
@@ -72,7 +77,10 @@ add_library(vorhalt_core STATIC
   src/dynamics/trial_flight.cc
   src/math/compass.cc
   src/math/elementary.cc
+  src/motion/curves.cc
+  src/motion/launch.cc
   src/solve/fast/kernels.cc
+  src/solve/fast/pieces.cc
   src/solve/general/advancement.cc
   src/solve/general/general_solver.cc
   src/solve/general/reachable_set.cc

@@ -27,6 +27,8 @@ struct Aim {
   double launch_time = 0;
   // The direction as the turret sees it: relative to the hull.
   Angles hull_angles = {};
+  // The index in Target::aim_points of the point that it goes for.
+  std::optional<int> aim_point = {};
 
   friend bool operator==(const Aim&, const Aim&) = default;
 };
@@ -57,6 +59,7 @@ struct ShotAnswer {
   Vec3 launch_velocity = {};
   double flight_time = 0;
   double launch_time = 0;
+  std::optional<int> aim_point = {};
 
   bool has_aim() const { return outcome == Outcome::kHit || outcome == Outcome::kPointBlank; }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "vorhalt/aim.h"
 #include "vorhalt/prepared_world.h"
@@ -17,6 +18,9 @@ namespace vorhalt {
 
 // In a column of own obstacles: this row has none.
 inline constexpr std::int32_t kNoObstacle = -1;
+// The same in a column of paths, and in one of aim points.
+inline constexpr std::int32_t kNoPath = -1;
+inline constexpr std::int32_t kNoAimPoint = -1;
 
 // Shots that share a world and a weapon. A vector column holds x, y, z for each shot in turn.
 // target_positions sets the number of rows, and every other column may be empty.
@@ -40,6 +44,19 @@ struct ShotGroup {
   std::span<const double> hull_orientations = {};
   // Elevation and yaw in degrees for each shot. Empty: forward.
   std::span<const double> present_aims = {};
+  // One a shot: an index into `paths`, or kNoPath. Empty: none.
+  std::span<const std::int32_t> target_paths = {};
+  std::span<const TimedPath> paths = {};
+  // Target::turn_degrees_per_second. Empty: zeros.
+  std::span<const double> target_turns = {};
+  // These three hold for every target of the group.
+  std::optional<double> target_standing_height = {};
+  std::vector<Vec3> target_aim_points = {};
+  bool target_any_part = false;
+  // Shooter::acceleration, hull_degrees_per_second and mount_offset. Empty: zeros.
+  std::span<const double> shooter_accelerations = {};
+  std::span<const double> hull_turns = {};
+  std::span<const double> mount_offsets = {};
 
   std::size_t rows() const { return target_positions.size() / 3; }
 };
@@ -58,6 +75,8 @@ struct AimColumns {
   std::span<double> hit_positions = {};
   // For a row without an aim: what ruled out the one that the selection preferred, if there is one.
   std::span<Hindrance> hindrances = {};
+  // Aim::aim_point, or kNoAimPoint.
+  std::span<std::int32_t> aim_points = {};
 };
 
 // Solves every row. An error with a `row` is that of the first kInvalid row, and all other rows

@@ -76,6 +76,8 @@ struct HitChanceRequest {
   int sample_count = kDefaultChanceSamples;
   // Set: the aim gets a random error of the size that yields this chance. Vary the seed.
   std::optional<double> wanted_hit_chance = {};
+  // The target's velocity is the game's true one, even if it is zero, and overrules the history.
+  bool velocity_known = false;
 };
 
 // Where the target's futures came from.

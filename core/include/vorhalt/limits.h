@@ -76,8 +76,14 @@ inline constexpr int kMaxWaypoints = 16'384;
 inline constexpr double kMaxPathWeight = 1e12;
 inline constexpr double kMinHoldTime = 0.01;
 inline constexpr double kDefaultHoldTime = 0.25;
-// Degrees per second.
+// Degrees per second, for a target or a hull.
 inline constexpr double kMaxTargetTurnRate = 3'600;
+
+// On one TimedPath, and on the number of them in a batch.
+inline constexpr int kMaxPathPoints = 4'096;
+inline constexpr double kMaxPathTime = 1e9;
+inline constexpr int kMaxBatchPaths = 32'768;
+inline constexpr int kMaxAimPoints = 32;
 
 }  // namespace vorhalt
 

@@ -3,6 +3,7 @@
 #define VORHALT_SHOT_H_
 
 #include <optional>
+#include <vector>
 
 #include "vorhalt/limits.h"
 #include "vorhalt/vec3.h"
@@ -19,8 +20,12 @@ struct Angles {
   friend bool operator==(const Angles&, const Angles&) = default;
 };
 
+// With D the launch time, W the hull's turn in radians a second, and R the hull's orientation
+// turned by W D:
+//   pivot          = position + velocity D + acceleration D^2 / 2 + R mount_offset
+//   pivot velocity = velocity + acceleration D + W x R mount_offset
 struct Shooter {
-  // The weapon's pivot.
+  // The weapon's pivot, unless there is a mount_offset.
   Vec3 position = {};
   Vec3 velocity = {};
   // The index of the obstacle that is the shooter's own body. It blocks none of its shots.
@@ -29,8 +34,27 @@ struct Shooter {
   Quaternion hull_orientation = {};
   // Where the barrel points now, relative to the hull. It counts where the weapon has a turn rate.
   Angles present_aim = {};
+  Vec3 acceleration = {};
+  // The hull turns right-handedly about this vector in world space, at a rate of its length.
+  // Limits, turn rates and Aim::hull_angles are relative to the hull as it is at the launch.
+  Vec3 hull_degrees_per_second = {};
+  // From `position` to the pivot, on the level hull that faces yaw 0.
+  Vec3 mount_offset = {};
 };
 
+// The way from a target's position now to each point in turn. The target stops at the last.
+struct TimedPath {
+  // From the state in the request: above 0, and rising.
+  std::vector<double> times = {};
+  // x, y, z for each time, in world space.
+  std::vector<double> positions = {};
+  // x, y, z for each time: the constant acceleration on the way there, as in a jump. Empty: zeros.
+  std::vector<double> accelerations = {};
+
+  friend bool operator==(const TimedPath&, const TimedPath&) = default;
+};
+
+// It may have one of an acceleration, a path and a turn.
 struct Target {
   Vec3 position = {};
   Vec3 velocity = {};
@@ -39,6 +63,18 @@ struct Target {
   double radius = 0;
   // The index of the obstacle that is the target's own body. It blocks no shot at this target.
   std::optional<int> own_obstacle = {};
+  // Takes the place of `velocity`.
+  std::optional<TimedPath> path = {};
+  // The velocity turns right-handedly about this vector, at a rate of its length.
+  Vec3 turn_degrees_per_second = {};
+  // Set: the target is a body whose centre stands this high over its floor. It falls, lands,
+  // follows slopes and stops at walls, as docs/targets.md tells. Not with a path.
+  std::optional<double> standing_height = {};
+  // Offsets from the centre in world space, best first, that aims go for in place of the centre. A
+  // direct shot at any of them goes before a higher arc.
+  std::vector<Vec3> aim_points = {};
+  // Where the centre is hidden or just out of reach, any point within `radius` will do.
+  bool any_part = false;
 };
 
 struct Projectile {
@@ -75,7 +111,7 @@ struct Weapon {
   // only: the other calls answer for the middle of the spread, so it has no effect on them.
   double spread_degrees = 0;
 
-  // The rest is relative to the hull, and has no effect on a simulation.
+  // Limits and turn rates are relative to the hull, and have no effect on a simulation.
   std::optional<double> min_elevation_degrees = {};
   std::optional<double> max_elevation_degrees = {};
   // The sector from min up to max, each from -360 to 360 and at most 360 apart, so 150 to 210 is
@@ -89,6 +125,12 @@ struct Weapon {
   // Aims pass cover by this much more than the projectile's radius, except where the muzzle or the
   // target is itself nearer to it than that. No effect on a simulation.
   double clearance = 0;
+  // Cover between the pivot and the muzzle blocks the shot.
+  bool solid_barrel = false;
+  // The muzzle is this far along side = unit(direction x the hull's up), and along side x
+  // direction.
+  double barrel_side_offset = 0;
+  double barrel_up_offset = 0;
 
   friend bool operator==(const Weapon&, const Weapon&) = default;
 };

@@ -5,6 +5,16 @@
 #include "collide/sweep.h"
 
 namespace vorhalt::internal {
+namespace {
+
+void RuleOutBy(const Ending& ending, Candidate& candidate) {
+  candidate.impact = ending.impact;
+  if (ending.by == FlightEnd::kGround) candidate.hindrance = Hindrance::kGround;
+  if (ending.by == FlightEnd::kObstacle) candidate.hindrance = Hindrance::kObstacle;
+  if (ending.by == FlightEnd::kLevel) candidate.hindrance = Hindrance::kLevel;
+}
+
+}  // namespace
 
 std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
                                double launch_time, Budget& budget) {
@@ -14,10 +24,7 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
   candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
   const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
-  candidate.impact = ending.impact;
-  if (ending.by == FlightEnd::kGround) candidate.hindrance = Hindrance::kGround;
-  if (ending.by == FlightEnd::kObstacle) candidate.hindrance = Hindrance::kObstacle;
-  if (ending.by == FlightEnd::kLevel) candidate.hindrance = Hindrance::kLevel;
+  RuleOutBy(ending, candidate);
   return candidate;
 }
 
@@ -48,7 +55,7 @@ void Choice::Conclude(Selection selection, bool unfinished) {
 
 void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
             Budget& budget, Choice& choice) {
-  const Mount mount(shot);
+  const Mount mount(shot, launch_time);
   const bool backwards = selection == Selection::kLatest;
   bool unfinished = arcs.rest != Arcs::Rest::kNone;
   choice.Clear();
@@ -66,20 +73,38 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
   choice.Conclude(selection, unfinished);
 }
 
-Candidate PointBlank(const Shot& shot, double speed, double launch_time) {
+void ChoosePointBlank(const Shot& shot, double speed, double launch_time, Budget& budget,
+                      Choice& choice) {
   // In a planar world, yaw 0 may point out of the plane, and yaw 90 then lies in it.
   const Compass& compass = shot.scene.compass();
   const bool leaves_plane = shot.scene.planar() && compass.forward().z != 0;
   const Vec3 ahead = leaves_plane ? Cross(compass.up(), compass.forward()) : compass.forward();
-  return {{Unit(shot.TargetAt(launch_time).position, ahead), speed, launch_time}, 0};
+  const Vec3 target = shot.TargetAt(launch_time).start.position;
+  Candidate candidate = {{Unit(target, ahead), speed, launch_time}, 0};
+  if (shot.weapon.solid_barrel) {
+    // Up to the target's surface, and a little short of a wall that a point target is on.
+    const double length = std::max(0.0, 0.999 * Length(target) - shot.target.radius);
+    const auto ending =
+        SweepBarrel(shot, candidate.launch, candidate.launch.direction * length, budget);
+    if (ending) RuleOutBy(*ending, candidate);
+  }
+  choice.Clear();
+  choice.outcome = candidate.usable() ? Outcome::kPointBlank : Outcome::kBlocked;
+  if (candidate.usable()) {
+    choice.chosen = candidate;
+  } else {
+    choice.others.push_back(candidate);
+  }
 }
 
 Aim AimOf(const Shot& shot, const Candidate& candidate) {
   const Launch& launch = candidate.launch;
   const Compass& compass = shot.scene.compass();
-  const Quaternion& hull = shot.shooter.hull_orientation;
+  const bool level = shot.shooter.hull_orientation == Quaternion{} &&
+                     shot.shooter.hull_degrees_per_second == Vec3{};
   const Angles angles = compass.AnglesOf(launch.direction);
-  const Vec3 hit = shot.TargetAt(launch.time).PositionAt(candidate.flight_time);
+  Vec3 hit = shot.TargetAt(launch.time).PositionAt(candidate.flight_time);
+  if (shot.features.Has(Feature::kTargetParts)) hit = hit + candidate.offset;
   return {.direction = launch.direction,
           .angles = angles,
           .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
@@ -88,8 +113,8 @@ Aim AimOf(const Shot& shot, const Candidate& candidate) {
           .hit_position = shot.InWorld(hit, launch.time),
           .muzzle_speed = launch.speed,
           .launch_time = launch.time,
-          .hull_angles =
-              hull == Quaternion{} ? angles : compass.TurnedBy(hull).AnglesOf(launch.direction)};
+          .hull_angles = level ? angles : shot.HullAt(launch.time).AnglesOf(launch.direction),
+          .aim_point = candidate.aim_point};
 }
 
 std::vector<RuledOutAim> RuledOutOf(const Shot& shot, std::span<const Candidate> candidates) {

@@ -23,6 +23,9 @@ struct Candidate {
   // kUnspecified: it is clear and permitted.
   Hindrance hindrance;
   std::optional<Impact> impact;
+  // From the target's centre to the point that it goes for, and which of its aim points that is.
+  Vec3 offset;
+  std::optional<int> aim_point;
 
   bool usable() const { return hindrance == Hindrance::kUnspecified; }
   bool blocked() const { return impact.has_value(); }
@@ -67,8 +70,10 @@ struct Choice {
 void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
             Budget& budget, Choice& choice);
 
-// The one aim at a target that is no farther than the muzzle.
-Candidate PointBlank(const Shot& shot, double speed, double launch_time);
+// For a target that is no farther than the muzzle. It has one aim, which only a solid barrel can
+// block.
+void ChoosePointBlank(const Shot& shot, double speed, double launch_time, Budget& budget,
+                      Choice& choice);
 
 // Its hit_position is where the target is at the end of the flight.
 Aim AimOf(const Shot& shot, const Candidate& candidate);
@@ -80,7 +85,8 @@ inline ShotAnswer ShotAnswerOf(const Shot& shot, Outcome outcome, const Candidat
           .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
           .launch_velocity = shot.Velocity(launch),
           .flight_time = candidate.flight_time,
-          .launch_time = launch.time};
+          .launch_time = launch.time,
+          .aim_point = candidate.aim_point};
 }
 
 inline ShotAnswer ShotAnswerOf(const Shot& shot, const Choice& choice) {

@@ -60,13 +60,10 @@ Point ClosestShotSearch::ClosestUntil(const Launch& launch, double until) {
 }
 
 TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
-  Vec3 direction = mount_.Clamp(wish);
-  if (shot_.scene.planar()) {
-    if (std::abs(direction.z) > 1e-12) return {};
-    direction.z = 0;
-  }
+  const std::optional<Launch> possible = mount_.LaunchToward({wish, speed_, fire_delay_});
+  if (!possible) return {};
+  const Launch& launch = *possible;
   ++flights_;
-  const Launch launch = {direction, speed_, std::max(fire_delay_, mount_.TurnTime(direction))};
   double until = shot_.model.max_time;
   // The landing may be that of a cheaper model, so it gets some room.
   if (landing_ != nullptr) {

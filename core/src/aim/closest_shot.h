@@ -26,7 +26,7 @@ class ClosestShotSearch {
   // `landing` is null where it does not apply.
   ClosestShotSearch(const Shot& shot, LandingSearch* landing, Budget& budget)
       : shot_(shot),
-        mount_(shot),
+        mount_(shot, shot.weapon.fire_delay),
         landing_(landing),
         speed_(MuzzleSpeedOf(shot.weapon)),
         fire_delay_(shot.weapon.fire_delay),

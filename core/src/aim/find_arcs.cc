@@ -1,7 +1,9 @@
 #include "aim/find_arcs.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "solve/fast/pieces.h"
 #include "solve/general/general_solver.h"
 
 namespace vorhalt::internal {
@@ -12,6 +14,12 @@ void FindArcs(const FlightModel& model, Features features, std::span<const ArcPr
     RunKernel(*kernel, model, problems, wanted, arcs, budget);
   } else {
     for (std::size_t i = 0; i < problems.size(); ++i) {
+      const TargetCurve* curve = problems[i].target.curve;
+      if (curve != nullptr && curve->piecewise() != nullptr &&
+          features.Without(kAppliedToArcs).Within({Feature::kTargetCurve})) {
+        FindFirstArcOnPieces(model, problems[i], *curve->piecewise(), arcs[i], budget);
+        continue;
+      }
       arcs[i] = {};
       if (!problems[i].point_blank()) arcs[i].rest = Arcs::Rest::kUnknown;
     }
@@ -29,10 +37,20 @@ void FindArcs(const FlightModel& model, Features features, std::span<const ArcPr
 bool MayHaveArcs(const Shot& shot, double speed, double from, double to, Budget& budget) {
   const double half = (to - from) / 2;
   ArcProblem problem = ArcProblemOf(shot, speed, from + half);
-  const double shift = (Length(problem.target.velocity - shot.shooter.velocity) +
-                        Length(problem.target.acceleration) * (shot.model.max_time + half)) *
-                       half;
-  problem.launcher.barrel += 2 * shift;
+  const Motion& target = problem.target.start;
+  // The velocity that the shots take along changes too, which no barrel makes up for.
+  const Vec3& turn = shot.shooter.hull_degrees_per_second;
+  if (shot.shooter.acceleration != Vec3{} ||
+      (turn != Vec3{} && shot.shooter.mount_offset != Vec3{}))
+    return true;
+  const double speed_apart =
+      shot.curve != nullptr
+          ? shot.curve->TopSpeedUntil(to + shot.model.max_time) + Length(shot.shooter.velocity)
+          : Length(target.velocity - shot.shooter.velocity) +
+                Length(target.acceleration) * (shot.model.max_time + half);
+  Launcher& launcher = problem.launcher;
+  launcher.barrel += 2 * (speed_apart * half + std::sqrt(launcher.offset_squared()));
+  launcher.side = launcher.up = 0;
   if (problem.point_blank()) return true;
   const Arcs arcs = FindArcs(shot, problem, Wanted::kFirst, budget);
   return arcs.count > 0 || arcs.rest != Arcs::Rest::kNone;

@@ -3,14 +3,16 @@
 #include <functional>
 
 #include "aim/onto_limits.h"
+#include "aim/parts.h"
 #include "aim/turret.h"
 
 namespace vorhalt::internal {
 namespace {
 
 // With no features but these, nothing can rule out the first arc, so it needs no judging.
-constexpr Features kFirstArcIsUsable = {Feature::kDrag, Feature::kDamping, Feature::kSteps,
-                                        Feature::kOwnObstacle, Feature::kHullPose};
+constexpr Features kFirstArcIsUsable = {
+    Feature::kDrag,     Feature::kDamping,     Feature::kSteps,       Feature::kOwnObstacle,
+    Feature::kHullPose, Feature::kTargetCurve, Feature::kMovingMount, Feature::kBarrelOffset};
 
 void TakeFirstArc(const Arcs& arcs, double launch_time, Choice& choice) {
   if (arcs.count == 0) {
@@ -48,14 +50,23 @@ bool JudgeArcs(const Shot& shot, Selection selection, double speed, const Arcs& 
   return true;
 }
 
+Choice SolveAtPoint(const Shot& shot, Selection selection, Budget& budget) {
+  const double delay = shot.weapon.fire_delay;
+  const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
+  Choice choice;
+  for (Wanted wanted = FirstWanted(shot.features);; wanted = Wanted::kAll) {
+    const Arcs arcs = FindArcs(shot, problem, wanted, budget);
+    if (ChooseIntercept(shot, selection, problem, arcs, delay, budget, choice)) return choice;
+  }
+}
+
 }  // namespace
 
 bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
                      const Arcs& arcs, double fire_delay, Budget& budget, Choice& choice) {
   choice.Clear();
   if (problem.point_blank()) {
-    choice.outcome = Outcome::kPointBlank;
-    choice.chosen = PointBlank(shot, problem.speed, fire_delay);
+    ChoosePointBlank(shot, problem.speed, fire_delay, budget, choice);
   } else if (shot.features.Within(kFirstArcIsUsable)) {
     TakeFirstArc(arcs, fire_delay, choice);
   } else {
@@ -65,13 +76,13 @@ bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& pr
 }
 
 Choice SolveShot(const Shot& shot, Selection selection, Budget& budget) {
-  const double delay = shot.weapon.fire_delay;
-  const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
-  Choice choice;
-  for (Wanted wanted = FirstWanted(shot.features);; wanted = Wanted::kAll) {
-    const Arcs arcs = FindArcs(shot, problem, wanted, budget);
-    if (ChooseIntercept(shot, selection, problem, arcs, delay, budget, choice)) return choice;
-  }
+  if (!shot.features.Has(Feature::kTargetParts)) return SolveAtPoint(shot, selection, budget);
+  // The search for the arcs has no limit across points, so they share one.
+  Budget shared(budget, 2 * kMaxWork);
+  const auto solve = [&](const Shot& at_point) {
+    return SolveAtPoint(at_point, selection, shared);
+  };
+  return ChooseAmongParts(shot, selection, MuzzleSpeedOf(shot.weapon), solve, shared);
 }
 
 }  // namespace vorhalt::internal

@@ -71,7 +71,7 @@ FlightState LandingSearch::Land(const Launch& launch) {
 }
 
 double LandingSearch::ClosestDistance(const Launch& launch) {
-  const Motion target = shot_.TargetAt(launch.time);
+  const TargetTrack target = shot_.TargetAt(launch.time);
   double least = kInfinity;
   // The rate at which the distance grows.
   const auto receding = [&](const FlightState& state) {
@@ -118,7 +118,7 @@ double LandingSearch::MinimizeAlong(const Vec3& across, double step, double dist
 Vec3 LandingSearch::BestDirection(const Launch& first) {
   constexpr int kMaxRounds = 6;
   const Compass& compass = shot_.scene.compass();
-  const Motion target = shot_.TargetAt(first.time);
+  const TargetTrack target = shot_.TargetAt(first.time);
   Launch best = first;
   double distance = ClosestDistance(best);
   for (const double elevation : {5.0, 25.0, 45.0, 65.0, 85.0}) {

@@ -44,7 +44,7 @@ double DegreesBetween(const Arc& a, const Arc& b) {
 LaunchSearch::LaunchSearch(const Shot& shot, const ArcsOverTime& arcs, double fire_delay,
                            Budget& budget)
     : shot_(shot),
-      mount_(shot),
+      mount_(shot, fire_delay),
       arcs_(arcs),
       budget_(budget),
       first_(fire_delay),
@@ -70,7 +70,7 @@ LaunchSearch::Sample LaunchSearch::SampleAt(double time) {
   Sample sample = {time, rank_ == 0 ? std::min(arcs.count, 1) : arcs.count};
   if (rank_ >= arcs.count) return sample;
   sample.arc = arcs.arcs[rank_];
-  sample.pose = mount_.PoseOf(sample.arc->direction);
+  sample.pose = mount_.At(time).PoseOf(sample.arc->direction);
   sample.shortfall = mount_.ShortfallOf({time, sample.pose});
   const bool almost = !sample.ready() && sample.shortfall.by_limits <= 0 &&
                       sample.shortfall.by_turn <= kForgivenTurn;
@@ -79,8 +79,10 @@ LaunchSearch::Sample LaunchSearch::SampleAt(double time) {
 }
 
 double LaunchSearch::FineStep(double time) const {
-  const Motion target = shot_.TargetAt(time);
-  if (target.acceleration != Vec3{}) return kShortestChance;
+  const Motion target = shot_.TargetAt(time).start;
+  if (target.acceleration != Vec3{} ||
+      shot_.features.HasAny({Feature::kTargetCurve, Feature::kMovingMount}))
+    return kShortestChance;
   // The target's least distance from the pivot during any flight.
   const double ahead = std::clamp(
       -Dot(target.position, target.velocity) / (Dot(target.velocity, target.velocity) + kTiny), 0.0,
@@ -91,13 +93,18 @@ double LaunchSearch::FineStep(double time) const {
 
 double LaunchSearch::NextOnGrid(const Sample& sample) const {
   if (fine_) return std::min(last_, sample.time + FineStep(sample.time));
-  const Motion target = shot_.TargetAt(sample.time);
-  double step = kInfinity;
+  const TargetTrack track = shot_.TargetAt(sample.time);
+  const Motion pivot = shot_.PivotAt(sample.time);
+  const double pull = Length(pivot.acceleration);
+  double step = kCoarseShare / (HullDegreesPerSecond() * kRadiansPerDegree + kTiny);
   for (const double flight_time : {0.0, sample.arc ? sample.arc->flight_time : 0}) {
-    step =
-        std::min(step, TimeToCover(kCoarseShare * Length(target.PositionAt(flight_time)),
-                                   Length(target.VelocityAt(flight_time) - shot_.shooter.velocity),
-                                   Length(target.acceleration)));
+    const Motion target = track.From(flight_time);
+    const double distance = kCoarseShare * Length(target.position);
+    // A change of the velocity that the shot takes along moves its end by that times the flight
+    // time.
+    const double speed = Length(target.velocity - pivot.velocity) + pull * flight_time;
+    step = std::min(step, TimeToCover(distance, speed, Length(target.acceleration) + pull));
+    step = track.TimeWithin(flight_time, distance, std::min(step, last_));
   }
   return std::min(last_, sample.time + std::max(step, kShortestChance));
 }
@@ -106,7 +113,13 @@ double LaunchSearch::ShareMoved(const Sample& early, const Sample& late) const {
   const double flight_time = early.arc.value_or(Arc{}).flight_time;
   const Vec3 before = shot_.TargetAt(early.time).PositionAt(flight_time);
   const Vec3 after = shot_.TargetAt(late.time).PositionAt(flight_time);
-  return std::min(1.0, Length(after - before) / (Length(before) + kTiny));
+  const double width = late.time - early.time;
+  double moved = Length(after - before) +
+                 Length(shot_.PivotAt(early.time).acceleration) * width * (flight_time + width);
+  // On a curve it may have gone there and back.
+  if (shot_.curve != nullptr)
+    moved += shot_.curve->TopSpeedUntil(late.time + 1.5 * flight_time) * width;
+  return std::min(1.0, moved / (Length(before) + kTiny));
 }
 
 // For two samples that are not of one and the same arc.
@@ -131,7 +144,8 @@ std::optional<double> LaunchSearch::SplitAlongArc(const Sample& early, const Sam
                                                   int guesses) const {
   const double width = late.time - early.time;
   const double middle = early.time + width / 2;
-  const double swing = DegreesBetween(early.arc.value_or(Arc{}), late.arc.value_or(Arc{}));
+  const double swing = DegreesBetween(early.arc.value_or(Arc{}), late.arc.value_or(Arc{})) +
+                       HullDegreesPerSecond() * width;
   const bool wide = width > kShortestChance;
   if (wide && swing > kLargestSwing) return middle;
 
@@ -193,7 +207,7 @@ std::optional<LaunchSearch::Sample> LaunchSearch::FirstReady(const Sample& early
 // needs no moving. That later launch hits exactly.
 LaunchSearch::Sample LaunchSearch::PastTheLimit(const Sample& ready) {
   const auto is_inside = [&](const Sample& sample) {
-    return sample.ready() && sample.arc && !mount_.IsOnLimit(sample.arc->direction);
+    return sample.ready() && sample.arc && !mount_.At(sample.time).IsOnLimit(sample.arc->direction);
   };
   if (ready.time == first_ || is_inside(ready)) return ready;
   Sample inside = SampleAt(ready.time + kShortestChance / 20);

@@ -28,6 +28,7 @@ class LaunchSearch {
   // `shot`, `arcs` and `budget` must outlive the search.
   LaunchSearch(const Shot& shot, const ArcsOverTime& arcs, double fire_delay, Budget& budget);
 
+  // At the first launch.
   const Mount& mount() const { return mount_; }
   // Whether some launch may have had more arcs than were found.
   bool unfinished() const { return unfinished_ || budget_.spent(); }
@@ -62,6 +63,7 @@ class LaunchSearch {
   Sample SampleAt(double time);
   double NextOnGrid(const Sample& sample) const;
   double FineStep(double time) const;
+  double HullDegreesPerSecond() const { return Length(shot_.shooter.hull_degrees_per_second); }
   // The share of its distance by which the target moves, as seen from the pivot.
   double ShareMoved(const Sample& early, const Sample& late) const;
   std::optional<Sample> FirstReady(const Sample& early, const Sample& late, int guesses);

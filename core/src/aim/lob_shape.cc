@@ -41,14 +41,16 @@ ShapeFit::Fit ShapeFit::FitOf(const Arc& arc) const {
 ShapeFit::Fit ShapeFit::FitOfApex(const Arc& arc, double wanted) const {
   const Shot& shot = solver_.shot();
   const Vec3& up = shot.scene.compass().up();
-  Flight flight = FlightOf(shot, {arc.direction, arc.speed}, solver_.budget());
+  const Launcher& launcher = solver_.problem().launcher;
+  Flight flight(shot.model, launcher.Muzzle(arc.direction),
+                launcher.Velocity(arc.direction * arc.speed), solver_.budget());
   const double highest = HighestPoint(flight, up, arc.flight_time).y;
   const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
   solver_.budget().Spend(flight.work());
   double to_come = rising * rising / (-2 * Dot(shot.model.gravity, up));
   // A stepped velocity may still point up in the step that ends at the apex.
   if (shot.model.rule) to_come = std::max(0.0, to_come - rising * shot.model.rule->step);
-  const double size = wanted + Length(solver_.problem().target.position);
+  const double size = wanted + Length(solver_.problem().target.start.position);
   return {(highest + to_come - wanted) / size, to_come <= tolerance_ * size};
 }
 

@@ -10,6 +10,7 @@
 #include "aim/lob_shape.h"
 #include "aim/minimum_speed.h"
 #include "aim/onto_limits.h"
+#include "aim/parts.h"
 #include "aim/throw_survey.h"
 #include "aim/throw_zeros.h"
 #include "aim/turret.h"
@@ -53,7 +54,7 @@ Arcs Sorted(std::vector<Arc> found) {
 // directions differ. This gives those of them that lie on a limit and are permitted.
 std::vector<Arc> ShapedOnLimits(ThrowSolver& solver, const ThrowRange& range, const ShapeFit& fit,
                                 double launch_time) {
-  const Mount mount(solver.shot());
+  const Mount mount(solver.shot(), launch_time);
   std::vector<Arc> arcs;
   for (const Throw& thrown : FindThrowsOnLimits(solver, range, mount)) {
     if (!solver.CanGive(thrown) || !fit.HasShape(thrown.arc)) continue;
@@ -67,7 +68,7 @@ std::vector<Arc> ShapedOnLimits(ThrowSolver& solver, const ThrowRange& range, co
 // Searches all throws for those of the shape.
 LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_time) {
   const Shot& shot = solver.shot();
-  const Mount mount(shot);
+  const Mount mount(shot, launch_time);
   const ShapeFit fit(shape, solver);
   const std::function<double(const Arc&)> offset = [&](const Arc& arc) {
     return fit.OffsetOf(arc);
@@ -112,9 +113,8 @@ LobArcs FindByFlightTime(const Shot& shot, const ArcProblem& problem, const LobF
   // No later time matters, but to a cap that clips the throws.
   FlightModel model = shot.model;
   model.max_time = model.cap() > 0 ? std::min(model.max_time, 2 * time.seconds) : time.seconds;
-  const Shot until_then = {shot.scene,   model,       shot.weapon,
-                           shot.shooter, shot.target, shot.features};
-  const Mount mount(shot);
+  const Shot until_then = shot.With(model, shot.features);
+  const Mount mount(shot, launch_time);
   ThrowSolver direct(until_then, problem, budget);
   const std::optional<Throw> thrown = direct.AtTime(time.seconds);
   LobArcs lob;
@@ -156,10 +156,10 @@ LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, d
 Arcs SlowestInReachOfTurret(const Shot& shot, double top_speed, double launch_time,
                             Budget& budget) {
   Arcs arcs;
-  const std::optional<Weapon> weapon = Mount(shot).NarrowedTo(launch_time, shot.weapon);
+  const std::optional<Weapon> weapon =
+      Mount(shot, launch_time).NarrowedTo(launch_time, shot.weapon);
   if (!weapon || ArcProblemOf(shot, top_speed, launch_time).point_blank()) return arcs;
-  const Shot narrowed = {shot.scene,   shot.model,  *weapon,
-                         shot.shooter, shot.target, shot.features | Features{Feature::kAimLimits}};
+  const Shot narrowed = shot.With(*weapon, shot.features | Features{Feature::kAimLimits});
   const MinimumSpeed minimum = FindMinimumSpeed(narrowed, launch_time, top_speed, budget);
   if (minimum.usable) arcs.Add(*minimum.usable);
   if (!minimum.usable && minimum.unfinished) arcs.rest = Arcs::Rest::kUnknown;
@@ -193,6 +193,23 @@ Choice ChooseLobWithTurret(const Shot& shot, const LobShape& shape, Selection se
   return faster;
 }
 
+Choice ChooseLobAtPoint(const Shot& shot, const LobShape& shape, Selection selection,
+                        double top_speed, double fire_delay, Budget& budget) {
+  Choice choice;
+  if (ArcProblemOf(shot, top_speed, fire_delay).point_blank()) {
+    ChoosePointBlank(shot, MuzzleSpeedOf(shot.weapon), fire_delay, budget, choice);
+    return choice;
+  }
+  if (shot.features.Has(Feature::kTurnRate)) {
+    return ChooseLobWithTurret(shot, shape, selection, top_speed, fire_delay, budget);
+  }
+  const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, budget);
+  if (budget.spent()) return Choice(Outcome::kUndecided);
+  Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, budget,
+         choice);
+  return choice;
+}
+
 }  // namespace
 
 SpeedBounds SaneSpeedsOf(const Shot& shot) {
@@ -201,7 +218,8 @@ SpeedBounds SaneSpeedsOf(const Shot& shot) {
   // The larger of the terminal airspeed and that at which drag takes a tenth of it in a second, and
   // on top of that whatever the throw has to make up for.
   const double natural = std::max(model.terminal_airspeed, 0.1 / model.drag) +
-                         model.Airspeed(shot.launcher().inherited) + Length(shot.target.velocity);
+                         model.Airspeed(shot.LauncherAt(shot.weapon.fire_delay).inherited) +
+                         Length(shot.TargetAt(0).start.velocity);
   // Beyond 27 / drag, one step of 1/60 s would take about half of the speed.
   const double most = std::max(2 * natural, std::min(30 * natural, 27 / model.drag));
   return {std::min(10 * natural, most), most};
@@ -209,15 +227,11 @@ SpeedBounds SaneSpeedsOf(const Shot& shot) {
 
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
                  double fire_delay, Budget& budget) {
-  if (shot.features.Has(Feature::kTurnRate)) {
-    return ChooseLobWithTurret(shot, shape, selection, top_speed, fire_delay, budget);
-  }
-  const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, budget);
-  if (budget.spent()) return Choice(Outcome::kUndecided);
-  Choice choice;
-  Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, budget,
-         choice);
-  return choice;
+  const auto solve = [&](const Shot& at_point) {
+    return ChooseLobAtPoint(at_point, shape, selection, top_speed, fire_delay, budget);
+  };
+  if (!shot.features.Has(Feature::kTargetParts)) return solve(shot);
+  return ChooseAmongParts(shot, selection, top_speed, solve, budget);
 }
 
 }  // namespace vorhalt::internal

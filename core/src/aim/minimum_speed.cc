@@ -77,7 +77,7 @@ class MinimumSpeedSearch {
   MinimumSpeedSearch(ThrowSolver& solver, double launch_time,
                      const std::function<bool(const Arc&)>& has_shape)
       : shot_(solver.shot()),
-        mount_(shot_),
+        mount_(shot_, launch_time),
         launch_time_(launch_time),
         solver_(solver),
         has_shape_(has_shape) {}
@@ -258,7 +258,7 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
                               Budget& budget) {
   ArcProblem problem = ArcProblemOf(shot, 0, launch_time);
   const Motion apart =
-      problem.target.RelativeTo({{}, problem.launcher.inherited, shot.model.gravity});
+      problem.target.start.RelativeTo({{}, problem.launcher.inherited, shot.model.gravity});
   const double distance = Length(apart.position);
   // This is enough in vacuum.
   const double likely = std::sqrt(2 * distance * Length(apart.acceleration)) +

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "math/elementary.h"
 
@@ -20,8 +21,9 @@ double Slowness(const std::optional<double>& rate) { return rate ? 1 / *rate : 0
 
 }  // namespace
 
-Mount::Mount(const Shot& shot)
-    : hull_(shot.scene.compass().TurnedBy(shot.shooter.hull_orientation)),
+Mount::Mount(const Shot& shot, double time)
+    : shot_(&shot),
+      hull_(shot.HullAt(time)),
       limited_(shot.features.Has(Feature::kAimLimits)),
       yaw_limited_(shot.weapon.min_yaw_degrees || shot.weapon.max_yaw_degrees),
       min_{shot.weapon.min_elevation_degrees.value_or(-90),
@@ -35,6 +37,12 @@ Mount::Mount(const Shot& shot)
   if (present_.yaw_degrees < min_.yaw_degrees || present_.yaw_degrees > max_.yaw_degrees) {
     present_.yaw_degrees = Near(present_.yaw_degrees, (min_.yaw_degrees + max_.yaw_degrees) / 2);
   }
+}
+
+Mount Mount::At(double time) const {
+  Mount mount = *this;
+  if (shot_->shooter.hull_degrees_per_second != Vec3{}) mount.hull_ = shot_->HullAt(time);
+  return mount;
 }
 
 Angles Mount::PoseOf(const Vec3& direction) const {
@@ -117,6 +125,36 @@ double Mount::TurnTime(const Angles& from, const Angles& to) const {
   return std::max(
       std::abs(to.elevation_degrees - from.elevation_degrees) * slowness_.elevation_degrees,
       YawTurn(from.yaw_degrees, to.yaw_degrees) * slowness_.yaw_degrees);
+}
+
+// On a hull that turns, the barrel chases the direction. It has caught up by its longest turn at
+// the latest, and steps of a few degrees find the first time.
+std::optional<Launch> Mount::LaunchToward(const Launch& wanted) const {
+  constexpr double kStepDegrees = 10;
+  constexpr int kMostSteps = 100;
+  const auto lateness = [&](double time) {
+    const Mount then = At(time);
+    return TurnTime(present_, then.PoseOf(then.Clamp(wanted.direction))) - time;
+  };
+  double time = wanted.time;
+  const double rate = Length(shot_->shooter.hull_degrees_per_second);
+  if (shot_->features.Has(Feature::kTurnRate) && rate == 0) {
+    time = std::max(time, lateness(0));
+  } else if (shot_->features.Has(Feature::kTurnRate)) {
+    const double step = std::clamp(kStepDegrees / rate, LongestTurn() / kMostSteps, LongestTurn());
+    double early = time;
+    while (time < LongestTurn() && lateness(time) > 0) early = std::exchange(time, time + step);
+    while (time - early > 1e-9 * time) {
+      const double middle = (early + time) / 2;
+      (lateness(middle) > 0 ? early : time) = middle;
+    }
+  }
+  Vec3 direction = At(time).Clamp(wanted.direction);
+  if (shot_->scene.planar()) {
+    if (std::abs(direction.z) > 1e-12) return std::nullopt;
+    direction.z = 0;
+  }
+  return Launch{direction, wanted.speed, time};
 }
 
 double Mount::LongestTurn() const {

@@ -34,7 +34,11 @@ struct AimLimit {
 
 class Mount {
  public:
-  explicit Mount(const Shot& shot);
+  // With the hull as it is at this time. `shot` must outlive the mount.
+  Mount(const Shot& shot, double time);
+
+  // The same at another time.
+  Mount At(double time) const;
 
   const Compass& hull() const { return hull_; }
   // The limits, on the hull.
@@ -60,8 +64,10 @@ class Mount {
   // For a yaw it does so on the opposite heading too.
   double OffsetFrom(const AimLimit& limit, const Vec3& direction) const;
 
+  // The first launch from wanted.time on at which the barrel can have the permitted direction that
+  // is nearest to the wanted one. Empty if that leaves the plane of a planar world.
+  std::optional<Launch> LaunchToward(const Launch& wanted) const;
   // Seconds from the present aim.
-  double TurnTime(const Vec3& direction) const { return TurnTime(present_, PoseOf(direction)); }
   double LongestTurn() const;
   Shortfall ShortfallOf(const TimedAim& aim) const;
 
@@ -81,6 +87,7 @@ class Mount {
   // Negative within the limits.
   double DegreesBeyondLimits(const Angles& pose) const;
 
+  const Shot* shot_;
   Compass hull_;
   bool limited_;
   bool yaw_limited_;

@@ -1,15 +1,16 @@
 #include "aim/near_miss.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "aim/cheaper_model.h"
 #include "aim/choice.h"
 #include "aim/closest_shot.h"
 #include "aim/landing.h"
+#include "aim/nearest_approach.h"
 #include "aim/required_speed.h"
 #include "collide/sweep.h"
 #include "math/roots.h"
-#include "solve/general/shooting.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -17,44 +18,6 @@ namespace {
 // In the open, the closest shot is where the target is nearest the boundary of the reachable set.
 // If a limit, cover or the turret stands in the way of that shot, a search over directions takes
 // over.
-
-constexpr int kMaxQueries = 400;
-// Newton steps on the direction, at one flight time.
-constexpr int kMaxSteerings = 20;
-
-// Conservative advancement, with steps that cannot hide a gap below the least so far.
-Proximity NearestApproach(const FlightModel& model, const ArcProblem& problem, Budget& budget) {
-  ShootingSolver shooting(model, problem);
-  Proximity best = shooting.Read({});
-  const auto read = [&](double time) {
-    Proximity proximity;
-    for (int steering = 0; steering < kMaxSteerings && !shooting.exhausted(); ++steering) {
-      if (TrialFlight* trial = shooting.Prepare(time)) FlyTrial(model, *trial, budget);
-      proximity = shooting.Read({.time = time, .margin = best.gap});
-      if (proximity.side != Proximity::Side::kUnsure && proximity.direction_error < 1e-5) break;
-    }
-    // A direction that has not converged makes the gap look smaller than it is.
-    const bool sound =
-        proximity.side == Proximity::Side::kOutside && proximity.direction_error < 1e-2;
-    if (sound && proximity.gap < best.gap) best = proximity;
-    return proximity;
-  };
-
-  Proximity last = shooting.Read({.margin = best.gap});
-  for (int count = 0; count < kMaxQueries && last.time < model.max_time; ++count) {
-    if (last.gap_rate >= 0 && last.time + last.safe_step > model.max_time) break;
-    const Proximity next = read(std::min(last.time + last.safe_step, model.max_time));
-    if (next.side != Proximity::Side::kOutside) break;
-    if (last.gap_rate < 0 && next.gap_rate > 0) {
-      FindZero([&](double time) { return time > 0 ? read(time).gap_rate : last.gap_rate; },
-               {last.time, last.gap_rate}, {next.time, next.gap_rate},
-               (model.is_linear() ? 1e-10 : 1e-5) * next.time);
-    }
-    last = next;
-  }
-  budget.Spend(shooting.work());
-  return best;
-}
 
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
@@ -88,12 +51,16 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
 }  // namespace
 
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double top_speed, Budget& budget) {
-  const TriedShot tried = FindClosestShot(shot, budget);
+  const std::vector<Vec3>& points = shot.target.aim_points;
+  Shot at_best = shot;
+  if (!points.empty()) at_best.aim_offset = points.front();
+  const TriedShot tried = FindClosestShot(at_best, budget);
   // The limits of a planar world's weapon may permit no direction in its plane.
   if (tried.closest.y == kInfinity) return std::nullopt;
   NearMiss miss = {AimOf(shot, {tried.launch, tried.closest.x}), tried.closest.y};
   const Vec3 position = FlightOf(shot, tried.launch, budget).SkipTo(tried.closest.x).position;
   miss.aim.hit_position = shot.InWorld(position, tried.launch.time);
+  if (!points.empty()) miss.aim.aim_point = 0;
   miss.required_muzzle_speed = FindRequiredSpeed(shot, top_speed, budget);
   return miss;
 }

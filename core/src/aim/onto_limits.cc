@@ -27,7 +27,7 @@ struct Attempt {
 Attempt FlyTurned(const Shot& shot, const Arc& arc, const Vec3& direction, double launch_time,
                   FlightTime flight_time, Budget& budget) {
   Arc turned = {arc.flight_time, direction, arc.speed};
-  const Motion target = shot.TargetAt(launch_time);
+  const TargetTrack target = shot.TargetAt(launch_time);
   const Flight launched = FlightOf(shot, {direction, arc.speed, launch_time}, budget);
   Flight flight = launched;
   if (flight_time == FlightTime::kFree) {
@@ -78,7 +78,7 @@ Arc OntoLimits(const Shot& shot, const Mount& mount, const Arc& arc, double laun
 }
 
 Arcs OntoLimits(const Shot& shot, const Arcs& arcs, double launch_time, Budget& budget) {
-  const Mount mount(shot);
+  const Mount mount(shot, launch_time);
   Arcs moved = arcs;
   moved.count = 0;
   for (const Arc& found : arcs.found()) {

@@ -45,16 +45,15 @@ std::optional<double> OverOpenGround(const Shot& shot, double top_speed, Budget&
   const std::optional<FlightModel> cheaper =
       shot.scene.has_cover() ? CheaperModel(shot) : std::nullopt;
   const FlightModel& model = cheaper ? *cheaper : shot.model;
-  const Shot rough = {shot.scene,  model,
-                      shot.weapon, shot.shooter,
-                      shot.target, shot.features.Without({Feature::kSteps}) | model.features};
+  const Shot rough = shot.With(model, shot.features.Without({Feature::kSteps}) | model.features);
   const MinimumSpeed minimum = FindMinimumSpeed(rough, shot.weapon.fire_delay, top_speed, budget);
   if (!minimum.usable || !minimum.of_all || minimum.usable->speed > minimum.of_all->speed ||
       minimum.unfinished) {
     return std::nullopt;
   }
   const Arc& arc = *minimum.usable;
-  if (cheaper && !IsCheaperModelClose(shot, {arc.direction, arc.speed}, arc.flight_time)) {
+  if (cheaper && !IsCheaperModelClose(shot, {arc.direction, arc.speed, shot.weapon.fire_delay},
+                                      arc.flight_time)) {
     return std::nullopt;
   }
   return cheaper && !model.is_linear() ? Polish(shot, arc, top_speed, budget) : arc.speed;
@@ -64,14 +63,13 @@ bool HitsAt(double speed, const Shot& shot, Budget& budget) {
   Weapon weapon = shot.weapon;
   weapon.charge = 1;
   weapon.muzzle_speed = speed;
-  const Shot stronger = {shot.scene,   shot.model,  weapon,
-                         shot.shooter, shot.target, shot.features.Without({Feature::kLaterArcs})};
+  const Shot stronger = shot.With(weapon, shot.features.Without({Feature::kLaterArcs}));
   return SolveShot(stronger, Selection::kEarliest, budget).outcome == Outcome::kHit;
 }
 
-// A turret also waits for a target to come nearer, so it may hit with less than `enough`, which is
-// the speed for its first launch. This bisects from there down to the weapon's own speed.
-double LeastWithWaiting(const Shot& shot, double enough, Budget& budget) {
+// A turret also waits for a target to come nearer, and one part of a target may be nearer than the
+// best. So less than `enough` may do. This bisects from there down to the weapon's own speed.
+double LeastBelow(const Shot& shot, double enough, Budget& budget) {
   constexpr double kPrecision = 1e-3;
   double slow = MuzzleSpeedOf(shot.weapon);
   double fast = enough * (1 - 3 * kPrecision);
@@ -96,7 +94,9 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
     if (const auto speed = OverOpenGround(shot, top_speed, budget)) {
       // Where the cap clips the launch, a faster throw need not fly any farther.
       const double cap = shot.model.cap();
-      const bool clipped = cap > 0 && *speed + Length(shot.launcher().inherited) > 0.99 * cap;
+      const bool clipped =
+          cap > 0 &&
+          *speed + Length(shot.LauncherAt(shot.weapon.fire_delay).inherited) > 0.99 * cap;
       const double least = raised(*speed, SpareFor(shot.model));
       if (!clipped || HitsAt(least, shot, budget)) return least;
     }
@@ -111,7 +111,9 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
   for (const double spare : {SpareFor(shot.model), 1e-6, 0.0, 1e-4, 1e-3, 1e-2, 0.1}) {
     const double speed = raised(least.chosen->launch.speed, spare);
     if (HitsAt(speed, shot, budget)) {
-      return shot.features.Has(Feature::kTurnRate) ? LeastWithWaiting(shot, speed, budget) : speed;
+      return shot.features.HasAny({Feature::kTurnRate, Feature::kTargetParts})
+                 ? LeastBelow(shot, speed, budget)
+                 : speed;
     }
     if (budget.spent()) break;
   }

@@ -14,6 +14,8 @@ namespace {
 // follows the curve by speed for as long as the cap holds it, and then by flight time to the next.
 
 constexpr std::size_t kMaxThrowsInRange = 2000;
+// On a curve, each corner and each bend adds some.
+constexpr std::size_t kMaxThrowsOnCurve = kMaxThrowsInRange + std::size_t{3} * kMaxPathPoints;
 
 // The curve has a corner where the cap begins to clip the launch, and a shape may have its extreme
 // there. Empty if that is not between the two.
@@ -72,9 +74,21 @@ ThrowRange WalkBySpeed(ThrowSolver& solver, const Arc& top) {
   return range;
 }
 
+// The longest step that leaves a sample on each corner of the target's curve, and one between two
+// corners. On a turn, the target strays from its parabola by only a small share of `line`.
+double StepOnCurve(const TargetTrack& target, const Throw& thrown) {
+  if (target.curve == nullptr) return kInfinity;
+  const double left = target.PieceFrom(thrown.time(), 1e-3 * Length(thrown.line)).duration;
+  const PiecewiseCurve* pieces = target.curve->piecewise();
+  if (pieces == nullptr) return left;
+  const Piece piece = pieces->PieceOf(pieces->IndexAt(target.launch_time + thrown.time()));
+  return left > 0.6 * piece.duration ? left / 2 : left;
+}
+
 // Each step at most doubles the time, and changes the line by about a quarter.
 ThrowRange WalkByTime(ThrowSolver& solver, const Arc& from, double until) {
   ThrowRange range = {solver.ThrowOf(from)};
+  const TargetTrack& target = solver.problem().target;
   const double width = until - from.flight_time;
   double step = 1e-3 * std::min(from.flight_time, width);
   while (width > 0 && range.back().time() + step < until - 1e-3 * width) {
@@ -84,8 +98,8 @@ ThrowRange WalkByTime(ThrowSolver& solver, const Arc& from, double until) {
     range.push_back(*thrown);
     const double time = thrown->time();
     const double slow = Length(thrown->line) / (4 * Length(thrown->line_rate) + kTiny);
-    step = std::min({time, std::max(slow, 1e-4 * time), width / 4});
-    if (range.size() == kMaxThrowsInRange) {
+    step = std::min({time, std::max(slow, 1e-4 * time), width / 4, StepOnCurve(target, *thrown)});
+    if (range.size() == (target.curve != nullptr ? kMaxThrowsOnCurve : kMaxThrowsInRange)) {
       solver.SetUnfinished();
       return range;
     }

@@ -26,7 +26,7 @@ ThrowSolver::ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& bu
       budget_(budget) {}
 
 bool ThrowSolver::CanGive(const Throw& thrown) const {
-  return thrown.arc.speed >= 0 && thrown.arc.speed <= problem_.speed;
+  return thrown.possible && thrown.arc.speed >= 0 && thrown.arc.speed <= problem_.speed;
 }
 
 Throw ThrowSolver::ThrowOf(const Arc& arc) const {
@@ -88,8 +88,12 @@ std::optional<Throw> ThrowSolver::AtTime(double time, const Throw& near) {
   if (model().is_linear()) {
     // The reachable set is a sphere, so the aim is the line from its centre.
     const SphereView view = ViewFromSphere(model(), problem_, time);
-    const double speed = (Length(view.position) - barrel) / view.linear.glide;
-    thrown = {{time, Unit(view.position), speed}, view.position, view.velocity};
+    const Launcher::Line line = problem_.launcher.LineThrough(view.position);
+    const double speed = (line.length - barrel) / view.linear.glide;
+    thrown = {.arc = {time, line.direction, speed},
+              .line = view.position,
+              .line_rate = view.velocity,
+              .possible = line.possible};
     const Vec3 launch = problem_.launcher.Velocity(thrown->arc.direction * std::max(speed, 0.0));
     if (time > sphere_until_ && !StaysBelowCap(model(), launch, view.linear)) {
       const bool near_is_better = std::abs(time - near.time()) < 0.05 * time && near.arc.speed > 0;
@@ -125,6 +129,7 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
   const double barrel = problem_.launcher.barrel;
   const double longest = barrel + problem_.speed * (1 + kOverspeed / 2) * time;
   const Motion target = problem_.target.From(time);
+  const Launcher& launcher = problem_.launcher;
   const auto throw_of = [&](const Vec3& line) {
     return Throw{{time, Unit(line), (Length(line) - barrel) / time}, line};
   };
@@ -152,30 +157,37 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
       // No weapon has such a speed, so the line is just that from a dropped shot. Flown backwards
       // from the muzzle, drag would leave a hole about that shot which no throw reaches.
       line = target.position - trial.position;
+      if (launcher.has_offset()) {
+        const Launcher::Line through = launcher.LineThrough(line);
+        line = through.direction * through.length;
+      }
       if (Length(line) > barrel) continue;
       return Throw{throw_of(line).arc, line, target.velocity - trial.velocity};
     }
 
     // A change of the line turns the barrel, and the rest of it changes the muzzle velocity.
     const double length = Length(line) + kTiny;
+    const double reach = barrel + arc.speed * trial.jacobian.Trace() / 3;
     const auto effect = [&](const Vec3& change) {
       const Vec3 turn = Across(change, arc.direction) * (barrel / length);
-      return trial.jacobian.Times(change - turn) / time + turn;
+      return trial.jacobian.Times(change - turn) / time + turn +
+             launcher.OffsetChange(arc.direction, Across(change, arc.direction) / length, reach);
     };
     const Matrix axes;
     const Matrix jacobian = {effect(axes.x), effect(axes.y), effect(axes.z)};
     const Matrix inverse = Regularized(jacobian).InverseTransposed();
-    const Vec3 miss = target.position - trial.position - arc.direction * barrel;
+    const Vec3 miss = target.position - trial.position - launcher.Muzzle(arc.direction);
     const Vec3 change = inverse.TransposedTimes(miss);
     // The second derivative over the first, per unit of the line's length.
-    const double bending = Nonlinearity(model(), trial) / time + barrel / Square(length);
+    const double bending = Nonlinearity(model(), trial) / time +
+                           (barrel + std::sqrt(launcher.offset_squared())) / Square(length);
     const double tolerance = kShootingTolerance * trial.reach;
     const double neglected =
         Length(miss - jacobian.Times(change)) + jacobian.Trace() * Dot(change, change) * bending;
     const Arc next = throw_of(line + change).arc;
     // The last step needs no flight to confirm it, if its second-order term is small.
-    const bool settles =
-        neglected <= tolerance / 16 && !trial.capped && !ExcessOverCap(next.direction * next.speed);
+    const bool settles = neglected <= tolerance / 16 && !trial.capped && !launcher.has_offset() &&
+                         !ExcessOverCap(next.direction * next.speed);
     if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
       Throw thrown = throw_of(settles ? line + change : line);
       thrown.line_rate =
@@ -221,7 +233,8 @@ std::optional<Throw> ThrowSolver::AtSpeed(double speed, const Throw& near) {
     const Vec3 miss = target.position - trial.position - problem_.launcher.Muzzle(arc.direction);
     const Matrix axes = AxesAbout(arc.direction);
     const auto effect = [&](const Vec3& turn) {
-      return trial.jacobian.Times(turn) * speed + problem_.launcher.Muzzle(turn);
+      return trial.jacobian.Times(turn) * speed + turn * problem_.launcher.barrel +
+             problem_.launcher.OffsetChange(arc.direction, turn, trial.reach);
     };
     const Matrix jacobian = {effect(axes.x), effect(axes.y), trial.velocity - target.velocity};
     const double share = Length(miss) / (trial.reach + kTiny);

@@ -25,6 +25,8 @@ struct Throw {
   bool by_speed = false;
   // For those: whether the target is leaving the reachable set at this arc.
   bool leaving = false;
+  // False where no aim gets there, as in Launcher::Line.
+  bool possible = true;
 
   double time() const { return arc.flight_time; }
   // What tells it from its neighbours.

@@ -27,7 +27,8 @@ bool AddCandidates(const Shot& shot, bool earliest_only, double fire_delay, Laun
     const std::optional<Chance> chance = search.FirstChance(rank);
     if (budget.spent()) break;
     if (chance) {
-      const auto candidate = Judge(shot, search.mount(), chance->arc, chance->launch_time, budget);
+      const auto candidate = Judge(shot, search.mount().At(chance->launch_time), chance->arc,
+                                   chance->launch_time, budget);
       if (!candidate) break;
       if (!IsOvertaken(*candidate, candidates)) candidates.push_back(*candidate);
       if (earliest_only && rank == 0 && candidate->usable() && !search.MayHaveRival(*chance)) break;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <string>
 #include <vector>
 
 #include "aim/intercept.h"
 #include "api/batch_row.h"
 #include "api/prepare.h"
 #include "check/group.h"
+#include "check/target.h"
 #include "solve/fast/kernels.h"
 
 namespace vorhalt {
@@ -28,6 +30,9 @@ const Kernel* ColumnKernelFor(Features features) {
   return kernel != nullptr && kernel->reads_columns ? kernel : nullptr;
 }
 
+// A row with one of these shares no search with others.
+constexpr Features kSolvedAlone = {Feature::kTargetCurve, Feature::kTargetParts};
+
 // Takes a group's rows through checks, search and choice, kBlockSize at a time.
 class GroupSolver {
  public:
@@ -41,7 +46,7 @@ class GroupSolver {
         wants_launches_(!aims.launch_positions.empty() || !aims.launch_velocities.empty() ||
                         !aims.launch_times.empty()),
         wants_details_(!aims.hull_angles.empty() || !aims.hit_positions.empty() ||
-                       !aims.hindrances.empty()) {}
+                       !aims.hindrances.empty() || !aims.aim_points.empty()) {}
 
   // Returns the error of the first invalid row.
   std::optional<Error> Solve(std::size_t begin, std::size_t end) {
@@ -114,8 +119,18 @@ class GroupSolver {
     Checker check(setup_.scene().planar());
     check.Range("charge", reader.charge(), kMinCharge, kMaxCharge);
     check.Range("fire_delay", row.fire_delay, 0, kMaxTime);
-    setup_.CheckShot(row.shooter, row.target, reader.speed(),
-                     group_.charges.empty() ? "weapon.muzzle_speed" : "charge", check);
+    const std::int32_t path_index = reader.path_index();
+    setup_.CheckShot(row.shooter, row.target,
+                     {reader.speed(), group_.charges.empty() ? "weapon.muzzle_speed" : "charge",
+                      row.fire_delay, path_index != kNoPath},
+                     check);
+    const TimedPath* path = path_index != kNoPath && check.ok()
+                                ? CheckedPath(path_index, row.target.position, check)
+                                : nullptr;
+    if (check.ok() && (path != nullptr || FeaturesOf(row.target).HasAny(kSolvedAlone))) {
+      SolveAlone(row, reader, path);
+      return rows_.pop_back();
+    }
     if (check.ok()) {
       problems_.push_back(
           ArcProblemOf(setup_.ShotOf(row.shooter, row.target), reader.speed(), row.fire_delay));
@@ -127,11 +142,41 @@ class GroupSolver {
     WriteDetails(index, {}, Hindrance::kUnspecified);
   }
 
+  // Null if the row is refused.
+  const TimedPath* CheckedPath(std::int32_t index, const Vec3& start, Checker& check) {
+    if (index < 0 || index >= std::ssize(group_.paths)) {
+      check.Fail("target.path", "is " + Text(index) + "; the batch has " +
+                                    std::to_string(group_.paths.size()) +
+                                    " paths, and -1 stands for none");
+      return nullptr;
+    }
+    const TimedPath* path = &group_.paths[index];
+    if (check.planar()) path = &(flat_path_ = OntoPlane(*path));
+    Checker inside(check.planar());
+    CheckPath(*path, start, "", inside);
+    if (inside.ok()) return path;
+    check.Fail("target.path", "is " + Text(index) + ", and paths[" + Text(index) + "]" +
+                                  inside.Take().value_or(Error{}).Message());
+    return nullptr;
+  }
+
+  void SolveAlone(const Row& row, const RowReader& reader, const TimedPath* path) {
+    if (!row_weapon_) row_weapon_ = group_.weapon;
+    row_weapon_->charge = reader.charge();
+    row_weapon_->fire_delay = row.fire_delay;
+    const TargetMotion motion(setup_.scene(), row.shooter, row.target, path, budget_);
+    const Shot of_group = setup_.ShotOf(row.shooter, row.target, motion.curve());
+    const Shot shot = of_group.With(*row_weapon_, of_group.features);
+    const Choice choice = SolveShot(shot, group_.selection, budget_);
+    if (motion.gave_up()) return Write(row.index, shot, Choice(Outcome::kUndecided));
+    Write(row.index, shot, choice);
+  }
+
   // Rows whose first arc is of no use stay in the block for a second round, with all their arcs.
   void SolveBlock() {
     for (Wanted wanted = FirstWanted(features_); !rows_.empty(); wanted = Wanted::kAll) {
-      FindArcs(setup_.model(), features_, problems_, wanted, std::span(arcs_).first(rows_.size()),
-               budget_);
+      FindArcs(setup_.model(), features_.Without(kSolvedAlone), problems_, wanted,
+               std::span(arcs_).first(rows_.size()), budget_);
       std::size_t kept = 0;
       for (std::size_t i = 0; i < rows_.size(); ++i) {
         if (Answer(rows_[i], problems_[i], arcs_[i])) continue;
@@ -149,12 +194,15 @@ class GroupSolver {
     if (!ChooseIntercept(shot, group_.selection, problem, arcs, row.fire_delay, budget_, choice_)) {
       return false;
     }
-    Write(row.index, ShotAnswerOf(shot, choice_));
-    if (wants_details_) {
-      WriteDetails(row.index, choice_.chosen ? AimOf(shot, *choice_.chosen) : Aim{},
-                   choice_.HindranceOfPreferred(group_.selection));
-    }
+    Write(row.index, shot, choice_);
     return true;
+  }
+
+  void Write(std::size_t index, const Shot& shot, const Choice& choice) const {
+    Write(index, ShotAnswerOf(shot, choice));
+    if (!wants_details_) return;
+    WriteDetails(index, choice.chosen ? AimOf(shot, *choice.chosen) : Aim{},
+                 choice.HindranceOfPreferred(group_.selection));
   }
 
   void Write(std::size_t index, const ShotAnswer& answer) const {
@@ -179,6 +227,7 @@ class GroupSolver {
     }
     if (!aims_.hit_positions.empty()) Store(aims_.hit_positions, index, aim.hit_position);
     if (!aims_.hindrances.empty()) aims_.hindrances[index] = hindrance;
+    if (!aims_.aim_points.empty()) aims_.aim_points[index] = aim.aim_point.value_or(kNoAimPoint);
   }
 
   const WeaponSetup& setup_;
@@ -194,6 +243,9 @@ class GroupSolver {
   std::vector<ArcProblem> problems_;
   std::vector<Arcs> arcs_;
   Choice choice_;
+  // For the row that is being solved alone: its weapon, and its path in a planar world.
+  std::optional<Weapon> row_weapon_;
+  TimedPath flat_path_;
   std::optional<Error> first_error_;
 };
 
@@ -201,7 +253,7 @@ class GroupSolver {
 void CheckCommonSpeed(const ShotGroup& group, const FlightModel& model, Checker& check) {
   if (!group.charges.empty()) return;
   const double speed = MuzzleSpeedOf(group.weapon);
-  if (group.shooter_velocities.empty()) {
+  if (group.shooter_velocities.empty() && !FeaturesOf(group).Has(Feature::kMovingMount)) {
     CheckSpeed("weapon.muzzle_speed", speed, model, {}, Purpose::kAiming, check);
   } else {
     CheckSpeedForAnyShooter("weapon.muzzle_speed", speed, model, check);

@@ -29,13 +29,29 @@ class RowReader {
     if (!group_.present_aims.empty()) {
       shooter.present_aim = {group_.present_aims[2 * row_], group_.present_aims[2 * row_ + 1]};
     }
+    shooter.acceleration = Vector(group_.shooter_accelerations);
+    shooter.hull_degrees_per_second = Vector(group_.hull_turns);
+    shooter.mount_offset = Vector(group_.mount_offsets);
     return shooter;
   }
 
+  // It may be out of range.
+  std::int32_t path_index() const {
+    return group_.target_paths.empty() ? kNoPath : group_.target_paths[row_];
+  }
+
+  // Without its path, which many rows may share.
   Target target() const {
-    return {Vector(group_.target_positions), Vector(group_.target_velocities),
-            Vector(group_.target_accelerations), group_.target_radius,
-            Obstacle(group_.target_own_obstacles)};
+    return {Vector(group_.target_positions),
+            Vector(group_.target_velocities),
+            Vector(group_.target_accelerations),
+            group_.target_radius,
+            Obstacle(group_.target_own_obstacles),
+            std::nullopt,
+            Vector(group_.target_turns),
+            group_.target_standing_height,
+            group_.target_aim_points,
+            group_.target_any_part};
   }
 
  private:

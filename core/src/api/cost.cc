@@ -19,12 +19,14 @@ constexpr double kMicrosecond = 1e-6;
 constexpr double kSetupTime = kMicrosecond;
 // One shot that no kernel supports.
 constexpr double kGeneralSolverTime = 50 * kMicrosecond;
+constexpr double kGeneralSolverTimeInVacuum = 2 * kMicrosecond;
 
 // With no other features a shot is one quartic and a fixed number of tests.
-constexpr Features kBounded = {Feature::kGround, Feature::kAimLimits, Feature::kLaterArcs,
-                               Feature::kOwnObstacle, Feature::kHullPose};
+constexpr Features kBounded = {Feature::kGround,      Feature::kAimLimits, Feature::kLaterArcs,
+                               Feature::kOwnObstacle, Feature::kHullPose,  Feature::kMovingMount};
 // With no other features a shot is one search for its arcs, and one flight of each.
-constexpr Features kWide = kBounded | Features{Feature::kDrag, Feature::kDamping, Feature::kSteps};
+constexpr Features kWide = kBounded | Features{Feature::kDrag, Feature::kDamping, Feature::kSteps,
+                                               Feature::kTargetCurve, Feature::kBarrelOffset};
 
 bool HasTinySteps(const World& world) {
   return world.stepping && (world.stepping->steps_per_frame.value_or(1) > 8 ||
@@ -36,6 +38,9 @@ Cost CostOfShots(const World& world, Features features, double shots) {
   features = features | FeaturesOf(world);
   const internal::Kernel* kernel = internal::KernelForRequest(features);
   double time = kernel != nullptr ? kernel->typical_seconds : kGeneralSolverTime;
+  const bool in_vacuum = features.Without(internal::kAppliedToArcs)
+                             .Within({Feature::kTargetCurve, Feature::kBarrelOffset});
+  if (kernel == nullptr && in_vacuum) time = kGeneralSolverTimeInVacuum;
   // Beyond the quartic, the later arcs are left to the general solver.
   if (features.Has(Feature::kLaterArcs) && !features.Within(kBounded)) time *= 4;
   if (features.Has(Feature::kObstacles)) {
@@ -43,6 +48,8 @@ Cost CostOfShots(const World& world, Features features, double shots) {
   } else if (features.Has(Feature::kGround) || features.Has(Feature::kAimLimits)) {
     time = 2 * time + 0.4 * kMicrosecond;
   }
+  // Most take a few points, and a hidden target takes dozens.
+  if (features.Has(Feature::kTargetParts)) time *= 10;
   // The number of launch times that a turret tries.
   if (features.Has(Feature::kTurnRate)) time *= 8;
 

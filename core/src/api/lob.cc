@@ -15,9 +15,6 @@ constexpr CallRules kLobRules = {.muzzle_speed = MuzzleSpeed::kTopSpeed,
 LobAnswer Solve(const LobRequest& request, const Shot& shot, Budget& call_budget) {
   const double limit = MuzzleSpeedOf(shot.weapon);
   const double delay = shot.weapon.fire_delay;
-  if (ArcProblemOf(shot, limit, delay).point_blank()) {
-    return {Outcome::kPointBlank, AimOf(shot, PointBlank(shot, limit, delay))};
-  }
   const SpeedBounds bounds = limit > 0 ? SpeedBounds{limit, limit} : ThrowSpeedBounds(shot);
   // A turret repeats the whole search over flight times at each of dozens of launches.
   Budget budget(call_budget, shot.features.Has(Feature::kTurnRate) ? 2 * kMaxWork : kMaxWork);
@@ -25,10 +22,10 @@ LobAnswer Solve(const LobRequest& request, const Shot& shot, Budget& call_budget
     return ChooseLob(shot, request.shape, request.selection, speed, delay, budget);
   };
   Choice choice = up_to(bounds.usual);
-  if (choice.outcome != Outcome::kHit && bounds.most > bounds.usual) choice = up_to(bounds.most);
+  if (!choice.chosen && bounds.most > bounds.usual) choice = up_to(bounds.most);
   LobAnswer answer = {.outcome = choice.outcome,
                       .ruled_out = RuledOutOf(shot, choice.others),
-                      .max_muzzle_speed = bounds.most};
+                      .max_muzzle_speed = choice.outcome == Outcome::kPointBlank ? 0 : bounds.most};
   if (choice.chosen) answer.aim = AimOf(shot, *choice.chosen);
   return answer;
 }

@@ -1,6 +1,7 @@
 #include "api/planar.h"
 
 #include <cmath>
+#include <cstddef>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -23,6 +24,18 @@ void SnapDirection(Vec3& v) {
   const double in_plane = std::abs(v.x) + std::abs(v.y);
   if (std::abs(v.z) <= kPlanarSlack * in_plane) v.z = 0;
   if (in_plane <= kPlanarSlack * std::abs(v.z)) v.x = v.y = 0;
+}
+
+// In a planar world everything turns about z.
+void SnapTurn(Vec3& turn) {
+  Snap(turn.x, std::abs(turn.z));
+  Snap(turn.y, std::abs(turn.z));
+}
+
+// x, y, z in turn.
+void Snap(std::vector<double>& list) {
+  for (std::size_t i = 0; i + 2 < list.size(); i += 3)
+    Snap(list[i + 2], std::abs(list[i]) + std::abs(list[i + 1]));
 }
 
 void Snap(std::monostate /*none*/) {}
@@ -73,6 +86,9 @@ Shooter OntoPlane(Shooter shooter) {
   Snap(shooter.velocity);
   Snap(shooter.hull_orientation.x, 1);
   Snap(shooter.hull_orientation.y, 1);
+  Snap(shooter.acceleration);
+  SnapTurn(shooter.hull_degrees_per_second);
+  Snap(shooter.mount_offset);
   return shooter;
 }
 
@@ -80,7 +96,16 @@ Target OntoPlane(Target target) {
   Snap(target.position);
   Snap(target.velocity);
   Snap(target.acceleration);
+  SnapTurn(target.turn_degrees_per_second);
+  if (target.path) target.path = OntoPlane(*std::move(target.path));
+  for (Vec3& point : target.aim_points) Snap(point);
   return target;
+}
+
+TimedPath OntoPlane(TimedPath path) {
+  Snap(path.positions);
+  Snap(path.accelerations);
+  return path;
 }
 
 InterceptRequest OntoPlane(InterceptRequest request) {

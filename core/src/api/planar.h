@@ -17,6 +17,7 @@ World OntoPlane(World world);
 std::vector<Obstacle> OntoPlane(std::vector<Obstacle> obstacles);
 Shooter OntoPlane(Shooter shooter);
 Target OntoPlane(Target target);
+TimedPath OntoPlane(TimedPath path);
 
 InterceptRequest OntoPlane(InterceptRequest request);
 LobRequest OntoPlane(LobRequest request);

@@ -9,6 +9,7 @@
 
 #include "aim/lobs.h"
 #include "api/planar.h"
+#include "api/target_motion.h"
 #include "base/budget.h"
 #include "check/shot.h"
 #include "check/world.h"
@@ -38,19 +39,30 @@ class WeaponSetup {
   // Of the scene, the weapon, the selection and the options.
   Features features() const { return features_; }
 
-  // Checks a shooter and a target, and the speed at which that shooter fires. `speed_field` is
-  // named in a fault of the speed.
-  void CheckShot(const Shooter& shooter, const Target& target, double speed,
-                 std::string_view speed_field, Checker& check) const;
-  // The same at the weapon's own speed.
-  void CheckShot(const Shooter& shooter, const Target& target, Checker& check) const {
-    CheckShot(shooter, target, MuzzleSpeedOf(weapon_), "weapon.muzzle_speed", check);
-  }
+  // What a batch row has in place of the weapon's and the target's own.
+  struct RowFigures {
+    double speed = 0;
+    // Named in a fault of the speed.
+    std::string_view speed_field = {};
+    double fire_delay = 0;
+    // The caller checks what is in it.
+    bool has_path = false;
+  };
 
-  // For a shooter and a target that have passed CheckShot. The shot refers to both.
-  Shot ShotOf(const Shooter& shooter, const Target& target) const {
+  // Checks a shooter and a target, and the speed at which that shooter fires.
+  void CheckShot(const Shooter& shooter, const Target& target, const RowFigures& row,
+                 Checker& check) const;
+  // The same for a single call.
+  void CheckShot(const Shooter& shooter, const Target& target, Checker& check) const;
+
+  // For a shooter and a target that have passed CheckShot. The shot refers to both, and to the
+  // curve.
+  Shot ShotOf(const Shooter& shooter, const Target& target,
+              const TargetCurve* curve = nullptr) const {
+    Features features = features_ | FeaturesOf(shooter) | FeaturesOf(target);
     return {scene_,  *model_, weapon_,
-            shooter, target,  features_ | FeaturesOf(shooter) | FeaturesOf(target)};
+            shooter, target,  features.AddIf(curve != nullptr, Feature::kTargetCurve),
+            curve};
   }
 
  private:
@@ -66,6 +78,18 @@ SpeedBounds ThrowSpeedBounds(const Shot& shot);
 
 // Ends a call: reports its work, and returns an error if it was cancelled.
 std::optional<Error> FinishCall(const Budget& budget, const CallOptions& options);
+
+// For a call whose target could not be followed far enough.
+template <typename Answer>
+Result<Answer> GiveUp() {
+  if constexpr (requires(Answer answer) { answer.outcome; }) {
+    return Answer{.outcome = Outcome::kUndecided};
+  } else {
+    return Error{
+        "weapon.projectile.max_flight_time",
+        "is too long to follow a target with a standing_height through this world; lower it"};
+  }
+}
 
 // The parts that every single call has.
 struct CallParts {
@@ -85,12 +109,16 @@ Result<Answer> RunCall(const Scene& scene, const CallParts& parts, const CallOpt
   const WeaponSetup setup(scene, parts.weapon, parts.selection, parts.rules, options, check);
   if (check.ok()) setup.CheckShot(parts.shooter, parts.target, check);
   if (!check.ok()) return *check.Take();
-  const Shot shot = setup.ShotOf(parts.shooter, parts.target);
-  check_rest(shot, check);
-  if (!check.ok()) return *check.Take();
-
   Budget budget(options.cancel);
-  Result<Answer> answer = solve(shot, budget);
+  Result<Answer> answer = [&]() -> Result<Answer> {
+    const TargetMotion motion(scene, parts.shooter, parts.target, PathOf(parts.target), budget);
+    const Shot shot = setup.ShotOf(parts.shooter, parts.target, motion.curve());
+    check_rest(shot, check);
+    if (!check.ok()) return *check.Take();
+    Result<Answer> solved = solve(shot, budget);
+    if (motion.gave_up()) solved = GiveUp<Answer>();
+    return solved;
+  }();
   if (auto error = FinishCall(budget, options)) answer = *std::move(error);
   return answer;
 }

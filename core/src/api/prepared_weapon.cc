@@ -40,9 +40,11 @@ Result<ShotAnswer> PreparedWeapon::Solve(const Shooter& shooter, const Target& t
     Checker check(setup.scene().planar());
     setup.CheckShot(who, whom, check);
     if (!check.ok()) return *check.Take();
-    const internal::Shot shot = setup.ShotOf(who, whom);
     internal::Budget budget(nullptr);
-    return ShotAnswerOf(shot, SolveShot(shot, parts_->selection, budget));
+    const internal::TargetMotion motion(setup.scene(), who, whom, internal::PathOf(whom), budget);
+    const internal::Shot shot = setup.ShotOf(who, whom, motion.curve());
+    const internal::Choice choice = SolveShot(shot, parts_->selection, budget);
+    return motion.gave_up() ? ShotAnswer{Outcome::kUndecided} : ShotAnswerOf(shot, choice);
   };
   if (!setup.scene().planar()) return solve(shooter, target);
   return solve(internal::OntoPlane(shooter), internal::OntoPlane(target));

@@ -24,7 +24,7 @@ Launch LaunchOf(const TrajectoryRequest& request, const Shot& shot) {
     launch.direction = scene.compass().DirectionOf(std::get<Angles>(request.launch));
     if (scene.planar()) launch.direction.z = 0;
   }
-  launch.on_limit = Mount(shot).IsOnLimit(launch.direction);
+  launch.on_limit = Mount(shot, launch.time).IsOnLimit(launch.direction);
   return launch;
 }
 
@@ -74,7 +74,7 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
   trajectory.apex = state_at(flight, apex.x);
 
   if (request.target) {
-    const Motion target = shot.TargetAt(launch.time);
+    const TargetTrack target = shot.TargetAt(launch.time);
     flight = launched;
     const Point closest = ClosestPoint(flight, target, ending.time);
     flight = launched;
@@ -91,7 +91,8 @@ Result<Trajectory> Solve(const TrajectoryRequest& request, const Shot& shot, Bud
   // A shot in flight is one that inherits all of its velocity and gets none from the muzzle.
   const Shooter shooter = {shot.shooter.position, flying->velocity, shot.shooter.own_obstacle};
   const Weapon weapon = {.projectile = shot.weapon.projectile};
-  return Simulate(request, {shot.scene, shot.model, weapon, shooter, shot.target, shot.features},
+  return Simulate(request,
+                  {shot.scene, shot.model, weapon, shooter, shot.target, shot.features, shot.curve},
                   {}, budget);
 }
 

@@ -26,6 +26,16 @@ enum class Feature {
   // An engine's step rule, with its default damping and its speed cap.
   kSteps,
 
+  // These change where a shot has to go, or where it starts.
+  // A path, a turn or a body: the target is not on one parabola.
+  kTargetCurve,
+  // Aim points, or any part of the target. Each is a target of its own.
+  kTargetParts,
+  // The pivot accelerates or sits off the hull's centre, or the hull turns.
+  kMovingMount,
+  // The barrel is beside or above the pivot.
+  kBarrelOffset,
+
   // These decide which of the arcs that meet the target can be used.
   kGround,
   // Of the world or of a level, meshes too.
@@ -52,6 +62,7 @@ class Features {
   }
 
   constexpr bool Has(Feature feature) const { return (bits_ & BitOf(feature)) != 0; }
+  constexpr bool HasAny(Features others) const { return (bits_ & others.bits_) != 0; }
   // Whether `supported` lists every one of these.
   constexpr bool Within(Features supported) const { return (bits_ & ~supported.bits_) == 0; }
 
@@ -103,22 +114,30 @@ inline Features FeaturesOf(const Projectile& projectile) {
 inline Features FeaturesOf(const Weapon& weapon) {
   const auto& [muzzle_speed, projectile, charge, velocity_inheritance, barrel_length, fire_delay,
                spread_degrees, min_elevation, max_elevation, min_yaw, max_yaw, elevation_rate,
-               yaw_rate, clearance] = weapon;
+               yaw_rate, clearance, solid_barrel, side_offset, up_offset] = weapon;
   return FeaturesOf(projectile)
       .AddIf(min_elevation || max_elevation || min_yaw || max_yaw, Feature::kAimLimits)
-      .AddIf(elevation_rate || yaw_rate, Feature::kTurnRate);
+      .AddIf(elevation_rate || yaw_rate, Feature::kTurnRate)
+      .AddIf(side_offset != 0 || up_offset != 0, Feature::kBarrelOffset);
 }
 
 inline Features FeaturesOf(const Shooter& shooter) {
-  const auto& [position, velocity, own_obstacle, hull_orientation, present_aim] = shooter;
+  const auto& [position, velocity, own_obstacle, hull_orientation, present_aim, acceleration,
+               hull_turn, mount_offset] = shooter;
   return Features()
       .AddIf(own_obstacle.has_value(), Feature::kOwnObstacle)
-      .AddIf(hull_orientation != Quaternion{} || present_aim != Angles{}, Feature::kHullPose);
+      .AddIf(hull_orientation != Quaternion{} || present_aim != Angles{}, Feature::kHullPose)
+      .AddIf(acceleration != Vec3{} || hull_turn != Vec3{} || mount_offset != Vec3{},
+             Feature::kMovingMount);
 }
 
 inline Features FeaturesOf(const Target& target) {
-  const auto& [position, velocity, acceleration, radius, own_obstacle] = target;
-  return Features().AddIf(own_obstacle.has_value(), Feature::kOwnObstacle);
+  const auto& [position, velocity, acceleration, radius, own_obstacle, path, turn, standing_height,
+               aim_points, any_part] = target;
+  return Features()
+      .AddIf(own_obstacle.has_value(), Feature::kOwnObstacle)
+      .AddIf(path || turn != Vec3{} || standing_height, Feature::kTargetCurve)
+      .AddIf(!aim_points.empty() || any_part, Feature::kTargetParts);
 }
 
 inline Features FeaturesOf(Selection selection) {
@@ -130,11 +149,17 @@ inline Features FeaturesOf(Selection selection) {
 inline Features FeaturesOf(const ShotGroup& group) {
   const auto& [weapon, selection, shooter_positions, shooter_velocities, target_positions,
                target_velocities, target_accelerations, charges, fire_delays, target_radius,
-               shooter_own_obstacles, target_own_obstacles, hull_orientations, present_aims] =
-      group;
+               shooter_own_obstacles, target_own_obstacles, hull_orientations, present_aims,
+               target_paths, paths, target_turns, standing_height, aim_points, any_part,
+               shooter_accelerations, hull_turns, mount_offsets] = group;
   return (FeaturesOf(weapon) | FeaturesOf(selection))
       .AddIf(!shooter_own_obstacles.empty() || !target_own_obstacles.empty(), Feature::kOwnObstacle)
-      .AddIf(!hull_orientations.empty() || !present_aims.empty(), Feature::kHullPose);
+      .AddIf(!hull_orientations.empty() || !present_aims.empty(), Feature::kHullPose)
+      .AddIf(!target_paths.empty() || !target_turns.empty() || standing_height,
+             Feature::kTargetCurve)
+      .AddIf(!aim_points.empty() || any_part, Feature::kTargetParts)
+      .AddIf(!shooter_accelerations.empty() || !hull_turns.empty() || !mount_offsets.empty(),
+             Feature::kMovingMount);
 }
 
 }  // namespace vorhalt::internal

@@ -97,7 +97,7 @@ class AimSearch {
     if (!high_arc && !options_.baseline) return options_.flight_time;
     const Shot& shot = counter_.shot();
     ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
-    problem.target = {problem.target.position};
+    problem.target = {{problem.target.start.position}};
     const Arcs arcs =
         FindArcs(shot, problem, high_arc ? Wanted::kAll : Wanted::kFirst, counter_.budget());
     return arcs.count > 0 ? arcs.found().back().flight_time : options_.flight_time;
@@ -161,7 +161,7 @@ class AimSearch {
   }
 
   std::optional<Launch> LaunchToward(const Vec3& direction, double speed) const {
-    return counter_.ClampToMount({direction, speed, family_.earliest_launch});
+    return counter_.mount().LaunchToward({direction, speed, family_.earliest_launch});
   }
 
   // Multistart local search on the surrogate. A start is skipped if an earlier start or maximum

@@ -27,9 +27,10 @@ HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budge
       forecast_(forecast),
       budget_(budget),
       seed_(seed),
-      mount_(shot),
+      mount_(shot, shot.weapon.fire_delay),
       radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
-  const double fastest = MuzzleSpeedOf(shot.weapon) + Length(shot.launcher().inherited) +
+  const double fastest = MuzzleSpeedOf(shot.weapon) +
+                         Length(shot.LauncherAt(shot.weapon.fire_delay).inherited) +
                          Length(shot.model.gravity) * lead_time;
   radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead_time;
 }
@@ -50,7 +51,7 @@ Piece HitCounter::TargetPieceAt(SampledTrajectory& trajectory, double launch_tim
                                 double flight_time) const {
   Piece piece = trajectory.From(launch_time + flight_time, budget_);
   piece.motion.position = (shot_.target.position - shot_.shooter.position) -
-                          shot_.shooter.velocity * launch_time + piece.motion.position;
+                          shot_.PivotAt(launch_time).position + piece.motion.position;
   return piece;
 }
 
@@ -70,22 +71,11 @@ bool HitCounter::KeepsClearance(const Launch& launch, double flight_time) const 
   return !SweepAim(shot_.At(target), launch, flight_time, budget_).impact;
 }
 
-std::optional<Launch> HitCounter::ClampToMount(const Launch& wanted) const {
-  Launch launch = {mount_.Clamp(wanted.direction), wanted.speed, wanted.time};
-  if (shot_.scene.planar()) {
-    if (std::abs(launch.direction.z) > 1e-12) return std::nullopt;
-    launch.direction.z = 0;
-  }
-  if (shot_.features.Has(Feature::kTurnRate)) {
-    launch.time = std::max(launch.time, mount_.TurnTime(launch.direction));
-  }
-  return launch;
-}
-
 Launch HitCounter::WithAimError(const Launch& launch, double error_degrees, Random& random) const {
   if (error_degrees == 0) return launch;
-  return ClampToMount(
-             {PerturbDirection(launch.direction, error_degrees, random), launch.speed, launch.time})
+  return mount_
+      .LaunchToward(
+          {PerturbDirection(launch.direction, error_degrees, random), launch.speed, launch.time})
       .value_or(launch);
 }
 

@@ -60,10 +60,6 @@ class HitCounter {
   // Whether the shot keeps the weapon's clearance on its way to where it is at `flight_time`.
   bool KeepsClearance(const Launch& launch, double flight_time) const;
 
-  // The nearest launch that the mount's limits and turn rates allow, no earlier than `wanted`.
-  // Unset if its direction leaves the plane of a planar world.
-  std::optional<Launch> ClampToMount(const Launch& wanted) const;
-
   // `launch` with a normally distributed error on each axis, clamped to the mount's limits.
   Launch WithAimError(const Launch& launch, double error_degrees, Random& random) const;
 

@@ -36,7 +36,7 @@ AimSearchOptions InitialSearchOptions(const Shot& shot, const Choice& baseline, 
   } else if (!chosen && !baseline.others.empty()) {
     options.flight_time = baseline.others.front().flight_time;
   } else {
-    options.flight_time = Length(shot.TargetAt(shot.weapon.fire_delay).position) / speed;
+    options.flight_time = Length(shot.TargetAt(shot.weapon.fire_delay).start.position) / speed;
   }
   options.flight_time = std::clamp(options.flight_time, kMinTime, shot.model.max_time);
   if (chosen) {

@@ -82,22 +82,24 @@ class SampleAimSolver {
     Budget& budget = counter_.budget();
     budget.Spend(std::ssize(active) * kIterationWork);
     if (budget.spent()) return active.clear();
-    // A longer barrel shifts the whole flight along the aim, so the real flight falls short by as
-    // much.
-    const double barrel = shot_.weapon.barrel_length + family_.shortfall;
     for (std::size_t i = 0; i < active.size(); ++i) {
       const Motion& target = active[i]->target;
-      problems_[i] = {Motion{target.position, target.velocity}.From(-active[i]->aim.flight_time),
-                      {shot_.launcher().inherited, barrel},
+      const SampleAim& aim = active[i]->aim;
+      problems_[i] = {{Motion{target.position, target.velocity}.From(-aim.flight_time)},
+                      shot_.LauncherAt(aim.launch.time),
                       speed_};
+      // A longer barrel shifts the whole flight along the aim, so the real flight falls short by as
+      // much.
+      problems_[i].launcher.barrel += family_.shortfall;
     }
-    FindArcs(shot_.model, shot_.features, std::span(problems_).first(active.size()),
+    FindArcs(shot_.model, shot_.features.Without({Feature::kTargetCurve}),
+             std::span(problems_).first(active.size()),
              family_.high_arc ? Wanted::kAll : Wanted::kFirst,
              std::span(arcs_).first(active.size()), budget);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < active.size(); ++i) {
       block_work_ += arcs_[i].work;
-      if (!Update(arcs_[i], problems_[i].target, *active[i])) active[kept++] = active[i];
+      if (!Update(arcs_[i], problems_[i].target.start, *active[i])) active[kept++] = active[i];
     }
     active.resize(kept);
   }
@@ -119,9 +121,9 @@ class SampleAimSolver {
     aim.launch.direction = arc.direction;
     aim.flight_time = arc.flight_time;
     if (shot_.features.Has(Feature::kTurnRate)) {
-      const Mount& mount = counter_.mount();
-      aim.launch.time =
-          std::max(family_.earliest_launch, mount.TurnTime(mount.Clamp(arc.direction)));
+      const auto launch =
+          counter_.mount().LaunchToward({arc.direction, speed_, family_.earliest_launch});
+      if (launch) aim.launch.time = launch->time;
     }
     EvaluateTarget(iterate);
     const Vec3 error = iterate.target.position - tangent.PositionAt(arc.flight_time);
@@ -158,8 +160,8 @@ class SampleAimSolver {
     aim.miss_gradient_x = scaled_gradient(impact_axes.x);
     aim.miss_gradient_y = scaled_gradient(impact_axes.y);
 
-    aim.outside_limits =
-        counter_.mount().LimitBrokenBy(aim.launch.direction) != Hindrance::kUnspecified;
+    aim.outside_limits = counter_.mount().At(aim.launch.time).LimitBrokenBy(aim.launch.direction) !=
+                         Hindrance::kUnspecified;
     if (shot_.scene.has_cover() && !aim.outside_limits) {
       const Target target = counter_.TargetThrough(iterate.target, aim.launch.time, time);
       aim.blocked =

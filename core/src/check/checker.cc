@@ -56,6 +56,18 @@ void Checker::Direction(std::string_view field, const Vec3& v) {
   if (v == Vec3{}) Fail(field, "is (0, 0, 0); a direction must have some length");
 }
 
+void Checker::CheckTurn(std::string_view field, const Vec3& v) {
+  const double across = planar_ ? 0 : kMaxTargetTurnRate;
+  if (std::abs(v.x) <= across && std::abs(v.y) <= across && std::abs(v.z) <= kMaxTargetTurnRate)
+    return;
+  const std::string path(field);
+  Range(path + ".x", v.x, -kMaxTargetTurnRate, kMaxTargetTurnRate);
+  Range(path + ".y", v.y, -kMaxTargetTurnRate, kMaxTargetTurnRate);
+  Range(path + ".z", v.z, -kMaxTargetTurnRate, kMaxTargetTurnRate);
+  InPlane(path + ".x", v.x);
+  InPlane(path + ".y", v.y);
+}
+
 void Checker::FailRotation(std::string_view field, const Quaternion& q) {
   Fail(field, "is (" + Text(q.x) + ", " + Text(q.y) + ", " + Text(q.z) + ", " + Text(q.w) +
                   "); its length must be within " + Text(kRotationSlack) +

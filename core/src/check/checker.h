@@ -47,6 +47,11 @@ class Checker {
     if (!Fits(v, limit)) FailVector(field, v, limit);
   }
 
+  // A rate of turning in degrees a second. In a planar world it is about z.
+  void Turn(std::string_view field, const Vec3& v) {
+    if (v != Vec3{}) CheckTurn(field, v);
+  }
+
   // Of any finite length but zero.
   void Direction(std::string_view field, const Vec3& v);
 
@@ -66,6 +71,7 @@ class Checker {
   [[gnu::cold]] void FailRange(std::string_view field, double value, double low, double high);
   [[gnu::cold]] void FailVector(std::string_view field, const Vec3& v, double limit);
   [[gnu::cold]] void FailIndex(std::string_view field, int index, int obstacles);
+  void CheckTurn(std::string_view field, const Vec3& v);
   void FailRotation(std::string_view field, const Quaternion& q);
 
   bool planar_;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "check/target.h"
+
 namespace vorhalt::internal {
 namespace {
 
@@ -38,6 +40,11 @@ constexpr std::array kPlaces = {
     Place{"target.own_obstacle", "target_own_obstacles", 1},
     Place{"charge", "charges", 1},
     Place{"fire_delay", "fire_delays", 1},
+    Place{"shooter.acceleration", "shooter_accelerations", 3},
+    Place{"shooter.hull_degrees_per_second", "hull_turns", 3},
+    Place{"shooter.mount_offset", "mount_offsets", 3},
+    Place{"target.turn_degrees_per_second", "target_turns", 3},
+    Place{"target.path", "target_paths", 1},
 };
 
 std::string ColumnPath(const std::string& field, std::size_t row) {
@@ -48,13 +55,19 @@ std::string ColumnPath(const std::string& field, std::size_t row) {
     if (field.ends_with(".z")) index += 2;
     return std::string(place.column) + "[" + std::to_string(index) + "]";
   }
-  return field;
+  // What holds for every target of a group has the same name, with an underscore.
+  return field.starts_with("target.") ? "target_" + field.substr(field.find('.') + 1) : field;
 }
 
 }  // namespace
 
 void CheckGroup(const ShotGroup& group, const AimColumns& aims, Checker& check) {
   check.Range("target_radius", group.target_radius, 0, kMaxLength);
+  check.Range("target_standing_height", group.target_standing_height, 0, kMaxLength);
+  // Each row finds out whether they lie in a planar world's plane, once it has rounded them.
+  Checker in_space;
+  CheckAimPoints(group.target_aim_points, "target_aim_points", in_space);
+  if (const auto error = in_space.Take()) check.Fail(error->field, error->problem);
 
   const std::size_t rows = group.rows();
   if (group.target_positions.size() % 3 != 0) {
@@ -77,6 +90,11 @@ void CheckGroup(const ShotGroup& group, const AimColumns& aims, Checker& check) 
   optional("target_own_obstacles", group.target_own_obstacles.size(), 1);
   optional("hull_orientations", group.hull_orientations.size(), 4);
   optional("present_aims", group.present_aims.size(), 2);
+  optional("target_paths", group.target_paths.size(), 1);
+  optional("target_turns", group.target_turns.size(), 3);
+  optional("shooter_accelerations", group.shooter_accelerations.size(), 3);
+  optional("hull_turns", group.hull_turns.size(), 3);
+  optional("mount_offsets", group.mount_offsets.size(), 3);
 
   CheckSize("outcomes", aims.outcomes.size(), 1, rows, Column::kRequired, check);
   CheckSize("directions", aims.directions.size(), 3, rows, Column::kRequired, check);
@@ -87,6 +105,7 @@ void CheckGroup(const ShotGroup& group, const AimColumns& aims, Checker& check) 
   optional("hull_angles", aims.hull_angles.size(), 2);
   optional("hit_positions", aims.hit_positions.size(), 3);
   optional("hindrances", aims.hindrances.size(), 1);
+  optional("aim_points", aims.aim_points.size(), 1);
 }
 
 Error InRow(Error error, std::size_t row) {

@@ -105,7 +105,8 @@ void CheckInheritedSpeed(double inherited, double speed, double cap, Checker& ch
 
 }  // namespace
 
-void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check) {
+void CheckShooter(const Shooter& shooter, const Weapon& weapon, const Scene& scene,
+                  Checker& check) {
   check.Vector("shooter.position", shooter.position, kMaxLength);
   check.Vector("shooter.velocity", shooter.velocity, kMaxSpeed);
   check.ObstacleIndex("shooter.own_obstacle", shooter.own_obstacle, scene.obstacle_count());
@@ -113,14 +114,15 @@ void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check) {
   check.Range("shooter.present_aim.elevation_degrees", shooter.present_aim.elevation_degrees, -90,
               90);
   check.Range("shooter.present_aim.yaw_degrees", shooter.present_aim.yaw_degrees, -360, 360);
-}
-
-void CheckTarget(const Target& target, const Scene& scene, Checker& check) {
-  check.Vector("target.position", target.position, kMaxLength);
-  check.Vector("target.velocity", target.velocity, kMaxSpeed);
-  check.Vector("target.acceleration", target.acceleration, kMaxAcceleration);
-  check.Range("target.radius", target.radius, 0, kMaxLength);
-  check.ObstacleIndex("target.own_obstacle", target.own_obstacle, scene.obstacle_count());
+  check.Vector("shooter.acceleration", shooter.acceleration, kMaxAcceleration);
+  check.Turn("shooter.hull_degrees_per_second", shooter.hull_degrees_per_second);
+  check.Vector("shooter.mount_offset", shooter.mount_offset, kMaxLength);
+  // Otherwise the pivot or the muzzle would leave the plane.
+  const bool has_offset = weapon.barrel_side_offset != 0 || weapon.barrel_up_offset != 0;
+  if (scene.planar() && (has_offset || shooter.mount_offset != Vec3{})) {
+    check.InPlane("shooter.hull_orientation.x", shooter.hull_orientation.x);
+    check.InPlane("shooter.hull_orientation.y", shooter.hull_orientation.y);
+  }
 }
 
 void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& scene,
@@ -137,6 +139,13 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& sc
   check.Range("weapon.fire_delay", weapon.fire_delay, 0, kMaxTime);
   check.Range("weapon.spread_degrees", weapon.spread_degrees, 0, kMaxSpreadDegrees);
   check.Range("weapon.clearance", weapon.clearance, 0, kMaxLength);
+  check.Range("weapon.barrel_side_offset", weapon.barrel_side_offset, -kMaxLength, kMaxLength);
+  check.Range("weapon.barrel_up_offset", weapon.barrel_up_offset, -kMaxLength, kMaxLength);
+  if (scene.compass().up().z == 0) {
+    check.InPlane("weapon.barrel_side_offset", weapon.barrel_side_offset);
+  } else {
+    check.InPlane("weapon.barrel_up_offset", weapon.barrel_up_offset);
+  }
   CheckProjectile(weapon.projectile, scene, check);
   CheckMount(weapon, check);
 }

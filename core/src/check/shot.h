@@ -12,8 +12,7 @@
 
 namespace vorhalt::internal {
 
-void CheckShooter(const Shooter& shooter, const Scene& scene, Checker& check);
-void CheckTarget(const Target& target, const Scene& scene, Checker& check);
+void CheckShooter(const Shooter& shooter, const Weapon& weapon, const Scene& scene, Checker& check);
 
 // What a call makes of the weapon's muzzle speed. Where it is not required, it may be 0.
 enum class MuzzleSpeed { kRequired, kTopSpeed, kUnused };

@@ -86,7 +86,9 @@ void Solids::Search(const SweptSphere& swept, const Contact& first, Budget& budg
   Motion motion = swept.motion;
   motion.position = motion.position + swept.origin;
   tree_.Search(swept, motion, first, budget, [&](int index) {
-    if (!swept.Ignores(solids_[index].obstacle)) visit(solids_[index]);
+    const Solid& solid = solids_[index];
+    if (!swept.Ignores(solid.obstacle) && (swept.meets_moving || solid.velocity == Vec3{}))
+      visit(solid);
   });
 }
 

@@ -41,7 +41,23 @@ class Sweeper {
         tracer_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)) {}
 
+  // The pivot may lie on a surface, as a muzzle may.
+  std::optional<Ending> RunAlongBarrel(const Vec3& end) const {
+    if (end == Vec3{}) return std::nullopt;
+    std::optional<Contact> contact = tracer_.CoverOnLine({}, end, 0, true);
+    if (!contact) return std::nullopt;
+    Vec3 start;
+    if (const auto placement = Place({{}, end}, 0, RoundingAt({}, *contact)))
+      start = placement->offset;
+    if (start != Vec3{}) contact = tracer_.CoverOnLine(start, start + end, 0, true);
+    if (!contact) return std::nullopt;
+    return EndingAt({.center = start + end * contact->time}, *contact);
+  }
+
   Ending Run() {
+    if (shot_.weapon.solid_barrel) {
+      if (const auto ending = RunAlongBarrel(shot_.Muzzle(launch_))) return *ending;
+    }
     TraceEvent event = tracer_.Trace(flight_, BodyOf(radius_, {}), 0, until_, with_target_);
     if (event.contact) event = RetraceFromMuzzle(event).value_or(event);
     if (event.contact && with_target_) {
@@ -250,7 +266,7 @@ class Sweeper {
     // A tie, which the target wins.
     if (Length(shot.position - event.center - surface_travel) <= tolerance + rounding) return touch;
 
-    const Vec3 target = tracer_.target().PositionAt(*touch);
+    const Vec3 target = tracer_.NearestPartOfTarget(shot.position, *touch);
     const double height = Dot(target - event.center - surface_travel, contact.normal);
     if (height + contact.standoff < -depth - tolerance) return std::nullopt;
     const double slack = rounding + tolerance;
@@ -273,7 +289,8 @@ class Sweeper {
     if (TraceShrunk(rest, body, lifts, {event.time, *touch}, false).contact) return std::nullopt;
     // A ball touches what is just behind a thin wall before its centre gets to that wall.
     const Vec3 lifted = target + body.offset + placement->nearest.normal * (slack / 8);
-    if (!tracer_.IsLineClear(shot.position + body.offset, lifted, *touch)) return std::nullopt;
+    if (tracer_.CoverOnLine(shot.position + body.offset, lifted, *touch, false))
+      return std::nullopt;
     return touch;
   }
 
@@ -300,6 +317,11 @@ class Sweeper {
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget) {
   return Sweeper(shot, launch, target_is, until, {}, budget).Run();
+}
+
+std::optional<Ending> SweepBarrel(const Shot& shot, const Launch& launch, const Vec3& end,
+                                  Budget& budget) {
+  return Sweeper(shot, launch, TargetIs::kAbsent, 0, {}, budget).RunAlongBarrel(end);
 }
 
 Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget) {

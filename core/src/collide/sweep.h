@@ -31,7 +31,12 @@ enum class TargetIs { kSolid, kAbsent };
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget);
 
-// The same for an aim at the target, which also has to keep the weapon's clearance.
+// For a solid barrel: the cover between the pivot and the point `end`, which is measured from
+// there.
+std::optional<Ending> SweepBarrel(const Shot& shot, const Launch& launch, const Vec3& end,
+                                  Budget& budget);
+
+// As Sweep, for an aim at the target, which also has to keep the weapon's clearance.
 Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget);
 
 }  // namespace vorhalt::internal

@@ -17,10 +17,15 @@ constexpr int kPiecesAhead = 32;
 }  // namespace
 
 Tracer::Tracer(const Shot& shot, const Launch& launch, Budget& budget)
-    : shot_(shot), launch_(launch), budget_(budget), target_(shot.TargetAt(launch.time)) {}
+    : shot_(shot),
+      launch_(launch),
+      budget_(budget),
+      pivot_(shot.PivotAt(launch.time).position),
+      target_(shot.aim_offset == Vec3{} ? shot.TargetAt(launch.time)
+                                        : shot.TrackOf({}, launch.time)) {}
 
 SweptSphere Tracer::SphereOf(Motion motion, double time, double duration, double radius) const {
-  motion.position = motion.position + shot_.shooter.velocity * launch_.time;
+  motion.position = motion.position + pivot_;
   return {.origin = shot_.shooter.position,
           .motion = motion,
           .clock = launch_.time + time,
@@ -38,36 +43,77 @@ Parabola Tracer::ToleranceOn(const Flight& flight) const {
   const Motion& motion = flight.piece().motion;
   // A parabola has no measured path, so the distance and the speed of the launch stand in for it.
   if (launch_.on_limit) {
-    return {kFlightTolerance * Length(target_.position),
+    return {kFlightTolerance * Length(target_.start.position),
             kFlightTolerance * Length(motion.velocity)};
   }
-  const double rounding = 1e-15 * (SumOfSizes(motion.velocity) + SumOfSizes(target_.velocity));
-  return {kVacuumTolerance * Length(target_.position), kVacuumTolerance * launch_.speed + rounding};
+  const double rounding =
+      1e-15 * (SumOfSizes(motion.velocity) + SumOfSizes(target_.start.velocity));
+  return {kVacuumTolerance * Length(target_.start.position),
+          kVacuumTolerance * launch_.speed + rounding};
 }
 
 double Tracer::ToleranceAt(const Flight& flight, double time) const {
   return ToleranceOn(flight).At(time - flight.piece().start);
 }
 
+Vec3 Tracer::NearestPartOfTarget(const Vec3& position, double time) const {
+  const Vec3 center = target_.PositionAt(time);
+  Vec3 nearest = center;
+  double least = Length(center - position) - shot_.target.radius;
+  for (const Vec3& offset : shot_.target.aim_points) {
+    const double distance = Length(center + offset - position);
+    if (distance >= least) continue;
+    least = distance;
+    nearest = center + offset;
+  }
+  return nearest;
+}
+
+// It takes the target's pieces in turn. Those of a turn are not exact, so the sphere is widened by
+// their error, which shrinks with the gap that is left.
+std::optional<double> Tracer::TouchOfPart(const Flight& flight, const Vec3& offset, double radius,
+                                          const Span& span) const {
+  const Piece& piece = flight.piece();
+  const Parabola tolerance_on_piece = ToleranceOn(flight);
+  const double radii = radius + shot_.weapon.projectile.radius;
+  for (double time = span.from; !budget_.spent(); budget_.Spend(kTestWork)) {
+    const double since = time - piece.start;
+    const Parabola tolerance = tolerance_on_piece.From(since);
+    Motion shot = since > 0 ? piece.motion.From(since) : piece.motion;
+    shot.position = shot.position - offset;
+    const double gap =
+        target_.is_piecewise() ? 0 : Length(shot.position - target_.PositionAt(time)) - radii;
+    const double error = gap > 2 * tolerance.value ? gap / 16 : 0;
+    const Piece target = target_.PieceFrom(time, std::max(error, tolerance.value / 8));
+    const double duration = std::max(0.0, std::min(span.to - time, target.duration));
+    const Motion apart = shot.RelativeTo(target.motion);
+    const double square = Dot(apart.position, apart.position);
+    std::optional<TimeOfImpact> touch;
+    if (square <= Square(radii + error + tolerance.At(duration) + apart.MostTravel(duration))) {
+      const double reach = radii + error + tolerance.value;
+      const double skin = 1e-14 * (std::sqrt(square) + reach) + kTiny;
+      if (std::sqrt(square) <= reach + skin) return time;
+      touch = FindTimeOfImpact({.radius = reach, .growth = tolerance.slope}, apart, duration, skin,
+                               budget_);
+    }
+    if (touch && (error == 0 || time + touch->time == time)) return time + touch->time;
+    if (!touch && target.end() >= span.to) break;
+    time = touch ? time + touch->time : target.end();
+  }
+  return std::nullopt;
+}
+
 std::optional<double> Tracer::TouchOfTarget(const Flight& flight, double from, double until) const {
   const Piece& piece = flight.piece();
-  const double skipped = std::max(0.0, from - piece.start);
-  const double duration = std::max(0.0, std::min(until - piece.start, piece.duration) - skipped);
-  const Parabola tolerance = ToleranceOn(flight).From(skipped);
-  Motion apart = piece.motion.RelativeTo(target_.From(piece.start));
-  if (skipped > 0) apart = apart.From(skipped);
-  const double radii = shot_.target.radius + shot_.weapon.projectile.radius;
-  const double square = Dot(apart.position, apart.position);
-  if (square > Square(radii + tolerance.At(duration) + apart.MostTravel(duration))) {
-    return std::nullopt;
+  Span span = {std::max(from, piece.start), std::min(until, piece.end())};
+  const double radius = shot_.target.radius;
+  std::optional<double> first = TouchOfPart(flight, {}, radius, span);
+  for (const Vec3& offset : shot_.target.aim_points) {
+    if (Dot(offset, offset) < Square(radius)) continue;
+    span.to = first.value_or(span.to);
+    if (const auto touch = TouchOfPart(flight, offset, 0, span)) first = touch;
   }
-  const double radius = radii + tolerance.value;
-  const double skin = 1e-14 * (std::sqrt(square) + radius) + kTiny;
-  if (std::sqrt(square) <= radius + skin) return piece.start + skipped;
-  const auto touch = FindTimeOfImpact({.radius = radius, .growth = tolerance.slope}, apart,
-                                      duration, skin, budget_);
-  if (!touch) return std::nullopt;
-  return piece.start + skipped + touch->time;
+  return first;
 }
 
 // Fits one parabola to the next pieces, and sweeps a sphere along it that is large enough to hold
@@ -149,12 +195,15 @@ Separation Tracer::NearestSurface(const Motion& point, double time, double reach
   return shot_.scene.NearestSurface(SphereOf(point, time, 0, reach), slack, budget_);
 }
 
-bool Tracer::IsLineClear(const Vec3& from, const Vec3& to, double time) const {
+std::optional<Contact> Tracer::CoverOnLine(const Vec3& from, const Vec3& to, double time,
+                                           bool with_ground) const {
   // So short that no obstacle moves meanwhile.
   constexpr double kInstant = 1e-12;
   SweptSphere line = SphereOf({from, (to - from) / kInstant}, time, kInstant, 0);
-  line.ground_margin.reset();
-  return !shot_.scene.FirstContact(line, budget_);
+  if (!with_ground) line.ground_margin.reset();
+  std::optional<Contact> contact = shot_.scene.FirstContact(line, budget_);
+  if (contact) contact->time /= kInstant;
+  return contact;
 }
 
 }  // namespace vorhalt::internal

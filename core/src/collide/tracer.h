@@ -41,13 +41,15 @@ class Tracer {
   // All three must outlive the tracer.
   Tracer(const Shot& shot, const Launch& launch, Budget& budget);
 
-  const Motion& target() const { return target_; }
+  // The target's centre or aim point that a projectile at `position` is nearest to touching.
+  Vec3 NearestPartOfTarget(const Vec3& position, double time) const;
 
   // `from` must not be before the flight's present piece. It leaves the flight at the event's.
   TraceEvent Trace(Flight& flight, const SweptBody& body, double from, double until,
                    bool with_target) const;
 
-  // When the flight's present piece first touches the target between these times.
+  // When the flight's present piece first touches the target, or one of its aim points, between
+  // these times.
   std::optional<double> TouchOfTarget(const Flight& flight, double from, double until) const;
 
   // How far from the target an aim may pass, on the flight's present piece.
@@ -56,8 +58,9 @@ class Tracer {
   // As Scene::NearestSurface, among those within `reach` of point.position.
   Separation NearestSurface(const Motion& point, double time, double reach, double slack) const;
 
-  // Whether no obstacle lies between two points at this time.
-  bool IsLineClear(const Vec3& from, const Vec3& to, double time) const;
+  // The first cover between two points at this time. The contact's time is the share of the way.
+  std::optional<Contact> CoverOnLine(const Vec3& from, const Vec3& to, double time,
+                                     bool with_ground) const;
 
  private:
   struct LookAhead {
@@ -69,13 +72,18 @@ class Tracer {
 
   LookAhead LookAheadInLevel(Flight flight, const SweptBody& body, double from, double until) const;
   SweptSphere SphereOf(Motion motion, double time, double duration, double radius) const;
+  // For the sphere of this radius about the point at this offset from the target's centre.
+  std::optional<double> TouchOfPart(const Flight& flight, const Vec3& offset, double radius,
+                                    const Span& span) const;
   // A line in the time since the start of the piece.
   Parabola ToleranceOn(const Flight& flight) const;
 
   const Shot& shot_;
   const Launch& launch_;
   Budget& budget_;
-  Motion target_;
+  Vec3 pivot_;
+  // Of its centre.
+  TargetTrack target_;
 };
 
 }  // namespace vorhalt::internal

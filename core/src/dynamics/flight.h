@@ -12,17 +12,9 @@
 namespace vorhalt::internal {
 
 // A piece is the whole flight in vacuum, and one straight step under a step rule. Otherwise it is
-// so short that a parabola stays within 2e-8 of the length of the path.
-struct Piece {
-  // From the launch.
-  double start = 0;
-  double duration = 0;
-  // With its clock started at `start`.
-  Motion motion = {};
-
-  double end() const { return start + duration; }
-};
-
+// so short that a parabola stays within 2e-8 of the length of the path. Times count from the
+// launch.
+//
 // The pieces are worked out one at a time, and do not depend on how far the caller follows them. A
 // copy continues from the same piece.
 class Flight {
@@ -38,7 +30,14 @@ class Flight {
   int pieces() const { return pieces_; }
   // The work of computing and testing one piece, and of all pieces so far.
   int piece_work() const { return model_->rule ? 2 : 8; }
-  std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work(); }
+  std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work() + test_work_; }
+  // Adds a test against a piece of something else to work(). Returns false once the call is
+  // cancelled, or such tests alone have done all the work that a search may.
+  bool CountTest() {
+    constexpr int kWork = 10;
+    test_work_ += kWork;
+    return test_work_ <= kMaxWork && !budget_->cancelled();
+  }
   // The length of the path before this piece, and the rate at which it grows there.
   double path() const { return path_; }
   double path_rate() const { return path_rate_; }
@@ -58,6 +57,7 @@ class Flight {
   const Budget* budget_;
   Piece piece_;
   int pieces_ = 0;
+  std::int64_t test_work_ = 0;
   double path_ = 0;
   double path_rate_ = 0;
   // At the start of the piece, and at its end.

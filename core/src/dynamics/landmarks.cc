@@ -36,6 +36,34 @@ void KeepClosest(const Motion& apart, double start, double duration, Point& best
   offer(duration);
 }
 
+// ClosestPoint for a target with a curve. Within each piece of the flight it takes the target's
+// pieces in turn, and skips those for which the two are too far apart.
+Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
+  // The error of a piece of a turn, as a share of the distance at the launch.
+  constexpr double kPrecision = 1e-8;
+  Point best = {0, Length(flight.piece().motion.position - target.start.position)};
+  const double error = kPrecision * best.y + kTiny;
+  const double top_speed = target.curve->TopSpeedUntil(target.launch_time + until);
+  double time = 0;
+  do {
+    const Piece& piece = flight.piece();
+    for (const double end = std::min(until, piece.end()); time < end && flight.CountTest();) {
+      const Motion shot = piece.motion.From(time - piece.start);
+      const Piece now = target.PieceFrom(time, error);
+      const Motion apart = shot.RelativeTo(now.motion);
+      const double spare = Length(apart.position) - best.y;
+      const Parabola advance = flight.model().MostAdvance(Unit(-apart.position), shot.velocity);
+      const double skip =
+          spare > 0 ? Parabola{spare, -top_speed - advance.slope, -advance.bend}.FirstFall() : 0;
+      const double next = std::min(end, now.end());
+      if (time + skip > until) return best;
+      if (time + skip < next) KeepClosest(apart, time, next - time, best);
+      time = std::max(next, time + skip);
+    }
+  } while (flight.Advance(until));
+  return best;
+}
+
 }  // namespace
 
 Point HighestPoint(Flight& flight, const Vec3& up, double until) {
@@ -51,7 +79,9 @@ Point HighestPoint(Flight& flight, const Vec3& up, double until) {
   return best;
 }
 
-Point ClosestPoint(Flight& flight, const Motion& target, double until) {
+Point ClosestPoint(Flight& flight, const TargetTrack& track, double until) {
+  if (track.curve != nullptr) return ClosestToCurve(flight, track, until);
+  const Motion& target = track.start;
   Point best = {0, Length(flight.piece().motion.position - target.position)};
   do {
     const Piece& piece = flight.piece();

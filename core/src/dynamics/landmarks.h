@@ -4,6 +4,7 @@
 
 #include "dynamics/flight.h"
 #include "math/roots.h"
+#include "motion/target_track.h"
 
 namespace vorhalt::internal {
 
@@ -13,7 +14,7 @@ namespace vorhalt::internal {
 Point HighestPoint(Flight& flight, const Vec3& up, double until);
 
 // y is the distance.
-Point ClosestPoint(Flight& flight, const Motion& target, double until);
+Point ClosestPoint(Flight& flight, const TargetTrack& target, double until);
 
 }  // namespace vorhalt::internal
 

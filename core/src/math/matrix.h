@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "math/elementary.h"
 #include "math/vector.h"
 
 namespace vorhalt::internal {
@@ -41,6 +42,13 @@ inline Matrix RotationOf(const Quaternion& q) {
     return v + Cross(axis, Cross(axis, v) + v * q.w) * scale;
   };
   return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1})};
+}
+
+// The right-handed turn about `degrees`, by its length.
+inline Quaternion TurnBy(const Vec3& degrees) {
+  const SinCos half = SinCosDegrees(Length(degrees) / 2);
+  const Vec3 axis = Unit(degrees) * half.sin;
+  return {axis.x, axis.y, axis.z, half.cos};
 }
 
 // Right-handed axes whose z is the unit vector `d`. Where d.z is 0, their x also lies in that

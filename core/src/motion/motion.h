@@ -49,6 +49,16 @@ struct Motion {
   }
 };
 
+// One parabola in a chain of them.
+struct Piece {
+  double start = 0;
+  double duration = 0;
+  // With its clock started at `start`.
+  Motion motion = {};
+
+  double end() const { return start + duration; }
+};
+
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_MOTION_MOTION_H_

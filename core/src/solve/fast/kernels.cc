@@ -110,8 +110,8 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem
   // A vector takes as long as its longest flight, so flights of similar length share one.
   if constexpr (std::is_same_v<Search, SteppedDragKernel<D>>) {
     std::sort(in.begin(), in.begin() + shots, [](const ArcProblem* a, const ArcProblem* b) {
-      return Dot(a->target.position, a->target.position) <
-             Dot(b->target.position, b->target.position);
+      return Dot(a->target.start.position, a->target.start.position) <
+             Dot(b->target.start.position, b->target.start.position);
     });
   }
   for (std::size_t i = 0; i < shots; ++i) out[i] = &arcs[in[i] - problems.data()];

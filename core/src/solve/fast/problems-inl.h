@@ -54,10 +54,10 @@ HWY_INLINE ProblemLanes<D> LoadProblems(D d, std::span<const ArcProblem* const> 
                               load([&](const ArcProblem& e) { return of(e).z; })};
   };
   ProblemLanes<D> lanes;
-  lanes.target.position = load_triple([](const ArcProblem& e) { return e.target.position; });
-  lanes.target.velocity = load_triple([](const ArcProblem& e) { return e.target.velocity; });
+  lanes.target.position = load_triple([](const ArcProblem& e) { return e.target.start.position; });
+  lanes.target.velocity = load_triple([](const ArcProblem& e) { return e.target.start.velocity; });
   lanes.target.acceleration =
-      load_triple([](const ArcProblem& e) { return e.target.acceleration; });
+      load_triple([](const ArcProblem& e) { return e.target.start.acceleration; });
   lanes.launcher.inherited = load_triple([](const ArcProblem& e) { return e.launcher.inherited; });
   lanes.speed = load([](const ArcProblem& e) { return e.speed; });
   lanes.launcher.barrel = load([](const ArcProblem& e) { return e.launcher.barrel; });

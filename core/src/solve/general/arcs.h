@@ -14,7 +14,7 @@ namespace vorhalt::internal {
 
 // An intercept, measured from the pivot and from the moment of the launch.
 struct ArcProblem {
-  Motion target = {};
+  TargetTrack target = {};
   Launcher launcher = {};
   // Relative to the muzzle.
   double speed = 0;
@@ -22,12 +22,13 @@ struct ArcProblem {
   // Whether the target is no farther from the pivot than the muzzle is. Lengths below 1e-75 count
   // as zero, since their fourth powers would underflow.
   bool point_blank() const {
-    return Dot(target.position, target.position) <= Square(launcher.barrel) + kTiny;
+    const Vec3& position = target.start.position;
+    return Dot(position, position) <= Square(launcher.barrel) + launcher.offset_squared() + kTiny;
   }
 };
 
 inline ArcProblem ArcProblemOf(const Shot& shot, double speed, double launch_time) {
-  return {shot.TargetAt(launch_time), shot.launcher(), speed};
+  return {shot.TargetAt(launch_time), shot.LauncherAt(launch_time), speed};
 }
 
 struct Arc {

@@ -12,6 +12,8 @@ namespace {
 
 // With kMaxTrialWork, this bounds the work on one problem. A plain shot takes about five.
 constexpr int kMaxQueries = 600;
+// A target on a curve may need one or two for each of its corners.
+constexpr int kMaxQueriesOnCurve = 3 * kMaxPathPoints;
 // The work of one query, apart from its trial flight.
 constexpr std::int64_t kQueryWork = 10;
 // A crossing this soon after a known one, as a share of its time, is the same one met again.
@@ -25,6 +27,7 @@ class Search {
       : shooting_(model, problem),
         advancement_(model.max_time, arcs.count > 0 ? arcs.found().back().flight_time : 0),
         speed_(problem.speed),
+        max_queries_(problem.target.curve != nullptr ? kMaxQueriesOnCurve : kMaxQueries),
         sphere_tolerance_(model.is_parabola() ? kVacuumTolerance / 4 : kSphereTolerance),
         wanted_(wanted),
         arcs_(arcs),
@@ -51,12 +54,13 @@ class Search {
     ProximityQuery query = advancement_.query();
     query.sphere_tolerance = sphere_tolerance_;
     const Proximity proximity = shooting_.Read(query);
-    if (advancement_.Take(proximity) && proximity.time > std::exchange(known_until_, 0)) {
+    if (advancement_.Take(proximity) && proximity.time > std::exchange(known_until_, 0) &&
+        proximity.has_aim) {
       arcs_.Add({proximity.time, proximity.direction, speed_});
     }
     if (wanted_ == Wanted::kFirst && arcs_.count > 0) {
       arcs_.rest = Arcs::Rest::kUnwanted;
-    } else if (!advancement_.done() && (++queries_ == kMaxQueries || shooting_.exhausted())) {
+    } else if (!advancement_.done() && (++queries_ == max_queries_ || shooting_.exhausted())) {
       arcs_.rest = Arcs::Rest::kUnknown;
     }
     arcs_.work = earlier_work_ + shooting_.work() + kQueryWork * queries_;
@@ -66,6 +70,7 @@ class Search {
   ShootingSolver shooting_;
   ConservativeAdvancement advancement_;
   double speed_;
+  int max_queries_;
   double sphere_tolerance_;
   Wanted wanted_;
   Arcs& arcs_;

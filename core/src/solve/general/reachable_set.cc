@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "math/elementary.h"
 
@@ -35,25 +36,62 @@ double FirstExit(const EnclosingSphere& e, double growth, double push, double de
   return best;
 }
 
+// A barrel's offset lies across the aim, so it adds to the radius by Pythagoras.
+struct Radius {
+  Radius(const ArcProblem& problem, const LinearFlight& linear)
+      : size(problem.launcher.barrel + problem.speed * linear.glide) {
+    if (!problem.launcher.has_offset()) return;
+    const double along =
+        std::exchange(size, std::sqrt(size * size + problem.launcher.offset_squared()));
+    share = along / size;
+    bend = problem.launcher.offset_squared() * Square(problem.speed / size) / (2 * size);
+  }
+
+  double size;
+  // It grows at this share of the rate without an offset, and gains on that by at most bend h^2.
+  double share = 1;
+  double bend = 0;
+};
+
 EnclosingSphere EnclosingSphereOf(const FlightModel& model, const ArcProblem& problem,
-                                  const SphereView& view) {
+                                  const SphereView& view, const Vec3& target_acceleration) {
+  const Radius radius(problem, view.linear);
   const LinearFlight& linear = view.linear;
   const Vec3 drift =
       problem.launcher.inherited * linear.glide_rate + model.gravity * linear.fall_rate;
   const Vec3 pull = model.Acceleration(drift);
-  const double growth = problem.speed * linear.glide_rate;
+  const double growth = problem.speed * linear.glide_rate * radius.share;
   const double braking = model.braking();
-  const double own = Length(problem.target.acceleration);
-  const double now = Length(problem.target.acceleration - pull);
+  const double own = Length(target_acceleration);
+  const double now = Length(target_acceleration - pull);
   // Damping takes the acceleration of the centre from `pull` down to zero, so the target's relative
   // to it lies between `now` and `own`.
   return {.position = view.position,
           .velocity = view.velocity,
-          .radius = problem.launcher.barrel + problem.speed * linear.glide,
+          .radius = radius.size,
           .growth = growth,
           .target_push = own,
           .push = braking > 0 ? std::max(own, now) + braking * growth : now,
           .force = Length(model.gravity) + braking * (Length(drift) + growth)};
+}
+
+// For a target that is outside the sphere by `lead`.
+double SafeStepOutsideSphere(const FlightModel& model, const ArcProblem& problem,
+                             const SphereView& view, const Motion& target,
+                             const Proximity& proximity, double lead) {
+  const auto step = [&](double share, double bend) {
+    const Vec3 launch = problem.launcher.Velocity(proximity.direction * (problem.speed * share));
+    const Vec3 velocity = launch * view.linear.glide_rate + model.gravity * view.linear.fall_rate;
+    SupportPlane plane =
+        SupportPlaneOf(model, target, proximity.direction, velocity, proximity.time);
+    plane.lead.bend -= bend;
+    plane.lead_in_step.bend -= bend;
+    return SafeStepOutside(plane, lead);
+  };
+  const double safe = step(1, 0);
+  if (!problem.launcher.has_offset() || !model.is_linear()) return safe;
+  const Radius radius(problem, view.linear);
+  return std::max(safe, step(radius.share, radius.bend));
 }
 
 }  // namespace
@@ -99,9 +137,9 @@ double SafeStepInside(const FlightModel& model, const EnclosingSphere& sphere, d
 SphereView ViewFromSphere(const FlightModel& model, const ArcProblem& problem, double time) {
   const LinearFlight linear = time > 0 ? LinearFlightAt(model, time) : LinearFlight{};
   const Vec3& inherited = problem.launcher.inherited;
-  return {problem.target.PositionAt(time) - inherited * linear.glide - model.gravity * linear.fall,
-          problem.target.VelocityAt(time) - inherited * linear.glide_rate -
-              model.gravity * linear.fall_rate,
+  const Motion target = problem.target.From(time);
+  return {target.position - inherited * linear.glide - model.gravity * linear.fall,
+          target.velocity - inherited * linear.glide_rate - model.gravity * linear.fall_rate,
           linear};
 }
 
@@ -119,24 +157,23 @@ SphereView GuessViewFromSphere(const FlightModel& model, const ArcProblem& probl
 
 Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
                             const ProximityQuery& query) {
-  const auto radius_of = [&](const SphereView& view) {
-    return problem.launcher.barrel + problem.speed * view.linear.glide;
-  };
   const auto read = [&](const SphereView& view, double time) {
     const double distance = Length(view.position);
     const Vec3 direction = distance > kTiny ? view.position / distance : Vec3{0, 1, 0};
-    return Proximity{
-        .time = time,
-        .gap = distance - radius_of(view),
-        .gap_rate = Dot(direction, view.velocity) - problem.speed * view.linear.glide_rate,
-        .direction = direction};
+    const Radius radius(problem, view.linear);
+    return Proximity{.time = time,
+                     .gap = distance - radius.size,
+                     .gap_rate = Dot(direction, view.velocity) -
+                                 problem.speed * view.linear.glide_rate * radius.share,
+                     .direction = direction};
   };
   SphereView view = ViewFromSphere(model, problem, query.time);
   Proximity proximity = read(view, query.time);
   const Vec3 launch_velocity = problem.launcher.Velocity(proximity.direction * problem.speed);
   const Vec3 flown = launch_velocity * view.linear.glide + model.gravity * view.linear.fall;
-  const double tolerance =
-      query.time > 0 ? query.sphere_tolerance * Length(flown) + 1e-13 * radius_of(view) : 0;
+  const double tolerance = query.time > 0 ? query.sphere_tolerance * Length(flown) +
+                                                1e-13 * Radius(problem, view.linear).size
+                                          : 0;
 
   const bool on_boundary = query.time > 0 && std::abs(proximity.gap) <= tolerance;
   // One Newton step in time, kept if it shrinks the gap well. At a graze it does not.
@@ -153,16 +190,20 @@ Proximity ProximityToSphere(const FlightModel& model, const ArcProblem& problem,
 
   // On the boundary, the side that counts is the one that the target is moving to.
   const bool outside = on_boundary ? proximity.gap_rate > 0 : proximity.gap > 0 || query.time == 0;
-  if (outside) {
-    const Vec3 velocity =
-        launch_velocity * view.linear.glide_rate + model.gravity * view.linear.fall_rate;
-    const SupportPlane plane = SupportPlaneOf(model, problem.target.From(proximity.time),
-                                              proximity.direction, velocity, proximity.time);
-    const double gap = std::max(proximity.gap, 1e-16 * problem.launcher.barrel);
-    proximity.safe_step = SafeStepOutside(plane, on_boundary ? tolerance : SpareLead(gap, query));
-  } else {
-    proximity.safe_step = SafeStepInside(model, EnclosingSphereOf(model, problem, view),
-                                         on_boundary ? tolerance : -proximity.gap, proximity.time);
+  const Motion target = problem.target.From(proximity.time);
+  double gap = -proximity.gap;
+  if (outside) gap = SpareLead(std::max(proximity.gap, 1e-16 * problem.launcher.barrel), query);
+  if (on_boundary) gap = tolerance;
+  proximity.safe_step = SafeStepOnCurve(model, problem.target, proximity, gap, [&](double share) {
+    if (outside) return SafeStepOutsideSphere(model, problem, view, target, proximity, share * gap);
+    return SafeStepInside(model, EnclosingSphereOf(model, problem, view, target.acceleration),
+                          share * gap, proximity.time);
+  });
+  if (problem.launcher.has_offset()) {
+    const Launcher::Line line =
+        problem.launcher.LineThrough(proximity.direction * Radius(problem, view.linear).size);
+    proximity.direction = line.direction;
+    proximity.has_aim = line.possible;
   }
   proximity.side = outside ? Proximity::Side::kOutside : Proximity::Side::kInside;
   if (on_boundary) proximity.side = Proximity::Side::kOnBoundary;

@@ -35,15 +35,18 @@ struct Proximity {
   double direction_error = 0;
   // No other crossing comes sooner after `time` than this.
   double safe_step = 0;
+  // False where no aim gets to this part of the boundary, as in Launcher::Line.
+  bool has_aim = true;
 };
 
 struct ProximityQuery {
   double time = 0;
   // How far the time may be moved, so as to land on the boundary.
   double leeway = 0;
-  // For the search of a near miss. Outside, the safe step keeps the gap above this, or above three
-  // quarters of its present size if that is less.
+  // For the search of a near miss. Outside, the safe step keeps the gap above `margin`, but may
+  // always use up the share `least_spare` of it.
   double margin = 0;
+  double least_spare = 0.25;
   double sphere_tolerance = kSphereTolerance;
 };
 
@@ -76,7 +79,28 @@ double SafeStepOutside(const SupportPlane& plane, double lead);
 
 // The lead that a step from outside may use up.
 inline double SpareLead(double gap, const ProximityQuery& query) {
-  return std::max(gap - query.margin, gap / 4);
+  return std::max(gap - query.margin, gap * query.least_spare);
+}
+
+// The safe steps take the target to stay on its present parabola. This gives one for its real
+// curve, by keeping a share of `gap` back for how far it may stray. step_for(share) is the safe
+// step that uses up only that share of the gap.
+template <typename StepFor>
+double SafeStepOnCurve(const FlightModel& model, const TargetTrack& target,
+                       const Proximity& proximity, double gap, const StepFor& step_for) {
+  const double whole = step_for(1);
+  if (target.curve == nullptr) return whole;
+  const double enough = 1.01 * kHorizonMargin * (model.max_time - proximity.time);
+  const auto limited = [&](double step, double distance) {
+    const double time = target.TimeWithin(proximity.time, distance, std::min(step, enough));
+    return time < enough ? time : step;
+  };
+  double best = limited(whole, proximity.tolerance / 4);
+  for (const double kept : {1.0 / 64, 0.5}) {
+    if (best >= (1 - kept) * whole) break;
+    best = std::max(best, limited(step_for(1 - kept), kept * gap));
+  }
+  return best;
 }
 
 // The target inside a growing sphere. Position and velocity are relative to its centre.

@@ -181,6 +181,7 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
   }
   iterate.jacobian = trial_.jacobian.Plus({}, barrel_time);
   iterate.jacobian_rate = trial_.jacobian_rate;
+  if (problem_->launcher.has_offset()) AddBarrelOffset();
   iterate.capped = trial_.capped;
   iterate.nonlinearity = Nonlinearity(*model_, trial_);
   if (iterate.capped && !iterate.full_speed) {
@@ -199,7 +200,7 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
     if (Settle(tangent, query, proximity)) {
       proximity.side = Proximity::Side::kOnBoundary;
       if (proximity.gap_rate > 0) {
-        proximity.safe_step = SafeStepOutside(SupportPlaneAt(tangent), proximity.tolerance);
+        proximity.safe_step = SafeStepFrom(SupportPlaneAt(tangent), proximity, proximity.tolerance);
       }
     } else if (proximity.gap > 0) {
       const SupportPlane plane = SupportPlaneAt(tangent);
@@ -209,7 +210,8 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
       proximity.direction_error = turn / speed;
       if (proximity.gap > 2 * doubt + proximity.tolerance / 2) {
         proximity.side = Proximity::Side::kOutside;
-        proximity.safe_step = SafeStepOutside(plane, SpareLead(proximity.gap - doubt, query));
+        proximity.safe_step =
+            SafeStepFrom(plane, proximity, SpareLead(proximity.gap - doubt, query));
       }
     }
   }
@@ -226,6 +228,29 @@ Proximity ShootingSolver::Read(const ProximityQuery& query) {
   return proximity;
 }
 
+// Like the barrel, its offset is scaled with the muzzle velocity.
+void ShootingSolver::AddBarrelOffset() {
+  const Launcher& launcher = problem_->launcher;
+  const double speed = problem_->speed;
+  const Vec3 direction = Unit(latest_.muzzle_velocity);
+  const Vec3 offset = launcher.Offset(direction);
+  const double reach = speed * latest_.jacobian.Trace() / 3;
+  const auto column = [&](const Vec3& axis) {
+    return launcher.OffsetChange(direction, Across(axis, direction), reach) +
+           offset * Dot(axis, direction);
+  };
+  const Matrix axes;
+  latest_.miss = latest_.miss - offset * (Length(latest_.muzzle_velocity) / speed);
+  latest_.jacobian =
+      latest_.jacobian.Plus({column(axes.x), column(axes.y), column(axes.z)}, 1 / speed);
+}
+
+double ShootingSolver::SafeStepFrom(const SupportPlane& plane, const Proximity& proximity,
+                                    double lead) const {
+  return SafeStepOnCurve(*model_, problem_->target, proximity, lead,
+                         [&](double share) { return SafeStepOutside(plane, share * lead); });
+}
+
 // Returns whether the trial hits, or one Newton step in time and aim from it does. That step needs
 // no further flight if its second-order terms, summed in `neglected`, are well below the tolerance.
 bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
@@ -233,12 +258,13 @@ bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
   const Iterate& iterate = latest_;
   const double miss = Length(iterate.miss);
   const bool hits = miss <= proximity.tolerance;
-  if (trial_.capped || !(std::abs(proximity.gap) < query.leeway * std::abs(proximity.gap_rate))) {
+  if (trial_.capped || problem_->launcher.has_offset() ||
+      !(std::abs(proximity.gap) < query.leeway * std::abs(proximity.gap_rate))) {
     return hits;
   }
   const double wait = -proximity.gap / proximity.gap_rate;
   const double time = iterate.time + wait;
-  const Motion& target = problem_->target;
+  const Motion target = problem_->target.From(iterate.time);
   double lag = std::abs(wait) / 2;
   if (model_->rule &&
       ClockAt(*model_->rule, time).steps != ClockAt(*model_->rule, iterate.time).steps) {
@@ -249,8 +275,11 @@ bool ShootingSolver::Settle(const Tangent& tangent, const ProximityQuery& query,
   const double allowed = hits ? miss / 4 : proximity.tolerance / 4;
   double neglected = push * std::abs(wait) * lag;
   if (time > model_->max_time || neglected > allowed) return hits;
+  if (problem_->target.curve != nullptr) {
+    neglected += Length(problem_->target.PositionAt(time) - target.PositionAt(wait));
+  }
 
-  const Vec3 closing = target.VelocityAt(iterate.time) - iterate.velocity;
+  const Vec3 closing = target.velocity - iterate.velocity;
   const Vec3 turn = tangent.TurnToward(iterate.miss + closing * wait, 0);
   neglected += Length(iterate.jacobian_rate.Times(turn)) * std::abs(wait) +
                tangent.scale() * Dot(turn, turn) * (1 / problem_->speed + 2 * iterate.nonlinearity);
@@ -335,24 +364,28 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   // them differently.
   const double slowing = model_->SlowingRate(iterate.velocity, 1);
   const double pull = Length(undo(iterate.acceleration)) + 2 * slowing * speed * std::abs(growth);
-  EnclosingSphere sphere = {.position = needed,
-                            .velocity = drift + needed * growth,
-                            .radius = speed,
-                            .growth = speed * growth,
-                            .target_push = own,
-                            .push = own + pull,
-                            .force = model_->rule && model_->rule->cycle_steps > 1
-                                         ? pull + Length(undo(model_->gravity))
-                                         : pull};
-  proximity.safe_step = SafeStepInside(*model_, sphere, depth, iterate.time);
-  if (below_cap) {
-    sphere.position = launch;
-    sphere.velocity = drift + launch * growth;
-    sphere.radius = model_->cap();
-    sphere.growth = model_->cap() * growth;
-    proximity.safe_step = std::min(
-        proximity.safe_step, SafeStepInside(*model_, sphere, cap_spare - doubt, iterate.time));
-  }
+  const EnclosingSphere sphere = {.position = needed,
+                                  .velocity = drift + needed * growth,
+                                  .radius = speed,
+                                  .growth = speed * growth,
+                                  .target_push = own,
+                                  .push = own + pull,
+                                  .force = model_->rule && model_->rule->cycle_steps > 1
+                                               ? pull + Length(undo(model_->gravity))
+                                               : pull};
+  EnclosingSphere cap = sphere;
+  cap.position = launch;
+  cap.velocity = drift + launch * growth;
+  cap.radius = model_->cap();
+  cap.growth = model_->cap() * growth;
+  const double gap = std::max(0.0, std::min(depth, cap_spare - doubt)) / exchange;
+  proximity.safe_step =
+      SafeStepOnCurve(*model_, problem_->target, proximity, gap, [&](double share) {
+        const double step = SafeStepInside(*model_, sphere, share * depth, iterate.time);
+        if (!below_cap) return step;
+        return std::min(step,
+                        SafeStepInside(*model_, cap, share * (cap_spare - doubt), iterate.time));
+      });
 }
 
 }  // namespace vorhalt::internal

@@ -57,6 +57,8 @@ class ShootingSolver {
   void AimFrom(const Iterate& known, double time);
   Matrix InverseOf(const Iterate& iterate, Matrix jacobian) const;
   bool Settle(const Tangent& tangent, const ProximityQuery& query, Proximity& proximity) const;
+  void AddBarrelOffset();
+  double SafeStepFrom(const SupportPlane& plane, const Proximity& proximity, double lead) const;
   SupportPlane SupportPlaneAt(const Tangent& tangent) const;
   void ReadFromInside(Proximity& proximity) const;
 

@@ -1,0 +1,80 @@
+#include "collide/body_senses.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vorhalt::internal {
+namespace {
+
+// The cosine of the steepest slope that is a floor: 60 degrees.
+constexpr double kSteepestFloor = 0.5 - 1e-6;
+// Seconds. However small or fast a body is, its stride takes at least this long.
+constexpr double kShortestStride = 0.05;
+// In radii. A wall that the body meets at a grazing angle is within its radius from this far away.
+constexpr double kWallLookAhead = 8;
+constexpr int kCastWork = 10;
+
+}  // namespace
+
+BodySenses::BodySenses(const Scene& scene, const Shooter& shooter, const Target& target,
+                       Budget& budget)
+    : scene_(scene),
+      budget_(budget),
+      ray_{.origin = target.position,
+           .shooter_obstacle = shooter.own_obstacle.value_or(kGroundIndex),
+           .target_obstacle = target.own_obstacle.value_or(kGroundIndex),
+           .planar = scene.planar(),
+           .meets_moving = false},
+      // Seen from above, everything lies in the plane.
+      height_(scene.planar() && up().z != 0 ? 0 : target.standing_height.value_or(0)),
+      radius_(target.radius),
+      stride_(
+          std::max({height_ / 2, radius_ / 2, kShortestStride * Length(target.velocity), 1e-6})),
+      step_(std::max(height_ / 2, stride_ / 10)) {}
+
+bool BodySenses::CanStandOn(const Vec3& normal) const {
+  return Dot(normal, up()) >= kSteepestFloor;
+}
+
+std::optional<Contact> BodySenses::Cast(const Motion& point, double duration) const {
+  budget_.Spend(kCastWork);
+  SweptSphere ray = ray_;
+  ray.motion = point;
+  ray.duration = duration;
+  return scene_.FirstContact(ray, budget_);
+}
+
+std::optional<BodySenses::Floor> BodySenses::FloorAt(const Vec3& center, double above,
+                                                     double below) const {
+  const std::optional<Contact> contact =
+      Cast({center + up() * (above - height_), -up()}, above + below);
+  if (!contact) return std::nullopt;
+  return Floor{above - contact->time, contact->time > 0 ? contact->normal : Vec3{}};
+}
+
+double BodySenses::TimeToWallFrom(const Vec3& point, const Vec3& velocity, double duration,
+                                  bool on_foot) const {
+  const double speed = Length(velocity);
+  const auto contact = Cast({point, velocity}, duration + kWallLookAhead * radius_ / speed);
+  if (!contact || CanStandOn(contact->normal)) return kInfinity;
+  // The front of a stair has a floor less than a step under each of its points.
+  const Vec3 before = point + velocity * std::max(0.0, contact->time - precision() / speed);
+  const auto tread = on_foot ? FloorAt(before + up() * height_, 0, 0.95 * step_) : std::nullopt;
+  if (tread && CanStandOn(tread->normal)) return kInfinity;
+  const double closing = std::max(-Dot(velocity, contact->normal), speed / kWallLookAhead);
+  return std::max(0.0, contact->time - std::max(radius_, precision()) / closing);
+}
+
+double BodySenses::TimeToWall(const Vec3& center, const Vec3& velocity, double duration,
+                              bool on_foot) const {
+  if (!scene_.has_obstacles() || Length(velocity) < kTiny) return kInfinity;
+  double time = kInfinity;
+  if (!on_foot || height_ > step_) time = TimeToWallFrom(center, velocity, duration, on_foot);
+  if (on_foot) {
+    time =
+        std::min(time, TimeToWallFrom(center + up() * (step_ - height_), velocity, duration, true));
+  }
+  return time <= duration ? time : kInfinity;
+}
+
+}  // namespace vorhalt::internal
