@@ -34,17 +34,20 @@ add_library(vorhalt_core STATIC
   src/api/trajectory.cc
   src/api/version.cc
   src/chance/aim_search.cc
+  src/chance/confinement.cc
   src/chance/delay_embedding.cc
   src/chance/difficulty.cc
   src/chance/harmonic_regression.cc
   src/chance/hit_counter.cc
   src/chance/maximize.cc
+  src/chance/motion_choice.cc
   src/chance/nearest_neighbour_forecast.cc
   src/chance/parametric_forecast.cc
   src/chance/prepared_history.cc
   src/chance/regression_forecast.cc
   src/chance/sample_aims.cc
   src/chance/sampled_trajectory.cc
+  src/chance/stance.cc
   src/check/checker.cc
   src/check/group.cc
   src/check/hit_chance.cc

@@ -75,7 +75,21 @@ class AimSearch {
     const ArcFamily low = {false, delay, InitialFlightTime(false)};
     const bool obstructed = SearchFamily(low);
     const bool many_out_of_reach = in_reach_ < (1 - kSignificantFraction) * options_.samples;
-    if (obstructed) SearchFamily({true, delay, InitialFlightTime(true)});
+    // A point within the target's radius adds nothing while the centre can be shot at.
+    const auto search_offsets = [&](ArcFamily family) {
+      for (const Vec3& offset : options_.offsets) {
+        const bool may_gain =
+            obstructed || many_out_of_reach || Length(offset) >= shot.target.radius;
+        family.offset = offset;
+        if (may_gain && offset != Vec3{} && most_hits_ < options_.samples) SearchFamily(family);
+      }
+    };
+    search_offsets(low);
+    if (obstructed) {
+      const ArcFamily high = {true, delay, InitialFlightTime(true)};
+      SearchFamily(high);
+      if (most_hits_ == 0) search_offsets(high);
+    }
     // A turret may have to wait for the target to come within its limits.
     if (obstructed && options_.baseline && options_.baseline->launch.time > delay) {
       SearchFamily({false, options_.baseline->launch.time, options_.baseline->flight_time});

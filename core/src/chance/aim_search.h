@@ -3,6 +3,7 @@
 #define VORHALT_CHANCE_AIM_SEARCH_H_
 
 #include <optional>
+#include <vector>
 
 #include "chance/hit_counter.h"
 #include "vorhalt/aim.h"
@@ -13,6 +14,8 @@ struct AimSearchOptions {
   // SolveIntercept's aim, which assumes that the target holds its course. Unset if there is none.
   std::optional<CandidateAim> baseline = {};
   bool baseline_wins_ties = false;
+  // Offsets from the target's centre that are aimed at too, where the centre leaves room to gain.
+  std::vector<Vec3> offsets = {};
   // The approximate flight time, in seconds.
   double flight_time = 0;
   // The number of sampled trajectories on which candidates are compared.

@@ -16,15 +16,24 @@ constexpr double kTieTolerance = 1e-5;
 // `./dev bench chance` take longer if these are too low.
 constexpr int kSampleWork = 6;
 constexpr int kContactStepWork = 8;
+// The least room that is assumed about a point near the target's edge, as a fraction of the contact
+// radius. With all of that radius, the search leaves a sliver that shows (the AnyPart test).
+constexpr double kMinInnerRadius = 0.25;
+// The pieces of a target's turn stay within this fraction of the contact radius of it.
+constexpr double kCourseTolerance = 1e-3;
+// A confined trajectory is costly, so it is followed only until this multiple of the time at which
+// the shot has both arrived and struck cover. See With/Body in `./dev bench chance`.
+constexpr double kConfinedHorizonFactor = 1.05;
 
 }  // namespace
 
 // The contact radius includes the solver's position tolerance, so that an exact aim hits a target
 // whose radius is zero.
-HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budget,
-                       std::int64_t seed, double lead_time)
+HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Confinement* confinement,
+                       Budget& budget, std::int64_t seed, double lead_time)
     : shot_(shot),
       forecast_(forecast),
+      confinement_(confinement),
       budget_(budget),
       seed_(seed),
       mount_(shot, shot.weapon.fire_delay),
@@ -33,6 +42,21 @@ HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Budget& budge
                          Length(shot.LauncherAt(shot.weapon.fire_delay).inherited) +
                          Length(shot.model.gravity) * lead_time;
   radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead_time;
+  parts_.push_back({{}, radius_});
+  reach_ = radius_;
+  for (const Vec3& offset : shot.target.aim_points) {
+    if (offset == Vec3{} || Length(offset) < shot.target.radius) continue;
+    parts_.push_back({offset, RadiusAt(offset)});
+    reach_ = std::max(reach_, Length(offset) + parts_.back().radius);
+  }
+}
+
+double HitCounter::RadiusAt(const Vec3& offset) const {
+  const double own = shot_.target.radius;
+  if (offset == Vec3{} || Length(offset) < own) {
+    return std::max(radius_ - Length(offset), kMinInnerRadius * radius_);
+  }
+  return std::max(radius_ - own, 1e-30);
 }
 
 // The search has few samples, so it selects mixture components by a low-discrepancy sequence, which
@@ -44,6 +68,11 @@ Random HitCounter::Draw(Stream stream, int sample, SampledTrajectory& trajectory
   const MixtureDraw draw = {for_search ? Random::LowDiscrepancy(seed_, sample) : random.Uniform(),
                             for_search};
   forecast_.Draw(draw, random.Fork(), trajectory);
+  trajectory.course_tolerance = kCourseTolerance * radius_;
+  if (confinement_ != nullptr) {
+    trajectory.confinement = confinement_;
+    trajectory.walk = confinement_->WalkOf(stream, sample);
+  }
   return random;
 }
 
@@ -61,13 +90,15 @@ Target HitCounter::TargetThrough(const Motion& at_hit, double launch_time,
                       at_hit.velocity * (launch_time + flight_time),
           .velocity = at_hit.velocity,
           .radius = radius_ - shot_.weapon.projectile.radius,
-          .own_obstacle = shot_.target.own_obstacle};
+          .own_obstacle = shot_.target.own_obstacle,
+          .aim_points = shot_.target.aim_points};
 }
 
 bool HitCounter::KeepsClearance(const Launch& launch, double flight_time) const {
   if (shot_.weapon.clearance == 0 || !shot_.scene.has_cover()) return true;
   const Vec3 end = FlightOf(shot_, launch, budget_).SkipTo(flight_time).position;
-  const Target target = TargetThrough({end}, launch.time, flight_time);
+  Target target = TargetThrough({end}, launch.time, flight_time);
+  target.aim_points.clear();
   return !SweepAim(shot_.At(target), launch, flight_time, budget_).impact;
 }
 
@@ -106,32 +137,42 @@ const Piece& HitCounter::FlightAt(double time) {
   return *(std::ranges::upper_bound(pieces_, time, {}, &Piece::start) - 1);
 }
 
+std::optional<double> HitCounter::FirstContact(double launch_time, Span span) {
+  std::optional<double> first;
+  for (const Part& part : parts_) {
+    if (const auto contact = FirstContactWith(part, launch_time, span)) first = span.to = *contact;
+  }
+  return first;
+}
+
 // Conservative advancement. Bounds on both motions give a step within which the gap cannot close.
 // If that step ends before either quadratic piece does, the time of impact is solved for on the two
 // pieces.
-std::optional<double> HitCounter::FirstContact(double launch_time, const Span& span) {
+std::optional<double> HitCounter::FirstContactWith(const Part& part, double launch_time,
+                                                   const Span& span) {
   const double until = span.to;
   for (double time = span.from; time <= until && !budget_.spent();) {
     budget_.Spend(kContactStepWork);
     const Piece& piece = FlightAt(time);
     const Motion projectile = piece.motion.From(time - piece.start);
     const Piece target = TargetPieceAt(trajectory_, launch_time, time);
-    const Motion separation = projectile.RelativeTo(target.motion);
+    Motion separation = projectile.RelativeTo(target.motion);
+    separation.position = separation.position - part.offset;
     const double distance = Length(separation.position);
-    if (distance <= radius_) return time;
+    if (distance <= part.radius) return time;
 
     const Vec3 toward = separation.position * (-1 / distance);
     const Parabola approach = shot_.model.is_parabola()
                                   ? projectile.Along(toward)
                                   : shot_.model.MostAdvance(toward, projectile.velocity);
     const Parabola target_drift = trajectory_.drift.From(launch_time + time).Along(toward);
-    const double safe_step =
-        Parabola{distance - radius_, target_drift.slope - trajectory_.max_speed() - approach.slope,
-                 target_drift.bend - approach.bend}
-            .FirstFall();
+    const double safe_step = Parabola{distance - part.radius,
+                                      target_drift.slope - trajectory_.max_speed() - approach.slope,
+                                      target_drift.bend - approach.bend}
+                                 .FirstFall();
     const double piece_time_left = std::min({piece.end() - time, target.duration, until - time});
     if (safe_step < piece_time_left) {
-      if (const auto impact = FindTimeOfImpact({.radius = radius_}, separation, piece_time_left,
+      if (const auto impact = FindTimeOfImpact({.radius = part.radius}, separation, piece_time_left,
                                                1e-14 * distance, budget_)) {
         return time + impact->time;
       }
@@ -148,6 +189,17 @@ std::optional<Impact> HitCounter::FirstImpact(const Launch& launch, double until
   return Sweep(shot_, launch, TargetIs::kAbsent, until, budget_).impact;
 }
 
+bool HitCounter::BarrelIsBlocked(const Launch& launch) {
+  const Vec3 center = TargetPieceAt(trajectory_, launch.time, 0).motion.position;
+  const Vec3 muzzle = shot_.Muzzle(launch);
+  // The barrel has entered the target by the point that is nearest its centre.
+  const Vec3 along = Unit(muzzle);
+  const double half_chord =
+      std::sqrt(std::max(0.0, Square(radius_) - Square(Length(Across(center, along)))));
+  const double length = std::clamp(0.999 * Dot(center, along) - half_chord, 0.0, Length(muzzle));
+  return SweepBarrel(shot_, launch, along * length, budget_).has_value();
+}
+
 bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double time) {
   const Motion at_hit = TargetPieceAt(trajectory_, launch.time, time).motion;
   // This spares the sweep for a target that is plainly off that surface, even if the surface moves
@@ -155,7 +207,7 @@ bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double ti
   const Vec3 from_impact = shot_.InWorld(at_hit.position, launch.time) - impact.point;
   const double rounding = 1e-4 * (SumOfSizes(impact.point) + SumOfSizes(at_hit.position));
   const double carried = std::abs(Dot(at_hit.velocity, impact.normal)) * (time - impact.time);
-  if (std::abs(Dot(from_impact, impact.normal)) > radius_ + rounding + carried) return false;
+  if (std::abs(Dot(from_impact, impact.normal)) > reach_ + rounding + carried) return false;
   const Target target = TargetThrough(at_hit, launch.time, time);
   const double until = std::min(shot_.model.max_time, 1.01 * time);
   const Ending ending = Sweep(shot_.At(target), launch, TargetIs::kSolid, until, budget_);
@@ -179,7 +231,7 @@ HitCounter::AxialSpeedBounds HitCounter::SpeedBoundsOf(const CandidateAim& candi
 }
 
 // If the relative velocity along the axis stays in [slowest, fastest] and is positive, the axial
-// gap changes monotonically. Contact needs |gap| <= radius, which bounds its time on both sides.
+// gap changes monotonically. Contact needs |gap| <= reach, which bounds its time on both sides.
 Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
                                const Vec3& separation) const {
   const Parabola drift = trajectory_.drift.Along(bounds.axis).From(candidate.launch.time);
@@ -188,8 +240,8 @@ Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBo
   const double fastest = bounds.fastest - least + trajectory_.max_speed();
   if (!(slowest > 0)) return {0, candidate.horizon};
   const double gap = -Dot(separation, bounds.axis);
-  const double first = (gap - radius_) / (gap > radius_ ? fastest : slowest);
-  const double last = (gap + radius_) / (gap > -radius_ ? slowest : fastest);
+  const double first = (gap - reach_) / (gap > reach_ ? fastest : slowest);
+  const double last = (gap + reach_) / (gap > -reach_ ? slowest : fastest);
   return {std::max(0.0, candidate.flight_time + first),
           std::min(candidate.horizon, candidate.flight_time + last)};
 }
@@ -206,7 +258,7 @@ bool HitCounter::MissesLaterally(const CandidateAim& candidate, const Vec3& axis
                        Length(drift.VelocityAt(candidate.launch.time + candidate.flight_time));
   const double bend = SumOfSizes(shot_.model.gravity - drift.acceleration) / 2;
   const Vec3 lateral = Across(separation, axis);
-  return Dot(lateral, lateral) > Square(radius_ + (speed + bend * time) * time);
+  return Dot(lateral, lateral) > Square(reach_ + (speed + bend * time) * time);
 }
 
 HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, Stream stream,
@@ -219,8 +271,13 @@ HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, St
   if (same_flight) impact = FirstImpact(candidate.launch, candidate.horizon);
   HitCount result = {.shots = count};
   CandidateAim fired = candidate;
+  if (confinement_ != nullptr && impact) {
+    fired.horizon = std::min(
+        fired.horizon, kConfinedHorizonFactor * std::max(candidate.flight_time, impact->time));
+  }
   const auto is_clear = [&](double time) {
     if (!same_flight) impact = FirstImpact(fired.launch, time);
+    if (impact && time == 0 && shot_.weapon.solid_barrel) return !BarrelIsBlocked(fired.launch);
     return !impact || time <= impact->time * (1 + kTieTolerance);
   };
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
@@ -238,7 +295,10 @@ HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, St
 
     // The separation at the intended arrival detects most hits at once. For the other samples it
     // narrows the interval to search, or rules a contact out.
-    Span span = {0, candidate.horizon};
+    Span span = {0, fired.horizon};
+    if (trajectory_.course != nullptr || confinement_ != nullptr) {
+      trajectory_.BoundSpeedUntil(fired.launch.time + fired.horizon, budget_);
+    }
     if (bounds.slowest > 0) {
       const Piece& piece = FlightAt(candidate.flight_time);
       const Vec3 separation =

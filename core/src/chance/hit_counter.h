@@ -9,6 +9,7 @@
 
 #include "aim/mount.h"
 #include "base/budget.h"
+#include "chance/confinement.h"
 #include "chance/forecast.h"
 #include "collide/shot.h"
 #include "collide/sweep.h"
@@ -35,16 +36,19 @@ struct HitCount {
 
 class HitCounter {
  public:
-  // `shot`, `forecast` and `budget` must outlive this. `lead_time` is the approximate flight time
-  // in seconds, which sets the scale of the numerical tolerance.
-  HitCounter(const Shot& shot, const Forecast& forecast, Budget& budget, std::int64_t seed,
-             double lead_time);
+  // The first four must outlive this. `confinement` may be null. `lead_time` is the approximate
+  // flight time in seconds, which sets the scale of the numerical tolerance.
+  HitCounter(const Shot& shot, const Forecast& forecast, Confinement* confinement, Budget& budget,
+             std::int64_t seed, double lead_time);
 
   const Shot& shot() const { return shot_; }
   const Mount& mount() const { return mount_; }
   Budget& budget() const { return budget_; }
   // The contact radius: the distance between the centres at which projectile and target touch.
   double radius() const { return radius_; }
+  // About how far a shot may pass from the point at this offset from the centre, and still hit. One
+  // outside the target's radius has no size of its own.
+  double RadiusAt(const Vec3& offset) const;
 
   // Draws the trajectory of one sample. Returns the generator for that sample's aim error and
   // spread.
@@ -68,6 +72,13 @@ class HitCounter {
   HitCount Run(const CandidateAim& candidate, double error_degrees, Stream stream, int count);
 
  private:
+  // A sphere about the target's centre or an aim point. The projectile's centre hits by entering
+  // it.
+  struct Part {
+    Vec3 offset = {};
+    double radius = 0;
+  };
+
   // Bounds on the projectile's velocity along `axis` over the whole flight. They are used only if
   // `slowest` is positive.
   struct AxialSpeedBounds {
@@ -89,7 +100,11 @@ class HitCounter {
   // `span`.
   bool MissesLaterally(const CandidateAim& candidate, const Vec3& axis, const Vec3& separation,
                        const Span& span) const;
-  std::optional<double> FirstContact(double launch_time, const Span& span);
+  std::optional<double> FirstContact(double launch_time, Span span);
+  std::optional<double> FirstContactWith(const Part& part, double launch_time, const Span& span);
+  // Whether cover stops a solid barrel before it reaches the present sample, which the muzzle is
+  // in.
+  bool BarrelIsBlocked(const Launch& launch);
   // Where cover stops the shot, if it does by `until`.
   std::optional<Impact> FirstImpact(const Launch& launch, double until);
   // Whether a contact with the present sample at `time` counts, although the shot has this impact
@@ -98,10 +113,14 @@ class HitCounter {
 
   const Shot& shot_;
   const Forecast& forecast_;
+  Confinement* confinement_;
   Budget& budget_;
   std::int64_t seed_;
   Mount mount_;
   double radius_;
+  // The centre first. All lie within `reach_` of it.
+  std::vector<Part> parts_;
+  double reach_ = 0;
 
   // The current sample. Without spread or aim error all samples share one flight, so its pieces are
   // cached.

@@ -6,8 +6,7 @@
 #include "aim/intercept.h"
 #include "chance/aim_search.h"
 #include "chance/difficulty.h"
-#include "chance/motion_model.h"
-#include "chance/parametric_forecast.h"
+#include "chance/motion_choice.h"
 #include "collide/sweep.h"
 
 namespace vorhalt::internal {
@@ -43,26 +42,10 @@ AimSearchOptions InitialSearchOptions(const Shot& shot, const Choice& baseline, 
     options.baseline = {chosen->launch, chosen->flight_time,
                         std::min(kHorizonFactor * options.flight_time, shot.model.max_time)};
   }
+  options.offsets = shot.target.aim_points;
+  // With any_part, the intercept has found a part that shows.
+  if (chosen && !chosen->aim_point) options.offsets.push_back(chosen->offset);
   return options;
-}
-
-// A model fitted to the history if there is one, or else the stated motion, or else the present
-// course.
-MotionModel ChooseMotionModel(const HitChanceRequest& request, const Shot& shot,
-                              const AimSearchOptions& options) {
-  const double launch_time =
-      options.baseline ? options.baseline->launch.time : shot.weapon.fire_delay;
-  const MovementSpace space = {shot.scene.top_down() ? Vec3{0, 0, 1} : shot.scene.compass().up(),
-                               shot.scene.planar()};
-  const PreparedHistory history =
-      PrepareHistory(request.history, shot, space.up, launch_time + options.flight_time);
-  MotionModel motion_model = FitMotionModel(history);
-  if (motion_model.forecast) return motion_model;
-  Target target = request.target;
-  target.velocity = PresentVelocity(history);
-  const bool stated = !std::holds_alternative<std::monostate>(request.motion);
-  return {ParametricForecast(request.motion, target, space),
-          stated ? MotionBasis::kStated : MotionBasis::kPresentCourse};
 }
 
 // An aim whose hit position is where the projectile is after `flight_time`.
@@ -74,8 +57,8 @@ Aim SimulatedAim(const Shot& shot, const Launch& launch, double flight_time, con
 }
 
 // Estimates the chances of the search's result on independent samples, which avoids selection bias.
-void EstimateChances(const HitChanceRequest& request, const AimSearchResult& result,
-                     HitCounter& counter, HitChanceAnswer& answer) {
+void EstimateChances(const HitChanceRequest& request, const Choice& baseline,
+                     const AimSearchResult& result, HitCounter& counter, HitChanceAnswer& answer) {
   const Shot& shot = counter.shot();
   const CandidateAim& best = *result.best;
   const int samples = request.sample_count;
@@ -83,8 +66,9 @@ void EstimateChances(const HitChanceRequest& request, const AimSearchResult& res
     return counter.Run(candidate, error_degrees, Stream::kEstimate, samples).chance();
   };
   answer.aim = answer.best_aim =
-      result.best_is_baseline ? AimOf(shot, {best.launch, best.flight_time})
-                              : SimulatedAim(shot, best.launch, best.flight_time, counter.budget());
+      result.best_is_baseline && baseline.chosen
+          ? AimOf(shot, *baseline.chosen)
+          : SimulatedAim(shot, best.launch, best.flight_time, counter.budget());
   answer.hit_chance = answer.best_hit_chance = chance_of(best, 0);
   if (result.baseline) {
     answer.intercept_hit_chance =
@@ -110,7 +94,12 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot, Budg
   const double speed = MuzzleSpeedOf(shot.weapon);
   const Choice baseline = SolveShot(shot, Selection::kEarliest, budget);
   AimSearchOptions options = InitialSearchOptions(shot, baseline, speed);
-  const MotionModel motion_model = ChooseMotionModel(request, shot, options);
+  const double lead_time =
+      (options.baseline ? options.baseline->launch.time : shot.weapon.fire_delay) +
+      options.flight_time;
+  Budget allowance(budget, kChanceWork);
+  const MotionChoice motion = ChooseMotion(request, shot, lead_time, allowance);
+  const MotionModel& motion_model = motion.model;
   const HitChanceAnswer undecided = {.outcome = Outcome::kUndecided,
                                      .motion_basis = motion_model.basis};
   if (baseline.outcome == Outcome::kUndecided) return undecided;
@@ -118,16 +107,19 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot, Budg
   // Only a stated motion gets a tiebreak. The error of a fitted model outweighs the sampling error,
   // so more samples of it would not improve the choice.
   if (motion_model.basis == MotionBasis::kStated) options.tiebreak_samples = request.sample_count;
-  options.baseline_wins_ties =
-      motion_model.basis == MotionBasis::kPresentCourse || baseline.outcome == Outcome::kPointBlank;
+  options.baseline_wins_ties = motion_model.basis == MotionBasis::kPresentCourse ||
+                               baseline.outcome == Outcome::kPointBlank ||
+                               shot.features.Has(Feature::kTargetParts);
 
-  Budget allowance(budget, kChanceWork);
-  HitCounter counter(shot, *motion_model.forecast, allowance, request.seed, options.flight_time);
+  std::optional<Confinement> confinement;
+  if (motion.stance) confinement.emplace(shot, *motion.stance, lead_time, allowance);
+  HitCounter counter(shot, *motion_model.forecast, confinement ? &*confinement : nullptr, allowance,
+                     request.seed, options.flight_time);
   const AimSearchResult result = FindBestAim(counter, options);
   HitChanceAnswer answer = {.outcome = baseline.outcome, .motion_basis = motion_model.basis};
   if (result.best) {
     if (!result.best_is_baseline) answer.outcome = Outcome::kHit;
-    EstimateChances(request, result, counter, answer);
+    EstimateChances(request, baseline, result, counter, answer);
   } else if (baseline.outcome == Outcome::kOutOfReach) {
     answer.outcome = result.failure;
   }

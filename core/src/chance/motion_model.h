@@ -12,6 +12,9 @@ struct MotionModel {
   // Null if no model fits.
   ForecastPtr forecast = nullptr;
   MotionBasis basis = MotionBasis::kUnspecified;
+  // Without a forecast: the target held one course all through the history, and has just left it.
+  // Its past then tells nothing of how it turns.
+  bool has_left_its_course = false;
 };
 
 // A line, a parabola or a harmonic regression, if one leaves only noise in its residuals and also
@@ -25,7 +28,8 @@ MotionModel FitNearestNeighbourModel(const PreparedHistory& history);
 inline MotionModel FitMotionModel(const PreparedHistory& history) {
   if (history.observations.size() < kMinFitObservations) return {};
   MotionModel regression = FitRegressionModel(history);
-  return regression.forecast ? std::move(regression) : FitNearestNeighbourModel(history);
+  if (regression.forecast || regression.has_left_its_course) return regression;
+  return FitNearestNeighbourModel(history);
 }
 
 }  // namespace vorhalt::internal

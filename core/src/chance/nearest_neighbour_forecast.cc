@@ -280,15 +280,36 @@ class NearestNeighbourForecast final : public Forecast {
   double shrunk_fraction_ = 0;
 };
 
-// Whether the target is more than twice as fast as in every past state, and fast enough for that to
-// matter. For example, it runs after only ever standing. No neighbour then resembles the present.
-bool IsOutOfDistribution(const DelayEmbedding& embedding, double tolerance) {
-  const double speed = Length(embedding.present.velocities[0]);
-  const auto has_comparable_speed = [&](const EmbeddedState& other) {
-    return 2 * Length(other.velocities[0]) >= speed;
+// Whether the target does what it did in no past state, by enough to matter. No neighbour then
+// resembles the present. It may be twice as fast as ever, as when it runs after only standing, or
+// half as fast, or it may rise or fall as never before.
+bool IsOutOfDistribution(const DelayEmbedding& embedding, const PreparedHistory& history) {
+  const auto is_new = [&](double speed, const auto& is_like) {
+    return speed * embedding.lead_time > 2 * history.tolerance &&
+           std::ranges::none_of(embedding.past_states, is_like);
   };
-  return speed * embedding.lead_time > 2 * tolerance &&
-         std::ranges::none_of(embedding.past_states, has_comparable_speed);
+  const double speed = Length(embedding.present.velocities[0]);
+  if (is_new(speed, [&](const EmbeddedState& other) {
+        return 2 * Length(other.velocities[0]) >= speed;
+      })) {
+    return true;
+  }
+  // The embedding's own estimate of the velocity lags behind a sudden change.
+  const VelocityEstimate latest = PresentVelocity(history);
+  const double climb = Dot(latest.velocity, history.up);
+  if (is_new(std::abs(climb) - 2 * latest.error, [&](const EmbeddedState& other) {
+        return 2 * other.velocities[0].z * climb >= Square(climb);
+      })) {
+    return true;
+  }
+  // A target that goes to and fro is slow at each turn, so the interval before counts too.
+  const double usual = std::sqrt(embedding.mean_square_speed);
+  const double slow = Length(latest.velocity);
+  const double before = Length(embedding.present.velocities[1]);
+  return 2 * slow < usual && is_new(usual - slow - latest.error, [&](const EmbeddedState& other) {
+           return Length(other.velocities[0]) < slow + usual / 2 &&
+                  Length(other.velocities[1]) < before + usual / 4;
+         });
 }
 
 }  // namespace
@@ -300,7 +321,7 @@ MotionModel FitNearestNeighbourModel(const PreparedHistory& history) {
     return {};
   }
   DelayEmbedding embedding = EmbedHistory(history, observations);
-  if (IsOutOfDistribution(embedding, history.tolerance)) return {};
+  if (IsOutOfDistribution(embedding, history)) return {};
   return {std::make_unique<NearestNeighbourForecast>(std::move(embedding)),
           MotionBasis::kIrregular};
 }

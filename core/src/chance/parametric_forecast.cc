@@ -32,20 +32,34 @@ class ConstantAccelerationForecast final : public Forecast {
   Motion motion_;
 };
 
+class CourseForecast final : public Forecast {
+ public:
+  explicit CourseForecast(const TargetCurve* course) : course_(course) {}
+
+ private:
+  void Start(const MixtureDraw& /*draw*/, SampledTrajectory& trajectory) const override {
+    trajectory.course = course_;
+  }
+
+  const TargetCurve* course_;
+};
+
 // A random walk of the velocity, with a speed limit. For a target on foot, the motion along `up` is
-// deterministic and is kept in the drift.
+// deterministic and is kept in the drift. With a course, the walk is the deviation from that.
 class RandomAccelerationForecast final : public Forecast {
  public:
   RandomAccelerationForecast(const RandomAcceleration& motion, const Target& target,
-                             const MovementSpace& space)
-      : motion_(motion), initial_{{}, target.velocity, target.acceleration} {
+                             const TargetCurve* course, const MovementSpace& space)
+      : motion_(motion), course_(course), initial_{{}, target.velocity, target.acceleration} {
     const Vec3& up = space.up;
     const Matrix axes = AxesAbout(up);
     for (const Vec3& axis : {axes.x, axes.y, axes.z}) {
       const bool leaves_plane = space.planar && axis.z != 0;
       if (!leaves_plane && (motion.airborne || axis != up)) free_axes_.push_back(axis);
     }
-    if (!motion.airborne) {
+    if (course != nullptr) {
+      initial_ = {};
+    } else if (!motion.airborne) {
       drift_ = {{}, up * Dot(target.velocity, up), up * Dot(target.acceleration, up)};
       initial_ = initial_.RelativeTo(drift_);
     }
@@ -67,7 +81,11 @@ class RandomAccelerationForecast final : public Forecast {
     Vec3 next =
         now.velocity +
         (initial_.acceleration + unit_ball_point * motion_.max_acceleration) * motion_.hold_time;
-    if (Dot(next, next) > Square(motion_.max_speed)) next = Unit(next) * motion_.max_speed;
+    if (course_ != nullptr) {
+      next = LimitedDeviation(next, trajectory.generated.end() + motion_.hold_time);
+    } else if (Dot(next, next) > Square(motion_.max_speed)) {
+      next = Unit(next) * motion_.max_speed;
+    }
     trajectory.generated.Append(
         motion_.hold_time, {now.position, now.velocity, (next - now.velocity) / motion_.hold_time});
   }
@@ -76,10 +94,23 @@ class RandomAccelerationForecast final : public Forecast {
   void Start(const MixtureDraw& /*draw*/, SampledTrajectory& trajectory) const override {
     trajectory.drift = drift_;
     trajectory.generator = this;
-    trajectory.generated.max_speed = std::max(motion_.max_speed, Length(initial_.velocity));
+    trajectory.course = course_;
+    trajectory.generated.max_speed =
+        course_ != nullptr ? 0 : std::max(motion_.max_speed, Length(initial_.velocity));
+  }
+
+  // Keeps the course's velocity plus `deviation` within the speed limit, or within the course's own
+  // speed where that is more.
+  Vec3 LimitedDeviation(const Vec3& deviation, double time) const {
+    const Vec3 whole = course_->At(time).velocity;
+    Vec3 own;
+    for (const Vec3& axis : free_axes_) own = own + axis * Dot(whole, axis);
+    const double limit = std::max(motion_.max_speed, Length(own));
+    return Length(own + deviation) > limit ? Unit(own + deviation) * limit - own : deviation;
   }
 
   RandomAcceleration motion_;
+  const TargetCurve* course_;
   Motion initial_;
   Motion drift_;
   std::vector<Vec3> free_axes_;
@@ -182,9 +213,9 @@ class PathMixtureForecast final : public Forecast {
 }  // namespace
 
 ForecastPtr ParametricForecast(const StatedMotion& motion, const Target& target,
-                               const MovementSpace& space) {
+                               const TargetCurve* course, const MovementSpace& space) {
   if (const auto* random = std::get_if<RandomAcceleration>(&motion)) {
-    return std::make_unique<RandomAccelerationForecast>(*random, target, space);
+    return std::make_unique<RandomAccelerationForecast>(*random, target, course, space);
   }
   if (const auto* turn = std::get_if<SteadyTurn>(&motion)) {
     return std::make_unique<ConstantTurnForecast>(*turn, target, space);
@@ -192,6 +223,7 @@ ForecastPtr ParametricForecast(const StatedMotion& motion, const Target& target,
   if (const auto* paths = std::get_if<WeightedPaths>(&motion)) {
     return std::make_unique<PathMixtureForecast>(*paths, target);
   }
+  if (course != nullptr) return std::make_unique<CourseForecast>(course);
   return std::make_unique<ConstantAccelerationForecast>(target);
 }
 

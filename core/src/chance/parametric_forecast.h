@@ -16,10 +16,11 @@ struct MovementSpace {
   bool planar = false;
 };
 
-// Without a stated motion, the target keeps its velocity and acceleration. The input must have
-// passed its checks.
+// Without a stated motion, the target keeps its velocity and acceleration. `course` takes the place
+// of those two unless it is null, and must outlive the forecast. The input must have passed its
+// checks.
 ForecastPtr ParametricForecast(const StatedMotion& motion, const Target& target,
-                               const MovementSpace& space);
+                               const TargetCurve* course, const MovementSpace& space);
 
 }  // namespace vorhalt::internal
 

@@ -17,6 +17,11 @@ constexpr double kWindowLeadTimes = 12;
 // The window, in lead times, over which the velocity is estimated when no model could be fitted.
 // Learning.TakesAMissingVelocityFromAShortHistory covers it, without noise.
 constexpr double kVelocityWindowLeadTimes = 0.25;
+// That window ends at a change of course if a line's mean squared residual exceeds this multiple of
+// what noise explains, plus the square of this fraction of the tolerance. The Breaks tests show
+// values that are too large.
+constexpr double kBreakVarianceRatio = 2.5;
+constexpr double kBreakResidual = 0.01;
 
 // Replaces each run of observations within `width` seconds by its mean, relative to `origin`. The
 // present position, zero at time 0, takes the place of the last `width` seconds.
@@ -93,12 +98,15 @@ std::span<const Observation> Since(std::span<const Observation> observations, do
   return {std::ranges::lower_bound(observations, time, {}, &Observation::time), observations.end()};
 }
 
-PreparedHistory PrepareHistory(std::span<const Observation> raw, const Shot& shot, const Vec3& up,
-                               double lead_time) {
-  const Target& target = shot.target;
-  PreparedHistory history = {.acceleration = target.acceleration, .up = up, .lead_time = lead_time};
-  if (target.velocity != Vec3{}) history.velocity = target.velocity;
-  raw = Since(raw, -std::max(kWindowSeconds, kWindowLeadTimes * lead_time));
+PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, double lead_time) {
+  const Target& target = request.target;
+  PreparedHistory history = {.velocity_known = request.velocity_known,
+                             .acceleration = target.acceleration,
+                             .up = up,
+                             .lead_time = lead_time};
+  if (request.velocity_known || target.velocity != Vec3{}) history.velocity = target.velocity;
+  const std::span<const Observation> raw =
+      Since(request.history, -std::max(kWindowSeconds, kWindowLeadTimes * lead_time));
   if (raw.empty()) return history;
 
   // A short history gets bins 16 times narrower, which merge only observations at nearly equal
@@ -118,21 +126,42 @@ PreparedHistory PrepareHistory(std::span<const Observation> raw, const Shot& sho
     recent_travel = std::max(recent_travel, Length(observation.position));
   }
   history.tolerance =
-      std::max(target.radius + shot.weapon.projectile.radius, 0.02 * recent_travel) + kTiny;
-  if (VelocityIsNoisyDifference(target, raw, history)) history.velocity.reset();
+      std::max(target.radius + request.weapon.projectile.radius, 0.02 * recent_travel) + kTiny;
+  if (!request.velocity_known && VelocityIsNoisyDifference(target, raw, history)) {
+    history.velocity.reset();
+  }
   return history;
 }
 
-Vec3 PresentVelocity(const PreparedHistory& history) {
-  if (history.velocity || history.observations.size() < 2) return history.velocity.value_or(Vec3{});
+VelocityEstimate PresentVelocity(const PreparedHistory& history) {
+  if (history.velocity || history.observations.size() < 2) {
+    return {history.velocity.value_or(Vec3{})};
+  }
   const std::span<const Observation> all = history.observations;
-  const std::span<const Observation> latest = all.last(
+  std::span<const Observation> latest = all.last(
       std::max<std::size_t>(Since(all, -kVelocityWindowLeadTimes * history.lead_time).size(), 2));
+  HarmonicFit line = FitHarmonics(latest, 0, 0);
+  // A line through n observations leaves (n - 2) / n of the noise in its residuals. Where it leaves
+  // much more, the target has changed course among them, and the oldest are dropped. A short
+  // history has no estimate of its noise to tell by.
+  const double variance = history.total_noise_variance();
+  while (all.size() >= kMinFitObservations && latest.size() > 2) {
+    const auto count = static_cast<double>(latest.size());
+    const double allowed = kBreakVarianceRatio * variance * (count - 2) / count +
+                           Square(kBreakResidual * history.tolerance);
+    if (line.mean_square_residual <= allowed) break;
+    latest = latest.subspan(1 + latest.size() / 16);
+    line = FitHarmonics(latest, 0, 0);
+  }
   // The slope of the fitted line is the velocity at the middle of the window. The acceleration
   // carries it forward to the present.
-  const Vec3 velocity =
-      FitHarmonics(latest, 0, 0).coefficients[1] + history.acceleration * (DurationOf(latest) / 2);
-  return Length(velocity) <= kMaxSpeed ? velocity : Vec3{};
+  const double duration = DurationOf(latest);
+  const Vec3 velocity = line.coefficients[1] + history.acceleration * (duration / 2);
+  if (!(Length(velocity) <= kMaxSpeed)) return {};
+  // For n evenly spaced observations, the slope's variance is 12 (n - 1) / (n (n + 1)) times that
+  // of the noise, over the squared duration.
+  const auto n = static_cast<double>(latest.size());
+  return {velocity, std::sqrt(12 * (n - 1) / (n * (n + 1)) * variance) / (duration + kTiny)};
 }
 
 }  // namespace vorhalt::internal

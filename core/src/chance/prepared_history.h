@@ -26,9 +26,10 @@ struct PreparedHistory {
   // The mean number of raw observations averaged into each. The present position is not an average,
   // so its noise variance is larger by this factor.
   double mean_bin_size = 1;
-  // The velocity in the request. Unset if it is zero or merely a finite difference of noisy
-  // positions.
+  // The velocity in the request. Unless the request vouches for it with `velocity_known`, it is
+  // unset if it is zero or merely a finite difference of noisy positions.
   std::optional<Vec3> velocity = {};
+  bool velocity_known = false;
   Vec3 acceleration = {};
   // The motion is assumed to be statistically the same in every direction perpendicular to this.
   Vec3 up = {};
@@ -43,12 +44,18 @@ struct PreparedHistory {
   }
 };
 
-PreparedHistory PrepareHistory(std::span<const Observation> raw, const Shot& shot, const Vec3& up,
-                               double lead_time);
+PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, double lead_time);
 
-// The velocity in the request, or else a least-squares estimate from the latest observations. Zero
-// if there is neither, or if the estimate exceeds kMaxSpeed.
-Vec3 PresentVelocity(const PreparedHistory& history);
+struct VelocityEstimate {
+  Vec3 velocity = {};
+  // The root-mean-square error that the noise gives it.
+  double error = 0;
+};
+
+// The velocity in the request, or else a least-squares estimate from the latest observations, back
+// to the last sudden change of course. Zero if there is neither, or if the estimate exceeds
+// kMaxSpeed.
+VelocityEstimate PresentVelocity(const PreparedHistory& history);
 
 inline double DurationOf(std::span<const Observation> observations) {
   return observations.back().time - observations.front().time;

@@ -47,6 +47,14 @@ constexpr double kCyclesToConfirm = 1.2;
 // For the same reason, curves are tried on a partial window only if the line's residual exceeds the
 // noise by this fraction of the tolerance.
 constexpr double kMinPartialLineResidual = 0.75;
+// The latest state breaks with a fit if its position is off by this fraction of the tolerance,
+// beyond the noise. It does so too if its velocity is off by this fraction of the fit's top speed,
+// from all that the fit has within this fraction of a cycle: a Fourier series rounds off a sharp
+// turn. The Breaks tests show values that are too large, and Dodgers.ThatKeepABeatAreHit ones too
+// small.
+constexpr double kBreakOffset = 0.15;
+constexpr double kBreakSpeedFraction = 0.5;
+constexpr double kBreakCycleFraction = 0.08;
 // The number of quadratic pieces that approximate one cycle of a periodic fit.
 constexpr int kPiecesPerCycle = 64;
 
@@ -119,6 +127,9 @@ class ModelSelector {
     if (!Try(line_) && try_curves && !Try(FitParabola(training_))) TryHarmonics();
     return best_ ? ToMotionModel(*best_) : MotionModel{};
   }
+
+  // Whether a line explains all but the held-out observations.
+  bool WasStraight() const { return ResidualsAreWhiteNoise(line_); }
 
  private:
   struct ValidatedFit {
@@ -194,12 +205,37 @@ class ModelSelector {
     return fit.acceleration == Vec3{} ? FitHarmonics(all_, 0, 0) : FitParabola(all_);
   }
 
+  // Whether the target has just left the fitted motion. That is too recent to show in the mean
+  // error on the held-out observations.
+  bool BreaksWith(const HarmonicFit& fit) const {
+    // The request's velocity carries a line on from wherever the target is (DriftOf).
+    if (history_.velocity && fit.harmonics == 0 && fit.acceleration == Vec3{}) return false;
+    const double noise = std::sqrt(history_.total_noise_variance() * history_.mean_bin_size);
+    const double roughness = std::sqrt(fit.mean_square_residual);
+    if (Length(fit.At(0)) > 3 * std::max(noise, roughness) + kBreakOffset * history_.tolerance) {
+      return true;
+    }
+    if (!history_.velocity_known || !history_.velocity) return false;
+    const double step =
+        fit.harmonics > 0 ? kBreakCycleFraction / (4 * fit.frequency) : 1e-3 * history_.lead_time;
+    double mismatch = kInfinity;
+    double top_speed = 0;
+    for (int i = -4; i < 4; ++i) {
+      const Vec3 velocity = (fit.At((i + 1) * step) - fit.At(i * step)) / step;
+      mismatch = std::min(mismatch, Length(velocity - *history_.velocity));
+      top_speed = std::max(top_speed, Length(velocity));
+    }
+    return mismatch > kBreakSpeedFraction * top_speed &&
+           mismatch * history_.lead_time > history_.tolerance;
+  }
+
   MotionModel ToMotionModel(const ValidatedFit& model) const {
     const HarmonicFit fit = Refitted(model.fit);
     if (DurationOf(all_) < kMinLeadTimes * history_.lead_time &&
         DurationOf(all_) * fit.frequency < kMinCycles) {
       return {};
     }
+    if (BreaksWith(fit)) return {};
     // The variance of the fit at the end of the window is about leverage * noise variance. For n
     // evenly spaced observations the leverage is 4 / n for a line and 9 / n for a parabola. Each
     // harmonic is taken to add 4 / n.
@@ -235,9 +271,10 @@ class ModelSelector {
     if (history_.acceleration != Vec3{}) drift.acceleration = history_.acceleration;
     if (!history_.velocity) return drift;
     // The request's velocity may be a finite difference, with an error of about noise / spacing. It
-    // is used if it differs from the fit by three times that, or if the position was an outlier.
+    // is used if it is known to be true, if it differs from the fit by three times that, or if the
+    // position was an outlier.
     const double spacing = DurationOf(all_) / static_cast<double>(all_.size());
-    if (position_is_outlier ||
+    if (history_.velocity_known || position_is_outlier ||
         Length(*history_.velocity - drift.velocity) * spacing > 3 * noise_deviation) {
       drift.velocity = *history_.velocity;
     }
@@ -260,6 +297,7 @@ MotionModel FitRegressionModel(const PreparedHistory& history) {
   // The target may have changed its behaviour during the history, so the latest 50% and 30% are
   // tried after the whole. A short window of any motion is easy to fit, so these partial windows
   // have stricter thresholds.
+  bool was_straight = false;
   for (const double fraction : {1.0, 0.5, 0.3}) {
     const bool whole_history = fraction == 1;
     const double length = fraction * DurationOf(history.observations);
@@ -268,8 +306,9 @@ MotionModel FitRegressionModel(const PreparedHistory& history) {
     if (!whole_history && length < kMinPartialLeadTimes * history.lead_time) break;
     ModelSelector selector(history, observations, whole_history);
     if (MotionModel motion_model = selector.Select(); motion_model.forecast) return motion_model;
+    if (whole_history) was_straight = selector.WasStraight();
   }
-  return {};
+  return {.has_left_its_course = was_straight};
 }
 
 }  // namespace vorhalt::internal

@@ -33,7 +33,7 @@ struct Iterate {
   SampledTrajectory trajectory = {};
   SampleAim aim = {};
   bool in_reach = false;
-  // The target's state at the current arrival time.
+  // The state of the point that is aimed at, at the current arrival time.
   Motion target = {};
 };
 
@@ -44,6 +44,7 @@ class SampleAimSolver {
         shot_(counter.shot()),
         family_(family),
         speed_(MuzzleSpeedOf(shot_.weapon)),
+        radius_(counter.RadiusAt(family.offset)),
         iterates_(kBlockSize) {}
 
   // Appends the aims for `count` samples from `first` on. Returns the work of their trial flights.
@@ -72,6 +73,7 @@ class SampleAimSolver {
     const SampleAim& aim = iterate.aim;
     iterate.target =
         counter_.TargetPieceAt(iterate.trajectory, aim.launch.time, aim.flight_time).motion;
+    iterate.target.position = iterate.target.position + family_.offset;
     if (iterate.trajectory.generated.pieces.size() <= kMaxHeldPieces) return;
     iterate.trajectory = {};
     counter_.Draw(Stream::kSearch, iterate.sample, iterate.trajectory);
@@ -92,7 +94,7 @@ class SampleAimSolver {
       // much.
       problems_[i].launcher.barrel += family_.shortfall;
     }
-    FindArcs(shot_.model, shot_.features.Without({Feature::kTargetCurve}),
+    FindArcs(shot_.model, shot_.features.Without({Feature::kTargetCurve, Feature::kTargetParts}),
              std::span(problems_).first(active.size()),
              family_.high_arc ? Wanted::kAll : Wanted::kFirst,
              std::span(arcs_).first(active.size()), budget);
@@ -127,7 +129,7 @@ class SampleAimSolver {
     }
     EvaluateTarget(iterate);
     const Vec3 error = iterate.target.position - tangent.PositionAt(arc.flight_time);
-    return Dot(error, error) <= Square(kMissTolerance * counter_.radius());
+    return Dot(error, error) <= Square(kMissTolerance * radius_);
   }
 
   // Adds the miss gradients, and tests the aim against limits and cover. To first order, only
@@ -154,8 +156,8 @@ class SampleAimSolver {
       const Vec3 gradient =
           trial.jacobian.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
       const Vec3 transverse = Across(gradient, aim.launch.direction);
-      return gradient / std::sqrt(Square(counter_.radius()) +
-                                  2 * Square(spread) * Dot(transverse, transverse));
+      return gradient /
+             std::sqrt(Square(radius_) + 2 * Square(spread) * Dot(transverse, transverse));
     };
     aim.miss_gradient_x = scaled_gradient(impact_axes.x);
     aim.miss_gradient_y = scaled_gradient(impact_axes.y);
@@ -163,7 +165,8 @@ class SampleAimSolver {
     aim.outside_limits = counter_.mount().At(aim.launch.time).LimitBrokenBy(aim.launch.direction) !=
                          Hindrance::kUnspecified;
     if (shot_.scene.has_cover() && !aim.outside_limits) {
-      const Target target = counter_.TargetThrough(iterate.target, aim.launch.time, time);
+      const Motion center = {iterate.target.position - family_.offset, iterate.target.velocity};
+      const Target target = counter_.TargetThrough(center, aim.launch.time, time);
       aim.blocked =
           SweepAim(shot_.At(target), aim.launch, time, counter_.budget()).impact.has_value();
     }
@@ -174,6 +177,7 @@ class SampleAimSolver {
   const Shot& shot_;
   ArcFamily family_;
   double speed_;
+  double radius_;
   std::int64_t block_work_ = 0;
   std::vector<Iterate> iterates_;
   std::array<ArcProblem, kBlockSize> problems_;

@@ -39,6 +39,8 @@ struct ArcFamily {
   // The distance, along the aim, by which the projectile falls short of the target's centre. A
   // positive value gives grazing hits on targets whose centre is out of reach.
   double shortfall = 0;
+  // From the target's centre to the point that is aimed at.
+  Vec3 offset = {};
 };
 
 // The aims at the first `count` trajectories of the search stream. Those out of reach are omitted.

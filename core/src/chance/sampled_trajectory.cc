@@ -3,9 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
+#include "chance/confinement.h"
 #include "chance/forecast.h"
 
 namespace vorhalt::internal {
+namespace {
+
+// For two pieces that start together. The sum ends with the shorter.
+Piece Sum(const Piece& a, const Piece& b) {
+  return {a.start,
+          std::min(a.duration, b.duration),
+          {a.motion.position + b.motion.position, a.motion.velocity + b.motion.velocity,
+           a.motion.acceleration + b.motion.acceleration}};
+}
+
+Piece CourseFrom(const TargetCurve& course, double time, double tolerance) {
+  if (const PiecewiseCurve* pieces = course.piecewise()) {
+    const Piece piece = pieces->PieceOf(pieces->IndexAt(time));
+    return {time, piece.end() - time, piece.motion.From(time - piece.start)};
+  }
+  return {time, course.TimeWithin(time, tolerance, kMaxTime), course.At(time)};
+}
+
+}  // namespace
 
 void Track::Append(double duration, const Motion& motion) {
   pieces.push_back({end(), duration, motion});
@@ -32,7 +52,7 @@ Piece Track::From(double time) const {
   return {time, std::max(0.0, piece->end() - time), piece->motion.From(time - piece->start)};
 }
 
-Piece SampledTrajectory::From(double time, Budget& budget) {
+Piece SampledTrajectory::FreeFrom(double time, Budget& budget) {
   const Motion base = drift.From(time);
   Piece piece = {time, kInfinity, {}};
   if (track != nullptr) {
@@ -50,10 +70,31 @@ Piece SampledTrajectory::From(double time, Budget& budget) {
       piece = generated.From(time);
     }
   }
-  return {time,
-          piece.duration,
-          {base.position + piece.motion.position, base.velocity + piece.motion.velocity,
-           base.acceleration + piece.motion.acceleration}};
+  if (course != nullptr) {
+    piece = Sum(piece, CourseFrom(*course, time, course_tolerance));
+    if (course->gave_up()) budget.Exhaust();
+  }
+  return Sum({time, kInfinity, base}, piece);
+}
+
+Piece SampledTrajectory::ConfinedFrom(double time, Budget& budget) {
+  confinement->Extend(*this, time);
+  const Piece free = FreeFrom(time, budget);
+  return walk->correction.end() > time ? Sum(free, walk->correction.From(time)) : free;
+}
+
+void SampledTrajectory::BoundSpeedUntil(double time, Budget& budget) {
+  added_speed = 0;
+  if (course != nullptr) {
+    // What is generated on top of a course has no bound until it is there.
+    if (generator != nullptr) FreeFrom(time, budget);
+    // The pieces of a turn are a little faster at their ends than the turn.
+    added_speed = 1.01 * course->TopSpeedUntil(time);
+  }
+  if (walk != nullptr) {
+    confinement->Extend(*this, time);
+    added_speed += walk->correction.max_speed;
+  }
 }
 
 }  // namespace vorhalt::internal

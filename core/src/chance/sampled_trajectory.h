@@ -4,12 +4,14 @@
 #define VORHALT_CHANCE_SAMPLED_TRAJECTORY_H_
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "base/budget.h"
 #include "chance/random.h"
 #include "dynamics/flight.h"
 #include "math/matrix.h"
+#include "motion/curves.h"
 
 namespace vorhalt::internal {
 
@@ -33,19 +35,30 @@ struct Track {
   bool periodic = false;
 };
 
+class Confinement;
 class Forecast;
+struct ConfinedWalk;
 
-// The position at time t is
-//   transform * track(t + time_shift) + drift(t)   with a shared track,
-//   generated(t) + drift(t)                        with a generator,
-//   drift(t)                                       with neither.
+// The position at time t is drift(t), plus those of these that are set:
+//   transform * track(t + time_shift), or else generated(t),
+//   course(t),
+//   the correction of the walk.
 struct SampledTrajectory {
   // The part from `time` on of the quadratic piece that contains `time`. Exhausts the budget if
   // that needs more than kMaxKeptPieces generated pieces.
-  Piece From(double time, Budget& budget);
+  Piece From(double time, Budget& budget) {
+    return walk == nullptr ? FreeFrom(time, budget) : ConfinedFrom(time, budget);
+  }
+  // The same without the walk, and with it.
+  Piece FreeFrom(double time, Budget& budget);
+  Piece ConfinedFrom(double time, Budget& budget);
 
+  // Makes max_speed() hold up to `time`. With neither a course nor a walk it holds for ever.
+  void BoundSpeedUntil(double time, Budget& budget);
   // An upper bound on the speed relative to the drift.
-  double max_speed() const { return track != nullptr ? track->max_speed : generated.max_speed; }
+  double max_speed() const {
+    return (track != nullptr ? track->max_speed : generated.max_speed) + added_speed;
+  }
 
   Motion drift = {};
   // Owned by the forecast and shared by its samples. May be null.
@@ -60,6 +73,16 @@ struct SampledTrajectory {
   Track generated = {};
   Random random = {};
   double degrees_per_second = 0;
+
+  // The target's path, turn or fall. The pieces of a turn are cut off before they are
+  // `course_tolerance` away from it.
+  const TargetCurve* course = nullptr;
+  double course_tolerance = 0;
+  // Keeps the trajectory on floors and out of walls. `confinement` extends it on demand.
+  std::shared_ptr<ConfinedWalk> walk = nullptr;
+  const Confinement* confinement = nullptr;
+  // The share of the course and the walk in max_speed().
+  double added_speed = 0;
 };
 
 }  // namespace vorhalt::internal

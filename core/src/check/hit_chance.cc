@@ -90,6 +90,25 @@ void CheckPaths(const std::vector<Path>& paths, const Target& target, Checker& c
   if (weight == 0) check.Fail(all, "has no path with a weight above 0; it needs at least one");
 }
 
+// A random acceleration can be added to a path or a turn. The other motions are courses themselves.
+void CheckCombination(const HitChanceRequest& request, Checker& check) {
+  const Target& target = request.target;
+  const auto* turn = std::get_if<SteadyTurn>(&request.motion);
+  const bool is_course = turn != nullptr || std::holds_alternative<WeightedPaths>(request.motion);
+  if (is_course && (target.path || target.turn_degrees_per_second != Vec3{})) {
+    check.Fail(turn != nullptr ? "steady_turn" : "weighted_paths",
+               std::string("is set, and so is ") +
+                   (target.path ? "target.path" : "target.turn_degrees_per_second") +
+                   "; both say where the target goes, so give one of the two");
+  }
+  if (!target.standing_height) return;
+  const auto* random = std::get_if<RandomAcceleration>(&request.motion);
+  if (random != nullptr && random->airborne) {
+    check.Fail("random_acceleration.airborne",
+               "is set, and so is target.standing_height; a target that flies has none");
+  }
+}
+
 }  // namespace
 
 void CheckHitChance(const HitChanceRequest& request, Checker& check) {
@@ -101,6 +120,7 @@ void CheckHitChance(const HitChanceRequest& request, Checker& check) {
   } else if (const auto* paths = std::get_if<WeightedPaths>(&request.motion)) {
     CheckPaths(paths->paths, request.target, check);
   }
+  CheckCombination(request, check);
   check.Range("sample_count", request.sample_count, kMinChanceSamples, kMaxChanceSamples);
   check.Range("wanted_hit_chance", request.wanted_hit_chance, kMinWantedHitChance, 1);
 }
