@@ -82,6 +82,22 @@ std::vector<std::string> RegisterAll() {
   add("With/Spread", kSight, [](HitChanceRequest& r) { r.weapon.spread_degrees = 0.5; });
   add("With/WantedChance", kSight, [](HitChanceRequest& r) { r.wanted_hit_chance = 0.2; });
   add("With/Ground", kSight, [](HitChanceRequest& r) { r.world.ground_height = -1; });
+  const Change among_crates = [](HitChanceRequest& r) {
+    r.world.ground_height = -0.9;
+    for (int i = 0; i < 16; ++i) {
+      const Vec3 center = {26.0 + 2 * (i / 2), 0, i % 2 == 0 ? 4.0 : -4.0};
+      r.world.obstacles.push_back({Box{center, {0.5, 1, 0.5}}});
+    }
+  };
+  add("With/Crates", kSight, among_crates);
+  add("With/Body", kSight, [](HitChanceRequest& r) {
+    r.world.ground_height = -0.9;
+    r.target.standing_height = 0.9;
+  });
+  add("With/BodyAndCrates", kSight, [=](HitChanceRequest& r) {
+    among_crates(r);
+    r.target.standing_height = 0.9;
+  });
   for (const FlightModel& model : {kDrag, kStepped}) {
     for (const double spread : {0.0, 0.5}) {
       add("With/" + std::string(model.name) + (spread > 0 ? "AndSpread" : ""), kSight,

@@ -12,28 +12,11 @@
 namespace vorhalt::test {
 namespace {
 
-constexpr double kFirst = -12;
-constexpr int kStepsPerSecond = 200;
 constexpr int kSteps = 18 * kStepsPerSecond;
-constexpr double kStep = 1.0 / kStepsPerSecond;
-
-// The velocity for each step in turn, given its time.
-using Steering = std::function<Vec3(double)>;
-
-Vec3 Heading(double degrees) { return CannonDirection(0, degrees); }
-
-// Takes up each wish at no more than `acceleration`.
-Steering WithInertia(Steering wish, double acceleration) {
-  return [wish = std::move(wish), acceleration, velocity = Vec3{}](double time) mutable {
-    const Vec3 change = wish(time) - velocity;
-    velocity = velocity + change * std::min(1.0, acceleration * kStep / (Length(change) + 1e-12));
-    return velocity;
-  };
-}
 
 Steering Strafing(double speed, double shortest, double longest, Random& random) {
   const auto wish = [=, &random, velocity = Heading(random.Uniform(-30, 30)) * speed,
-                     turn = kFirst + random.Uniform(0, 2)](double time) mutable {
+                     turn = kFirstTime + random.Uniform(0, 2)](double time) mutable {
     if (time >= turn) {
       velocity = -velocity;
       turn += random.Uniform(shortest, longest);
@@ -41,6 +24,19 @@ Steering Strafing(double speed, double shortest, double longest, Random& random)
     return velocity;
   };
   return WithInertia(wish, random.OneOf({60.0, 1e9}));
+}
+
+}  // namespace
+
+Vec3 Heading(double degrees) { return CannonDirection(0, degrees); }
+
+Steering WithInertia(Steering wish, double acceleration) {
+  return [wish = std::move(wish), acceleration, velocity = Vec3{}](double time) mutable {
+    const Vec3 change = wish(time) - velocity;
+    velocity =
+        velocity + change * std::min(1.0, acceleration * kTimeStep / (Length(change) + 1e-12));
+    return velocity;
+  };
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a switcher is made of two that are not.
@@ -70,27 +66,27 @@ Steering SteeringOf(Habit habit, Random& random) {
     case Habit::kRandomStrafer:
       return Strafing(speed, 0.35, 0.65, random);
     case Habit::kRandomWalker:
-      return [=, &random, rate = 0.0, next = kFirst](double time) mutable {
+      return [=, &random, rate = 0.0, next = kFirstTime](double time) mutable {
         if (time >= next) {
           rate = random.Uniform(-170, 170);
           next += random.Uniform(0.1, 0.5);
         }
-        return Heading(heading += rate * kStep) * speed;
+        return Heading(heading += rate * kTimeStep) * speed;
       };
     case Habit::kDrifter:
       return [=, &random, velocity = Vec3{}, push = Vec3{},
-              next = kFirst + random.Uniform(0, 0.2)](double time) mutable {
+              next = kFirstTime + random.Uniform(0, 0.2)](double time) mutable {
         if (time >= next) {
           push = Heading(random.Uniform(0, 360));
           push = push * (15 * std::sqrt(random.Uniform(0, 1)));
           next += 0.2;
         }
-        velocity = velocity + push * kStep;
+        velocity = velocity + push * kTimeStep;
         return velocity = velocity * std::min(1.0, speed / (Length(velocity) + 1e-12));
       };
     case Habit::kKeyMasher:
       return WithInertia(
-          [=, &random, key = 0, next = kFirst](double time) mutable {
+          [=, &random, key = 0, next = kFirstTime](double time) mutable {
             if (time >= next) {
               key = random.Integer(0, 8);
               next += random.Uniform(0.3, 1.5);
@@ -110,8 +106,6 @@ Steering SteeringOf(Habit habit, Random& random) {
   };
 }
 
-}  // namespace
-
 std::string_view NameOf(Habit habit) {
   constexpr std::array<std::string_view, 9> kNames = {
       "Runner",       "Weaver",  "Circler",   "SteadyStrafer", "RandomStrafer",
@@ -120,13 +114,16 @@ std::string_view NameOf(Habit habit) {
 }
 
 std::vector<Trail> MakeFutures(Habit habit, int count, Random& random) {
-  constexpr auto kNow = static_cast<int>(-kFirst * kStepsPerSecond);
-  const auto walk = [](const Steering& steering, int until, std::vector<Vec3>& points) {
+  return FuturesOf(SteeringOf(habit, random), count);
+}
+
+std::vector<Trail> FuturesOf(const Steering& steering, int count) {
+  constexpr auto kNow = static_cast<int>(-kFirstTime * kStepsPerSecond);
+  const auto walk = [](const Steering& steer, int until, std::vector<Vec3>& points) {
     for (auto i = static_cast<int>(points.size()) - 1; i < until; ++i) {
-      points.push_back(points.back() + steering(kFirst + (i + 0.5) * kStep) * kStep);
+      points.push_back(points.back() + steer(kFirstTime + (i + 0.5) * kTimeStep) * kTimeStep);
     }
   };
-  const Steering steering = SteeringOf(habit, random);
   std::vector<Vec3> past(1);
   walk(steering, kNow, past);
   std::vector<Trail> trails;
@@ -135,7 +132,7 @@ std::vector<Trail> MakeFutures(Habit habit, int count, Random& random) {
     std::vector<Vec3> points = past;
     walk(Steering(steering), kSteps, points);
     trails.emplace_back([points = std::move(points), offset = kMark - past.back()](double time) {
-      const double steps = (time - kFirst) * kStepsPerSecond;
+      const double steps = (time - kFirstTime) * kStepsPerSecond;
       const int i = std::clamp(static_cast<int>(steps), 0, kSteps - 1);
       return offset + points[i] + (points[i + 1] - points[i]) * (steps - i);
     });

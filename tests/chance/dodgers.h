@@ -14,6 +14,24 @@ namespace vorhalt::test {
 // Where a target is, by the seconds from the request.
 using Trail = std::function<Vec3(double)>;
 
+// A target's velocity for each time step in turn, given the step's middle. A copy goes on from the
+// same state.
+using Steering = std::function<Vec3(double)>;
+
+// In seconds: when the steps begin, and their length.
+inline constexpr double kFirstTime = -12;
+inline constexpr int kStepsPerSecond = 200;
+inline constexpr double kTimeStep = 1.0 / kStepsPerSecond;
+
+// The level direction of this yaw.
+Vec3 Heading(double degrees);
+
+// Takes up each wish at no more than `acceleration`.
+Steering WithInertia(Steering wish, double acceleration);
+
+// One past and `count` ways in which it may go on.
+std::vector<Trail> FuturesOf(const Steering& steering, int count);
+
 // All are on level ground and have a top speed of 5.5 to 6.5 m/s, and pass kMark at time 0.
 enum class Habit {
   // In any direction.
@@ -38,6 +56,9 @@ enum class Habit {
 };
 
 std::string_view NameOf(Habit habit);
+
+// `random` must outlive the steering.
+Steering SteeringOf(Habit habit, Random& random);
 
 inline constexpr Vec3 kMark = {30, 0, 0};
 
