@@ -42,8 +42,10 @@ add_library(vorhalt_core STATIC
   src/chance/maximize.cc
   src/chance/motion_choice.cc
   src/chance/nearest_neighbour_forecast.cc
+  src/chance/open_ground.cc
   src/chance/parametric_forecast.cc
   src/chance/prepared_history.cc
+  src/chance/present_velocity.cc
   src/chance/regression_forecast.cc
   src/chance/sample_aims.cc
   src/chance/sampled_trajectory.cc

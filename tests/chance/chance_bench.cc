@@ -98,6 +98,21 @@ std::vector<std::string> RegisterAll() {
     among_crates(r);
     r.target.standing_height = 0.9;
   });
+  const Change on_hills = [](HitChanceRequest& r) {
+    HeightField hills = {
+        .origin = {-2, 0, -32}, .column_step = {1, 0, 0}, .row_step = {0, 0, 1}, .columns = 64};
+    for (int row = 0; row < 64; ++row) {
+      for (int column = 0; column < 64; ++column) {
+        hills.heights.push_back(0.1 * std::sin(row - 32) * std::sin(column - 32) - 0.9);
+      }
+    }
+    r.world.obstacles = {{hills}};
+  };
+  add("With/Hills", kSight, on_hills);
+  add("With/BodyAndHills", kSight, [=](HitChanceRequest& r) {
+    on_hills(r);
+    r.target.standing_height = 0.9;
+  });
   for (const FlightModel& model : {kDrag, kStepped}) {
     for (const double spread : {0.0, 0.5}) {
       add("With/" + std::string(model.name) + (spread > 0 ? "AndSpread" : ""), kSight,

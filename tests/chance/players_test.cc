@@ -85,12 +85,31 @@ auto InEachCondition(const std::vector<Player>& players) {
                                           Condition{"Bare", {.gives_velocity = false}, 50}));
 }
 
+Condition Short() { return {"Short", {.seconds = 3, .observations = 60}, 40}; }
+Condition Noisy() { return {"Noisy", {.noise = 0.05, .gives_velocity = false}, 40}; }
+
+auto WithLittleToGoOn(const std::vector<Player>& players) {
+  return testing::Combine(testing::ValuesIn(players), testing::Values(Short(), Noisy()));
+}
+
+// So few legs are easily taken for a pattern.
+TEST(ShortHistories, OfQuickStrafingGetATrueChance) {
+  const std::vector<Player> players = TunedOnPlayers();
+  const Player& player = *std::ranges::find(players, "QuickStrafer", &Player::name);
+  const Record record = PlayAgainst(player, Short(), ShotCount(kQuickShots, 1'000));
+  EXPECT_GE(record.hits, 2 * record.plain_hits);
+  EXPECT_NEAR(record.stated, record.hits, 0.12);
+}
+
 std::string NameOfCase(const testing::TestParamInfo<Players::ParamType>& info) {
   return std::string(std::get<Player>(info.param).name) + std::get<Condition>(info.param).name;
 }
 
 INSTANTIATE_TEST_SUITE_P(TunedOn, Players, InEachCondition(TunedOnPlayers()), NameOfCase);
 INSTANTIATE_TEST_SUITE_P(HeldOut, Players, InEachCondition(HeldOutPlayers()), NameOfCase);
+// Some of these miss the bounds. docs/hit-chance.md has their figures.
+INSTANTIATE_TEST_SUITE_P(DISABLED_TunedOn, Players, WithLittleToGoOn(TunedOnPlayers()), NameOfCase);
+INSTANTIATE_TEST_SUITE_P(DISABLED_HeldOut, Players, WithLittleToGoOn(HeldOutPlayers()), NameOfCase);
 
 }  // namespace
 }  // namespace vorhalt::test

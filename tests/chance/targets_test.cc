@@ -186,6 +186,23 @@ TEST(Bodies, ThatDodgeAreCaughtBetweenWalls) {
   }
 }
 
+// Thin fences of knee height keep it within 1.13 m of the middle of its pen, and so in the way of a
+// mortar shot that touches it from 1.2 m.
+TEST(Bodies, ThatWanderStayInTheirPen) {
+  HitChanceRequest request = Duel();
+  request.weapon.min_elevation_degrees = 45;
+  request.world.ground_height = -kStandingHeight;
+  for (const double side : {-1, 1}) {
+    request.world.obstacles.push_back({Box{{30 + 0.8 * side, -0.6, 0}, {0.01, 0.3, 1}}});
+    request.world.obstacles.push_back({Box{{30, -0.6, 0.8 * side}, {1, 0.3, 0.01}}});
+  }
+  request.weapon.projectile.radius = 0.6;
+  request.motion = RandomAcceleration{.max_acceleration = 20, .max_speed = 6};
+  EXPECT_LT(Solve(request).hit_chance, 0.1);
+  request.target.standing_height = kStandingHeight;
+  EXPECT_GT(Solve(request).hit_chance, 0.97);
+}
+
 TEST(Bodies, DoNotFly) {
   HitChanceRequest request = Duel();
   request.target.standing_height = kStandingHeight;

@@ -32,7 +32,12 @@ Confinement::Confinement(const Shot& shot, const Stance& stance, double lead_tim
       has_obstacles_(stance.in_scene && shot.scene.has_obstacles()),
       has_floors_(!shot.scene.top_down()),
       lead_time_(lead_time),
-      budget_(budget) {}
+      budget_(budget) {
+  if (has_obstacles_ && stance.height < kInfinity) {
+    open_ground_.emplace(senses_,
+                         OpenGround::Foothold{stance.up * -stance.height, stance.floor_normal});
+  }
+}
 
 std::shared_ptr<ConfinedWalk> Confinement::WalkOf(Stream stream, int sample) {
   if (sample >= kMaxKeptWalks) return std::make_shared<ConfinedWalk>();
@@ -97,8 +102,14 @@ void Confinement::StepOnFoot(SampledTrajectory& trajectory, double duration) con
   const Vec3 run = RunTo(walk, free, duration);
   const Vec3 velocity = run + up * ClimbOnFloor(walk.floor_normal, run, up);
   Vec3 next = walk.center;
-  if (ShortenToWall(walk, velocity, duration)) next = next + velocity * duration;
-  while (has_obstacles_ && next != walk.center) {
+  const auto open = open_ground_ ? open_ground_->Walk(next, run * duration) : std::nullopt;
+  if (open) {
+    next = open->center;
+    walk.floor_normal = open->normal;
+  } else if (ShortenToWall(walk, velocity, duration)) {
+    next = next + velocity * duration;
+  }
+  while (has_obstacles_ && !open && next != walk.center) {
     // The floor may have begun to rise within the step. One above the body's head is a ceiling.
     const double length = Length(run) * duration;
     const double above =

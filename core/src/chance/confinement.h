@@ -6,8 +6,10 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "chance/open_ground.h"
 #include "chance/sampled_trajectory.h"
 #include "chance/stance.h"
 #include "collide/body_senses.h"
@@ -36,6 +38,8 @@ class Confinement {
  public:
   // `shot` and `budget` must outlive this. `lead_time` sets the scale of the steps.
   Confinement(const Shot& shot, const Stance& stance, double lead_time, Budget& budget);
+  Confinement(const Confinement&) = delete;
+  Confinement& operator=(const Confinement&) = delete;
 
   // Each sample is drawn several times, so the walks of the first few thousand are kept.
   std::shared_ptr<ConfinedWalk> WalkOf(Stream stream, int sample);
@@ -58,6 +62,8 @@ class Confinement {
   BodySenses senses_;
   bool has_obstacles_;
   bool has_floors_;
+  // A cache. Unset without obstacles, or without a floor under the target.
+  mutable std::optional<OpenGround> open_ground_;
   double lead_time_;
   Budget& budget_;
   // By stream.

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "chance/parametric_forecast.h"
+#include "chance/present_velocity.h"
 #include "collide/body.h"
 
 namespace vorhalt::internal {

@@ -10,6 +10,7 @@
 
 #include "chance/delay_embedding.h"
 #include "chance/motion_model.h"
+#include "chance/present_velocity.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -40,6 +41,10 @@ constexpr double kJitterBandwidth = 0.7;
 // uniform factor in [0, kMaxShrinkFactor). See Dodgers.ThatWanderAreHitNoLessThanByThePlainLead.
 constexpr double kShrunkFractionScale = 0.5;
 constexpr double kMaxShrinkFactor = 0.5;
+// A history of n lead times, with n below this, shows only part of what the target may do. The
+// jitter of the samples that estimate a chance then grows by this over n. It was chosen on
+// ShortHistories.OfQuickStrafingGetATrueChance.
+constexpr double kAmpleLeadTimes = 8;
 // The weighted neighbours are resampled into this many equally likely segments of the history.
 constexpr int kResampleCount = 256;
 
@@ -219,6 +224,8 @@ class NearestNeighbourForecast final : public Forecast {
         mean_deviation += segments_.back().jitter_scale / kResampleCount;
       }
     }
+    const double lead_times = embedding.present.time / embedding.lead_time;
+    scarcity_ = std::max(1.0, kAmpleLeadTimes / lead_times);
     // Until here jitter_scale holds a segment's deviation from constant velocity. Straight motion
     // repeats exactly, so segments that deviate less than the mean get proportionally less jitter.
     for (Segment& segment : segments_) {
@@ -259,6 +266,7 @@ class NearestNeighbourForecast final : public Forecast {
       jitter =
           jitter + mean_velocities_[trajectory.random.UniformIndex(mean_velocities_.size())] * sign;
     }
+    if (!draw.for_search) jitter = jitter * scarcity_;
     trajectory.drift.velocity = trajectory.drift.velocity + jitter * segment.jitter_scale;
     if (shrunk) ShrinkTowardStraight(trajectory, kMaxShrinkFactor * trajectory.random.Uniform());
   }
@@ -278,6 +286,7 @@ class NearestNeighbourForecast final : public Forecast {
   std::vector<Vec3> mean_velocities_;
   Motion straight_motion_;
   double shrunk_fraction_ = 0;
+  double scarcity_ = 1;
 };
 
 // Whether the target does what it did in no past state, by enough to matter. No neighbour then

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "chance/harmonic_regression.h"
-
 namespace vorhalt::internal {
 namespace {
 
@@ -14,14 +12,6 @@ namespace {
 // would show only a window that is too short.
 constexpr double kWindowSeconds = 20;
 constexpr double kWindowLeadTimes = 12;
-// The window, in lead times, over which the velocity is estimated when no model could be fitted.
-// Learning.TakesAMissingVelocityFromAShortHistory covers it, without noise.
-constexpr double kVelocityWindowLeadTimes = 0.25;
-// That window ends at a change of course if a line's mean squared residual exceeds this multiple of
-// what noise explains, plus the square of this fraction of the tolerance. The Breaks tests show
-// values that are too large.
-constexpr double kBreakVarianceRatio = 2.5;
-constexpr double kBreakResidual = 0.01;
 
 // Replaces each run of observations within `width` seconds by its mean, relative to `origin`. The
 // present position, zero at time 0, takes the place of the last `width` seconds.
@@ -131,37 +121,6 @@ PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, 
     history.velocity.reset();
   }
   return history;
-}
-
-VelocityEstimate PresentVelocity(const PreparedHistory& history) {
-  if (history.velocity || history.observations.size() < 2) {
-    return {history.velocity.value_or(Vec3{})};
-  }
-  const std::span<const Observation> all = history.observations;
-  std::span<const Observation> latest = all.last(
-      std::max<std::size_t>(Since(all, -kVelocityWindowLeadTimes * history.lead_time).size(), 2));
-  HarmonicFit line = FitHarmonics(latest, 0, 0);
-  // A line through n observations leaves (n - 2) / n of the noise in its residuals. Where it leaves
-  // much more, the target has changed course among them, and the oldest are dropped. A short
-  // history has no estimate of its noise to tell by.
-  const double variance = history.total_noise_variance();
-  while (all.size() >= kMinFitObservations && latest.size() > 2) {
-    const auto count = static_cast<double>(latest.size());
-    const double allowed = kBreakVarianceRatio * variance * (count - 2) / count +
-                           Square(kBreakResidual * history.tolerance);
-    if (line.mean_square_residual <= allowed) break;
-    latest = latest.subspan(1 + latest.size() / 16);
-    line = FitHarmonics(latest, 0, 0);
-  }
-  // The slope of the fitted line is the velocity at the middle of the window. The acceleration
-  // carries it forward to the present.
-  const double duration = DurationOf(latest);
-  const Vec3 velocity = line.coefficients[1] + history.acceleration * (duration / 2);
-  if (!(Length(velocity) <= kMaxSpeed)) return {};
-  // For n evenly spaced observations, the slope's variance is 12 (n - 1) / (n (n + 1)) times that
-  // of the noise, over the squared duration.
-  const auto n = static_cast<double>(latest.size());
-  return {velocity, std::sqrt(12 * (n - 1) / (n * (n + 1)) * variance) / (duration + kTiny)};
 }
 
 }  // namespace vorhalt::internal

@@ -46,17 +46,6 @@ struct PreparedHistory {
 
 PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, double lead_time);
 
-struct VelocityEstimate {
-  Vec3 velocity = {};
-  // The root-mean-square error that the noise gives it.
-  double error = 0;
-};
-
-// The velocity in the request, or else a least-squares estimate from the latest observations, back
-// to the last sudden change of course. Zero if there is neither, or if the estimate exceeds
-// kMaxSpeed.
-VelocityEstimate PresentVelocity(const PreparedHistory& history);
-
 inline double DurationOf(std::span<const Observation> observations) {
   return observations.back().time - observations.front().time;
 }
