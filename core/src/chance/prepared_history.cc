@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "chance/harmonic_regression.h"
-
 namespace vorhalt::internal {
 namespace {
 
@@ -14,9 +12,6 @@ namespace {
 // would show only a window that is too short.
 constexpr double kWindowSeconds = 20;
 constexpr double kWindowLeadTimes = 12;
-// The window, in lead times, over which the velocity is estimated when no model could be fitted.
-// Learning.TakesAMissingVelocityFromAShortHistory covers it, without noise.
-constexpr double kVelocityWindowLeadTimes = 0.25;
 
 // Replaces each run of observations within `width` seconds by its mean, relative to `origin`. The
 // present position, zero at time 0, takes the place of the last `width` seconds.
@@ -93,12 +88,15 @@ std::span<const Observation> Since(std::span<const Observation> observations, do
   return {std::ranges::lower_bound(observations, time, {}, &Observation::time), observations.end()};
 }
 
-PreparedHistory PrepareHistory(std::span<const Observation> raw, const Shot& shot, const Vec3& up,
-                               double lead_time) {
-  const Target& target = shot.target;
-  PreparedHistory history = {.acceleration = target.acceleration, .up = up, .lead_time = lead_time};
-  if (target.velocity != Vec3{}) history.velocity = target.velocity;
-  raw = Since(raw, -std::max(kWindowSeconds, kWindowLeadTimes * lead_time));
+PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, double lead_time) {
+  const Target& target = request.target;
+  PreparedHistory history = {.velocity_known = request.velocity_known,
+                             .acceleration = target.acceleration,
+                             .up = up,
+                             .lead_time = lead_time};
+  if (request.velocity_known || target.velocity != Vec3{}) history.velocity = target.velocity;
+  const std::span<const Observation> raw =
+      Since(request.history, -std::max(kWindowSeconds, kWindowLeadTimes * lead_time));
   if (raw.empty()) return history;
 
   // A short history gets bins 16 times narrower, which merge only observations at nearly equal
@@ -118,21 +116,11 @@ PreparedHistory PrepareHistory(std::span<const Observation> raw, const Shot& sho
     recent_travel = std::max(recent_travel, Length(observation.position));
   }
   history.tolerance =
-      std::max(target.radius + shot.weapon.projectile.radius, 0.02 * recent_travel) + kTiny;
-  if (VelocityIsNoisyDifference(target, raw, history)) history.velocity.reset();
+      std::max(target.radius + request.weapon.projectile.radius, 0.02 * recent_travel) + kTiny;
+  if (!request.velocity_known && VelocityIsNoisyDifference(target, raw, history)) {
+    history.velocity.reset();
+  }
   return history;
-}
-
-Vec3 PresentVelocity(const PreparedHistory& history) {
-  if (history.velocity || history.observations.size() < 2) return history.velocity.value_or(Vec3{});
-  const std::span<const Observation> all = history.observations;
-  const std::span<const Observation> latest = all.last(
-      std::max<std::size_t>(Since(all, -kVelocityWindowLeadTimes * history.lead_time).size(), 2));
-  // The slope of the fitted line is the velocity at the middle of the window. The acceleration
-  // carries it forward to the present.
-  const Vec3 velocity =
-      FitHarmonics(latest, 0, 0).coefficients[1] + history.acceleration * (DurationOf(latest) / 2);
-  return Length(velocity) <= kMaxSpeed ? velocity : Vec3{};
 }
 
 }  // namespace vorhalt::internal
