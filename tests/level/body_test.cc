@@ -101,6 +101,44 @@ TEST(Body, TakesStairsAndFallsOffALedge) {
   }
 }
 
+TEST(Body, RunsUpARampThatStandsOnAFloor) {
+  for (const double height : {0.0, 0.1, 0.9}) {
+    for (const float top : {2.0F, 15.0F}) {
+      Scene scene = Runner();
+      scene.target = {
+          .position = {0, height, 0}, .velocity = {10, 0, 0}, .standing_height = height};
+      const Mesh ramp = {{3.3F, 0, -9, 3.3F, 0, 9, 13.3F, top, 0}, {0, 1, 2}};
+      scene.world.level = Prepared({{MeshOf(Slab(-50, 50, 0)), ramp}});
+      EXPECT_TRUE(IsNear(PlaceAt(0.83, scene), {8.3, height + top / 2, 0}, kClose))
+          << height << ", " << top;
+    }
+  }
+}
+
+TEST(Body, ThatJumpsOnTheSpotLandsOnItsFloorAndCanBeHitThere) {
+  for (int jump = 1; jump < 30; ++jump) {
+    Scene jumper = SceneOnEarth(30, {});
+    jumper.shooter.position = {-20, 3, 0};
+    jumper.weapon.fire_delay = 3;
+    jumper.target = {
+        .position = {0.37 * jump, 0, 0.1}, .velocity = {0, 0.3 * jump, 0}, .standing_height = 0};
+    for (const Scene& scene : Among({Slab(-50, 50, 0)}, jumper)) {
+      const InterceptAnswer answer = Solved(scene);
+      EXPECT_TRUE(answer.ruled_out.empty());
+      EXPECT_TRUE(IsNear(answer.aims.at(0).hit_position, jumper.target.position));
+    }
+  }
+}
+
+TEST(Body, DoesNotRiseThroughALowCeiling) {
+  Scene jumper = Runner();
+  jumper.target.velocity.y = 5;
+  // Its head is past the slab's height by the time that it gets under the edge.
+  for (const Scene& scene : Among({Slab(-50, 50, 0), {{5.5, 1.7, 0}, {5, 0, 20}}}, jumper)) {
+    EXPECT_LT(PlaceAt(0.4, scene).y, 1.7);
+  }
+}
+
 TEST(Body, RunsItsTurnOnASlope) {
   Scene scene = Runner();
   scene.target.turn_degrees_per_second = {0, 45, 0};

@@ -101,6 +101,29 @@ TEST(Level, APlanarWorldSeesWhereThePlaneCutsIt) {
   }
 }
 
+TEST(Level, AVerticalShotWithALongLifeStrikesTheFloor) {
+  const PreparedLevel level = Prepared({{MeshOf({{0, -1, 0}, {50, 0, 50}})}});
+  for (int shot = 1; shot < 200; ++shot) {
+    Scene scene = SceneOnEarth(0.1 * shot, {});
+    scene.world.level = level;
+    scene.weapon.projectile.max_flight_time = kMaxTime;
+    const TrajectoryRequest request = {
+        .world = scene.world, .weapon = scene.weapon, .launch = LaunchDirection{{0, 1, 0}}};
+    EXPECT_EQ(Simulated(request).ended_by, FlightEnd::kLevel) << shot;
+  }
+}
+
+// The ball overlaps the sheet at both ends, so it is as good as a point all the way.
+TEST(Level, ABallDoesNotPassThroughTheSheetThatItsEndsAreNear) {
+  for (int throw_number = 1; throw_number < 50; ++throw_number) {
+    Scene scene = SceneOnEarth(10, {1.5, 0, 0.3});
+    scene.shooter.position.y = -0.001 * throw_number;
+    scene.weapon.projectile.radius = 0.3;
+    scene.world.level = Prepared({{MeshOf({{}, {50, 0, 50}})}});
+    EXPECT_EQ(Lobbed(scene, LobApexHeight{0.1}).outcome, Outcome::kBlocked) << throw_number;
+  }
+}
+
 TEST(Level, AHitChanceCountsATargetOnASurface) {
   for (const double radius : {0.0, 0.2}) {
     Scene scene = SceneOnEarth(20, {1015, -2e-5, 0});

@@ -64,7 +64,8 @@ struct HitChanceRequest {
   World world = {};
   Shooter shooter = {};
   Weapon weapon = {};
-  // With a history, a velocity of zero counts as unknown and is learnt as well.
+  // With a history, a velocity of zero counts as unknown and is learnt as well, unless
+  // velocity_known.
   Target target = {};
   // The target's past, oldest first and at any spacing. Its habits are learnt from this.
   std::vector<Observation> history = {};

@@ -17,7 +17,8 @@ void CheckShape(const LobShape& shape, const Scene& scene, const FlightModel& mo
     check.Range("apex_height", apex->height, 0, kMaxLength);
     if (!(Dot(model.gravity, scene.compass().up()) < -kTiny)) {
       check.Fail("apex_height", "is " + Text(apex->height) +
-                                    "; a throw has an apex only if world.gravity pulls against up");
+                                    "; a throw has an apex only if world.gravity, times any "
+                                    "gravity_scale, pulls against up");
     }
   } else if (const auto* elevation = std::get_if<LobElevation>(&shape)) {
     check.Range("elevation_degrees", elevation->degrees, -90, 90);

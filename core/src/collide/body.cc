@@ -14,6 +14,8 @@ constexpr double kTurnDegreesPerPiece = 2.8;
 constexpr double kStepTime = 0.02;
 // A rising body has jumped if it is faster than its floor demands by this share of its speed.
 constexpr double kJumpShare = 0.05;
+// A surface whose normal has less than this along `up` is a ceiling.
+constexpr double kCeiling = -0.5;
 // This bounds the memory. It is over an hour of running.
 constexpr int kMaxMoves = 100'000;
 
@@ -35,10 +37,9 @@ Walker::Walker(const Scene& scene, const Shooter& shooter, const Target& target,
       senses_.FloorAt({}, std::max(senses_.height(), senses_.step()), senses_.precision());
   if (!floor) return;
   const Vec3 normal = senses_.CanStandOn(floor->normal) ? floor->normal : senses_.up();
-  if (floor->normal != Vec3{} && floor->rise > senses_.precision()) rise_ = floor->rise;
+  if (floor->normal != Vec3{} && floor->rise > 0) rise_ = floor->rise;
   if (climb_ <= std::max(0.0, ClimbOn(normal, run_)) + kJumpShare * Length(target.velocity))
     floor_ = normal;
-  lift_ = floor_ ? 0 : 1.5 * senses_.precision();
 }
 
 Vec3 Walker::SidewaysPull() const {
@@ -48,8 +49,10 @@ Vec3 Walker::SidewaysPull() const {
 double Walker::StrideTime() const {
   const double pull = floor_ ? 0 : Length(SidewaysPull());
   double time = kInfinity;
-  if (scene_.has_obstacles())
-    time = Parabola{senses_.stride(), -Length(run_), -pull / 2}.FirstFall();
+  if (scene_.has_obstacles()) {
+    // A body that only falls still looks ahead a stretch at a time, which keeps its searches local.
+    time = std::min(1 + time_, Parabola{senses_.stride(), -Length(run_), -pull / 2}.FirstFall());
+  }
   if (degrees_per_second_ != 0 && run_ != Vec3{}) {
     time = std::min(time, kTurnDegreesPerPiece / std::abs(degrees_per_second_));
   }
@@ -69,7 +72,9 @@ double Walker::ClimbOn(const Vec3& normal, const Vec3& across) const {
 
 bool Walker::IsOnFloor(const Vec3& center) const {
   const auto floor = senses_.FloorAt(center, 1.05 * senses_.step(), senses_.step());
-  return floor && std::abs(floor->rise) <= 2 * senses_.precision();
+  // It may hover a little, but a point that sinks into its floor could not be hit.
+  return floor && floor->rise >= -2 * senses_.precision() &&
+         floor->rise <= 1e-3 * senses_.precision();
 }
 
 Piece Walker::Follow(const Motion& motion, double duration) {
@@ -99,19 +104,42 @@ Piece Walker::Walk() {
   motion.acceleration = motion.acceleration + up * ClimbOn(normal, motion.acceleration);
   const double to_wall =
       senses_.TimeToWall(position_ + up * rise_, motion.velocity, duration, true);
-  const double end = std::min(duration, to_wall);
+  double end = std::min(duration, to_wall);
+  std::optional<Contact> ramp;
   if (rise_ != 0) {
     motion.velocity = motion.velocity + up * (rise_ / kStepTime);
     rise_ *= 1 - end / kStepTime;
   } else if (scene_.has_obstacles()) {
+    ramp = RampAhead(motion, end);
+    if (ramp) end = ramp->time;
     for (Span span; span.to < end; span.from = span.to) {
       span.to = std::min(end, span.from + stride);
       if (!IsOnFloor(motion.PositionAt(span.to))) return LeaveFloor(motion, span);
     }
   }
   const Piece piece = Follow(motion, end);
-  if (to_wall <= duration) run_ = {};
+  if (ramp) {
+    floor_ = ramp->normal;
+  } else if (to_wall <= duration) {
+    run_ = {};
+  }
   return piece;
+}
+
+// A ramp of triangles may stand on a floor that goes on under it, so the floor alone does not show
+// it. The contact's time is that at which the feet get to it.
+std::optional<Contact> Walker::RampAhead(const Motion& motion, double duration) const {
+  const Vec3& up = senses_.up();
+  const double ankle = 3 * senses_.precision();
+  std::optional<Contact> contact = senses_.Cast(
+      {position_ + up * (ankle - senses_.height()), motion.velocity, motion.acceleration},
+      duration);
+  if (!contact || contact->time == 0 || !senses_.CanStandOn(contact->normal)) return std::nullopt;
+  const Vec3 velocity = motion.VelocityAt(contact->time);
+  const double steeper = ClimbOn(contact->normal, Across(velocity, up)) - Dot(velocity, up);
+  if (steeper <= 0) return std::nullopt;
+  contact->time = std::max(0.0, contact->time - ankle / steeper);
+  return contact;
 }
 
 // The floor leaves the plane of `motion` within `span`. Mostly it bends, and the two planes meet
@@ -162,29 +190,42 @@ Piece Walker::Fly() {
   const double to_wall = senses_.TimeToWall(position_, mean_run, duration, false);
   double end = std::min(duration, to_wall);
   // A body that jumps from a crouch has its feet drawn up.
-  const std::optional<Contact> feet = cast(rise_ - senses_.height() + lift_, end);
+  const std::optional<Contact> feet = cast(rise_ - senses_.height(), end);
   if (feet) end = feet->time;
+  // Its centre meets what its head and feet have missed, such as the edge of a slab.
+  std::optional<Contact> above = senses_.height() > 0 ? cast(0, end) : std::nullopt;
   const auto head =
-      climb_ > 0 ? cast(std::min(senses_.radius(), senses_.height()), end) : std::nullopt;
-  if (head && Dot(head->normal, up) < -0.5) {
-    const Piece piece = Follow(motion, head->time);
-    climb_ = std::min(climb_, 0.0);
+      climb_ > 0 ? cast(std::min(senses_.radius(), senses_.height()), above ? above->time : end)
+                 : std::nullopt;
+  if (head && Dot(head->normal, up) < kCeiling) above = head;
+  const std::optional<Contact>& first = above && (!feet || above->time < end) ? above : feet;
+  if (!first) {
+    if (to_wall <= duration) return StopAtWall(motion, end);
+    return Follow(motion, duration < kMaxPathTime ? duration : kInfinity);
+  }
+  const Vec3 velocity = motion.VelocityAt(first->time);
+  // A little short of the contact, so that it is free to fall.
+  const double short_of_it =
+      std::max(0.0, first->time - senses_.precision() / (Length(velocity) + kTiny));
+  if (Dot(first->normal, up) < kCeiling && Dot(velocity, up) > 0 && climb_ > 0) {
+    const Piece piece = Follow(motion, short_of_it);
+    climb_ = 0;
     return piece;
   }
-  if (!feet && duration == kMaxPathTime) return Follow(motion, kInfinity);
-  const bool runs = mean_run != Vec3{};
-  const bool lands = feet && (senses_.CanStandOn(feet->normal) || !runs);
-  // A little short of a wall, so that its feet are free to fall.
-  if (feet && !lands) end = std::max(0.0, end - senses_.precision() / Length(mean_run));
-  const Piece piece = Follow(motion, end);
-  if (feet && lands) {
-    floor_ = senses_.CanStandOn(feet->normal) ? feet->normal : up;
-    lift_ = 0;
-  } else if (feet || to_wall <= duration) {
-    // It slides down the wall.
-    run_ = {};
-    acceleration_ = up * Dot(acceleration_, up);
-  }
+  if (!senses_.CanStandOn(first->normal) && mean_run != Vec3{})
+    return StopAtWall(motion, short_of_it);
+  const Piece piece = Follow(motion, first->time);
+  floor_ = senses_.CanStandOn(first->normal) ? first->normal : up;
+  // Its centre has come down on a floor, so it has to stand up.
+  if (&first == &above && first->time > 0) rise_ = senses_.height();
+  return piece;
+}
+
+// In the air. From then on it slides down that wall.
+Piece Walker::StopAtWall(const Motion& motion, double duration) {
+  const Piece piece = Follow(motion, duration);
+  run_ = {};
+  acceleration_ = senses_.up() * Dot(acceleration_, senses_.up());
   return piece;
 }
 

@@ -35,8 +35,10 @@ class Walker {
   Piece Follow(const Motion& motion, double duration);
 
   Piece Walk();
+  std::optional<Contact> RampAhead(const Motion& motion, double duration) const;
   Piece LeaveFloor(const Motion& motion, Span span);
   Piece Fly();
+  Piece StopAtWall(const Motion& motion, double duration);
 
   const Scene& scene_;
   BodySenses senses_;
@@ -54,8 +56,6 @@ class Walker {
   std::optional<Vec3> floor_;
   // How far it still has to rise to stand upright, as after a step.
   double rise_ = 0;
-  // In a jump from a floor, its feet count as this much higher, which keeps them clear of rounding.
-  double lift_ = 0;
 };
 
 // It is worked out only as far as it is asked for.

@@ -17,6 +17,7 @@ class BodySenses {
   struct Floor {
     // How far the body has to rise to stand on it.
     double rise = 0;
+    // Zero if the search for it began inside an obstacle.
     Vec3 normal = {};
   };
 

@@ -148,7 +148,9 @@ void Meshes::Collide(const SweptSphere& swept, Contact& first, Budget& budget) c
   Search(swept, until, budget, [&](const Face& face, Span span) {
     const Pairing pair = Pair(face, swept);
     span.to = std::min(span.to, until);
-    const double reach = swept.radius + kSkinsOfMargin * pair.skin;
+    // Trimming a long span rounds by a share of the whole way.
+    const double reach =
+        swept.radius + kSkinsOfMargin * pair.skin + 1e-14 * pair.motion.MostTravel(span.to);
     if (span.from > span.to ||
         !KeepNearPlanes(pair.triangle, pair.normal, pair.motion, reach, span)) {
       return;

@@ -286,7 +286,16 @@ class Sweeper {
       return std::nullopt;
     }
     Flight rest = flight_;
-    if (TraceShrunk(rest, body, lifts, {event.time, *touch}, false).contact) return std::nullopt;
+    // From a little before the contact, since a point that starts on a triangle may leave on either
+    // side.
+    const double closing = std::abs(Dot(
+        rest.piece().motion.VelocityAt(event.time - rest.piece().start) - contact.surface_velocity,
+        contact.normal));
+    const bool on_it = body.radius < radius_ && contact.standoff < 4 * slack;
+    const double from =
+        on_it ? std::max(rest.piece().start, event.time - 4 * slack / (closing + kTiny))
+              : event.time;
+    if (TraceShrunk(rest, body, lifts, {from, *touch}, false).contact) return std::nullopt;
     // A ball touches what is just behind a thin wall before its centre gets to that wall.
     const Vec3 lifted = target + body.offset + placement->nearest.normal * (slack / 8);
     if (tracer_.CoverOnLine(shot.position + body.offset, lifted, *touch, false))
