@@ -9,11 +9,13 @@
 #include <cstdio>
 #include <deque>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "tests/bench/medians.h"
+#include "tests/bench/path_batch.h"
 #include "tests/bench/workloads.h"
 #include "vorhalt/version.h"
 
@@ -120,6 +122,27 @@ void RegisterAll(std::map<std::string, Contest>& contests) {
   }
 }
 
+// `batch` is made and checked when it is first measured.
+void RegisterPaths(std::optional<PathBatch>& batch) {
+  benchmark::RegisterBenchmark("VacuumPath/Batch", [&batch](benchmark::State& state) {
+    PathBatch& shots = batch ? *batch : batch.emplace(kShots);
+    if (!shots.is_right()) return state.SkipWithError("wrong answers");
+    for ([[maybe_unused]] const auto& iteration : state) {
+      benchmark::DoNotOptimize(shots.Solve());
+      benchmark::ClobberMemory();
+    }
+    state.counters = {{"hits", shots.hit_share()}};
+  });
+}
+
+void PrintPaths(const Medians& medians) {
+  const double batch = medians.Of("VacuumPath/Batch");
+  if (std::isnan(batch)) return;
+  std::printf("%-16s %4.0f%% %7.1f   on paths of %d points: %.2f solves of the vacuum baseline\n",
+              "VacuumPath", 100 * medians.Of("VacuumPath/Batch", "hits"), batch / kShots,
+              PathBatch::kPoints, batch / medians.Of("Vacuum/Baseline"));
+}
+
 void PrintRow(const Medians& medians, const Workload& workload) {
   const std::string& name = workload.name;
   const double batch = medians.Of(name + "/Batch") / kShots;
@@ -154,6 +177,7 @@ void Print(const Medians& medians) {
               "Single", "Full", "Slowest", "Hits", "Mean", "Slowest", "Tolerance", "Batch",
               "Single", "Full");
   for (const Workload& workload : Workloads()) PrintRow(medians, workload);
+  PrintPaths(medians);
   std::printf("\n%-16s %9d rows %9d rows %4d groups of %d\n", "Batch of", kShots, kManyShots,
               kSmallGroups, kSmallGroupRows);
   for (const Workload& workload : Workloads()) {
@@ -171,6 +195,8 @@ void Print(const Medians& medians) {
 int main(int argc, char** argv) {
   std::map<std::string, vorhalt::test::Contest> contests;
   vorhalt::test::RegisterAll(contests);
+  std::optional<vorhalt::test::PathBatch> path_batch;
+  vorhalt::test::RegisterPaths(path_batch);
   vorhalt::test::Medians medians;
   const bool well =
       medians.RunAll(argc, argv, {"--benchmark_repetitions=45", "--benchmark_min_time=0.01"});
