@@ -2,6 +2,7 @@
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <bit>
 #include <chrono>
 #include <csignal>
@@ -28,6 +29,10 @@ using testing::Not;
 
 // So long that only a hang reaches it.
 constexpr milliseconds kPatience(60'000);
+// The archers, mortars and anti-air guns.
+constexpr int kPlainTroops = 3;
+constexpr int kCrossbows = 3;
+constexpr int kShipGuns = 5;
 
 Client Connect(const ServerProcess& server, milliseconds stall_timeout = kPatience) {
   Client client = *Client::Create({.server = server.address(),
@@ -66,7 +71,7 @@ TEST(Arena, ShotsAtTargetsThatHoldCourseHitInBullet) {
   const Client client = Connect(server);
   const std::vector<Shot> shots = Battle({}, client);
   EXPECT_EQ(client.stats().batches.service, 3 * arena::kTicksPerSecond);
-  for (const int troop : {0, 1, 2}) {
+  for (int troop = 0; troop < std::ssize(arena::kTroops); ++troop) {
     const Score score = ScoreOf(shots, true, troop);
     EXPECT_GE(score.shots, 30) << arena::kTroops[troop].name;
     EXPECT_EQ(score.hits, score.shots) << arena::kTroops[troop].name;
@@ -95,9 +100,37 @@ TEST(Arena, TheTextbookMissesInAirAndMostlyHitsInVacuum) {
   const Client local = *Client::Create({});
   const Score air = ScoreOf(Battle({.shooters = 200, .textbook = true}, local), true);
   EXPECT_LT(air.hits, 0.5 * air.shots);
-  const Score vacuum =
-      ScoreOf(Battle({.shooters = 200, .vacuum = true, .textbook = true}, local), true);
+  // Of the troops that stand still and shoot at targets that go straight.
+  std::vector<Shot> plain = Battle({.shooters = 200, .vacuum = true, .textbook = true}, local);
+  std::erase_if(plain, [](const Shot& shot) { return shot.troop >= kPlainTroops; });
+  const Score vacuum = ScoreOf(plain, true);
   EXPECT_GT(vacuum.hits, 0.8 * vacuum.shots);
+}
+
+TEST(Arena, EvenInVacuumTheTextbookMissesWalkersAndFromTheShip) {
+  const std::vector<Shot> shots = Battle({.vacuum = true, .textbook = true}, *Client::Create({}));
+  for (const int troop : {kCrossbows, kShipGuns}) {
+    const Score score = ScoreOf(shots, true, troop);
+    EXPECT_LT(score.hits, 0.9 * score.shots) << arena::kTroops[troop].name;
+  }
+}
+
+TEST(Arena, ShotsHitJumpersThatLandDuringTheFlight) {
+  Arena game({.shooters = 500}, *Client::Create({}));
+  for (int tick = 0; tick < 3 * arena::kTicksPerSecond; ++tick) {
+    game.Tick(Client::Clock::time_point::max());
+  }
+  game.LetShotsLand();
+  std::vector<Shot> shots = game.shots();
+  std::erase_if(shots, [&](const Shot& shot) {
+    return std::ranges::none_of(game.targets()[shot.target].legs, [&](const arena::Leg& leg) {
+      return leg.start_tick < shot.launch_tick && leg.IsAirborne(shot.launch_tick) &&
+             !leg.IsAirborne(shot.end_tick);
+    });
+  });
+  const Score score = ScoreOf(shots, true);
+  EXPECT_GE(score.shots, 5);
+  EXPECT_EQ(score.hits, score.shots);
 }
 
 std::vector<std::uint64_t> Bits(const BatchAnswers& answers) {
@@ -200,6 +233,7 @@ TEST(ArenaProgram, PrintsBothBattlesAndWritesAPageThatNeedsNoOtherFile) {
       Output("vorhalt-arena --shooters 25 --seconds 1 --nopaced --replay >(cat) --server " +
              server.address() + "; wait $!");
   EXPECT_THAT(output, ContainsRegex("held course +100.00% of +[0-9]+ +[0-9.]+% of"));
+  EXPECT_THAT(output, ContainsRegex("at walkers on paths .*at jumpers .*a ship's guns at carts "));
   EXPECT_THAT(output, ContainsRegex("Tick time, median +[0-9.]+ ms +[0-9.]+ ms"));
   EXPECT_THAT(output, ContainsRegex("Ticks aimed by the service +[1-9][0-9]* +0\n"));
   EXPECT_THAT(output, HasSubstr(R"("battles":[{"name":"vorhalt","targets":[[0,[[0,)"));

@@ -3,6 +3,7 @@
 #define VORHALT_CLIENT_EXAMPLES_ARENA_ARENA_H_
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct Settings {
   std::uint32_t seed = 1;
   // No drag, and so no wind.
   bool vacuum = false;
-  // Aims by the exact lead on a parabola. It minds the town, but not the air or Bullet's steps.
+  // Aims by the exact lead on a parabola. It minds the town, but not the air or Bullet's steps, nor
+  // a path's corners, a jump's landing or the ship's roll.
   bool textbook = false;
 };
 
@@ -33,7 +35,8 @@ inline constexpr int kTicksPerSample = 15;
 struct Shot {
   int troop = 0;
   int target = 0;
-  // Whether the target keeps its course for as long as the aim says that the shot flies.
+  // Whether the target keeps its course for as long as the aim says that the shot flies. A path's
+  // corners and a jump's landing are part of the course.
   bool course_held = false;
   int launch_tick = 0;
   int end_tick = 0;
@@ -45,8 +48,11 @@ struct Shot {
 struct Mover {
   // Of those who shoot at it.
   int troop = 0;
-  // The last is the present one.
+  // Those after the present one are its planned path.
   std::vector<Leg> legs = {};
+  std::size_t present = 0;
+
+  const Leg& leg() const { return legs[present]; }
 };
 
 class Arena {
@@ -69,12 +75,18 @@ class Arena {
   };
 
   int PickTarget(int troop);
+  // What the aim is told.
+  Shooter ShooterAt(const Post& post) const;
+  Target TargetOf(const Mover& mover) const;
   InterceptBatch Questions(const std::vector<Gunner*>& gunners) const;
+  // Brings its legs up to the present, and plans a path for as long as a shot can fly.
+  void Steer(Mover& mover);
   void Advance();
   void Fire(Gunner& gunner, const ShotAnswer& aim);
 
   const Client client_;
   const int aim_every_;
+  const bool textbook_;
   World world_;
   // As they fly, and as the aim takes them to fly.
   std::array<Projectile, kTroops.size()> projectiles_;

@@ -5,6 +5,9 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include <vector>
+
+#include "client/examples/arena/ship.h"
 #include "replay_page.h"
 
 // The data is the JSON that replay.js describes.
@@ -20,8 +23,8 @@ std::string List(const Items& items, Write write) {
 std::string Point(const Vec3& v) { return absl::StrFormat("[%.1f,%.1f,%.1f]", v.x, v.y, v.z); }
 
 std::string WriteTroop(const Troop& troop) {
-  return absl::StrFormat(R"({"name":"%s","prey":"%s","radius":%g})", troop.name, troop.prey.name,
-                         troop.prey.radius);
+  return absl::StrFormat(R"({"name":"%s","prey":"%s","radius":%g,"aboard":%d})", troop.name,
+                         troop.prey.name, troop.prey.radius, troop.aboard);
 }
 
 std::string WritePanel(const Panel& panel) {
@@ -36,9 +39,19 @@ std::string WritePost(const Post& post) {
   return absl::StrCat("[", post.troop, ",", Point(post.position), "]");
 }
 
+// The outline of its deck, in every so many ticks of one lap.
+std::string WriteShip() {
+  std::vector<Ship> lap;
+  for (int tick = 0; tick < kTicksPerLap; tick += kTicksPerSample) lap.emplace_back(tick);
+  return List(lap, [](const Ship& ship) {
+    return List(kDeckOutline, [&](const Vec3& p) { return Point(FromBullet(ship.PositionOf(p))); });
+  });
+}
+
 std::string WriteLeg(const Leg& leg) {
-  return absl::StrFormat("[%d,%d,%s,%s]", leg.start_tick, leg.end_tick,
-                         Point(FromBullet(leg.start)), Point(FromBullet(leg.At(leg.end_tick))));
+  return absl::StrFormat("[%d,%d,%s,%s,%g]", leg.start_tick, leg.end_tick,
+                         Point(FromBullet(leg.start)), Point(FromBullet(leg.At(leg.end_tick))),
+                         leg.jump_speed);
 }
 
 std::string WriteTarget(const Mover& target) {
@@ -61,9 +74,9 @@ std::string WriteBattle(const Battle& battle) {
 std::string ReplayPage(const Settings& settings, const std::array<Battle, 2>& battles) {
   const std::string data = absl::StrFormat(
       R"({"seed":%d,"ticksPerSecond":%d,"ticksPerSample":%d,"wind":%s,"troops":%s,"town":%s,)"
-      R"("posts":%s,"battles":%s})",
+      R"("gravity":%g,"ship":%s,"posts":%s,"battles":%s})",
       settings.seed, kTicksPerSecond, kTicksPerSample, settings.vacuum ? "null" : Point(kWind),
-      List(kTroops, WriteTroop), List(TheTown(), WriteStructure),
+      List(kTroops, WriteTroop), List(TheTown(), WriteStructure), kGravity.y, WriteShip(),
       List(Deploy(settings.shooters), WritePost), List(battles, WriteBattle));
   return absl::StrReplaceAll(
       kReplayHtml,

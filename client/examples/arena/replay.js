@@ -4,12 +4,13 @@
  * Lengths are in metres with Y up, and times in ticks.
  * @typedef {[x: number, y: number, z: number]} Point
  * @typedef {[Point, Point, Point, Point]} Panel
- * @typedef {[start: number, end: number, from: Point, to: Point]} Leg
+ * @typedef {[start: number, end: number, from: Point, to: Point, jumpSpeed: number]} Leg
  * @typedef {[troop: number, launch: number, end: number, fate: number, courseHeld: number,
  *     path: Point[]]} Shot
  * @typedef {{name: string, targets: [troop: number, legs: Leg[]][], shots: Shot[]}} Battle
  * @typedef {{seed: number, ticksPerSecond: number, ticksPerSample: number, wind: Point | null,
- *     troops: {name: string, prey: string, radius: number}[],
+ *     troops: {name: string, prey: string, radius: number, aboard: number}[],
+ *     gravity: number, ship: Point[][],
  *     town: Panel[][], posts: [troop: number, position: Point][],
  *     battles: Battle[]}} Replay
  * @typedef {CanvasRenderingContext2D} Pen
@@ -36,8 +37,8 @@ const MISSED = 2;
 const HIT_COLOUR = "#5ee6a0";
 const MISS_COLOUR = "#ff5d6c";
 const QUIET_COLOUR = "#8494a7";
-const TROOP_COLOURS = ["#ffd27d", "#c9a2ff", "#6cc8ff"];
-const TRAIL_TICKS = [14, 50, 6];
+const TROOP_COLOURS = ["#ffd27d", "#c9a2ff", "#6cc8ff", "#ff9f6b", "#f5f08a", "#7fe3e0"];
+const TRAIL_TICKS = [14, 50, 6, 12, 8, 10];
 const MARK_TICKS = 60;
 // Each view is drawn in these units, whatever its size on the screen.
 const WIDTH = 800;
@@ -83,8 +84,17 @@ function shotAt([, launch, end, , , path], tick) {
 
 /** @type {(legs: Leg[], tick: number) => Point} */
 function targetAt(legs, tick) {
-  const [start, end, from, to] = legs.find((leg) => tick <= leg[1]) ?? legs[legs.length - 1];
-  return mix(from, to, Math.max(0, Math.min((tick - start) / (end - start), 1)));
+  const [start, end, from, to, jump] = legs.find((leg) => tick <= leg[1]) ?? legs[legs.length - 1];
+  const [x, y, z] = mix(from, to, Math.max(0, Math.min((tick - start) / (end - start), 1)));
+  const seconds = (tick - start) / replay.ticksPerSecond;
+  return [x, y + Math.max(0, (jump + (replay.gravity * seconds) / 2) * seconds), z];
+}
+
+/** @type {(tick: number) => Point[]} The ship sails the same lap again and again. */
+function deckAt(tick) {
+  const sample = tick / replay.ticksPerSample;
+  const [from, to] = [0, 1].map((i) => replay.ship[(Math.floor(sample) + i) % replay.ship.length]);
+  return from.map((corner, i) => mix(corner, to[i], sample % 1));
 }
 
 /** @type {(pen: Pen, colour: string, opacity?: number, width?: number) => void} */
@@ -127,6 +137,11 @@ function drawGround(pen) {
   pen.stroke();
   TROOP_COLOURS.forEach((colour, troop) => {
     begin(pen, colour, 0.8);
+    if (replay.troops[troop].aboard) {
+      trace(pen, deckAt(now));
+      pen.fill();
+      return;
+    }
     for (const post of replay.posts) {
       if (post[0] === troop) circle(pen, post[1], troop === 0 ? 0.35 : 0.6, 0);
     }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "client/examples/arena/ship.h"
+
 namespace vorhalt::arena {
 namespace {
 
@@ -36,12 +38,12 @@ std::vector<Bounds> BoundsOfPanels() {
   return all;
 }
 
-// A way may lead under a roof or a bridge.
-bool IsClear(const btVector3& from, const btVector3& to, double radius) {
+// A way may lead under a roof or a bridge, if that leaves `headroom` above the ball.
+bool IsClear(const btVector3& from, const btVector3& to, double radius, double headroom) {
   static const std::vector<Bounds> kPanels = BoundsOfPanels();
   const btVector3 reach = ToBullet({radius, radius, radius});
   return std::ranges::none_of(kPanels, [&](const Bounds& panel) {
-    const btVector3 low = panel.low - reach;
+    const btVector3 low = panel.low - reach - ToBullet({0, headroom, 0});
     const btVector3 high = panel.high + reach;
     btScalar share = 1;
     btVector3 normal;
@@ -77,15 +79,36 @@ std::vector<Post> Deploy(int shooters) {
   std::vector<Post> posts;
   std::array<int, kTroops.size()> counts = {};
   for (int i = 0; i < shooters; ++i) {
-    if (i % 25 < 20) {
+    if (i % 25 < 14) {
       posts.push_back({0, Place(counts[0]++, 8, 10, 1.6, -62)});
-    } else if (i % 25 < 23) {
+    } else if (i % 25 < 17) {
       posts.push_back({1, Place(counts[1]++, 4, 10, 3, -86)});
-    } else {
+    } else if (i % 25 < 19) {
       posts.push_back({2, Place(counts[2]++, 5, 8, 3, -102)});
+    } else if (i % 25 < 22) {
+      posts.push_back({3, Place(counts[3]++, 6, 10, 1.6, -55)});
+    } else if (i % 25 < 24) {
+      posts.push_back({4, Place(counts[4]++, 4, 10, 1.6, -48)});
+    } else {
+      posts.push_back({5, PlaceAboard(counts[5]++)});
     }
   }
   return posts;
+}
+
+bool Leg::IsAirborne(int tick) const {
+  return jump_speed + kGravity.y * (tick - start_tick) * kTickTime / 2 > 0;
+}
+
+btVector3 Leg::At(int tick) const {
+  const double time = (tick - start_tick) * kTickTime;
+  const double height = IsAirborne(tick) ? (jump_speed + kGravity.y * time / 2) * time : 0;
+  return start + velocity * static_cast<btScalar>(time) + ToBullet({0, height, 0});
+}
+
+btVector3 Leg::VelocityAt(int tick) const {
+  if (!IsAirborne(tick)) return velocity;
+  return velocity + ToBullet({0, jump_speed + kGravity.y * (tick - start_tick) * kTickTime, 0});
 }
 
 Leg FirstLeg(const Prey& prey, Dice& dice) {
@@ -97,6 +120,8 @@ Leg FirstLeg(const Prey& prey, Dice& dice) {
 
 Leg NextLeg(const Prey& prey, const Leg& last, Dice& dice) {
   Leg leg = {last.end_tick, last.end_tick + 1, last.At(last.end_tick)};
+  const double jump_speed = prey.gait == Gait::kJumping ? kJumpSpeed : 0;
+  const double jump_height = jump_speed * jump_speed / (-2 * kGravity.y);
   // One that finds no way stands for a tick.
   for (int attempt = 0; attempt < 100; ++attempt) {
     const btVector3 way = AnyPlace(prey, dice) - leg.start;
@@ -104,8 +129,8 @@ Leg NextLeg(const Prey& prey, const Leg& last, Dice& dice) {
     const int ticks = static_cast<int>(Draw(prey.seconds_on_course, dice) * kTicksPerSecond);
     if (speed * ticks * kTickTime > way.length()) continue;
     const Leg trial = {leg.start_tick, leg.start_tick + ticks, leg.start,
-                       way.normalized() * static_cast<btScalar>(speed)};
-    if (IsClear(trial.start, trial.At(trial.end_tick), prey.radius)) return trial;
+                       way.normalized() * static_cast<btScalar>(speed), jump_speed};
+    if (IsClear(trial.start, trial.At(trial.end_tick), prey.radius, jump_height)) return trial;
   }
   return leg;
 }

@@ -30,7 +30,19 @@ struct Range {
   double high = 0;
 };
 
-// Balls that go straight for a while, and then turn without warning.
+enum class Gait {
+  // Turns without warning.
+  kStraight,
+  // The game plans its turns ahead, and so can tell the aim.
+  kPath,
+  // Jumps as it turns, and runs on where it lands.
+  kJumping,
+};
+
+// Upwards. It gives a jump of 1.5 m and 1.1 s.
+inline constexpr double kJumpSpeed = 5.5;
+
+// Balls that go straight for a while, and then turn.
 struct Prey {
   const char* name = "";
   int count = 0;
@@ -39,6 +51,7 @@ struct Prey {
   Range x, y, z;
   Range speed;
   Range seconds_on_course;
+  Gait gait = Gait::kStraight;
 };
 
 // A kind of shooter, and what it shoots at.
@@ -48,9 +61,11 @@ struct Troop {
   Selection arc = Selection::kEarliest;
   int reload_ticks = 0;
   Prey prey;
+  // It stands on the ship of ship.h.
+  bool aboard = false;
 };
 
-inline constexpr std::array<Troop, 3> kTroops = {{
+inline constexpr std::array<Troop, 6> kTroops = {{
     {"archers",
      {.muzzle_speed = 60,
       .projectile = {.mass = 0.04, .drag_factor = 3e-5, .radius = 0.03, .max_flight_time = 6}},
@@ -72,6 +87,26 @@ inline constexpr std::array<Troop, 3> kTroops = {{
      Selection::kEarliest,
      kTicksPerSecond,
      {"aircraft", 16, 2, {-60, 130}, {35, 80}, {-120, 120}, {20, 35}, {3, 8}}},
+    {"crossbows",
+     {.muzzle_speed = 70,
+      .projectile = {.mass = 0.06, .drag_factor = 3e-5, .radius = 0.03, .max_flight_time = 4}},
+     Selection::kEarliest,
+     3 * kTicksPerSecond,
+     {"walkers on paths", 40, 0.5, {-25, 95}, {1, 1}, {-85, 85}, {2, 4}, {0.7, 2}, Gait::kPath}},
+    {"muskets",
+     {.muzzle_speed = 120,
+      .projectile = {.mass = 0.03, .drag_factor = 2e-5, .radius = 0.03, .max_flight_time = 2}},
+     Selection::kEarliest,
+     2 * kTicksPerSecond,
+     {"jumpers", 40, 0.5, {-25, 95}, {1, 1}, {-85, 85}, {3, 6}, {1.5, 3}, Gait::kJumping}},
+    {"a ship's guns",
+     {.muzzle_speed = 90,
+      .projectile = {.mass = 3, .drag_factor = 4e-4, .radius = 0.05, .max_flight_time = 4},
+      .barrel_length = 1.5},
+     Selection::kEarliest,
+     kTicksPerSecond,
+     {"carts", 20, 0.8, {-25, 95}, {1, 1}, {-85, 85}, {2, 4}, {10, 25}},
+     /*aboard=*/true},
 }};
 
 // The houses, halls and bridges among which the targets move. The ground is a plane at height 0.
@@ -82,10 +117,12 @@ const Level& TheLevel();
 struct Post {
   // An index into kTroops.
   int troop = 0;
+  // Aboard, it is on the level hull that faces +Z.
   Vec3 position;
 };
 
-// Of every 25 shooters 20 are archers, 3 mortars and 2 anti-air guns.
+// Of every 25 shooters 14 are archers, 3 mortars, 2 anti-air guns, 3 crossbows, 2 muskets and 1 a
+// gun of the ship.
 std::vector<Post> Deploy(int shooters);
 
 // One straight stretch of a target's way.
@@ -94,10 +131,13 @@ struct Leg {
   int end_tick = 0;
   btVector3 start = {0, 0, 0};
   btVector3 velocity = {0, 0, 0};
+  // Of a jump at its start, which ends before the leg does.
+  double jump_speed = 0;
 
-  btVector3 At(int tick) const {
-    return start + velocity * static_cast<btScalar>((tick - start_tick) * kTickTime);
-  }
+  btVector3 At(int tick) const;
+  btVector3 VelocityAt(int tick) const;
+  // Whether it is in its jump.
+  bool IsAirborne(int tick) const;
 };
 
 // Both keep clear of the town's walls and within the prey's bounds.
