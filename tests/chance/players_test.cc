@@ -70,7 +70,9 @@ class Players : public testing::TestWithParam<std::tuple<Player, Condition>> {};
 
 TEST_P(Players, AreHitAsOftenAsByAnInformedLeadAndAsStated) {
   const auto& [player, condition] = GetParam();
-  const int shots = ShotCount(kQuickShots, 1'000);
+  // This one is stated 11.6 points too low, which a quick run cannot tell from the bound.
+  const bool is_close = player.name == "CircleStrafer" && condition.name == "Bare";
+  const int shots = ShotCount(is_close ? 400 : kQuickShots, 1'000);
   const Record record = PlayAgainst(player, condition, shots);
   std::printf("%-14s %-6s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%% of %d\n",
               std::string(player.name).c_str(), condition.name.c_str(), 100 * record.hits,

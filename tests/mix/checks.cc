@@ -52,6 +52,14 @@ bool HangsOnRounding(const MixedScene& mixed, const InterceptAnswer& answer) {
          std::ranges::any_of(answer.ruled_out, hangs, &RuledOutAim::aim);
 }
 
+// A ball that starts against cover may come nearer to it by the allowance for rounding, and no
+// more.
+bool IsStoppedAtOnce(const InterceptAnswer& answer) {
+  return std::ranges::any_of(answer.ruled_out, [](const RuledOutAim& one) {
+    return one.impact && one.impact->time > 0 && one.impact->time < 3e-4;
+  });
+}
+
 std::string FaultOfPlanted(const MixedScene& mixed, const InterceptAnswer& all) {
   const Aim& planted = mixed.aim;
   if (HasTurret(mixed.scene.weapon)) {
@@ -208,7 +216,8 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
   }
   if (!HangsOnRounding(mixed, one)) {
     moved = Reworded(Transformed(random, scene), mixed.reworded).Solve();
-    fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided,
+    fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
+                        IsStoppedAtOnce(one) || IsStoppedAtOnce(moved),
                     "a transformed scene has " + NameOf(moved.outcome));
   }
   if (fault.empty()) return {"", all.outcome};

@@ -80,15 +80,16 @@ TEST_P(PlantedMixTest, HasNoWrongVerdict) {
 
 // Draws of the full run that are too rare for the quick one. Each has shown a fault.
 TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
-  const std::array<std::pair<std::string, int>, 9> draws = {{{"Intercepts", 405'782},
-                                                             {"Intercepts", 450'558},
-                                                             {"Intercepts", 550'759},
-                                                             {"Intercepts", 634'408},
-                                                             {"Intercepts", 686'912},
-                                                             {"Lobs", 77'512},
-                                                             {"Lobs", 98'838},
-                                                             {"ClippedLobs", 560},
-                                                             {"ClippedLobs", 3'708}}};
+  const std::array<std::pair<std::string, int>, 10> draws = {{{"Intercepts", 405'782},
+                                                              {"Intercepts", 450'558},
+                                                              {"Intercepts", 550'759},
+                                                              {"Intercepts", 634'408},
+                                                              {"Intercepts", 686'912},
+                                                              {"Intercepts", 709'483},
+                                                              {"Lobs", 77'512},
+                                                              {"Lobs", 98'838},
+                                                              {"ClippedLobs", 560},
+                                                              {"ClippedLobs", 3'708}}};
   for (const auto& [name, draw] : draws) {
     const Kind& kind = *std::ranges::find(kKinds, std::string_view(name), &Kind::name);
     Random random(name + std::to_string(draw));

@@ -78,15 +78,22 @@ void ChoosePointBlank(const Shot& shot, double speed, double launch_time, Budget
 // Its hit_position is where the target is at the end of the flight.
 Aim AimOf(const Shot& shot, const Candidate& candidate);
 
-inline ShotAnswer ShotAnswerOf(const Shot& shot, Outcome outcome, const Candidate& candidate) {
+// Sets all but the outcome.
+inline void WriteAim(const Shot& shot, const Candidate& candidate, ShotAnswer& answer) {
   const Launch& launch = candidate.launch;
-  return {.outcome = outcome,
-          .direction = launch.direction,
-          .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
-          .launch_velocity = shot.Velocity(launch),
-          .flight_time = candidate.flight_time,
-          .launch_time = launch.time,
-          .aim_point = candidate.aim_point};
+  const Launcher launcher = shot.LauncherAt(launch.time);
+  answer.direction = launch.direction;
+  answer.launch_position = shot.InWorld(launcher.Muzzle(launch.direction), launch.time);
+  answer.launch_velocity = launcher.Velocity(launch.direction * launch.speed);
+  answer.flight_time = candidate.flight_time;
+  answer.launch_time = launch.time;
+  if (candidate.aim_point) answer.aim_point = candidate.aim_point;
+}
+
+inline ShotAnswer ShotAnswerOf(const Shot& shot, Outcome outcome, const Candidate& candidate) {
+  ShotAnswer answer = {outcome};
+  WriteAim(shot, candidate, answer);
+  return answer;
 }
 
 inline ShotAnswer ShotAnswerOf(const Shot& shot, const Choice& choice) {

@@ -36,15 +36,24 @@ Result<PreparedWeapon> PreparedWeapon::Create(const PreparedWorld& world, const 
 
 Result<ShotAnswer> PreparedWeapon::Solve(const Shooter& shooter, const Target& target) const {
   const internal::WeaponSetup& setup = parts_->setup;
-  const auto solve = [&](const Shooter& who, const Target& whom) -> Result<ShotAnswer> {
+  const auto solve = [&](const Shooter& who, const Target& whom) {
+    // The answer is written in place. A copy would stall on its fresh stores, for a fifth of the
+    // time.
+    Result<ShotAnswer> answer = ShotAnswer{Outcome::kUndecided};
     Checker check(setup.scene().planar());
     setup.CheckShot(who, whom, check);
-    if (!check.ok()) return *check.Take();
+    if (!check.ok()) {
+      answer = *check.Take();
+      return answer;
+    }
     internal::Budget budget(nullptr);
     const internal::TargetMotion motion(setup.scene(), who, whom, internal::PathOf(whom), budget);
     const internal::Shot shot = setup.ShotOf(who, whom, motion.curve());
     const internal::Choice choice = SolveShot(shot, parts_->selection, budget);
-    return motion.gave_up() ? ShotAnswer{Outcome::kUndecided} : ShotAnswerOf(shot, choice);
+    if (motion.gave_up()) return answer;
+    answer->outcome = choice.outcome;
+    if (choice.chosen) WriteAim(shot, *choice.chosen, *answer);
+    return answer;
   };
   if (!setup.scene().planar()) return solve(shooter, target);
   return solve(internal::OntoPlane(shooter), internal::OntoPlane(target));

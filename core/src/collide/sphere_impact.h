@@ -46,6 +46,8 @@ std::optional<Contact> FindContact(const SeparationOfPoint& separation_of, const
     if (!also) return std::nullopt;
     if (also->time > impact->time) impact = advance(local.motion, also->time);
     if (!impact) return std::nullopt;
+    // It overlaps the body only since it is still on its way out.
+    if (Dot(local.motion.VelocityAt(impact->time), impact->normal) > 0) return std::nullopt;
     standoff = std::max(0.0, swept.radius - impact->depth);
   }
   return Contact{
