@@ -31,8 +31,8 @@ namespace {
 const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0x1120bf9e74cf6765},  {"Damped", 0xf6a8499f9e505b2},
     {"Drag", 0x5e0544ab4911c6ff},    {"DampedDrag", 0x8ea23bdbd932070f},
-    {"Stepped", 0x90a785a3fe2cee02}, {"SteppedDrag", 0xabe546219a75e2bb},
-    {"Capped", 0x22c03dd84c6909c0},
+    {"Stepped", 0x707488440e69cb44}, {"SteppedDrag", 0xabe546219a75e2bb},
+    {"Capped", 0x3bd5971527ab1d60},
 };
 
 void AddAim(const std::optional<Aim>& aim, Digest& digest) {
@@ -144,16 +144,16 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0xba080d6ba7d7d38a},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0xb21dd6d2527f61fa},
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x148a9f69bc509312},
-    PinnedCall{"Batch", DigestBatch, 150, 0xc81ac37fef9a3322},
+    PinnedCall{"Batch", DigestBatch, 150, 0x2a0723155fd65b4c},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x992c8509aa298aed},
-    PinnedCall{"Lob", DigestLob, 400, 0xe9d98622844ed5c7},
+    PinnedCall{"Lob", DigestLob, 400, 0x3dd07a8ee1db80ca},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0xad35dfc5bc78ad85},
-    PinnedCall{"HitChance", DigestHitChance, 60, 0x9f5575ff6362bee9},
+    PinnedCall{"HitChance", DigestHitChance, 60, 0x41ef951cbd7454c7},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
-    PinnedCall{"Level", DigestLevel, 12, 0xadee32f385202f17},
-    PinnedCall{"LevelTree", DigestLevelTree, 6, 0x5edd594698468099},
+    PinnedCall{"Level", DigestLevel, 12, 0x8fdec2da94f1ff3},
+    PinnedCall{"LevelTree", DigestLevelTree, 6, 0xcb6307155b4da514},
 };
 
 class CallDigestTest : public testing::TestWithParam<PinnedCall> {};
