@@ -330,7 +330,8 @@ TEST_P(Turrets, WorkTogetherWithLimitsAndCover) {
   EXPECT_GT(waits, 3);
 }
 
-// The target is in reach only between two times of the coarse grid, and the barrel is near its high arc.
+// The target is in reach only between two times of the coarse grid, and the barrel is near its high
+// arc.
 TEST(BriefReach, HasAChanceForEachArc) {
   Scene scene = SceneOnEarth(30, {91.7, 0, -6});
   scene.target.velocity = {0, 0, 0.5};
