@@ -11,9 +11,6 @@ namespace vorhalt::server {
 ServedCall::ServedCall(const Method& method, grpc::CallbackServerContext& context)
     : method_(method), backend_(method.backend), context_(context), caller_(context.peer()) {
   ++backend_.open_calls;
-  // gRPC builds the metadata map on first use, without a lock. Build it now, before several threads
-  // can use this call.
-  context.client_metadata();
 }
 
 Clock::time_point ServedCall::Deadline() const {
@@ -69,6 +66,8 @@ grpc::Status ServedCall::Record(absl::Status status) {
 }
 
 std::string_view ServedCall::Header(const char* name) const {
+  // gRPC builds the map on first use, without a lock.
+  const std::lock_guard lock(header_mutex_);
   const auto& headers = context_.client_metadata();
   const auto header = headers.find(name);
   if (header == headers.end()) return {};

@@ -6,6 +6,7 @@
 #include <absl/status/status.h>
 #include <grpcpp/server_context.h>
 
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -47,6 +48,7 @@ class ServedCall : protected TransferMonitor::Call {
  private:
   std::string_view Header(const char* name) const;
 
+  mutable std::mutex header_mutex_;
   const Clock::time_point start_ = method_.metrics.Start();
 };
 

@@ -46,14 +46,14 @@ void TransferMonitor::Add(const std::string& caller, Call* call) {
 
 void TransferMonitor::Remove(Call* call, std::int64_t discarded_bytes) {
   const std::lock_guard lock(mutex_);
-  auto& [caller, connection] = *call->connection_;
+  Connection& connection = call->connection_->second;
   connection.accounted += kCallAllowanceBytes + discarded_bytes;
   connection.calls.erase(call);
-  if (connection.calls.empty()) connections_.erase(connections_.find(caller));
 }
 
 void TransferMonitor::Check(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
+  std::erase_if(connections_, [](const auto& entry) { return entry.second.calls.empty(); });
   for (auto& [caller, connection] : connections_) UpdateBacklog(caller, connection, now);
   EvictOverruns();
   EvictSlowRequests(now);

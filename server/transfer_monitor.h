@@ -110,7 +110,8 @@ class TransferMonitor {
   const ByteCounter received_;
   std::atomic<std::int64_t> arriving_bytes_ = 0;
   std::mutex mutex_;
-  // Those with a call.
+  // Those with a call since the last check. A new one costs a system call, which a caller who sends
+  // one small call after another should not pay each time.
   std::unordered_map<std::string, Connection> connections_;
 };
 
