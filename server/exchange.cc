@@ -18,6 +18,10 @@ constexpr int kWaitingCallBytes = 24 << 10;
 // call that shares it. This is over a thousand rows, or about a millisecond's worth of obstacles.
 constexpr int kMaxInlineParseBytes = 128 << 10;
 
+// Parsing a request of this size takes several milliseconds, and so does indexing its world. The
+// `terrain` run of `./dev stress neighbours` shows what a worker that is held so long costs a game.
+constexpr int kLongRequestBytes = 4 << 20;
+
 // Work up to this long is done on the thread of the call. Handing it to a worker and back would add
 // about as much to its latency under load.
 constexpr double kMaxInlineSeconds = 500e-6;
@@ -32,6 +36,7 @@ Exchange::Exchange(const Setting& setting, const google::protobuf::Message& requ
 
 void Exchange::Begin(grpc::ByteBuffer& request, std::function<void()> admission_done) {
   payload_.Take(request);
+  request_bytes_ = payload_.size();
   admission_done_ = std::move(admission_done);
   if (payload_.size() <= kMaxInlineParseBytes) {
     Prepare();
@@ -74,7 +79,6 @@ absl::Status Exchange::Parse() {
   // Now, since Join keeps no pieces to skim if the request is refused below.
   if (payload_.size() > kMaxInlineParseBytes) Skim(payload_);
   const std::string_view bytes = payload_.Join();
-  request_bytes_ = std::ssize(bytes);
   absl::Status room;
   if (request_bytes_ > kUncountedBytes) {
     const std::int64_t size = ParsedSize(bytes, *request_->GetDescriptor(), kMaxParsedBytes);
@@ -137,6 +141,8 @@ bool Exchange::SolveOrSubmit() {
   status_ = StatusOf(setting_.metrics, verdict);
   return false;
 }
+
+bool Exchange::StartsLong() const { return request_bytes_ >= kLongRequestBytes; }
 
 absl::Status Exchange::Hold(std::int64_t bytes) {
   if (setting_.memory.Grow(setting_.call.Caller(), bytes)) return absl::OkStatus();

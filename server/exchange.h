@@ -121,6 +121,7 @@ class Exchange : public Task {
    private:
     bool Step() override;
     bool Cancelled() const override { return exchange_.Cancelled(); }
+    bool StartsLong() const override { return exchange_.StartsLong(); }
     void Finish(const Report& report) override;
     bool GaveUp(Clock::time_point now) const override {
       return now > exchange_.deadline_ || Cancelled();
@@ -145,6 +146,7 @@ class Exchange : public Task {
   std::optional<Capture::Reason> WhyCapture() const;
 
   bool Cancelled() const final { return setting_.call.Cancelled(); }
+  bool StartsLong() const final;
   void Interrupt() final { interrupted_ = true; }
   void Finish(const Report& report) final;
 

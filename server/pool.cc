@@ -219,7 +219,7 @@ void Pool::StartWorker() {
   ++threads_;
 }
 
-bool Pool::ReplaceWorker() {
+bool Pool::MoveToBackground(Turn& turn) {
   if (background_ >= kMaxBackgroundPerWorker * workers_) return false;
   try {
     StartWorker();
@@ -227,6 +227,8 @@ bool Pool::ReplaceWorker() {
     return false;  // The host allows no more threads.
   }
   ++background_;
+  ++turn.job->flow->background;
+  turn.background = true;
   return true;
 }
 
@@ -252,7 +254,9 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
     job->started = true;
     job->report.waited = turn.start - job->admitted;
     Dequeue(job);
+    turn.priority_lowered = job->task->StartsLong() && MoveToBackground(turn);
   }
+  const bool starts_in_background = turn.background;
   ++job->running;
   ++flow.running;
   turns_.push_back(&turn);
@@ -260,6 +264,8 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
   const bool work_for_others = !ready_.empty();
   lock.unlock();
   if (work_for_others) work_ready_.notify_one();
+  // Only now, or it could be preempted while it holds the mutex.
+  if (starts_in_background) thread.LowerPriority();
 
   bool more = true;
   std::optional<Task::Ending> abandoned;
@@ -272,15 +278,18 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
   const Clock::duration cpu = more ? thread.CpuTime() - turn.cpu_at_start : Clock::duration();
 
   lock.lock();
-  --job->running;
   --flow.running;
   std::erase(turns_, &turn);
   if (turn.background) {
     --flow.background;
     --background_;
-    // Next may have passed over flows because of this turn.
+    // Next may have passed over flows because of this turn. Without the mutex, since a worker that
+    // wakes preempts this thread, and would then wait for as long as that gets no CPU.
+    lock.unlock();
     work_ready_.notify_all();
+    lock.lock();
   }
+  --job->running;
   flow.served += now - turn.start;
   job->report.worked += now - turn.start;
   busy_ += now - turn.start;
@@ -310,11 +319,7 @@ void Pool::MoveLongTurnsToBackground(Clock::time_point now) {
     const Clock::duration age = now - turn->start;
     if (turn->priority_lowered || age < kLongTurnCpu) continue;
     const bool costly = turn->thread.CpuTime() - turn->cpu_at_start >= kLongTurnCpu;
-    if (!turn->background) {
-      if (!(costly || age >= kLongTurn) || !ReplaceWorker()) continue;
-      turn->background = true;
-      ++turn->job->flow->background;
-    }
+    if (!turn->background && !((costly || age >= kLongTurn) && MoveToBackground(*turn))) continue;
     // A turn that is only short of CPU would be the later for a lower priority.
     if (costly) turn->thread.LowerPriority();
     turn->priority_lowered = costly;

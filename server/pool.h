@@ -4,9 +4,10 @@
 // Callers get equal shares of the workers' time, in turns of about a millisecond. One caller's
 // tasks start in order, and the oldest takes every worker that it can use.
 //
-// A step cannot be paused, and nothing tells beforehand which will be long. So a turn that overruns
+// A step cannot be paused, and little tells beforehand which will be long. So a turn that overruns
 // is moved to the background: its thread gets a lower priority and ends with the turn, and a new
-// thread takes its place as a worker. The kernel then preempts the long work for the short.
+// thread takes its place as a worker. The kernel then preempts the long work for the short. A
+// task that knows its first step to be long starts there.
 #ifndef VORHALT_SERVER_POOL_H_
 #define VORHALT_SERVER_POOL_H_
 
@@ -46,6 +47,8 @@ class Task {
   // The task has expired or was cancelled while a step is running, and that step should end soon.
   // Comes from another thread, under the pool's lock.
   virtual void Interrupt() {}
+  // Whether the first step is sure to take many milliseconds. Is asked under the pool's lock.
+  virtual bool StartsLong() const { return false; }
   // No further turn starts once its turns have used so much CPU time, and it ends as kOverLimit.
   virtual Clock::duration CpuLimit() const { return Clock::duration::max(); }
 
@@ -130,8 +133,8 @@ class Pool {
   Job* Next() const;
   // Needs the mutex.
   void StartWorker();
-  // Starts one in place of a thread that goes to the background. Returns false if it cannot.
-  bool ReplaceWorker();
+  // Starts a worker in place of the turn's thread. Returns false if it cannot.
+  bool MoveToBackground(Turn& turn);
   void Work();
   // Returns false if the turn was moved to the background, so that this thread is no worker now.
   bool TakeTurn(Job* job, const OsThread& thread, Lock& lock);

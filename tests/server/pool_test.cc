@@ -45,6 +45,7 @@ struct FakeTask final : Task {
   bool Cancelled() const override { return cancelled; }
   void Interrupt() override { interrupted = true; }
   Clock::duration CpuLimit() const override { return cpu_limit; }
+  bool StartsLong() const override { return starts_long; }
   void Finish(const Report& end) override {
     report = end;
     ++finishes;
@@ -59,6 +60,7 @@ struct FakeTask final : Task {
   std::atomic<int> steps = 0;
   std::atomic<int> finishes = 0;
   Clock::duration cpu_limit = Clock::duration::max();
+  bool starts_long = false;
   Report report;
 };
 
@@ -243,6 +245,20 @@ TEST_F(PoolTest, LongStepsOfManyCallersYieldToAShortOne) {
   EXPECT_TRUE(tick->EndsAs(Ending::kDone));
   released_ = true;
   EXPECT_TRUE(Await([&] { return pool.background_turns() == 0; }));
+}
+
+TEST_F(PoolTest, ATaskThatIsKnownToBeLongStartsInTheBackground) {
+  const int normal = getpriority(PRIO_PROCESS, gettid());
+  std::atomic<int> niceness = normal;
+  Pool pool(1, hours(1));
+  FakeTask* task = Add([&] {
+    niceness = getpriority(PRIO_PROCESS, gettid());
+    return false;
+  });
+  task->starts_long = true;
+  pool.Submit(task, "a", seconds(1));
+  EXPECT_TRUE(task->EndsAs(Ending::kDone));
+  EXPECT_EQ(niceness, std::min(normal + 10, 19));
 }
 
 TEST_F(PoolTest, ATaskEndsAtItsLimitOfCpuTime) {
