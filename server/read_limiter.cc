@@ -28,7 +28,7 @@ void ReadLimiter::Acquire(const std::string& caller, Reader* reader) {
     return reader->OnReadRefused();
   }
   if (!known) queue = queue_of_.emplace(caller, queues_.insert(queues_.end(), {caller})).first;
-  queue->second->readers.push_back(reader);
+  queue->second->readers.push_back({reader, std::chrono::steady_clock::now()});
   ++waiting_;
 }
 
@@ -48,7 +48,7 @@ void ReadLimiter::Reassign(const std::function<bool(const Permit&)>& matches) {
     const auto queue =
         std::ranges::find_if(queues_, [&](const Queue& next) { return HasPermitFor(next.caller); });
     if (queue == queues_.end()) break;
-    permitted.push_back(queue->readers.front());
+    permitted.push_back(queue->readers.front().reader);
     permits_.push_back({permitted.back(), queue->caller, std::chrono::steady_clock::now()});
     queue->readers.pop_front();
     --waiting_;
@@ -67,12 +67,20 @@ void ReadLimiter::RefuseWaiting(const std::string& caller) {
   std::unique_lock lock(mutex_);
   const auto queue = queue_of_.find(caller);
   if (queue == queue_of_.end()) return;
-  const std::deque<Reader*> readers = std::move(queue->second->readers);
+  const std::deque<Waiting> readers = std::move(queue->second->readers);
   waiting_ -= static_cast<int>(readers.size());
   queues_.erase(queue->second);
   queue_of_.erase(queue);
   lock.unlock();
-  for (Reader* reader : readers) reader->OnReadRefused();
+  for (const Waiting& waiting : readers) waiting.reader->OnReadRefused();
+}
+
+std::chrono::nanoseconds ReadLimiter::LongestWait(const std::string& caller,
+                                                  std::chrono::steady_clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  const auto queue = queue_of_.find(caller);
+  if (queue == queue_of_.end()) return {};
+  return now - queue->second->readers.front().since;
 }
 
 }  // namespace vorhalt::server

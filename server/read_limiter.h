@@ -50,6 +50,9 @@ class ReadLimiter {
   void Release(const Reader* reader);
   // Refuses all of this caller's readers that are waiting.
   void RefuseWaiting(const std::string& caller);
+  // How long the oldest of this caller's waiting readers has waited. 0 if it has none.
+  std::chrono::nanoseconds LongestWait(const std::string& caller,
+                                       std::chrono::steady_clock::time_point now);
   // Takes back the permits that have outlived permit_lifetime. To be called a few times a second.
   void ExpirePermits(std::chrono::steady_clock::time_point now);
 
@@ -59,9 +62,13 @@ class ReadLimiter {
     std::string caller;
     std::chrono::steady_clock::time_point since;
   };
+  struct Waiting {
+    Reader* reader;
+    std::chrono::steady_clock::time_point since;
+  };
   struct Queue {
     std::string caller;
-    std::deque<Reader*> readers = {};
+    std::deque<Waiting> readers = {};
   };
 
   bool HasPermitFor(const std::string& caller) const;

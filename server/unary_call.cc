@@ -25,6 +25,9 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
     if (status.ok() && is_batch_) {
       status = StatusOf(backend_.metrics, backend_.pool.Foresee(caller_, Deadline()));
     }
+    if (status.ok() && is_batch_ && WouldWaitTooLong()) {
+      status = Overloaded(backend_.metrics, Refusal::kBurst);
+    }
     if (status.ok()) {
       state_ = State::kWaiting;
       limiter_.Acquire(caller_, this);
@@ -40,6 +43,17 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
   const std::string& Caller() override { return caller_; }
   Clock::time_point Deadline() const override { return ServedCall::Deadline(); }
   bool Cancelled() const override { return ServedCall::Cancelled(); }
+
+  // Small batches can arrive faster than gRPC's threads read them, while the pool still has room.
+  // They would then use up their deadlines in the limiter's queue. That queue is still growing, so
+  // the newest will wait several times what the oldest has: `./dev stress overload` with 256 rows
+  // shows a share that is too high. Refusing the oldest instead would waste their transport.
+  bool WouldWaitTooLong() {
+    constexpr std::chrono::milliseconds kLeastWait(50);
+    const Clock::time_point now = Clock::now();
+    const Clock::duration waited = limiter_.LongestWait(caller_, now);
+    return waited > kLeastWait && waited > (Deadline() - now) / 8;
+  }
 
   void OnReadPermitted() override {
     // An eviction may finish the call at any time from kReading on, and no read may start after
@@ -99,10 +113,11 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
 
   void Fail(absl::Status status) {
     if (IsOverload(status)) {
-      // gRPC's standard trailer for how long to stay away: the time that the queued work will take.
-      // Each return to a full queue costs a round trip's worth of refusals.
+      // gRPC's standard trailer for how long to stay away: the time that the queued work and reads
+      // will take. Each return to a full queue costs a round trip's worth of refusals.
       const std::chrono::milliseconds queued = std::chrono::ceil<std::chrono::milliseconds>(
-          backend_.pool.in_flight() / backend_.pool.workers());
+          backend_.pool.in_flight() / backend_.pool.workers() +
+          limiter_.LongestWait(caller_, Clock::now()));
       context_.AddTrailingMetadata(
           "grpc-retry-pushback-ms",
           std::to_string(std::clamp<std::int64_t>(queued.count(), 10, 1000)));

@@ -122,5 +122,27 @@ TEST(Sharing, HoldsOnManyThreads) {
   EXPECT_EQ(budget.held(), 0);
 }
 
+TEST(ReadLimiter, TellsHowLongACallersOldestReaderHasWaited) {
+  struct Idle final : server::ReadLimiter::Reader {
+    void OnReadPermitted() override {}
+    void OnReadRefused() override {}
+  };
+  constexpr std::chrono::hours kHour(1);
+  server::ReadLimiter limiter({.permits = 1});
+  Idle reading;
+  Idle oldest;
+  Idle newest;
+  limiter.Acquire("a", &reading);
+  limiter.Acquire("b", &oldest);
+  const auto later = std::chrono::steady_clock::now() + kHour;
+  limiter.Acquire("b", &newest);
+  EXPECT_EQ(limiter.LongestWait("a", later).count(), 0);
+  EXPECT_GE(limiter.LongestWait("b", later), kHour);
+  limiter.Release(&reading);
+  EXPECT_LE(limiter.LongestWait("b", later), kHour);
+  limiter.Release(&oldest);
+  EXPECT_EQ(limiter.LongestWait("b", later).count(), 0);
+}
+
 }  // namespace
 }  // namespace vorhalt::test
