@@ -59,6 +59,31 @@ TEST(Capture, KeepsWhatWentBadlyAndNoToken) {
   EXPECT_THAT(replay.output, HasSubstr("Refused: weapon.muzzle_speed is -3"));
 }
 
+TEST(Capture, KeepsWhatIsUndecided) {
+  // Slanting rods that no shot strikes, but whose bounds hold every one of its many steps.
+  auto batch = FromText<Batch>(R"(
+    world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX frame_time: 3e-4 } }
+    groups { weapon { muzzle_speed: 30 projectile { mass: 1 drag_factor: 0.001 max_flight_time: 6 } }
+             target_positions: [60, 0, 0] })");
+  auto rod = FromText<v1::Obstacle>(
+      "capsule { start { x: -1e6 y: -1e6 } end { x: 1e6 y: 1e6 } radius: 1 }");
+  for (int i = 0; i < kMaxObstacles; ++i) {
+    rod.mutable_capsule()->mutable_start()->set_z(2e4 + i - 1e6);
+    rod.mutable_capsule()->mutable_end()->set_z(2e4 + i + 1e6);
+    *batch.mutable_world()->add_obstacles() = rod;
+  }
+  const Folder folder;
+  const ServerProcess server("--capture_dir=" + folder.Path());
+  const Connection connection(server.address());
+  const Pending call(connection, batch);
+  ASSERT_EQ(call.Wait().error_message(), "");
+  ASSERT_THAT(call.response().groups(0).outcomes(), ElementsAre(v1::OUTCOME_UNDECIDED));
+  ASSERT_TRUE(Reaches(server, kCaptured, 1));
+  const std::set<std::string> names = NamesIn(folder.Path());
+  ASSERT_THAT(names, ElementsAre(EndsWith("-undecided-SolveInterceptBatchRequest.binpb")));
+  EXPECT_EQ(folder.Read(*names.begin()), batch.SerializeAsString());
+}
+
 TEST(Capture, IsBoundedInRate) {
   const Folder folder;
   const ServerProcess server("--capture_slow=0 --capture_dir=" + folder.Path());
