@@ -2,7 +2,7 @@
 # The runs of stress.sh in which a game shares its servers with careless callers. Sourced from there.
 
 # tests/load/neighbour.cc says what each does.
-NEIGHBOURS=(long worlds terrain streams unread slow endless)
+NEIGHBOURS=(long worlds terrain streams unread slow endless levels)
 GAME=(--call stream --shots drag --rows 256 --rate 60)
 TICK_SECONDS=0.01667
 MAX_SHARED_MEMORY_MB=512
@@ -80,14 +80,17 @@ soak() {
     i=$((restarts % 2))
     peak=$(calculate "[$peak, $(SERVER_PID=${pids[i]} memory VmHWM)] | max")
     if ((++restarts % 4 < 2)); then
+      echo "  $((SECONDS + seconds - end)) s: SIGTERM to replica $i"
       kill "${pids[i]}"
       code=0
       finish "${pids[i]}" || code=$?
       expect "exit code of replica $i" "$code" "== 0"
     else
+      echo "  $((SECONDS + seconds - end)) s: SIGKILL to replica $i"
       kill -9 "${pids[i]}"
       finish "${pids[i]}" || true
     fi
+    echo "  $((SECONDS + seconds - end)) s: it has ended"
     start_replica $i --workers=2
   done
 

@@ -9,6 +9,7 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include <atomic>
 #include <chrono>
 #include <iostream>
 #include <map>
@@ -17,6 +18,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "tests/load/careless_requests.h"
@@ -27,14 +29,19 @@ namespace {
 
 using Time = std::chrono::system_clock::time_point;
 
+// Between the starts of two streams that never read.
+constexpr std::chrono::milliseconds kStagger(8);
+// What such a stream sends: 500 kB a second.
+constexpr std::chrono::microseconds kPausePerByte(2);
+
 struct Habit {
   std::string method;
-  // Serialized.
-  std::string request;
+  // Serialized. Each call takes the next.
+  std::vector<std::string> requests;
   // In flight, on all connections together.
   int calls = 1;
   int connections = 1;
-  // Otherwise it writes for as long as it can.
+  // Otherwise it writes for as long as it can, and its calls start one after the other.
   bool reads = true;
   // Each call then has a connection of its own.
   bool slow_link = false;
@@ -46,23 +53,54 @@ std::string Streamed(const v1::SolveInterceptBatchRequest& batch) {
   return request.SerializeAsString();
 }
 
-std::optional<Habit> HabitOf(const std::string& kind) {
-  if (kind == "long") return Habit{"SolveLob", LongLob().SerializeAsString(), 3};
-  if (kind == "worlds")
-    return Habit{"SolveInterceptBatch", BatchInLargeWorld().SerializeAsString(), 4};
-  if (kind == "terrain") return Habit{"SolveIntercept", ShotOverTerrain().SerializeAsString(), 64};
-  if (kind == "streams") return Habit{"StreamIntercepts", Streamed(BatchInLargeWorld()), 64};
-  if (kind == "unread")
-    return Habit{"StreamIntercepts", Streamed(WideBatch(8192)), 300, 100, false};
-  if (kind == "slow") {
-    return Habit{"SolveIntercept", ShotOverTerrain().SerializeAsString(), 32, 0, true, true};
+// Too long for a tick to wait behind it, and too short to look stuck. The steps of `endless` take a
+// second each.
+v1::SolveLobRequest LobOfAFewTicks() {
+  v1::SolveLobRequest lob = LongLob();
+  lob.mutable_world()->mutable_stepping()->set_frame_time(2e-3);
+  return lob;
+}
+
+// One for each of 300 streams. The replies to the first fill the server's memory, and the ever
+// smaller ones take what is left, which would otherwise be room enough for a game.
+std::vector<std::string> ShrinkingBatches() {
+  std::vector<std::string> requests;
+  for (const auto& [streams, rows] :
+       {std::pair(160, 8192), {30, 2048}, {30, 512}, {40, 128}, {40, 32}}) {
+    requests.insert(requests.end(), streams, Streamed(WideBatch(rows)));
   }
-  if (kind == "endless") return Habit{"SolveInterceptBatch", EndlessBatch().SerializeAsString(), 2};
+  return requests;
+}
+
+// Each has another level of 250,000 triangles. Together they are more than the default cache holds,
+// so that every call causes a build.
+std::vector<std::string> ShotsWithLevels() {
+  std::vector<std::string> requests;
+  v1::SolveInterceptRequest request = ShotOverTerrain();
+  request.mutable_world()->clear_obstacles();
+  for (int i = 0; i < 16; ++i) {
+    request.mutable_world()->mutable_level()->set_data(GroundLevel(354, -900 - i));
+    requests.push_back(request.SerializeAsString());
+  }
+  return requests;
+}
+
+std::optional<Habit> HabitOf(const std::string& kind) {
+  const auto only = [](const auto& request) { return std::vector{request.SerializeAsString()}; };
+  if (kind == "long") return Habit{"SolveLob", only(LobOfAFewTicks()), 3};
+  if (kind == "worlds") return Habit{"SolveInterceptBatch", only(BatchInLargeWorld()), 4};
+  if (kind == "terrain") return Habit{"SolveIntercept", only(ShotOverTerrain()), 64};
+  if (kind == "streams") return Habit{"StreamIntercepts", {Streamed(BatchInLargeWorld())}, 64};
+  if (kind == "unread") return Habit{"StreamIntercepts", ShrinkingBatches(), 300, 300, false};
+  if (kind == "slow") return Habit{"SolveIntercept", only(ShotOverTerrain()), 32, 0, true, true};
+  if (kind == "endless") return Habit{"SolveInterceptBatch", only(EndlessBatch()), 2};
+  if (kind == "levels") return Habit{"SolveIntercept", ShotsWithLevels(), 2};
   return std::nullopt;
 }
 
 // One call, which ends at `end` if not before. On the wire a unary call is a stream of one request.
-grpc::Status Call(grpc::GenericStub& stub, const Habit& habit, Time end) {
+grpc::Status Call(grpc::GenericStub& stub, const Habit& habit, const std::string& message,
+                  Time end) {
   grpc::ClientContext context;
   context.set_deadline(end);
   grpc::CompletionQueue queue;
@@ -72,7 +110,7 @@ grpc::Status Call(grpc::GenericStub& stub, const Habit& habit, Time end) {
     return queue.Next(&tag, &ok) && ok;
   };
   const auto call = stub.PrepareCall(&context, "/vorhalt.v1.AimingService/" + habit.method, &queue);
-  const grpc::Slice bytes(habit.request.data(), habit.request.size(), grpc::Slice::STATIC_SLICE);
+  const grpc::Slice bytes(message.data(), message.size(), grpc::Slice::STATIC_SLICE);
   const grpc::ByteBuffer request(&bytes, 1);
   call->StartCall(&queue);
   if (completed() && habit.reads) {
@@ -81,6 +119,7 @@ grpc::Status Call(grpc::GenericStub& stub, const Habit& habit, Time end) {
   } else if (!habit.reads) {
     do {
       call->Write(request, &queue);
+      std::this_thread::sleep_for(kPausePerByte * message.size());
     } while (completed());
   }
   grpc::ByteBuffer reply;
@@ -105,21 +144,27 @@ std::shared_ptr<grpc::Channel> Connect(const std::string& server) {
 }
 
 void Misbehave(const Habit& habit, const std::string& server, int seconds) {
-  const Time end = std::chrono::system_clock::now() + std::chrono::seconds(seconds);
+  const std::chrono::milliseconds stagger = habit.reads ? std::chrono::milliseconds(0) : kStagger;
+  const Time start = std::chrono::system_clock::now();
+  const Time all_started = start + stagger * habit.calls;
+  const Time end = all_started + std::chrono::seconds(seconds);
   std::optional<SlowLink> link;
   // Most of the request, so that the server holds it.
-  if (habit.slow_link) link.emplace(server, habit.request.size() * 9 / 10);
+  if (habit.slow_link) link.emplace(server, habit.requests[0].size() * 9 / 10);
   std::vector<std::shared_ptr<grpc::Channel>> channels(habit.connections);
   for (auto& channel : channels) channel = Connect(server);
 
+  std::atomic<std::size_t> started = 0;
   std::mutex mutex;
   std::map<std::string, int> endings;
   std::vector<std::jthread> callers(habit.calls);
   for (int i = 0; i < habit.calls; ++i) {
     callers[i] = std::jthread([&, i] {
+      std::this_thread::sleep_until(start + stagger * i);
       while (std::chrono::system_clock::now() < end) {
         grpc::GenericStub stub(link ? Connect(link->address()) : channels[i % habit.connections]);
-        const grpc::Status status = Call(stub, habit, end);
+        const grpc::Status status =
+            Call(stub, habit, habit.requests[started++ % habit.requests.size()], end);
         const auto code = static_cast<absl::StatusCode>(status.error_code());
         {
           const std::lock_guard lock(mutex);
@@ -133,6 +178,7 @@ void Misbehave(const Habit& habit, const std::string& server, int seconds) {
       }
     });
   }
+  std::this_thread::sleep_until(all_started);
   std::cout << "Misbehaving\n" << std::flush;
   std::this_thread::sleep_until(end);
   // Nothing else ends a write that is stuck in the link.
@@ -150,8 +196,9 @@ int main(int argc, char** argv) {
   const auto habit = words.size() == 3 ? vorhalt::test::HabitOf(words[0]) : std::nullopt;
   int seconds = 0;
   if (!habit || !words[1].starts_with("127.0.0.1:") || !absl::SimpleAtoi(words[2], &seconds)) {
-    std::cerr << "Usage: neighbour long|worlds|terrain|streams|unread|slow|endless 127.0.0.1:PORT "
-                 "SECONDS\n";
+    std::cerr
+        << "Usage: neighbour long|worlds|terrain|streams|unread|slow|endless|levels 127.0.0.1:PORT "
+           "SECONDS\n";
     return 2;
   }
   vorhalt::test::Misbehave(*habit, words[1], seconds);
