@@ -85,7 +85,8 @@ std::vector<std::string> RegisterAll() {
   const Change among_crates = [](HitChanceRequest& r) {
     r.world.ground_height = -0.9;
     for (int i = 0; i < 16; ++i) {
-      const Vec3 center = {26.0 + 2 * (i / 2), 0, i % 2 == 0 ? 4.0 : -4.0};
+      const int pair = i / 2;
+      const Vec3 center = {26.0 + 2 * pair, 0, i % 2 == 0 ? 4.0 : -4.0};
       r.world.obstacles.push_back({Box{center, {0.5, 1, 0.5}}});
     }
   };

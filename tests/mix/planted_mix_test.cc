@@ -51,7 +51,12 @@ using PlantedMixTest = testing::TestWithParam<std::tuple<Kind, int>>;
 TEST_P(PlantedMixTest, HasNoWrongVerdict) {
   const auto& [kind, part] = GetParam();
   const char* only = std::getenv("VORHALT_DRAW");  // NOLINT(concurrency-mt-unsafe): one thread.
+#ifdef __SANITIZE_ADDRESS__
+  // A draw takes about twenty times as long there.
+  const int count = ShotCount(std::max(kind.quick / 10, 40), kind.full);
+#else
   const int count = ShotCount(kind.quick, kind.full);
+#endif
   std::array<int, 8> outcomes = {};
   int draws = 0;
   for (int draw = part; draw < count; draw += kParts) {
