@@ -260,7 +260,11 @@ TEST_F(Rpc, AnOversizedRequestIsRefusedAndHarmless) {
   request.mutable_batch()->Swap(&batch);
   stream->Write(request);
   EXPECT_EQ(stream->Finish().error_code(), grpc::RESOURCE_EXHAUSTED);
-  EXPECT_TRUE(OneStreamEnds("Canceled"));
+  // It is past gRPC's limit, and past the server's on arriving bytes. Either may notice first.
+  const auto ended = [&](const std::string& code) {
+    return server_.Metric("grpc_server_handled_total" + Labels("StreamIntercepts", code)) == 1;
+  };
+  EXPECT_TRUE(Eventually([&] { return ended("Canceled") || ended("ResourceExhausted"); }));
   EXPECT_EQ(Call(&Stub::SolveInterceptBatch, CannonBatch(1)).groups_size(), 1);
 }
 
