@@ -6,7 +6,7 @@ JOBS=${JOBS:-$(nproc)}
 # Tests that are slow under the sanitizers and run no code that the rest do not: counts of hits,
 # hashes, large sizes, and the same questions under further step rules.
 SLOW_REPEATS='Dodgers|Players|ShortHistories|MeetsTheWantedChance|Arena.ShotsAtTargets|DigestTest'
-SLOW_REPEATS+='|AMillionTriangles|ClientCalls.TheLargest'
+SLOW_REPEATS+='|AMillionTriangles|ClientCalls.TheLargest|HasNoWrongVerdict/[A-Za-z]*1'
 SLOW_REPEATS+='|(Repeatability|Batch|Kernel)Test.*/Capped|Level/.*/(Box2d|Rapier|Unreal|Godot|Physx|.*Euler)'
 
 # configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize, clang or lint.
