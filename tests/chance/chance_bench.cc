@@ -84,9 +84,10 @@ std::vector<std::string> RegisterAll() {
   add("With/Ground", kSight, [](HitChanceRequest& r) { r.world.ground_height = -1; });
   const Change among_crates = [](HitChanceRequest& r) {
     r.world.ground_height = -0.9;
-    for (int i = 0; i < 16; ++i) {
-      const Vec3 center = {26.0 + 2 * (i / 2), 0, i % 2 == 0 ? 4.0 : -4.0};
-      r.world.obstacles.push_back({Box{center, {0.5, 1, 0.5}}});
+    for (int i = 0; i < 8; ++i) {
+      for (const double z : {4.0, -4.0}) {
+        r.world.obstacles.push_back({Box{{26.0 + 2 * i, 0, z}, {0.5, 1, 0.5}}});
+      }
     }
   };
   add("With/Crates", kSight, among_crates);

@@ -313,6 +313,18 @@ TEST(Breaks, AKnownVelocityOfZeroOverrulesTheHistory) {
   }
 }
 
+TEST(Breaks, ARunnerWhoStoppedTwoObservationsAgoIsShotWhereHeStands) {
+  HitChanceRequest request = Duel();
+  request.weapon.muzzle_speed = 40;
+  for (int i = 60; i > 0; --i) {
+    request.history.push_back({-0.05 * i, kMark - Vec3{0, 0, 0.3 * std::max(0, i - 2)}});
+  }
+  for (const bool known : {true, false}) {
+    request.velocity_known = known;
+    EXPECT_NEAR(Solve(request).aim.value().angles.yaw_degrees, 90, 0.1) << known;
+  }
+}
+
 TEST(Breaks, AreNoticedInTheLatestObservations) {
   const Trail runner = Running({0, 0, 6});
   const std::vector<std::pair<Trail, Vec3>> changes = {
