@@ -1,0 +1,22 @@
+target_sources(vorhalt_core PRIVATE
+  cheaper_model.cc
+  choice.cc
+  closest_shot.cc
+  find_arcs.cc
+  intercept.cc
+  landing.cc
+  launch_search.cc
+  lob_shape.cc
+  lobs.cc
+  minimum_speed.cc
+  mount.cc
+  near_miss.cc
+  nearest_approach.cc
+  onto_limits.cc
+  parts.cc
+  required_speed.cc
+  throw_survey.cc
+  throw_zeros.cc
+  throws.cc
+  turret.cc
+)

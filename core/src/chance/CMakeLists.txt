@@ -1,0 +1,19 @@
+target_sources(vorhalt_core PRIVATE
+  aim_search.cc
+  confinement.cc
+  delay_embedding.cc
+  difficulty.cc
+  harmonic_regression.cc
+  hit_counter.cc
+  maximize.cc
+  motion_choice.cc
+  nearest_neighbour_forecast.cc
+  open_ground.cc
+  parametric_forecast.cc
+  prepared_history.cc
+  present_velocity.cc
+  regression_forecast.cc
+  sample_aims.cc
+  sampled_trajectory.cc
+  stance.cc
+)

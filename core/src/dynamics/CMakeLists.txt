@@ -1,0 +1,8 @@
+target_sources(vorhalt_core PRIVATE
+  flight.cc
+  flight_model.cc
+  landmarks.cc
+  linear_flight.cc
+  step_rule.cc
+  trial_flight.cc
+)

@@ -1,0 +1,4 @@
+target_sources(vorhalt_core PRIVATE
+  kernels.cc
+  pieces.cc
+)
