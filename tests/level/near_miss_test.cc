@@ -214,6 +214,39 @@ TEST_P(NearMisses, OverLevelGroundNoShotComesCloser) {
   }
 }
 
+// These are searched in a cheaper model first, which here flies quite differently.
+TEST(NearMiss, OverLevelGroundNoShotComesCloserAtTheCapOrInStiffDrag) {
+  Random random("NearMissAtTheCap");
+  for (int shot = 0; shot < ShotCount(16, 400); ++shot) {
+    SCOPED_TRACE(shot);
+    const bool capped = shot % 2 == 0;
+    Scene scene = SceneOnEarth(25, {capped ? 130.0 : 25.0, random.OneOf({0.0, 1.0, 20.0}), 0});
+    scene.world.stepping =
+        Stepping{kIntegrators.at(random.Integer(0, kIntegrators.size() - 1)), 1.0 / 30};
+    scene.world.ground_height = 0;
+    scene.world.wind = random.InBall(3);
+    scene.shooter.position.y = random.Uniform(1, capped ? 40 : 3);
+    scene.shooter.velocity = {random.Uniform(-5, 5), 0, random.Uniform(-5, 5)};
+    scene.target.velocity = {random.Uniform(0, 2), 0, random.Uniform(-2, 2)};
+    Projectile& projectile = scene.weapon.projectile;
+    projectile = {.mass = 1,
+                  .drag_factor = capped ? random.OneOf({0.0, 0.002}) : 0.07,
+                  .max_speed = capped ? 25 : 0,
+                  .max_flight_time = 8};
+    const InterceptAnswer answer = Judged(scene);
+    const NearMiss& miss = answer.near_miss.value();
+    EXPECT_LE(miss.distance, BruteForce(scene) + 0.001 * scene.target.position.x);
+
+    scene.weapon.muzzle_speed = 0;
+    const LobAnswer slowest = Lobbed(scene, LobLeastSpeed{});
+    ASSERT_EQ(miss.required_muzzle_speed.has_value(), slowest.aim.has_value());
+    if (!slowest.aim) continue;
+    EXPECT_NEAR(*miss.required_muzzle_speed / slowest.aim->muzzle_speed, 1, 1e-3);
+    scene.weapon.muzzle_speed = *miss.required_muzzle_speed;
+    EXPECT_EQ(Judged(scene).outcome, Outcome::kHit);
+  }
+}
+
 TEST_P(NearMisses, TheRequiredSpeedHitsWhenItIsSentBack) {
   for (int shot = 0; shot < ShotCount(12, 200); ++shot) {
     SCOPED_TRACE(shot);

@@ -53,7 +53,7 @@ FlightState LandingSearch::Land(const Launch& launch) {
       Motion{shot_.Muzzle(launch), shot_.Velocity(launch), model_.gravity}.Along(up).Minus(ground);
   double time =
       Parabola{std::max(in_vacuum.value, 0.0), in_vacuum.slope, in_vacuum.bend}.FirstFall();
-  if (last_time_ > 0 && time > 0) time = std::clamp(last_time_, time / 4, 2 * time);
+  if (last_time_ > 0 && time > 0) time = std::clamp(last_time_, time / 64, 2 * time);
   FlightState state;
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     state = StateAt(launch, std::min(time, model_.max_time));
@@ -63,9 +63,16 @@ FlightState LandingSearch::Land(const Launch& launch) {
     const double wait =
         rate < 0 ? std::clamp(-height / rate, -state.time / 2, state.time) : state.time;
     time = state.time + wait;
-    if (std::abs(wait) > 1e-4 * time) continue;
-    last_time_ = time;
-    return {time, state.position + state.velocity * wait, state.velocity};
+    // A short rest of the way needs no further flight. The parabola that stands in for it is off by
+    // about the cube of this share, and by less as the search settles and its guesses improve.
+    if (std::abs(wait) > (model_.is_linear() ? 1e-4 : 0.01) * time) continue;
+    Motion rest = {state.position, state.velocity};
+    if (!model_.rule || std::abs(wait) > model_.rule->step)
+      rest.acceleration = model_.Acceleration(state.velocity);
+    const double late = wait - Dot(rest.acceleration, up) * wait * wait / (2 * rate);
+    last_time_ = std::min(state.time + late, model_.max_time);
+    const Motion end = rest.From(last_time_ - state.time);
+    return {last_time_, end.position, end.velocity};
   }
   return state;
 }
@@ -115,9 +122,8 @@ double LandingSearch::MinimizeAlong(const Vec3& across, double step, double dist
   return best.y;
 }
 
-// A few elevations towards the target, and from the best of them one axis after the other.
+// Starts from the best of a few elevations towards the target.
 Vec3 LandingSearch::BestDirection(const Launch& first) {
-  constexpr int kMaxRounds = 6;
   const Compass& compass = shot_.scene.compass();
   const TargetTrack target = shot_.TargetAt(first.time);
   Launch best = first;
@@ -134,10 +140,21 @@ Vec3 LandingSearch::BestDirection(const Launch& first) {
         best = seed;
       }
       // The second pass heads for where the target is when the first one lands.
-      yaw = compass.AnglesOf(target.PositionAt(last_time_)).yaw_degrees;
+      const double ahead = compass.AnglesOf(target.PositionAt(last_time_)).yaw_degrees;
+      if (std::abs(ahead - std::exchange(yaw, ahead)) < 1) break;
     }
   }
-  double step = 0.1;
+  return Descend(best, distance, 0.1);
+}
+
+Vec3 LandingSearch::BestDirectionNear(const Launch& near) {
+  return Descend(near, ClosestDistance(near), 0.02);
+}
+
+// One axis after the other.
+Vec3 LandingSearch::Descend(Launch best, double distance, double step) {
+  constexpr int kMaxRounds = 6;
+  const Compass& compass = shot_.scene.compass();
   for (int round = 0; round < kMaxRounds && !budget_.spent(); ++round, step /= 4) {
     const double before = distance;
     const Vec3 side = shot_.scene.planar()

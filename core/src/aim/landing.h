@@ -27,12 +27,16 @@ class LandingSearch {
   // The direction that comes closest to the target before it lands, whatever the weapon's limits.
   // `first` is a guess at it.
   Vec3 BestDirection(const Launch& first);
+  // The same where `near` is known to be almost that one.
+  Vec3 BestDirectionNear(const Launch& near);
 
  private:
   // From the pivot at the launch.
   FlightState StateAt(const Launch& launch, double time);
   FlightState Land(const Launch& launch);
   double ClosestDistance(const Launch& launch);
+  // From `best`, which has this distance, to the nearest minimum. `step` is in radians.
+  Vec3 Descend(Launch best, double distance, double step);
   // Turns `launch` along `across` to where the distance is least, and returns that distance.
   double MinimizeAlong(const Vec3& across, double step, double distance, Launch& launch);
 

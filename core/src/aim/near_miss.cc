@@ -25,26 +25,28 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   const double delay = shot.weapon.fire_delay;
   const ArcProblem problem = ArcProblemOf(shot, speed, delay);
   const bool has_ground = LandingSearch::Applies(shot);
-  std::optional<FlightModel> cheaper = has_ground ? CheaperModel(shot) : std::nullopt;
-  Proximity nearest = NearestApproach(cheaper ? *cheaper : shot.model, problem, budget);
-  if (cheaper && !IsCheaperModelClose(shot, {nearest.direction, speed}, nearest.time)) {
-    cheaper.reset();
-    nearest = NearestApproach(shot.model, problem, budget);
-  }
-  LandingSearch landing(shot, cheaper ? *cheaper : shot.model, budget);
-  ClosestShotSearch search(shot, has_ground ? &landing : nullptr, call_budget);
   const bool only_ground = has_ground && shot.features.Within(kOpenGround);
+  const std::optional<FlightModel> cheaper = has_ground ? CheaperModel(shot) : std::nullopt;
+  const FlightModel& rough_model = cheaper ? *cheaper : shot.model;
+  Proximity nearest = NearestApproach(rough_model, problem, budget);
   const Launch ideal = {nearest.direction, speed, delay};
-  if (only_ground && landing.LandingTime(ideal) < nearest.time) {
-    return search.FlyToImpact(landing.BestDirection(ideal));
-  }
+  LandingSearch rough(shot, rough_model, budget);
+  LandingSearch real(shot, shot.model, budget);
+  const bool is_close = !cheaper || IsCheaperModelClose(shot, ideal, nearest.time);
+  LandingSearch& landing = is_close ? rough : real;
+  ClosestShotSearch search(shot, has_ground ? &landing : nullptr, call_budget);
+  const auto best_landing = [&](Launch launch) {
+    launch.direction = rough.BestDirection(launch);
+    return search.FlyToImpact(is_close ? launch.direction : real.BestDirectionNear(launch));
+  };
+  if (only_ground && rough.LandingTime(ideal) < nearest.time) return best_landing(ideal);
 
   if (cheaper) nearest = NearestApproach(shot.model, problem, budget);
   const TriedShot tried = search.Fly(nearest.direction);
   const double slack = 1e-6 * nearest.gap + kFlightTolerance * speed * nearest.time;
   if (tried.launch.time == delay && tried.closest.y <= nearest.gap + slack) return tried;
   if (!only_ground) return search.Search(tried);
-  const TriedShot landed = search.FlyToImpact(landing.BestDirection(tried.launch));
+  const TriedShot landed = best_landing(tried.launch);
   return landed.closest.y < tried.closest.y ? landed : tried;
 }
 

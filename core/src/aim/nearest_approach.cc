@@ -4,6 +4,7 @@
 
 #include "dynamics/trial_flight.h"
 #include "math/roots.h"
+#include "solve/general/horizon.h"
 #include "solve/general/shooting.h"
 
 namespace vorhalt::internal {
@@ -12,6 +13,8 @@ namespace {
 constexpr int kMaxQueries = 400;
 // Newton steps on the direction, at one flight time.
 constexpr int kMaxSteerings = 20;
+// Radians. The gap is off by the square of this, as a share of the path.
+constexpr double kDirectionError = 1e-4;
 
 }  // namespace
 
@@ -28,7 +31,8 @@ Proximity NearestApproach(const FlightModel& model, const ArcProblem& problem, B
     for (int steering = 0; steering < kMaxSteerings && !shooting.exhausted(); ++steering) {
       if (TrialFlight* trial = shooting.Prepare(time)) FlyTrial(model, *trial, budget);
       proximity = shooting.Read({.time = time, .margin = best.gap, .least_spare = least_spare});
-      if (proximity.side != Proximity::Side::kUnsure && proximity.direction_error < 1e-5) break;
+      if (proximity.side != Proximity::Side::kUnsure && proximity.direction_error < kDirectionError)
+        break;
     }
     // A direction that has not converged makes the gap look smaller than it is.
     const bool sound =
@@ -38,14 +42,16 @@ Proximity NearestApproach(const FlightModel& model, const ArcProblem& problem, B
   };
 
   Proximity last = shooting.Read({.margin = best.gap, .least_spare = least_spare});
-  for (int count = 0; count < max_queries && last.time < model.max_time; ++count) {
-    if (last.gap_rate >= 0 && last.time + last.safe_step > model.max_time) break;
-    const Proximity next = read(std::min(last.time + last.safe_step, model.max_time));
+  const double exact_until = SphereUntil(model, problem);
+  for (int count = 0; count < max_queries; ++count) {
+    const double horizon = HorizonOf(model, problem, best.gap);
+    if (last.time >= horizon || (last.gap_rate >= 0 && last.time + last.safe_step > horizon)) break;
+    const Proximity next = read(std::min(last.time + last.safe_step, horizon));
     if (next.side != Proximity::Side::kOutside) break;
     if (last.gap_rate < 0 && next.gap_rate > 0) {
       FindZero([&](double time) { return time > 0 ? read(time).gap_rate : last.gap_rate; },
                {last.time, last.gap_rate}, {next.time, next.gap_rate},
-               (model.is_linear() ? 1e-10 : 1e-5) * next.time);
+               (next.time <= exact_until ? 1e-10 : 1e-4) * next.time);
     }
     last = next;
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "solve/general/advancement.h"
+#include "solve/general/horizon.h"
 #include "solve/general/shooting.h"
 
 namespace vorhalt::internal {
@@ -25,7 +26,8 @@ class Search {
  public:
   Search(const FlightModel& model, const ArcProblem& problem, Wanted wanted, Arcs& arcs)
       : shooting_(model, problem),
-        advancement_(model.max_time, arcs.count > 0 ? arcs.found().back().flight_time : 0),
+        advancement_(HorizonOf(model, problem),
+                     arcs.count > 0 ? arcs.found().back().flight_time : 0),
         speed_(problem.speed),
         max_queries_(problem.target.curve != nullptr ? kMaxQueriesOnCurve : kMaxQueries),
         sphere_tolerance_(model.is_parabola() ? kVacuumTolerance / 4 : kSphereTolerance),
