@@ -342,6 +342,19 @@ TEST_P(ContactRules, ABallThatStartsTooNearTheTerrainIsClearUntilItComesNearer) 
   ExpectDirectShot(false, scene);
 }
 
+// The muzzle lies on the floor of a hollow, whose far side the ball overlaps from the start.
+TEST_P(ContactRules, ABallInAHollowStrikesTheSlopeAheadAndNotTheFloorThatItLeaves) {
+  Scene scene = Rifle(GetParam(), 60, {10, 12, 0});
+  scene.world.planar = true;
+  scene.weapon.projectile.radius = 0.4;
+  scene.shooter.position = {-0.45, 0.02, 0};
+  for (const double top : {2.4, 3.0, 4.0}) {
+    scene.world.obstacles = {{HeightField{{-1, 0, 0}, {1, 0, 0}, {}, 3, {0, 0, top}}}};
+    const Impact impact = Judged(scene).ruled_out.at(0).impact.value();
+    EXPECT_TRUE(IsNear(impact.normal, Unit({-top, 1, 0})));
+  }
+}
+
 TEST_P(ContactRules, AnEndThatRoundingLeavesJustInsideIsOnTheSurface) {
   const Vec3 far = {3000, 100.7, -2000};
   const std::vector<Obstacle> floors = {

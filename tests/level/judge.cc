@@ -73,6 +73,11 @@ void CheckFields(const Scene& scene, const Aim& aim, const FlownShot& shot, Faul
 void CheckHit(const Scene& scene, const Aim& aim, const FlownShot& shot, Faults& faults) {
   CheckFields(scene, aim, shot, faults);
   faults.Require(aim.flight_time > 0, "has no flight time");
+  if (!aim.aim_point) {
+    faults.Require(scene.target.aim_points.empty() || scene.target.any_part, "has no aim point");
+    faults.AtMost(Length(shot.offset()), scene.target.radius + kAimTolerance * shot.path_length(),
+                  "the part's distance from the centre");
+  }
   faults.AtMost(shot.DistanceToTarget(aim.flight_time), kAimTolerance * shot.path_length(),
                 "the miss");
 }
@@ -114,7 +119,8 @@ bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
 }
 
 // The aim may only now have come into the limits or into reach.
-bool HasJustOpened(const Scene& scene, const Aim& aim, const std::vector<Aim>& aims) {
+bool HasJustOpened(const Scene& whole, const Aim& aim, const std::vector<Aim>& aims) {
+  const Scene scene = AtPoint(FlownShot(whole, aim).offset(), whole);
   const Weapon& weapon = scene.weapon;
   // Arcs appear where the target comes out of point blank, and elsewhere in pairs that are alike.
   const auto is_twin = [&](const Aim& other) {
@@ -125,14 +131,18 @@ bool HasJustOpened(const Scene& scene, const Aim& aim, const std::vector<Aim>& a
       HaveArcsJustChanged(scene, aim))
     return true;
   // A stepped flight can graze the target at a corner between two steps, and so at an angle.
-  Aim nearby = aim;
+  const auto squareness = [&](double delay) {
+    Aim nearby = aim;
+    nearby.aim_point.reset();
+    nearby.flight_time += delay;
+    return Squareness(scene, nearby);
+  };
   const auto turns_back = [&](double delay) {
-    nearby.flight_time = aim.flight_time + delay;
-    return (Squareness(scene, nearby) < 0) != (Squareness(scene, aim) < 0);
+    return (squareness(delay) < 0) != (squareness(0) < 0);
   };
   return DegreesBeyondLimits(weapon, HullAngles(scene, aim)) > -0.01 ||
          aim.flight_time > 0.999 * weapon.projectile.max_flight_time ||
-         std::abs(Squareness(scene, aim)) < 0.03 || turns_back(-2e-3) || turns_back(2e-3);
+         std::abs(squareness(0)) < 0.03 || turns_back(-2e-3) || turns_back(2e-3);
 }
 
 // Limits can shut out the whole plane of a planar world.
@@ -252,17 +262,22 @@ std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out) {
   return faults.text();
 }
 
-std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss) {
+std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss, double target_error) {
   Faults faults;
   const Aim& aim = near_miss.aim;
-  const FlownShot shot(scene, aim);
+  faults.Require(
+      aim.aim_point == (scene.target.aim_points.empty() ? std::nullopt : std::optional(0)),
+      "is not for the first aim point");
+  Scene at_point = scene;
+  at_point.target.any_part = false;
+  const FlownShot shot(at_point, aim);
   const double margin = kContactTolerance * shot.path_length() + kRounding;
   CheckFields(scene, aim, shot, faults);
   CheckPermitted(scene, aim, faults);
   faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
                  "has another speed than the weapon");
-  faults.AtMost(std::abs(shot.DistanceToTarget(aim.flight_time) - near_miss.distance), margin,
-                "the error of distance");
+  faults.AtMost(std::abs(shot.DistanceToTarget(aim.flight_time) - near_miss.distance),
+                margin + target_error, "the error of distance");
   // The closest approach is often the impact itself.
   if (aim.flight_time > 0) {
     faults.NoContact(shot.FirstContact(aim.flight_time * (1 - 1e-4), -margin - shot.Rounding()));
@@ -270,15 +285,17 @@ std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss) {
   return faults.text();
 }
 
-std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
+std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer, double target_error) {
   Faults faults;
   if (answer.outcome == Outcome::kPointBlank) {
     const double delay = scene.weapon.fire_delay;
-    faults.AtMost(Distance(TargetAt(scene.target, delay), PivotAt(scene.shooter, delay)),
-                  std::hypot(scene.weapon.barrel_length, scene.weapon.barrel_side_offset,
-                             scene.weapon.barrel_up_offset) +
-                      kRounding,
-                  "the distance at point blank");
+    const FlownShot shot(scene, answer.aims.at(0));
+    faults.AtMost(
+        Distance(TargetAt(scene.target, delay) + shot.offset(), PivotAt(scene.shooter, delay)),
+        std::hypot(scene.weapon.barrel_length, scene.weapon.barrel_side_offset,
+                   scene.weapon.barrel_up_offset) +
+            kRounding,
+        "the distance at point blank");
     return faults.text();
   }
   for (const Aim& aim : answer.aims) {
@@ -292,7 +309,7 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer) {
     const std::string fault = FaultOfRuledOut(scene, ruled_out);
     if (!fault.empty()) faults.Add("ruled out: " + fault);
   }
-  if (answer.near_miss) faults.Add(FaultOfNearMiss(scene, *answer.near_miss));
+  if (answer.near_miss) faults.Add(FaultOfNearMiss(scene, *answer.near_miss, target_error));
 
   Outcome expected = Outcome::kOutOfReach;
   if (!answer.aims.empty()) {

@@ -25,14 +25,16 @@ std::string FaultOfAim(const Scene& scene, const Aim& aim);
 std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out);
 
 // The shot is permitted, gets as far as it says and is then as near as it says.
-std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss);
+// `target_error` is how far the solver's target may be from the scene's.
+std::string FaultOfNearMiss(const Scene& scene, const NearMiss& near_miss, double target_error = 0);
 
 // Nothing is struck earlier, and the point and the normal belong to what is named.
 std::string FaultOfImpact(const Scene& scene, const FlownShot& shot, const Impact& impact,
                           double margin);
 
 // All of the above for every part of an answer, and the outcome follows from those parts.
-std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer);
+std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer,
+                          double target_error = 0);
 
 }  // namespace vorhalt::test
 

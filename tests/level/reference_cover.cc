@@ -203,6 +203,11 @@ FlownShot::FlownShot(const Scene& scene, const Aim& aim)
       duration_(aim.flight_time),
       launch_(LaunchOfAim(scene, aim)),
       flight_(scene.world, scene.weapon.projectile, launch_, duration_) {
+  if (aim.aim_point) {
+    offset_ = scene.target.aim_points.at(*aim.aim_point);
+  } else if (scene.target.any_part) {
+    offset_ = aim.hit_position - TargetAt(scene.target, launch_time_ + duration_);
+  }
   const std::vector<FlightState> line = flight_.Polyline(8);
   for (const FlightState& state : line) top_speed_ = std::max(top_speed_, Length(state.velocity));
   // Between these samples, and within a step, the shot may be a little faster.
@@ -222,15 +227,24 @@ std::optional<double> FlownShot::Advance(const GapAt& gap_at, double other_speed
 }
 
 double FlownShot::DistanceToTarget(double time) const {
-  return Distance(flight_.PositionAt(time), TargetAt(scene_.target, launch_time_ + time));
+  return Distance(flight_.PositionAt(time), TargetAt(scene_.target, launch_time_ + time) + offset_);
+}
+
+std::pair<Vec3, double> FlownShot::NearestPart(const Vec3& point, double clock) const {
+  const Vec3 centre = TargetAt(scene_.target, clock);
+  std::pair nearest = {centre, Distance(point, centre) - scene_.target.radius};
+  for (const Vec3& offset : scene_.target.aim_points) {
+    const double gap = Distance(point, centre + offset);
+    if (gap < nearest.second) nearest = {centre + offset, gap};
+  }
+  return nearest;
 }
 
 double FlownShot::ArrivalTime(double margin) const {
-  const Target& target = scene_.target;
-  const double reach = target.radius + scene_.weapon.projectile.radius + margin;
-  const double speed = TopSpeedOf(target, launch_time_ + duration_);
+  const double reach = scene_.weapon.projectile.radius + margin;
+  const double speed = TopSpeedOf(scene_.target, launch_time_ + duration_);
   const auto gap_at = [&](const Vec3& point, double clock) {
-    return Distance(point, TargetAt(target, clock)) - reach;
+    return NearestPart(point, clock).second - reach;
   };
   return Advance(gap_at, speed, 0, duration_).value_or(duration_);
 }
@@ -335,11 +349,10 @@ std::optional<Contact> FlownShot::FirstContact(double until, double margin) cons
   const double at_muzzle =
       left > 0 ? std::clamp(Clearance(launch_.position, 0) - rounding, 0.0, radius) : radius;
   const double arrival = entered < duration_ ? ArrivalTime(0) : duration_;
+  const Vec3 touched = NearestPart(flight_.PositionAt(arrival), launch_time_ + arrival).first;
   const double at_target =
       entered < duration_
-          ? std::clamp(Clearance(TargetAt(scene_.target, launch_time_ + arrival), arrival) -
-                           rounding + 2 * margin,
-                       0.0, radius)
+          ? std::clamp(Clearance(touched, arrival) - rounding + 2 * margin, 0.0, radius)
           : radius;
   if (left > 0) sweep(0, std::min(left, entered), at_muzzle);
   if (left <= entered) sweep(left, entered, radius);

@@ -4,6 +4,7 @@
 #define VORHALT_TESTS_LEVEL_REFERENCE_COVER_H_
 
 #include <optional>
+#include <utility>
 
 #include "tests/support/reference_flight.h"
 #include "vorhalt/aim.h"
@@ -35,8 +36,13 @@ class FlownShot {
   const ReferenceFlight& flight() const { return flight_; }
   double path_length() const { return flight_.PathLength(duration_); }
 
+  // From the target's centre to the point that is aimed at: the aim's aim_point, or with any_part
+  // its hit_position.
+  const Vec3& offset() const { return offset_; }
+  // To that point.
   double DistanceToTarget(double time) const;
-  // When the centres first come within both radii and `margin`, or else the flight's end.
+  // When the ball first comes within `margin` of the target's sphere or of an aim point, or else
+  // the flight's end.
   double ArrivalTime(double margin) const;
 
   // Every shape grows by `margin`, or shrinks where that is negative. Whatever is struck by a
@@ -62,6 +68,8 @@ class FlownShot {
   template <typename GapAt>
   std::optional<double> Advance(const GapAt& gap_at, double other_speed, double from,
                                 double until) const;
+  // The target's centre or the aim point that `point` is nearest to touching, and the gap to it.
+  std::pair<Vec3, double> NearestPart(const Vec3& point, double clock) const;
   double RoundingOfCoordinates() const;
   // From a point to the nearest obstacle that can block this shot.
   double Clearance(const Vec3& point, double time) const;
@@ -75,6 +83,7 @@ class FlownShot {
   double duration_;
   Launch launch_;
   ReferenceFlight flight_;
+  Vec3 offset_;
   double top_speed_ = 0;
 };
 

@@ -28,6 +28,15 @@ Quaternion RandomTurn(Random& random, const World& world, double most_degrees) {
   return Turn(axis, random.Uniform(-most_degrees, most_degrees));
 }
 
+void Shift(const Vec3& offset, Target& target) {
+  target.position = target.position + offset;
+  for (std::size_t i = 0; target.path && i < target.path->positions.size(); i += 3) {
+    target.path->positions[i] += offset.x;
+    target.path->positions[i + 1] += offset.y;
+    target.path->positions[i + 2] += offset.z;
+  }
+}
+
 bool IsTopDown(const World& world) { return world.planar && world.up; }
 
 World RandomWorld(Random& random) {
@@ -136,6 +145,13 @@ Scene OnTargetAt(double delay, Scene scene) {
   return scene;
 }
 
+Scene AtPoint(const Vec3& offset, Scene scene) {
+  Shift(offset, scene.target);
+  scene.target.aim_points.clear();
+  scene.target.any_part = false;
+  return scene;
+}
+
 Obstacle Wall(double x, double top) { return {Box{{x, top - 1000, 0}, {0, 1000, 1000}}}; }
 
 InterceptAnswer Solved(const Scene& scene) { return AnswerOf(SolveIntercept(scene)); }
@@ -191,13 +207,9 @@ PlantedScene PlantShot(Random& random, const FlightModel& model,
     target.velocity = InWorld(world, random.Direction()) * sometimes(0, 8);
     target.acceleration = InWorld(world, random.Direction()) * sometimes(0, 1);
     if (adjust) adjust(planted);
-    target.position = FlownShot(planted.scene, aim).flight().PositionAt(aim.flight_time) -
-                      TargetAt(target, aim.launch_time + aim.flight_time);
-    for (std::size_t i = 0; target.path && i < target.path->positions.size(); i += 3) {
-      target.path->positions[i] += target.position.x;
-      target.path->positions[i + 1] += target.position.y;
-      target.path->positions[i + 2] += target.position.z;
-    }
+    Shift(FlownShot(planted.scene, aim).flight().PositionAt(aim.flight_time) -
+              TargetAt(target, aim.launch_time + aim.flight_time),
+          target);
     const double distance =
         Distance(TargetAt(target, aim.launch_time), PivotAt(shooter, aim.launch_time));
     if (distance > 6 && std::abs(Squareness(planted.scene, aim)) > 0.1) return planted;

@@ -30,6 +30,9 @@ Scene Under(const FlightModel& model, Scene scene);
 // With a turret that turns in no time, and this fire delay.
 Scene OnTargetAt(double delay, Scene scene);
 
+// Its target is the point at this offset from the centre, with the same radius and no parts.
+Scene AtPoint(const Vec3& offset, Scene scene);
+
 // A wall without thickness across the X axis, from far below up to `top`.
 Obstacle Wall(double x, double top);
 

@@ -76,6 +76,20 @@ TEST_P(Targets, AnyPartKeepsClearOfBothEdges) {
   EXPECT_EQ(Solved(scene).outcome, Outcome::kBlocked);
 }
 
+// No point of the disc needs the search for a faster throw that clears the wall.
+TEST_P(Targets, ALobOfLeastSpeedAtAnyPartClearsAWallThatHidesThemAll) {
+  Scene scene = Under(GetParam(), SceneOnEarth(0, {30, 0.9, 0}));
+  scene.world.ground_height = 0;
+  scene.world.obstacles = {{Box{{27, 0, 0}, {0.2, 9, 5}}}};
+  scene.shooter.position.y = 1.6;
+  scene.target.radius = 0.9;
+  const LobAnswer at_centre = Lobbed(scene, LobLeastSpeed{});
+  scene.target.any_part = true;
+  const LobAnswer answer = Lobbed(scene, LobLeastSpeed{});
+  ASSERT_EQ(answer.outcome, Outcome::kHit);
+  EXPECT_EQ(answer.aim, at_centre.aim);
+}
+
 TEST(AnyPart, ReachesATargetWhoseCentreIsJustOutOfReach) {
   // The level range is 91.74, and the nearest shot passes 0.707 times the excess from the centre.
   Scene scene = SceneOnEarth(30, {92.74, 0, 0});

@@ -1,5 +1,6 @@
 # Scenes that mix every feature, and what must hold in them.
-add_library(vorhalt_mix_support STATIC checks.cc mixed_scenes.cc reworded.cc transforms.cc)
+add_library(vorhalt_mix_support STATIC
+  bodies.cc checks.cc mixed_scenes.cc reworded.cc transforms.cc)
 target_link_libraries(vorhalt_mix_support PUBLIC vorhalt_level_support)
 vorhalt_warnings(vorhalt_mix_support)
 

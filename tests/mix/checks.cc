@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "tests/level/judge.h"
@@ -60,8 +61,56 @@ bool IsStoppedAtOnce(const InterceptAnswer& answer) {
   });
 }
 
+// Another part may go before the planted one, so only the outcome is known.
+std::string FaultOfPlantedPart(const MixedScene& mixed, const InterceptAnswer& all) {
+  const Weapon& weapon = mixed.scene.weapon;
+  const std::string fault = "the planted part is lost, with " + NameOf(all.outcome);
+  if (HasTurret(weapon)) {
+    return Unless(!mixed.usable || !mixed.aim.aim_point || all.outcome == Outcome::kHit ||
+                      all.outcome == Outcome::kBlocked,
+                  fault);
+  }
+  // The search for any part may overlook a narrow one, and limits can leave it as narrow as they
+  // like.
+  const bool limited =
+      weapon.min_elevation_degrees || weapon.max_elevation_degrees || weapon.min_yaw_degrees;
+  const bool findable = mixed.usable && (mixed.aim.aim_point || (mixed.roomy && !limited));
+  return Unless(findable ? all.outcome == Outcome::kHit : all.outcome != Outcome::kOutOfReach,
+                fault);
+}
+
+// Solves for each aim point as a target of its own. The earliest aim must go before every one of
+// those: by the number of its arc, and then by that of its point.
+std::string FaultOfOrder(const MixedScene& mixed, const Scene& scene, const Aim& earliest) {
+  // A body's floor does not move along with the point.
+  if (HasTurret(scene.weapon) || mixed.body_height) return "";
+  std::optional<std::pair<std::ptrdiff_t, int>> best;
+  std::optional<std::pair<std::ptrdiff_t, int>> chosen;
+  for (int point = 0; point < std::ssize(scene.target.aim_points); ++point) {
+    Scene alone = AtPoint(scene.target.aim_points[point], scene);
+    alone.target.radius = 0;
+    alone.selection = Selection::kAll;
+    const InterceptAnswer answer = Reworded(alone, mixed).Solve();
+    const auto place_of = [&](const Aim& aim) {
+      const auto is_before = [&](const Aim& other) {
+        return other.flight_time < aim.flight_time && !IsSameArc(other, aim);
+      };
+      return std::pair(std::ranges::count_if(answer.aims, is_before) +
+                           std::ranges::count_if(answer.ruled_out, is_before, &RuledOutAim::aim),
+                       point);
+    };
+    if (point == earliest.aim_point) chosen = place_of(earliest);
+    if (!answer.aims.empty() && (!best || place_of(answer.aims[0]) < *best))
+      best = place_of(answer.aims[0]);
+  }
+  // Any part comes after the aim points of the direct shot.
+  return Unless(!best || (chosen ? *chosen <= *best : best->first > 0),
+                "a better aim point is passed over");
+}
+
 std::string FaultOfPlanted(const MixedScene& mixed, const InterceptAnswer& all) {
   const Aim& planted = mixed.aim;
+  if (HasParts(mixed.scene.target)) return FaultOfPlantedPart(mixed, all);
   if (HasTurret(mixed.scene.weapon)) {
     return Unless(!mixed.usable || HasLaunchBy(planted.launch_time, all.aims, all.ruled_out),
                   "the turret overlooks the planted chance");
@@ -99,6 +148,11 @@ std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
     group.paths = {&*scene.target.path, 1};
     group.target_paths = {&path, 1};
   }
+  group.target_standing_height = scene.target.standing_height;
+  group.target_aim_points = scene.target.aim_points;
+  group.target_any_part = scene.target.any_part;
+  std::int32_t point = -2;
+  batch.aims().aim_points = {&point, 1};
   std::array<double, 2> angles = {-1, -1};
   std::array<double, 3> hit = {-1, -1, -1};
   auto hindrance = Hindrance::kMaxYaw;
@@ -107,6 +161,8 @@ std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
   batch.aims().hindrances = {&hindrance, 1};
   if (const auto error = batch.Solve(scene.selection)) return error->Message();
   const Aim aim = single.aims.empty() ? Aim{} : single.aims[0];
+  const int single_point =
+      single.aims.empty() ? kNoAimPoint : single.aims[0].aim_point.value_or(kNoAimPoint);
   auto preferred = Hindrance::kUnspecified;
   if (single.aims.empty() && !single.ruled_out.empty()) {
     const RuledOutAim& one =
@@ -116,7 +172,8 @@ std::string FaultOfRow(const Scene& scene, const InterceptAnswer& single) {
   }
   return Unless(batch.Row(0).Bits() == AsRow(single).Bits(), "a row differs from the single call") +
          Unless(aim.hull_angles == Angles{angles[0], angles[1]} &&
-                    aim.hit_position == VectorInColumn(hit, 0) && hindrance == preferred,
+                    aim.hit_position == VectorInColumn(hit, 0) && hindrance == preferred &&
+                    point == single_point,
                 "the details of a row differ from the single call");
 }
 
@@ -126,8 +183,10 @@ std::string FaultOfClearance(Random& random, const MixedScene& mixed, Scene scen
   // The ground meets the centre of the whole ball, and a turret weighs its arcs against each other.
   scene.world.ground_height.reset();
   if (scene.weapon.projectile.radius == 0 || HasTurret(scene.weapon)) return "";
+  // The target's radius also sets where a body stops, and which parts there are.
+  if (mixed.body_height || HasParts(scene.target)) return "";
   scene.selection = Selection::kAll;
-  const auto aims = [&] { return Reworded(scene, mixed.reworded).Solve().aims; };
+  const auto aims = [&] { return Reworded(scene, mixed).Solve().aims; };
   std::vector<Aim> expected = aims();
   const double clearance = scene.weapon.projectile.radius * random.OneOf({0.5, 1.0});
   scene.weapon.projectile.radius -= clearance;
@@ -175,6 +234,18 @@ LobShape ShapeOf(int shape, double figure) {
   return shapes.at(shape);
 }
 
+// At an extreme of a shape, a whole stretch of throws has it to within the tolerance. Two throws of
+// one shape are on such a stretch if the one halfway between them hits too.
+bool AreOneThrow(const Scene& scene, const Aim& a, const Aim& b) {
+  const Vec3 velocity = (a.direction * a.muzzle_speed + b.direction * b.muzzle_speed) / 2;
+  Aim halfway = a;
+  halfway.direction = Unit(velocity);
+  halfway.muzzle_speed = Length(velocity);
+  halfway.flight_time = (a.flight_time + b.flight_time) / 2;
+  const FlownShot shot(scene, halfway);
+  return shot.DistanceToTarget(halfway.flight_time) < kAimTolerance * shot.path_length();
+}
+
 bool HasTightLimit(const MixedScene& mixed) {
   const Scene& scene = mixed.scene;
   const Vec3 on_hull =
@@ -188,34 +259,37 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
   Scene scene = mixed.scene;
   scene.skip_near_miss = true;
   scene.selection = Selection::kAll;
-  const InterceptAnswer all = Reworded(scene, mixed.reworded).Solve();
+  const InterceptAnswer all = Reworded(scene, mixed).Solve();
   if (all.outcome == Outcome::kUndecided || all.incomplete) return {"", Outcome::kUndecided};
   if (all.outcome == Outcome::kPointBlank) return {FaultOfAnswer(scene, all), all.outcome};
   std::string fault = FaultOfAnswer(scene, all) + FaultOfPlanted(mixed, all);
 
   const bool earliest = random.Chance(0.7);
   scene.selection = earliest ? Selection::kEarliest : Selection::kLatest;
-  const InterceptAnswer one = Reworded(scene, mixed.reworded).Solve();
+  const InterceptAnswer one = Reworded(scene, mixed).Solve();
   fault += Unless(one.outcome == all.outcome, "the selection changes the outcome");
   if (!one.aims.empty() && !all.aims.empty()) {
-    fault += Unless(one.aims[0] == (earliest ? all.aims.front() : all.aims.back()),
+    // The latest counts each part's arcs from its last, and parts may differ in how many they have.
+    fault += Unless(one.aims[0] == (earliest ? all.aims.front() : all.aims.back()) ||
+                        (!earliest && HasParts(scene.target)),
                     "the selected aim is not at its end of all aims");
-    fault +=
-        Unless(Simulated(ReplayOf(Reworded(scene, mixed.reworded).scene(), one.aims[0])).ended_by ==
-                   FlightEnd::kTarget,
-               "the replay does not end on the target");
+    if (HasParts(scene.target))
+      fault += earliest ? FaultOfOrder(mixed, scene, one.aims[0]) : FaultOfAim(scene, one.aims[0]);
+    fault += Unless(Simulated(ReplayOf(Reworded(scene, mixed).scene(), one.aims[0])).ended_by ==
+                        FlightEnd::kTarget,
+                    "the replay does not end on the target");
   }
-  fault += FaultOfRow(Reworded(scene, mixed.reworded).scene(), one);
+  fault += FaultOfRow(Reworded(scene, mixed).scene(), one);
   if (random.Chance(0.2)) fault += FaultOfClearance(random, mixed, scene);
   InterceptAnswer moved;
   if (scene.world.planar) {
     const Scene noisy = WithNoiseInZ(random, scene);
-    fault += Unless(Reworded(noisy, mixed.reworded).Solve().aims == one.aims,
-                    "rounding in z changes the aim") +
-             FaultOfRow(Reworded(noisy, mixed.reworded).scene(), one);
+    fault +=
+        Unless(Reworded(noisy, mixed).Solve().aims == one.aims, "rounding in z changes the aim") +
+        FaultOfRow(Reworded(noisy, mixed).scene(), one);
   }
   if (!HangsOnRounding(mixed, one)) {
-    moved = Reworded(Transformed(random, scene), mixed.reworded).Solve();
+    moved = Reworded(Transformed(random, scene), mixed).Solve();
     fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
                         IsStoppedAtOnce(one) || IsStoppedAtOnce(moved),
                     "a transformed scene has " + NameOf(moved.outcome));
@@ -239,8 +313,8 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
   const std::optional<double> figure = FigureOf(scene, planted, shape, 0.1);
   const bool latest = figure && random.Chance(0.3);
   scene.selection = latest ? Selection::kLatest : Selection::kEarliest;
-  const LobAnswer answer = Reworded(scene, mixed.reworded)
-                               .Lob(figure ? ShapeOf(shape, figure.value_or(0)) : LobLeastSpeed{});
+  const LobAnswer answer =
+      Reworded(scene, mixed).Lob(figure ? ShapeOf(shape, figure.value_or(0)) : LobLeastSpeed{});
   if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
     return {"", answer.outcome};
   }
@@ -263,16 +337,20 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
   // A shape and a limit that both fix the throw agree only as far as the figures are exact.
   const bool overdetermined = figure && HasTightLimit(mixed) && mixed.rounded;
   // An opening for a throw of least speed is found only if it is not too narrow.
-  const bool findable = mixed.usable && !overdetermined && (figure || mixed.roomy);
+  const bool findable =
+      mixed.usable && !overdetermined && (figure || mixed.roomy) && !scene.target.any_part;
+  const bool same_point = answer.aim && answer.aim->aim_point == planted.aim_point;
   if (findable && turret) {
     // The 20 ms were made sure of for the weapon's speed, and a lob's chance may be shorter.
     fault += Unless(answer.outcome != Outcome::kOutOfReach, "the turret's throw is lost");
   } else if (findable && !answer.aim) {
     fault += "the planted throw is lost, with " + NameOf(answer.outcome) + "; ";
-  } else if (findable && answer.aim && figure) {
-    fault += Unless((answer.aim->flight_time - planted.flight_time) * (latest ? -1 : 1) < kSameArc,
-                    "the planted throw is passed over");
-  } else if (findable && answer.aim) {
+  } else if (findable && answer.aim && same_point && figure) {
+    fault +=
+        Unless((answer.aim->flight_time - planted.flight_time) * (latest ? -1 : 1) < kSameArc ||
+                   AreOneThrow(scene, *answer.aim, planted),
+               "the planted throw is passed over");
+  } else if (findable && answer.aim && same_point) {
     fault += Unless(answer.aim->muzzle_speed < 1.001 * planted.muzzle_speed,
                     "the planted throw is slower");
   }
@@ -286,9 +364,11 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
 Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
   Scene scene = mixed.scene;
   scene.weapon.muzzle_speed *= random.Uniform(0.3, 0.8);
-  const InterceptAnswer answer = Reworded(scene, mixed.reworded).Solve();
+  const InterceptAnswer answer = Reworded(scene, mixed).Solve();
   if (answer.outcome == Outcome::kUndecided) return {"", answer.outcome};
-  std::string fault = FaultOfAnswer(scene, answer);
+  // A mesh has a body's floor and wall in floats. That counts where the flight is very short.
+  const double target_error = mixed.body_height ? 2e-7 * Length(scene.target.position) : 0;
+  std::string fault = FaultOfAnswer(scene, answer, target_error);
   if (!answer.near_miss) return {fault, answer.outcome};
   const std::optional<double>& required = answer.near_miss->required_muzzle_speed;
   if (mixed.usable && mixed.roomy && !HasTurret(scene.weapon)) {
@@ -298,7 +378,7 @@ Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
   if (required) {
     scene.weapon.muzzle_speed = *required / scene.weapon.charge;
     scene.skip_near_miss = true;
-    const InterceptAnswer again = Reworded(scene, mixed.reworded).Solve();
+    const InterceptAnswer again = Reworded(scene, mixed).Solve();
     fault +=
         Unless(again.outcome == Outcome::kHit, "the required speed gives " + NameOf(again.outcome));
     fault += FaultOfAnswer(scene, again);
@@ -315,7 +395,7 @@ Finding CheckPursuit(Random& random, const MixedScene& mixed) {
   const auto turned = [&](double from, double turn, const std::optional<double>& rate) {
     return from + (rate ? std::clamp(turn, -*rate * tick, *rate * tick) : turn);
   };
-  InterceptAnswer answer = Reworded(scene, mixed.reworded).Solve();
+  InterceptAnswer answer = Reworded(scene, mixed).Solve();
   const Outcome first = answer.outcome;
   while (answer.outcome == Outcome::kHit && answer.aims[0].launch_time > tick) {
     const Aim promised = answer.aims[0];
@@ -336,7 +416,7 @@ Finding CheckPursuit(Random& random, const MixedScene& mixed) {
     target.velocity = target.velocity + target.acceleration * tick;
     Move(tick, world.obstacles);
 
-    answer = Reworded(scene, mixed.reworded).Solve();
+    answer = Reworded(scene, mixed).Solve();
     if (answer.outcome == Outcome::kUndecided || answer.outcome == Outcome::kPointBlank) {
       return {"", answer.outcome};
     }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "tests/level/reference_turret.h"
+#include "tests/mix/bodies.h"
 #include "tests/mix/transforms.h"
 #include "tests/support/aim_judge.h"
 #include "tests/support/describe.h"
@@ -198,9 +200,29 @@ void AddMotion(Random& random, Scene& scene) {
   if (!from_above) weapon.barrel_up_offset = random.Uniform(-0.5, 0.5);
 }
 
-enum class Emphasis { kNone, kClipped, kMoving };
+// Moves the target aside, so that the planted shot meets one of its parts.
+void AddParts(Random& random, MixedScene& mixed) {
+  const auto offset_within = [&](double radius) {
+    const Vec3 offset = random.InBall(radius);
+    return Vec3{offset.x, offset.y, mixed.scene.world.planar ? 0 : offset.z};
+  };
+  Aim& aim = mixed.aim;
+  aim.hit_position = TargetAt(mixed.scene.target, aim.launch_time + aim.flight_time);
+  const double radius = mixed.scene.target.radius;
+  const bool any_part = radius > 0 && random.Chance(0.5);
+  std::vector<Vec3> points(any_part ? random.OneOf({0, 0, 2}) : random.Integer(1, 4));
+  for (Vec3& point : points) point = random.Chance(0.2) ? Vec3{} : offset_within(1.5);
+  if (!any_part) aim.aim_point = random.Integer(0, static_cast<int>(points.size()) - 1);
+  const Vec3 offset = aim.aim_point ? points[*aim.aim_point] : offset_within(0.8 * radius);
+  mixed.scene = AtPoint(-offset, mixed.scene);
+  mixed.scene.target.aim_points = points;
+  mixed.scene.target.any_part = any_part;
+}
 
-MixedScene Draw(Random& random, Emphasis emphasis) {
+enum class Emphasis { kNone, kClipped, kMoving, kBody };
+
+MixedScene Draw(Random& random, Emphasis emphasis, bool with_parts = false) {
+  std::optional<BodyWay> way;
   const bool clipped = emphasis == Emphasis::kClipped;
   const bool turret = !clipped && random.Chance(0.3);
   FlightModel model = DrawModel(random);
@@ -222,8 +244,9 @@ MixedScene Draw(Random& random, Emphasis emphasis) {
       draw.scene.target.velocity = draw.scene.target.velocity * random.Uniform(1, 4);
     }
     if (emphasis == Emphasis::kMoving) AddMotion(random, draw.scene);
+    if (emphasis == Emphasis::kBody) way = DrawBodyWay(random, draw.scene);
   });
-  MixedScene mixed = {.scene = {}, .aim = aim, .rounded = random.Chance(0.4)};
+  MixedScene mixed = {.scene = {}, .aim = aim, .rounded = random.Chance(0.4) && !way};
   const FlownShot shot(scene, aim);
 
   if (random.Chance(0.5)) {
@@ -255,7 +278,24 @@ MixedScene Draw(Random& random, Emphasis emphasis) {
   }
   mixed.scene = mixed.rounded ? RoundedTo32Bits(scene) : scene;
   mixed.reworded = random.Chance(0.5);
+  if (with_parts) AddParts(random, mixed);
+  if (way) BuildBodyWay(*way, mixed);
   return mixed;
+}
+
+MixedScene DrawUntilFit(Random& random, Emphasis emphasis, bool with_parts) {
+  while (true) {
+    MixedScene mixed = Draw(random, emphasis, with_parts);
+    // Its floor is often in the way, and a world without gravity has no bodies.
+    if (emphasis == Emphasis::kBody &&
+        (!mixed.body_height || (!mixed.usable && random.Chance(0.7))))
+      continue;
+    // Right above its pivot, a barrel with an offset has two aims, of which the solver gives one.
+    const Weapon& weapon = mixed.scene.weapon;
+    const double level = std::cos(OnHull(mixed.scene, mixed.aim).elevation_degrees * kDegree);
+    const double aside = level * FlownShot(mixed.scene, mixed.aim).path_length();
+    if (aside > 3 * std::hypot(weapon.barrel_side_offset, weapon.barrel_up_offset)) return mixed;
+  }
 }
 
 }  // namespace
@@ -265,12 +305,17 @@ std::string Describe(const MixedScene& mixed) {
   Aim aim = mixed.aim;
   aim.hull_angles = OnHull(scene, aim);
   const Angles& present = scene.shooter.present_aim;
-  return Describe(InterceptAnswer{.aims = {aim}}) + ", present aim " +
+  std::string target = scene.target.any_part ? ", any part" : "";
+  for (const Vec3& point : scene.target.aim_points) target += ", aim point " + Describe(point);
+  if (mixed.body_height) target += ", a body of " + Describe(*mixed.body_height) + " radii";
+  return Describe(InterceptAnswer{.aims = {aim}}) + target + ", present aim " +
          Describe(present.elevation_degrees) + " and " + Describe(present.yaw_degrees) + ", " +
          std::to_string(scene.world.obstacles.size()) + " obstacles" +
          (scene.world.ground_height ? ", ground" : "") + (mixed.rounded ? ", rounded" : "") +
          (mixed.reworded ? ", reworded" : "");
 }
+
+bool HasParts(const Target& target) { return target.any_part || !target.aim_points.empty(); }
 
 bool HasTurret(const Weapon& weapon) {
   return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
@@ -282,15 +327,16 @@ bool CanTurnTo(const Scene& scene, const Aim& aim) {
 
 MixedScene DrawScene(Random& random) { return Draw(random, Emphasis::kNone); }
 
-// Right above its pivot, a barrel with an offset has two aims, of which the solver gives one.
 MixedScene DrawMovingScene(Random& random) {
-  while (true) {
-    MixedScene mixed = Draw(random, Emphasis::kMoving);
-    const Weapon& weapon = mixed.scene.weapon;
-    const double level = std::cos(OnHull(mixed.scene, mixed.aim).elevation_degrees * kDegree);
-    const double aside = level * FlownShot(mixed.scene, mixed.aim).path_length();
-    if (aside > 3 * std::hypot(weapon.barrel_side_offset, weapon.barrel_up_offset)) return mixed;
-  }
+  return DrawUntilFit(random, Emphasis::kMoving, false);
+}
+
+MixedScene DrawBodyScene(Random& random) { return DrawUntilFit(random, Emphasis::kBody, false); }
+
+MixedScene DrawPartScene(Random& random) {
+  return DrawUntilFit(
+      random, random.OneOf({Emphasis::kNone, Emphasis::kNone, Emphasis::kMoving, Emphasis::kBody}),
+      true);
 }
 
 MixedScene DrawClippedScene(Random& random) { return Draw(random, Emphasis::kClipped); }

@@ -3,6 +3,7 @@
 #ifndef VORHALT_TESTS_MIX_MIXED_SCENES_H_
 #define VORHALT_TESTS_MIX_MIXED_SCENES_H_
 
+#include <optional>
 #include <string>
 
 #include "tests/level/scenes.h"
@@ -22,12 +23,21 @@ struct MixedScene {
   bool rounded = false;
   // The solver gets it in the words of reworded.h.
   bool reworded = false;
+  // Set where the target's path is the way of a body, which the solver gets in its place: that
+  // body's standing_height, in radii.
+  std::optional<double> body_height = {};
 };
 
 MixedScene DrawScene(Random& random);
 
 // The same with paths and turns, mounts that move, and barrels with an offset.
 MixedScene DrawMovingScene(Random& random);
+
+// The target is a body that jumps or drops, runs along a slope and stops at a wall.
+MixedScene DrawBodyScene(Random& random);
+
+// Any of these three, with aim points or any_part. The planted shot goes for one of those.
+MixedScene DrawPartScene(Random& random);
 
 // Two kinds that DrawScene gives too seldom. The engine's cap clips the planted launch.
 MixedScene DrawClippedScene(Random& random);
@@ -36,6 +46,8 @@ MixedScene DrawApproach(Random& random);
 
 // The planted shot and the rest that Describe(Scene) leaves out, in brief.
 std::string Describe(const MixedScene& mixed);
+
+bool HasParts(const Target& target);
 
 bool HasTurret(const Weapon& weapon);
 

@@ -7,7 +7,7 @@
 
 #include "tests/level/meshes.h"
 #include "tests/level/reference_turret.h"
-#include "tests/mix/mixed_scenes.h"
+#include "tests/mix/bodies.h"
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
@@ -40,7 +40,9 @@ Obstacle WithFloatsIfExact(Obstacle obstacle) {
 
 }  // namespace
 
-Reworded::Reworded(const Scene& original, bool active) : scene_(original) {
+Reworded::Reworded(const Scene& original, const MixedScene& mixed) : scene_(original) {
+  const bool active = mixed.reworded;
+  if (mixed.body_height) scene_.target = BodyOn(original.target, *mixed.body_height);
   World& world = scene_.world;
   Level level = {.up = Compass(world).up};
   world.obstacles.clear();
@@ -64,6 +66,7 @@ Reworded::Reworded(const Scene& original, bool active) : scene_(original) {
   }
   if (!active) return;
   world.level = Prepared(level);
+  if (mixed.body_height) scene_.target.acceleration = world.gravity.value_or(Vec3{});
   world.gravity = world.gravity.value_or(Vec3{}) * 4;
   scene_.weapon.projectile.gravity_scale /= 4;
 }

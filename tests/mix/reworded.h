@@ -7,13 +7,15 @@
 #include <vector>
 
 #include "tests/level/scenes.h"
+#include "tests/mix/mixed_scenes.h"
 
 namespace vorhalt::test {
 
 class Reworded {
  public:
-  // With `active` false, it leaves the scene as it is.
-  Reworded(const Scene& original, bool active);
+  // `original` is the scene of `mixed`, or one made from it. Unless mixed.reworded is set, only a
+  // body's path is replaced, by that body.
+  Reworded(const Scene& original, const MixedScene& mixed);
 
   const Scene& scene() const { return scene_; }
 

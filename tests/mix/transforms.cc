@@ -69,6 +69,7 @@ void Apply(const Mapping& map, Scene& scene) {
     Apply(map.point, target.path->positions);
     Apply(map.vector, target.path->accelerations);
   }
+  for (Vec3& point : target.aim_points) point = map.vector(point);
   Vec3& offset = shooter.mount_offset;
   for (double* length :
        {&offset.x, &offset.y, &offset.z, &weapon.barrel_side_offset, &weapon.barrel_up_offset,

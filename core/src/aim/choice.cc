@@ -1,6 +1,7 @@
 #include "aim/choice.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "collide/sweep.h"
 
@@ -14,6 +15,32 @@ void RuleOutBy(const Ending& ending, Candidate& candidate) {
   if (ending.by == FlightEnd::kLevel) candidate.hindrance = Hindrance::kLevel;
 }
 
+// Where the ground is all the cover, most arcs need no sweep. Unless an updraft can carry it, a
+// shot that has begun to sink never rises again, so it is lowest at one of its ends.
+bool ClearsOpenGround(const Shot& shot, const Launch& launch, double flight_time) {
+  constexpr Features kSupported = {
+      Feature::kDrag,         Feature::kDamping,   Feature::kSteps,       Feature::kGround,
+      Feature::kTargetCurve,  Feature::kAimLimits, Feature::kTargetParts, Feature::kMovingMount,
+      Feature::kBarrelOffset, Feature::kTurnRate,  Feature::kLaterArcs,   Feature::kOwnObstacle,
+      Feature::kHullPose};
+  const std::optional<double>& ground = shot.scene.ground_height();
+  if (!ground || !shot.features.Within(kSupported)) return false;
+  const FlightModel& model = shot.model;
+  const Vec3& up = shot.scene.compass().up();
+  const double wind = Length(model.wind);
+  const double airspeed = Length(shot.Velocity(launch)) + wind + model.terminal_airspeed;
+  if (Dot(model.gravity, up) + 2 * model.drag * airspeed * std::max(0.0, Dot(model.wind, up)) > 0)
+    return false;
+  // The flight's end is within the tolerance of the target, and its path is no longer than this.
+  const double path = (airspeed + wind + Length(model.gravity) * flight_time) * flight_time;
+  const auto room_at = [&](const Vec3& point) {
+    return Dot(shot.InWorld(point, launch.time), up) - *ground - shot.weapon.clearance -
+           1e-12 * std::abs(*ground);
+  };
+  return room_at({}) > 0 && room_at(shot.Muzzle(launch)) > 0 &&
+         room_at(shot.TargetAt(launch.time).PositionAt(flight_time)) > kFlightTolerance * path;
+}
+
 }  // namespace
 
 std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& arc,
@@ -22,6 +49,7 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
   if (!candidate.usable() || !shot.scene.has_cover()) return candidate;
   candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
+  if (ClearsOpenGround(shot, candidate.launch, arc.flight_time)) return candidate;
   const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   RuleOutBy(ending, candidate);
@@ -57,9 +85,9 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
             Budget& budget, Choice& choice) {
   const Mount mount(shot, launch_time);
   const bool backwards = selection == Selection::kLatest;
-  bool unfinished = arcs.rest != Arcs::Rest::kNone;
+  bool unfinished = arcs.rest != Arcs::Rest::kNone && (backwards || arcs.count < shot.arcs_wanted);
   choice.Clear();
-  for (int i = 0; i < arcs.count; ++i) {
+  for (int i = 0; i < std::min(arcs.count, shot.arcs_wanted); ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
     const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, budget);
     if (!candidate) {

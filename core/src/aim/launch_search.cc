@@ -92,7 +92,8 @@ double LaunchSearch::FineStep(double time) const {
 }
 
 double LaunchSearch::NextOnGrid(const Sample& sample) const {
-  if (fine_) return std::min(last_, sample.time + FineStep(sample.time));
+  if (sample.time < fine_until_ && rank_ >= fine_from_rank_)
+    return std::min(last_, sample.time + FineStep(sample.time));
   const TargetTrack track = shot_.TargetAt(sample.time);
   const Motion pivot = shot_.PivotAt(sample.time);
   const double pull = Length(pivot.acceleration);
@@ -260,9 +261,8 @@ bool LaunchSearch::MayHaveRival(const Chance& first) {
 }
 
 bool LaunchSearch::RefineGrid() {
-  if (fine_ || first_ + FineStep(first_) >= last_) return false;
-  fine_ = true;
-  return true;
+  RefineGridUntil(kInfinity, 0);
+  return first_ + FineStep(first_) < last_;
 }
 
 }  // namespace vorhalt::internal

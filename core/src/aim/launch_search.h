@@ -44,8 +44,13 @@ class LaunchSearch {
   bool MayHaveRival(const Chance& first);
 
   // A pair of arcs can appear and vanish again between two times of the grid. This makes the grid
-  // so fine that none does, and returns false if it already was.
+  // so fine that none does, and returns false if that changes nothing.
   bool RefineGrid();
+  // The same only up to this launch time, and for arcs from this rank on.
+  void RefineGridUntil(double time, int from_rank) {
+    fine_until_ = time;
+    fine_from_rank_ = from_rank;
+  }
 
  private:
   // One arc at one launch.
@@ -81,7 +86,9 @@ class LaunchSearch {
   double last_;
   // Seconds: that of a launch time.
   double precision_;
-  bool fine_ = false;
+  // The grid is fine up to this launch time, for arcs from this rank on.
+  double fine_until_ = -kInfinity;
+  int fine_from_rank_ = 0;
   std::map<double, Arcs> solved_;
   int most_arcs_ = 0;
   bool unfinished_ = false;

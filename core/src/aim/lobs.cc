@@ -14,6 +14,7 @@
 #include "aim/throw_survey.h"
 #include "aim/throw_zeros.h"
 #include "aim/turret.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -23,6 +24,8 @@ struct LobArcs {
   // The arcs are no alternatives: the slowest of a range of throws comes first, and the best that
   // can be had last.
   bool by_merit = false;
+  // Set where there is one arc, and it has already been judged usable.
+  std::optional<Candidate> usable = {};
 };
 
 LobArcs ByMerit(const MinimumSpeed& minimum) {
@@ -65,6 +68,23 @@ std::vector<Arc> ShapedOnLimits(ThrowSolver& solver, const ThrowRange& range, co
   return arcs;
 }
 
+// Likewise, their muzzles differ. Where cover blocks the throw that has the shape exactly, one of
+// the others may be clear.
+Arc ClearAmongClipped(ThrowSolver& solver, ThrowRange range, const Throw& exact,
+                      const std::function<bool(const Arc&)>& has_shape, double launch_time) {
+  const Shot& shot = solver.shot();
+  if (!exact.by_speed || !shot.scene.has_cover()) return exact.arc;
+  const std::optional<Candidate> verdict =
+      Judge(shot, Mount(shot, launch_time), exact.arc, launch_time, solver.budget());
+  if (!verdict || !verdict->blocked()) return exact.arc;
+  range.insert(std::ranges::upper_bound(range, exact.place(), {}, &Throw::place), exact);
+  const std::function<bool(const Arc&)> is_alike = [&](const Arc& arc) {
+    return std::abs(arc.flight_time - exact.time()) < 1e-4 * exact.time() && has_shape(arc);
+  };
+  return FindMinimumSpeed(solver, launch_time, {std::move(range)}, is_alike)
+      .usable.value_or(exact.arc);
+}
+
 // Searches all throws for those of the shape.
 LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_time) {
   const Shot& shot = solver.shot();
@@ -90,8 +110,9 @@ LobArcs FindByShape(ThrowSolver& solver, const LobShape& shape, double launch_ti
     }
     for (const Throw& thrown : zeros.single) {
       if (!solver.CanGive(thrown) || !fit.HasShape(thrown.arc)) continue;
+      const Arc arc = ClearAmongClipped(solver, range, thrown, has_shape, launch_time);
       found.push_back(
-          OntoLimits(shot, mount, thrown.arc, launch_time, FlightTime::kKept, solver.budget()));
+          OntoLimits(shot, mount, arc, launch_time, FlightTime::kKept, solver.budget()));
     }
     const auto is_permitted = [&](const Arc& arc) {
       return mount.LimitBrokenBy(arc.direction) == Hindrance::kUnspecified;
@@ -127,7 +148,7 @@ LobArcs FindByFlightTime(const Shot& shot, const ArcProblem& problem, const LobF
     if (!may_be_clipped) return lob;
     const std::optional<Candidate> verdict =
         Judge(shot, mount, lob.arcs.arcs[0], launch_time, budget);
-    if (verdict && verdict->usable()) return lob;
+    if (verdict && verdict->usable()) return {.arcs = lob.arcs, .usable = verdict};
   } else if (!direct.flown() || (thrown && model.cap() == 0)) {
     return lob;
   }
@@ -205,6 +226,11 @@ Choice ChooseLobAtPoint(const Shot& shot, const LobShape& shape, Selection selec
   }
   const LobArcs lob = FindLobArcs(shot, shape, top_speed, fire_delay, budget);
   if (budget.spent()) return Choice(Outcome::kUndecided);
+  if (lob.usable) {
+    choice.outcome = Outcome::kHit;
+    choice.chosen = lob.usable;
+    return choice;
+  }
   Choose(shot, lob.by_merit ? Selection::kEarliest : selection, lob.arcs, fire_delay, budget,
          choice);
   return choice;
@@ -232,6 +258,24 @@ Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, d
   };
   if (!shot.features.Has(Feature::kTargetParts)) return solve(shot);
   return ChooseAmongParts(shot, selection, top_speed, solve, budget);
+}
+
+std::optional<double> LeastLobSpeed(const Shot& shot, double top_speed, Budget& budget) {
+  const double delay = shot.weapon.fire_delay;
+  const std::optional<Candidate> preferred =
+      ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed, delay, budget).chosen;
+  if (!preferred) return std::nullopt;
+  double least = preferred->launch.speed;
+  Shot at_point = shot;
+  for (const Vec3& point : shot.target.aim_points) {
+    // With a turret, each point would be a long search, and the speed is bisected anyway.
+    if (point == preferred->offset || shot.features.Has(Feature::kTurnRate)) continue;
+    at_point.aim_offset = point;
+    const Choice other = ChooseLobAtPoint(at_point, LobLeastSpeed{}, Selection::kEarliest,
+                                          std::max(least, kMinMuzzleSpeed), delay, budget);
+    if (other.chosen) least = std::min(least, other.chosen->launch.speed);
+  }
+  return least;
 }
 
 }  // namespace vorhalt::internal

@@ -3,6 +3,8 @@
 #ifndef VORHALT_AIM_LOBS_H_
 #define VORHALT_AIM_LOBS_H_
 
+#include <optional>
+
 #include "aim/choice.h"
 #include "vorhalt/lob.h"
 
@@ -22,6 +24,10 @@ SpeedBounds SaneSpeedsOf(const Shot& shot);
 // Among the throws of `shape` up to `top_speed`. The target is not at point blank.
 Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, double top_speed,
                  double fire_delay, Budget& budget);
+
+// The least speed of a clear and permitted throw. With aim points, it is that of the one that needs
+// least, and not of the one that a lob would prefer.
+std::optional<double> LeastLobSpeed(const Shot& shot, double top_speed, Budget& budget);
 
 }  // namespace vorhalt::internal
 

@@ -72,6 +72,11 @@ void AddMinima(ThrowSolver& solver, ThrowRange& range) {
   SortByPlace(range);
 }
 
+// Where only one arc is wanted, that is the slowest throw of all. A turret's is the best instead.
+bool IsEnough(const Shot& shot, const MinimumSpeed& minimum) {
+  return shot.arcs_wanted == 1 && minimum.of_all && !shot.features.Has(Feature::kTurnRate);
+}
+
 class MinimumSpeedSearch {
  public:
   MinimumSpeedSearch(ThrowSolver& solver, double launch_time,
@@ -90,7 +95,7 @@ class MinimumSpeedSearch {
 
   MinimumSpeed Run(std::vector<ThrowRange> ranges) {
     for (ThrowRange& range : ranges) AddMinima(solver_, range);
-    if (!IsSlowestUsable(ranges)) {
+    if (!IsSlowestUsable(ranges) && !IsEnough(shot_, minimum_)) {
       for (ThrowRange& range : ranges) Add(std::move(range));
     }
     while (!gaps_.empty() && !(minimum_.usable && gaps_.top().speed() >= minimum_.usable->speed)) {
@@ -265,13 +270,16 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
                         Length(apart.velocity) + distance / shot.model.max_time + kMinMuzzleSpeed;
   const std::function<bool(const Arc&)> any_shape = [](const Arc& /*arc*/) { return true; };
   MinimumSpeed minimum;
-  for (const double speed : {1.5 * likely, 12 * likely, top_speed}) {
+  for (double speed = 1.5 * likely;;) {
     const double searched_speed = std::exchange(problem.speed, std::min(speed, top_speed));
     ThrowSolver solver(shot, problem, budget);
     MinimumSpeedSearch search(solver, launch_time, any_shape);
     if (searched_speed > 0 && !minimum.unfinished) search.Resume(minimum, searched_speed);
     minimum = search.Run(SurveyThrows(solver));
-    if (minimum.usable || speed >= top_speed || budget.spent()) break;
+    if (minimum.usable || IsEnough(shot, minimum) || speed >= top_speed || budget.spent()) break;
+    // A survey that finds no throw at all is cheap, so the next may be only a little higher.
+    const bool empty = !minimum.of_all && !minimum.unfinished;
+    speed = speed < 10 * likely ? speed * (empty ? 2.5 : 8) : top_speed;
   }
   return minimum;
 }

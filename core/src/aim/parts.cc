@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "aim/nearest_approach.h"
@@ -30,6 +32,7 @@ constexpr int kEdgeHalvings = 5;
 // One point's candidates in the selection's order. An index in it is called a rank: 0 is the direct
 // shot, unless the selection is the latest.
 using Ranking = std::vector<Candidate>;
+constexpr int kAllRanks = std::numeric_limits<int>::max();
 
 // Of the longest run of set flags in a ring of them, the middle one. Empty if none is set.
 std::optional<int> MiddleOfLongestRun(const std::vector<bool>& flags) {
@@ -68,10 +71,11 @@ class PartSearch {
   }
 
  private:
-  Ranking RankingAt(const Vec3& offset, std::optional<int> aim_point) {
+  Ranking RankingAt(const Vec3& offset, std::optional<int> aim_point, int ranks = kAllRanks) {
     if (budget_.spent()) return {};
     Shot at_point = shot_;
     at_point.aim_offset = offset;
+    at_point.arcs_wanted = ranks;
     Choice choice = solve_(at_point);
     unfinished_ = unfinished_ || choice.incomplete || choice.outcome == Outcome::kUndecided;
     Ranking ranking = choice.others;
@@ -95,9 +99,13 @@ class PartSearch {
     const std::vector<Vec3>& points = shot_.target.aim_points;
     if (point < points.size())
       return rankings_.emplace_back(RankingAt(points[point], static_cast<int>(point)));
-    Ranking& center = rankings_.emplace_back(RankingAt({}, std::nullopt));
-    if (center.empty() && !point_blank_) center = RankingAt(OffsetIntoReach(), std::nullopt);
-    return center;
+    const auto same = std::ranges::find(points, Vec3{});
+    Ranking center = same != points.end() ? rankings_[same - points.begin()] : RankingAt({}, {});
+    if (center.empty() && !point_blank_) {
+      if (const Vec3 offset = OffsetIntoReach(); offset != Vec3{}) center = RankingAt(offset, {});
+    }
+    for (Candidate& candidate : center) candidate.aim_point.reset();
+    return rankings_.emplace_back(std::move(center));
   }
 
   // For a centre that is out of reach: halfway between the nearest shot and the target's edge. Zero
@@ -132,7 +140,7 @@ class PartSearch {
 
   // Until there is an aim, one of an earlier rank is as welcome.
   std::optional<Candidate> UsableAt(const Vec3& offset, std::size_t rank) {
-    const Ranking ranking = RankingAt(offset, std::nullopt);
+    const Ranking ranking = RankingAt(offset, std::nullopt, static_cast<int>(rank) + 1);
     for (std::size_t i = found_ ? rank : 0; i <= rank && i < ranking.size(); ++i) {
       if (ranking[i].usable()) return ranking[i];
     }
@@ -147,8 +155,14 @@ class PartSearch {
     const Vec3 arrival =
         FlightOf(shot_, middle.launch, budget_).SkipTo(middle.flight_time).velocity -
         shot_.TargetAt(middle.launch.time).VelocityAt(middle.flight_time);
-    // In a planar world, x is the axis that lies in the plane.
-    const Matrix axes = AxesAbout(Unit(arrival));
+    // In a planar world, x is the axis that lies in the plane. Otherwise it points up the disc, so
+    // that each ring tries its top, and a scene that is turned about `up` gets the same points.
+    Matrix axes = AxesAbout(Unit(arrival));
+    if (const Vec3 side = Cross(axes.z, shot_.scene.compass().up());
+        !shot_.scene.planar() && Length(side) > 1e-6) {
+      axes.y = Unit(side);
+      axes.x = Cross(axes.y, axes.z);
+    }
     const auto offset_of = [&](int point, int points, double share) {
       const SinCos way = SinCosDegrees(360.0 * point / points);
       const Vec3 offset = middle.offset + axes.Times({way.cos, way.sin, 0}) * (share * radius);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "aim/cheaper_model.h"
+#include "aim/find_arcs.h"
 #include "aim/intercept.h"
 #include "aim/lobs.h"
 #include "aim/minimum_speed.h"
@@ -16,47 +17,71 @@ namespace {
 // It is raised by this share, which outweighs the tolerance.
 double SpareFor(const FlightModel& model) { return model.is_parabola() ? 1e-10 : 2e-5; }
 
-// The least speed in the shot's own model, from the throw of least speed in a cheaper one.
-std::optional<double> Polish(const Shot& shot, const Arc& rough, double top_speed, Budget& budget) {
+// The throw of least speed in the shot's own model, from that in a cheaper one.
+std::optional<Arc> Polish(const Shot& shot, const Arc& rough, bool is_close, double top_speed,
+                          Budget& budget) {
   // With more steps than this, the two flight times agree so well that the speed is within 1e-5.
   constexpr double kManySteps = 1000;
+  constexpr int kMaxMoves = 4;
   ThrowSolver solver(shot, ArcProblemOf(shot, top_speed, shot.weapon.fire_delay), budget);
-  const std::optional<Throw> middle = solver.At(rough.flight_time, solver.ThrowOf(rough));
-  if (!middle || !solver.CanGive(*middle)) return std::nullopt;
-  const double time = middle->time();
-  if (time > kManySteps * shot.model.rule.value_or(StepRule{}).step) return middle->arc.speed;
+  std::optional<Throw> best = solver.At(rough.flight_time, solver.ThrowOf(rough));
+  if (!best || !solver.CanGive(*best)) return std::nullopt;
+  if (is_close && best->time() > kManySteps * shot.model.rule.value_or(StepRule{}).step)
+    return best->arc;
 
   const auto speed_at = [&](double when) {
     const std::optional<Throw> thrown =
-        when <= shot.model.max_time ? solver.At(when, *middle) : std::nullopt;
-    return thrown && solver.CanGive(*thrown) ? thrown->arc.speed : kInfinity;
+        when <= shot.model.max_time ? solver.At(when, *best) : std::nullopt;
+    if (!thrown || !solver.CanGive(*thrown)) return kInfinity;
+    if (thrown->arc.speed < best->arc.speed) best = thrown;
+    return thrown->arc.speed;
   };
   // The vertex of the parabola through three throws, in units of their spacing.
   constexpr double kSpacing = 0.03;
-  const double before = speed_at(time * (1 - kSpacing));
-  const double after = speed_at(time * (1 + kSpacing));
-  const double vertex = (before - after) / (2 * (before + after - 2 * middle->arc.speed));
-  if (!(std::abs(vertex) < 1)) return std::nullopt;
-  return std::min(middle->arc.speed, speed_at(time * (1 + kSpacing * vertex)));
+  for (int move = 0; move < kMaxMoves; ++move) {
+    const Arc middle = best->arc;
+    const double before = speed_at(middle.flight_time * (1 - kSpacing));
+    const double after = speed_at(middle.flight_time * (1 + kSpacing));
+    const double vertex = (before - after) / (2 * (before + after - 2 * middle.speed));
+    if (!(std::abs(vertex) < 10)) break;
+    speed_at(middle.flight_time * (1 + kSpacing * vertex));
+    if (std::abs(vertex) >= 1) continue;
+    if (!is_close && solver.IsHeldByCap(best->arc)) break;
+    return best->arc;
+  }
+  return std::nullopt;
 }
 
 // For the usual case: the ground is all the cover, and does not hinder the slowest throw.
 std::optional<double> OverOpenGround(const Shot& shot, double top_speed, Budget& budget) {
+  const double delay = shot.weapon.fire_delay;
   const std::optional<FlightModel> cheaper =
       shot.scene.has_cover() ? CheaperModel(shot) : std::nullopt;
   const FlightModel& model = cheaper ? *cheaper : shot.model;
   const Shot rough = shot.With(model, shot.features.Without({Feature::kSteps}) | model.features);
-  const MinimumSpeed minimum = FindMinimumSpeed(rough, shot.weapon.fire_delay, top_speed, budget);
+  const MinimumSpeed minimum = FindMinimumSpeed(rough, delay, top_speed, budget);
   if (!minimum.usable || !minimum.of_all || minimum.usable->speed > minimum.of_all->speed ||
       minimum.unfinished) {
     return std::nullopt;
   }
   const Arc& arc = *minimum.usable;
-  if (cheaper && !IsCheaperModelClose(shot, {arc.direction, arc.speed, shot.weapon.fire_delay},
-                                      arc.flight_time)) {
-    return std::nullopt;
+  const bool is_close =
+      !cheaper || IsCheaperModelClose(shot, {arc.direction, arc.speed, delay}, arc.flight_time);
+  if (is_close && (!cheaper || model.is_linear())) return arc.speed;
+  const std::optional<Arc> real = Polish(shot, arc, is_close, top_speed, budget);
+  if (!real) return std::nullopt;
+  if (!is_close) {
+    const std::optional<Candidate> verdict = Judge(shot, Mount(shot, delay), *real, delay, budget);
+    if (!verdict || !verdict->usable()) return std::nullopt;
   }
-  return cheaper && !model.is_linear() ? Polish(shot, arc, top_speed, budget) : arc.speed;
+  return real->speed;
+}
+
+// Every curve of throws ends in an arc at the top speed (throw_survey.cc).
+bool MayHaveThrows(const Shot& shot, double top_speed, Budget& budget) {
+  const Arcs arcs =
+      FindArcs(shot, ArcProblemOf(shot, top_speed, shot.weapon.fire_delay), Wanted::kFirst, budget);
+  return arcs.count > 0 || arcs.rest != Arcs::Rest::kNone;
 }
 
 bool HitsAt(double speed, const Shot& shot, Budget& budget) {
@@ -99,17 +124,18 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
           *speed + Length(shot.LauncherAt(shot.weapon.fire_delay).inherited) > 0.99 * cap;
       const double least = raised(*speed, SpareFor(shot.model));
       if (!clipped || HitsAt(least, shot, budget)) return least;
+    } else if (!MayHaveThrows(shot, top_speed, budget)) {
+      return std::nullopt;
     }
   }
-  const Choice least = ChooseLob(shot, LobLeastSpeed{}, Selection::kEarliest, top_speed,
-                                 shot.weapon.fire_delay, budget);
-  if (!least.chosen) return std::nullopt;
+  const std::optional<double> least = LeastLobSpeed(shot, top_speed, budget);
+  if (!least) return std::nullopt;
 
   // That throw only just passes a limit or cover, or only just suits the turret, so a solve has to
   // confirm the speed. The small shares are for limits that leave no room, and the large ones give
   // a turret a chance that is long enough.
   for (const double spare : {SpareFor(shot.model), 1e-6, 0.0, 1e-4, 1e-3, 1e-2, 0.1}) {
-    const double speed = raised(least.chosen->launch.speed, spare);
+    const double speed = raised(*least, spare);
     if (HitsAt(speed, shot, budget)) {
       return shot.features.HasAny({Feature::kTurnRate, Feature::kTargetParts})
                  ? LeastBelow(shot, speed, budget)

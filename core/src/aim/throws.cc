@@ -26,6 +26,10 @@ ThrowSolver::ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& bu
       budget_(budget) {}
 
 bool ThrowSolver::CanGive(const Throw& thrown) const {
+  // Along the hull's up, an aim has no yaw to say on which side a barrel with an offset is.
+  const Launcher& launcher = problem_.launcher;
+  if (launcher.has_offset() && Length(Cross(thrown.arc.direction, launcher.hull_up)) < 1e-6)
+    return false;
   return thrown.possible && thrown.arc.speed >= 0 && thrown.arc.speed <= problem_.speed;
 }
 

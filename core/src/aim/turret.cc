@@ -1,6 +1,7 @@
 #include "aim/turret.h"
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "aim/launch_search.h"
@@ -18,12 +19,28 @@ bool IsOvertaken(const Candidate& candidate, const std::vector<Candidate>& earli
   });
 }
 
+// A pair of arcs appears where the target keeps pace with the boundary of the reachable set. This
+// says whether the boundary is far too fast for that, for as long as `candidate` flies. It moves at
+// about the shot's speed along the aim.
+bool OutrunsTheCurve(const Shot& shot, const Candidate& candidate) {
+  const FlightModel& model = shot.model;
+  if (!model.features.Within({Feature::kDrag, Feature::kDamping, Feature::kSteps})) return false;
+  const Launch& launch = candidate.launch;
+  const double time = candidate.flight_time;
+  const double kept = std::max(0.0, 1 - model.braking() * time) /
+                      (1 + model.drag * model.Airspeed(shot.Velocity(launch)) * time);
+  const double slowest = launch.speed * kept +
+                         std::min(0.0, Dot(model.gravity, launch.direction)) * time -
+                         Length(shot.LauncherAt(launch.time).inherited) - Length(model.wind);
+  return slowest > 1.5 * shot.curve->TopSpeedUntil(launch.time + time);
+}
+
 // Adds each arc at its first chance, or else as it is at the first launch. Returns whether each
 // arc that was seen had a chance.
-bool AddCandidates(const Shot& shot, bool earliest_only, double fire_delay, LaunchSearch& search,
-                   Budget& budget, std::vector<Candidate>& candidates) {
+bool AddCandidates(const Shot& shot, int ranks, bool earliest_only, double fire_delay,
+                   LaunchSearch& search, Budget& budget, std::vector<Candidate>& candidates) {
   bool all_had_chances = true;
-  for (int rank = 0; rank == 0 || search.HasSeen(rank - 1); ++rank) {
+  for (int rank = 0; rank < ranks && (rank == 0 || search.HasSeen(rank - 1)); ++rank) {
     const std::optional<Chance> chance = search.FirstChance(rank);
     if (budget.spent()) break;
     if (chance) {
@@ -51,16 +68,31 @@ bool AddCandidates(const Shot& shot, bool earliest_only, double fire_delay, Laun
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsOverTime& arcs,
                       double fire_delay, Budget& budget, Choice& choice) {
   const bool earliest_only = selection != Selection::kLatest && selection != Selection::kAll;
+  const int ranks =
+      selection == Selection::kLatest ? std::numeric_limits<int>::max() : shot.arcs_wanted;
   LaunchSearch search(shot, arcs, fire_delay, budget);
   std::vector<Candidate>& candidates = choice.others;
   choice.Clear();
-  const bool settled = AddCandidates(shot, earliest_only, fire_delay, search, budget, candidates);
+  const bool settled =
+      AddCandidates(shot, ranks, earliest_only, fire_delay, search, budget, candidates);
   const auto usable = [](const Candidate& candidate) { return candidate.usable(); };
-  // A "no" has to be certain.
-  if (!settled && std::none_of(candidates.begin(), candidates.end(), usable) && !budget.spent() &&
-      search.RefineGrid()) {
-    candidates.clear();
-    AddCandidates(shot, earliest_only, fire_delay, search, budget, candidates);
+  const auto found = std::ranges::find_if(candidates, usable);
+  if (found == candidates.end()) {
+    // A "no" has to be certain.
+    if (!settled && !budget.spent() && search.RefineGrid()) {
+      candidates.clear();
+      AddCandidates(shot, ranks, earliest_only, fire_delay, search, budget, candidates);
+    }
+  } else if (shot.curve != nullptr && found->launch.time > fire_delay + kShortestChance) {
+    // Each bend of a curve can bring arcs that last only a moment, and one may be ready sooner.
+    const Arcs& then = search.ArcsAt(found->launch.time, Wanted::kFirst);
+    const bool stays_first = then.count > 0 && then.arcs[0].flight_time == found->flight_time &&
+                             OutrunsTheCurve(shot, *found);
+    if (!(stays_first && earliest_only && candidates.size() == 1) && !budget.spent()) {
+      search.RefineGridUntil(found->launch.time, stays_first ? 1 : 0);
+      candidates.clear();
+      AddCandidates(shot, ranks, /*earliest_only=*/false, fire_delay, search, budget, candidates);
+    }
   }
   std::stable_sort(
       candidates.begin(), candidates.end(),

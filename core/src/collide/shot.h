@@ -2,6 +2,8 @@
 #ifndef VORHALT_COLLIDE_SHOT_H_
 #define VORHALT_COLLIDE_SHOT_H_
 
+#include <limits>
+
 #include "base/features.h"
 #include "collide/scene.h"
 #include "dynamics/flight_model.h"
@@ -85,6 +87,8 @@ struct Shot {
   const TargetCurve* curve = nullptr;
   // With Feature::kTargetParts: from the target's centre to the point that is aimed at.
   Vec3 aim_offset = {};
+  // With Feature::kTargetParts: only so many arcs need a verdict, in the selection's order.
+  int arcs_wanted = std::numeric_limits<int>::max();
 };
 
 }  // namespace vorhalt::internal

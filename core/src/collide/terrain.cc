@@ -174,8 +174,8 @@ void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) 
       if (auto contact = FindContact(separation_of, swept, local, budget)) {
         contact->obstacle = obstacle_;
         contact->scale = scale();
-        if (contact->standoff < swept.radius) MoveToSurface(swept, *contact, budget);
-        first.KeepFirst(*contact);
+        if (contact->standoff == swept.radius || MoveToSurface(swept, top, *contact, budget))
+          first.KeepFirst(*contact);
       }
     }
   };
@@ -183,13 +183,21 @@ void Terrain::Collide(const SweptSphere& swept, Contact& first, Budget& budget) 
                collide);
 }
 
-void Terrain::MoveToSurface(SweptSphere swept, Contact& contact, Budget& budget) const {
+bool Terrain::MoveToSurface(SweptSphere swept, const Triangle& top, Contact& contact,
+                            Budget& budget) const {
   swept.motion = swept.motion.From(contact.time);
   swept.duration = 0;
   Separation nearest = {contact.standoff, contact.normal};
   FindNearest(swept, nearest, budget);
+  const auto is_leaving = [&] { return Dot(swept.motion.velocity, nearest.normal) > 0; };
+  if (is_leaving()) {
+    const Vec3 away = swept.motion.position - top.ClosestPointTo(swept.motion.position);
+    nearest = {Length(away), Unit(away)};
+    if (is_leaving() || nearest.distance > swept.radius) return false;
+  }
   contact.standoff = nearest.distance;
   contact.normal = nearest.normal;
+  return true;
 }
 
 void Terrain::FindNearest(const SweptSphere& sphere, Separation& nearest, Budget& budget) const {

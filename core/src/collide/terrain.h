@@ -67,8 +67,10 @@ class Terrain {
   std::array<Triangle, 2> TrianglesOf(int column, int row, const Vec3& origin) const;
   void CollidePoint(const Track& track, int column, int row, Contact& first) const;
   // A ball that already overlaps the terrain may strike a triangle's prism under the surface. This
-  // puts such a contact where the surface is nearest.
-  void MoveToSurface(SweptSphere swept, Contact& contact, Budget& budget) const;
+  // moves such a contact to a point of the surface that the ball overlaps and is coming nearer to:
+  // the nearest of all, or else of `top`. False if it is leaving both.
+  bool MoveToSurface(SweptSphere swept, const Triangle& top, Contact& contact,
+                     Budget& budget) const;
   double scale() const { return SumOfSizes(origin_) + size_; }
   Vec3 NormalOfNearestEdge(double column, double row) const;
 
