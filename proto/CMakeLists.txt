@@ -2,6 +2,7 @@ vorhalt_generate(vorhalt_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR} PROTOS
   vorhalt/v1/aim.proto
   vorhalt/v1/aiming.proto
   vorhalt/v1/batch.proto
+  vorhalt/v1/bounce.proto
   vorhalt/v1/geometry.proto
   vorhalt/v1/hit_chance.proto
   vorhalt/v1/intercept.proto

@@ -37,7 +37,8 @@ std::optional<Capture::Reason> FlawOf(const v1::SolveInterceptBatchResponse& res
     if (group.has_error()) flaw = Capture::Reason::kRefused;
   }
   for (const v1::CallResult& call : response.calls()) {
-    if (FlawOf(call.intercept()) || FlawOf(call.lob()) || FlawOf(call.hit_chance())) {
+    if (FlawOf(call.intercept()) || FlawOf(call.lob()) || FlawOf(call.hit_chance()) ||
+        FlawOf(call.bounce())) {
       return Capture::Reason::kUndecided;
     }
     if (call.has_error()) flaw = Capture::Reason::kRefused;
@@ -228,10 +229,12 @@ std::unique_ptr<Exchange> MakeExchange(const Exchange::Setting& setting) {
 Exchange::Factory Exchange::FactoryFor(const google::protobuf::Descriptor& request) {
   using Trajectory = Single<v1::SimulateTrajectoryRequest, v1::SimulateTrajectoryResponse>;
   using Lob = Single<v1::SolveLobRequest, v1::SolveLobResponse>;
+  using Bounce = Single<v1::SolveBounceRequest, v1::SolveBounceResponse>;
   using Chance = Single<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>;
   if (&request == v1::SolveInterceptRequest::descriptor()) return MakeExchange<Intercept>;
   if (&request == v1::SimulateTrajectoryRequest::descriptor()) return MakeExchange<Trajectory>;
   if (&request == v1::SolveLobRequest::descriptor()) return MakeExchange<Lob>;
+  if (&request == v1::SolveBounceRequest::descriptor()) return MakeExchange<Bounce>;
   if (&request == v1::MaximizeHitChanceRequest::descriptor()) return MakeExchange<Chance>;
   if (&request == v1::SolveInterceptBatchRequest::descriptor()) return MakeExchange<Batch>;
   if (&request == v1::StreamInterceptsRequest::descriptor()) return MakeExchange<StreamedBatch>;

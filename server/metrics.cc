@@ -143,6 +143,7 @@ Metrics::Metrics()
       watched_(std::make_shared<Watched>()),
       intercept_shots_(AddShots(*registry_, "intercept")),
       lob_shots_(AddShots(*registry_, "lob")),
+      bounce_shots_(AddShots(*registry_, "bounce")),
       chance_shots_(AddShots(*registry_, "chance")),
       batch_shots_(AddShots(*registry_, "batch")),
       batch_rows_(AddHistogram(*registry_, "vorhalt_batch_rows",
@@ -236,6 +237,10 @@ void Metrics::Count(const v1::SolveLobResponse& response) const {
   CountShots(lob_shots_, response.outcome(), 1);
 }
 
+void Metrics::Count(const v1::SolveBounceResponse& response) const {
+  CountShots(bounce_shots_, response.outcome(), 1);
+}
+
 void Metrics::Count(const v1::SolveInterceptBatchResponse& response) const {
   std::array<int, v1::Outcome_ARRAYSIZE> shots = {};
   int rows = 0;
@@ -251,6 +256,7 @@ void Metrics::Count(const v1::SolveInterceptBatchResponse& response) const {
   for (const v1::CallResult& call : response.calls()) {
     Count(call.intercept());
     Count(call.lob());
+    Count(call.bounce());
     Count(call.hit_chance());
   }
   batch_rows_->Observe(rows);

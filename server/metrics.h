@@ -87,6 +87,7 @@ class Metrics {
   void Count(const v1::SolveInterceptResponse& response) const;
   void Count(const v1::SimulateTrajectoryResponse& /*holds no aim*/) const {}
   void Count(const v1::SolveLobResponse& response) const;
+  void Count(const v1::SolveBounceResponse& response) const;
   void Count(const v1::MaximizeHitChanceResponse& response) const;
   void Count(const v1::SolveInterceptBatchResponse& response) const;
   void Count(const v1::StreamInterceptsResponse& response, Clock::time_point arrival) const;
@@ -99,6 +100,7 @@ class Metrics {
   std::shared_ptr<Watched> watched_;
   Counters intercept_shots_;
   Counters lob_shots_;
+  Counters bounce_shots_;
   Counters chance_shots_;
   Counters batch_shots_;
   prometheus::Histogram* batch_rows_;

@@ -60,7 +60,7 @@ inline std::string Explain(const absl::Status& status, const Invocation& invocat
 inline bool HasWindWithoutDrag(const v1::World& world, const v1::Weapon& weapon) {
   const v1::Vec3& wind = world.wind();
   return (wind.x() != 0 || wind.y() != 0 || wind.z() != 0) &&
-         weapon.projectile().drag_factor() == 0;
+         weapon.projectile().drag_factor() == 0 && !weapon.projectile().has_spin();
 }
 
 // It shows a level whose data is in `message`.

@@ -22,6 +22,11 @@ constexpr Command kCommands[] = {
      "--gravity 0,-9.81,0 --muzzle_speed 30 --target 30,0,0 --target_velocity 0,0,6 "
      "--target_radius 0.6 --turn_degrees_per_second 90",
      "0 with an aim, however small its chance, 1 without"},
+    {kBounce, "bounce", Call<v1::SolveBounceRequest, v1::SolveBounceResponse>,
+     "A throw that bounces to the target",
+     "--gravity 0,-9.81,0 --ground_height 0 --shooter 0,1.6,0 --muzzle_speed 15 --target 20,1,0 "
+     "--restitution 0.6 --friction 0.2 --fuse_time 2.5 --blast_radius 2",
+     "0 with an aim, 1 without"},
     {kBatch, "batch", Call<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>,
      "Many shots and calls at once, from a file", "tick.json --level house.level",
      "0 if every row and call succeeds, 1 if not",

@@ -5,7 +5,7 @@
 namespace vorhalt::cli {
 namespace {
 
-constexpr unsigned kAiming = kSolve | kLob | kChance;
+constexpr unsigned kAiming = kSolve | kLob | kChance | kBounce;
 constexpr unsigned kShots = kAiming | kSimulate;
 constexpr unsigned kSolving = kShots | kBatch;
 constexpr unsigned kCalls = kSolving | kHealth;
@@ -14,7 +14,9 @@ constexpr char kVector[] = "X,Y[,Z]";
 
 constexpr Flag kWorldFlags[] = {
     {"--gravity", kVector, "world.gravity", kShots, "Required; 0,0,0 for none"},
-    {"--wind", kVector, "world.wind", kShots, "Acts through drag alone"},
+    {"--wind", kVector, "world.wind", kShots, "Acts through drag and spin alone"},
+    {"--air_layer", "HEIGHT,DENSITY[,WX,WY,WZ]", "world.air+", kShots,
+     "Adds a layer of air, and its own wind. Lowest first"},
     {"--up", kVector, "world.up", kShots, "Default: against gravity, or +Y without it"},
     {"--planar", "", "world.planar", kShots, "A 2D game: every z is 0"},
     {"--integrator", "NAME", "world.stepping.integrator", kShots,
@@ -89,7 +91,7 @@ constexpr Flag kWeaponFlags[] = {
     {"--solid_barrel", "", "weapon.solid_barrel", kShots,
      "Cover between pivot and muzzle blocks the shot"},
     {"--fire_delay", "SECONDS", "weapon.fire_delay", kShots, "From now to the launch"},
-    {"--spread_degrees", "ANGLE", "weapon.spread_degrees", kChance,
+    {"--spread_degrees", "ANGLE", "weapon.spread_degrees", kChance | kBounce,
      "The standard deviation on each axis across the aim"},
     {"--min_elevation_degrees", "ANGLE", "weapon.min_elevation_degrees", kAiming, "Default -90"},
     {"--max_elevation_degrees", "ANGLE", "weapon.max_elevation_degrees", kAiming, "Default 90"},
@@ -115,6 +117,45 @@ constexpr Flag kProjectileFlags[] = {
     {"--max_flight_time", "SECONDS", "weapon.projectile.max_flight_time", kShots, "Default 300"},
     {"--gravity_scale", "FACTOR", "weapon.projectile.gravity_scale", kShots,
      "On the gravity, for this projectile. Default 1"},
+    {"--drag_curve", "AIRSPEED,FACTOR", "weapon.projectile.drag_curve+", kShots,
+     "Adds a factor on the drag. Slowest first"},
+    {"--backspin", "RATE", "weapon.projectile.spin.backspin", kShots,
+     "Turns the velocity up, in radians a second"},
+    {"--sidespin", "RATE", "weapon.projectile.spin.sidespin", kShots,
+     "Turns it right-handedly about up"},
+    {"--spin_decay", "RATE", "weapon.projectile.spin.decay", kShots, "Per second"},
+    {"--fuse_time", "SECONDS", "weapon.projectile.fuse_time", kShots,
+     "From the launch to the burst"},
+    {"--blast_radius", "LENGTH", "weapon.projectile.blast_radius", kShots,
+     "A burst this near the target is a hit"},
+};
+
+constexpr Flag kMotorFlags[] = {
+    {"--motor_acceleration", "ACCELERATION", "weapon.projectile.motor.acceleration", kShots,
+     "Required for a motor"},
+    {"--burn_time", "SECONDS", "weapon.projectile.motor.burn_time", kShots,
+     "Default: it never burns out"},
+    {"--along_velocity", "", "weapon.projectile.motor.along_velocity", kShots,
+     "It pushes along the velocity, not the aim"},
+    {"--ignores_gravity", "", "weapon.projectile.motor.ignores_gravity", kShots,
+     "No gravity while it burns"},
+};
+
+constexpr Flag kBounceFlags[] = {
+    {"--restitution", "SHARE", "weapon.projectile.bounce.restitution", kShots,
+     "Of the speed along the normal, 0 to 1"},
+    {"--friction", "FACTOR", "weapon.projectile.bounce.friction", kShots, "Default 0"},
+    {"--bounce_model", "NAME", "weapon.projectile.bounce.model", kShots,
+     "scripted (the default) or rigid_ball"},
+    {"--stop_speed", "SPEED", "weapon.projectile.bounce.stop_speed", kShots,
+     "Slower than this, it rests on a floor"},
+    {"--max_bounces", "N", "weapon.projectile.bounce.max_bounces", kShots,
+     "The next strike ends the flight"},
+    {"--drop_rest_of_step", "", "weapon.projectile.bounce.drop_rest_of_step", kShots,
+     "It waits out the step in which it strikes"},
+    {"--min_charge", "FACTOR", "min_charge", kBounce,
+     "Any charge from this up to --charge will do"},
+    {"--min_bounces", "N", "min_bounces", kBounce, "Before the hit. Default 0"},
 };
 
 constexpr Flag kLaunchFlags[] = {
@@ -238,6 +279,8 @@ constexpr FlagGroup kFlagGroups[] = {
     {"Target", kTargetFlags},
     {"Weapon", kWeaponFlags},
     {"Projectile", kProjectileFlags},
+    {"Motor", kMotorFlags},
+    {"Bounces (only bounce and simulate follow them)", kBounceFlags},
     {"Launch (give one)", kLaunchFlags},
     {"Shape (give one)", kShapeFlags},
     {"History, from which the target's habits are learnt", kHistoryFlags},

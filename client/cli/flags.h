@@ -22,7 +22,8 @@ enum CommandId : unsigned {
   kChance = 8,
   kHealth = 16,
   kBatch = 32,
-  kLevel = 64
+  kLevel = 64,
+  kBounce = 128
 };
 
 // The flags of `vorhalt level`, as they were typed. A text is empty if its flag is not given.

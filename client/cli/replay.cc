@@ -203,6 +203,7 @@ absl::StatusOr<Replayed> ReplayFile(const std::string& path, const ReplayOptions
   ReplayAs(ReplaySingle<v1::SolveInterceptRequest, v1::SolveInterceptResponse>, path, options,
            result);
   ReplayAs(ReplaySingle<v1::SolveLobRequest, v1::SolveLobResponse>, path, options, result);
+  ReplayAs(ReplaySingle<v1::SolveBounceRequest, v1::SolveBounceResponse>, path, options, result);
   ReplayAs(ReplaySingle<v1::SimulateTrajectoryRequest, v1::SimulateTrajectoryResponse>, path,
            options, result);
   ReplayAs(ReplaySingle<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>, path, options,

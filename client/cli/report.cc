@@ -117,6 +117,11 @@ std::string Report(const v1::SolveLobResponse& response) {
                       RuledOut(response.ruled_out()));
 }
 
+std::string Report(const v1::SolveBounceResponse& response) {
+  return absl::StrCat("Outcome: ", Words(response.outcome()), "\n",
+                      response.has_aim() ? "\nAim\n" + Table(AimRows(response.aim())) : "");
+}
+
 std::string Report(const v1::MaximizeHitChanceResponse& response) {
   std::string text = absl::StrCat("Outcome: ", Words(response.outcome()), "\n");
   if (!response.has_aim()) return text;

@@ -155,6 +155,18 @@ absl::Status AddPathPoint(const Argument& argument, const Place& place) {
   return absl::OkStatus();
 }
 
+// So does a drag curve.
+absl::Status AddDragPoint(const Argument& argument, const Place& place) {
+  const std::vector<double> numbers = ParseNumbers(argument.value).value_or(std::vector<double>());
+  if (numbers.size() != 2)
+    return BadValue(argument, absl::StrCat("the numbers ", argument.flag->value));
+  auto& curve = *static_cast<v1::DragCurve*>(
+      place.message->GetReflection()->MutableMessage(place.message, place.field));
+  curve.add_airspeeds(numbers[0]);
+  curve.add_factors(numbers[1]);
+  return absl::OkStatus();
+}
+
 absl::Status SetEnum(const Argument& argument, const Place& place) {
   const auto& type = *place.field->enum_type();
   const EnumValueDescriptor* value = FindEnumValue(type, argument.value);
@@ -185,6 +197,9 @@ absl::Status SetValue(const Argument& argument, const Place& place) {
   if (argument.flag->value.empty()) return SetSwitch(argument, place);
   if (place.field->message_type() == v1::TimedPath::descriptor()) {
     return AddPathPoint(argument, place);
+  }
+  if (place.field->message_type() == v1::DragCurve::descriptor()) {
+    return AddDragPoint(argument, place);
   }
   const auto& reflection = *place.message->GetReflection();
   switch (place.field->cpp_type()) {

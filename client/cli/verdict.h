@@ -31,7 +31,7 @@ inline bool Succeeded(const grpc::health::v1::HealthCheckRequest&,
 inline bool Succeeded(const v1::Call& call, const v1::CallResult& result) {
   if (result.has_trajectory()) return Succeeded(call.trajectory(), result.trajectory());
   return HasAim(result.intercept().outcome()) || HasAim(result.lob().outcome()) ||
-         HasAim(result.hit_chance().outcome());
+         HasAim(result.hit_chance().outcome()) || HasAim(result.bounce().outcome());
 }
 
 // Every row has an aim, and every call would succeed on its own.

@@ -32,6 +32,10 @@ absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* re
   return AnswerSingle(request, response);
 }
 
+absl::Status Answer(const v1::SolveBounceRequest& request, v1::SolveBounceResponse* response) {
+  return AnswerSingle(request, response);
+}
+
 absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
                     v1::MaximizeHitChanceResponse* response) {
   return AnswerSingle(request, response);

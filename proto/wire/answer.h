@@ -10,6 +10,7 @@
 
 #include "vorhalt/result.h"
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/bounce.pb.h"
 #include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
@@ -23,6 +24,7 @@ absl::Status Answer(const v1::SolveInterceptRequest& request, v1::SolveIntercept
 absl::Status Answer(const v1::SimulateTrajectoryRequest& request,
                     v1::SimulateTrajectoryResponse* response);
 absl::Status Answer(const v1::SolveLobRequest& request, v1::SolveLobResponse* response);
+absl::Status Answer(const v1::SolveBounceRequest& request, v1::SolveBounceResponse* response);
 absl::Status Answer(const v1::MaximizeHitChanceRequest& request,
                     v1::MaximizeHitChanceResponse* response);
 

@@ -17,6 +17,7 @@ namespace vorhalt::wire {
 constexpr auto SolverOf(const InterceptRequest& /*request*/) { return SolveInterceptIn; }
 constexpr auto SolverOf(const TrajectoryRequest& /*request*/) { return SimulateTrajectoryIn; }
 constexpr auto SolverOf(const LobRequest& /*request*/) { return SolveLobIn; }
+constexpr auto SolverOf(const BounceRequest& /*request*/) { return SolveBounceIn; }
 constexpr auto SolverOf(const HitChanceRequest& /*request*/) { return MaximizeHitChanceIn; }
 
 template <typename Message>

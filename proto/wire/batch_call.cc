@@ -15,6 +15,9 @@ auto* ResponseTo(const InterceptRequest& /*request*/, v1::CallResult* result) {
 auto* ResponseTo(const LobRequest& /*request*/, v1::CallResult* result) {
   return result->mutable_lob();
 }
+auto* ResponseTo(const BounceRequest& /*request*/, v1::CallResult* result) {
+  return result->mutable_bounce();
+}
 auto* ResponseTo(const HitChanceRequest& /*request*/, v1::CallResult* result) {
   return result->mutable_hit_chance();
 }
@@ -38,6 +41,9 @@ BatchCall::BatchCall(const v1::Call& message, int index, const World* batch_worl
     case v1::Call::kLob:
       Start(message.lob(), "lob.", batch_world, levels);
       break;
+    case v1::Call::kBounce:
+      Start(message.bounce(), "bounce.", batch_world, levels);
+      break;
     case v1::Call::kHitChance:
       Start(message.hit_chance(), "hit_chance.", batch_world, levels);
       break;
@@ -45,8 +51,8 @@ BatchCall::BatchCall(const v1::Call& message, int index, const World* batch_worl
       Start(message.trajectory(), "trajectory.", batch_world, levels);
       break;
     case v1::Call::REQUEST_NOT_SET:
-      status_ =
-          StatusOf({"request", "is missing; give an intercept, lob, hit_chance or trajectory"});
+      status_ = StatusOf(
+          {"request", "is missing; give an intercept, lob, hit_chance, trajectory or bounce"});
   }
 }
 

@@ -41,7 +41,8 @@ class BatchCall {
   std::int64_t samples_ = 0;
   bool has_own_world_ = false;
   std::variant<SingleWork<v1::SolveInterceptRequest>, SingleWork<v1::SolveLobRequest>,
-               SingleWork<v1::MaximizeHitChanceRequest>, SingleWork<v1::SimulateTrajectoryRequest>>
+               SingleWork<v1::MaximizeHitChanceRequest>, SingleWork<v1::SimulateTrajectoryRequest>,
+               SingleWork<v1::SolveBounceRequest>>
       work_;
 };
 

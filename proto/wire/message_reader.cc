@@ -152,6 +152,11 @@ class Reader {
     return std::nullopt;
   }
 
+  AirLayer Convert(const v1::AirLayer& m) {
+    return {
+        .height = m.height(), .density = m.has_density() ? m.density() : 1, .wind = Read(m.wind())};
+  }
+
   World Convert(const v1::World& m) {
     World world = {.gravity = If(m.has_gravity(), Read(m.gravity())),
                    .wind = Read(m.wind()),
@@ -160,6 +165,7 @@ class Reader {
                    .ground_height = If(m.has_ground_height(), m.ground_height()),
                    .planar = m.planar()};
     ReadAll(m.obstacles(), world.obstacles);
+    ReadAll(m.air(), world.air);
     if (m.has_level()) world.level = Read(m.level());
     return world;
   }
@@ -196,14 +202,43 @@ class Reader {
     return target;
   }
 
-  static Projectile Convert(const v1::Projectile& m) {
+  static Motor Convert(const v1::Motor& m) {
+    return {.acceleration = m.acceleration(),
+            .burn_time = If(m.has_burn_time(), m.burn_time()),
+            .along_velocity = m.along_velocity(),
+            .ignores_gravity = m.ignores_gravity()};
+  }
+
+  static DragCurve Convert(const v1::DragCurve& m) {
+    return {.airspeeds = {m.airspeeds().begin(), m.airspeeds().end()},
+            .factors = {m.factors().begin(), m.factors().end()}};
+  }
+
+  static Spin Convert(const v1::Spin& m) { return {m.backspin(), m.sidespin(), m.decay()}; }
+
+  static Bounce Convert(const v1::Bounce& m) {
+    return {.restitution = m.restitution(),
+            .friction = m.friction(),
+            .model = static_cast<BounceModel>(m.model()),
+            .stop_speed = If(m.has_stop_speed(), m.stop_speed()),
+            .max_bounces = If(m.has_max_bounces(), m.max_bounces()),
+            .drop_rest_of_step = m.drop_rest_of_step()};
+  }
+
+  Projectile Convert(const v1::Projectile& m) {
     Projectile projectile = {.mass = m.mass(),
                              .drag_factor = m.drag_factor(),
                              .linear_damping = If(m.has_linear_damping(), m.linear_damping()),
                              .max_speed = If(m.has_max_speed(), m.max_speed()),
-                             .radius = m.radius()};
+                             .radius = m.radius(),
+                             .fuse_time = If(m.has_fuse_time(), m.fuse_time()),
+                             .blast_radius = m.blast_radius()};
     if (m.has_max_flight_time()) projectile.max_flight_time = m.max_flight_time();
     if (m.has_gravity_scale()) projectile.gravity_scale = m.gravity_scale();
+    if (m.has_motor()) projectile.motor = Read(m.motor());
+    if (m.has_drag_curve()) projectile.drag_curve = Read(m.drag_curve());
+    if (m.has_spin()) projectile.spin = Read(m.spin());
+    if (m.has_bounce()) projectile.bounce = Read(m.bounce());
     return projectile;
   }
 
@@ -264,6 +299,13 @@ class Reader {
     if (m.has_horizontal_speed()) request.shape = LobHorizontalSpeed{m.horizontal_speed()};
     if (m.has_least_speed()) request.shape = Read(m.least_speed());
     request.selection = static_cast<Selection>(m.selection());
+    return request;
+  }
+
+  BounceRequest Convert(const v1::SolveBounceRequest& m) {
+    auto request = ReadScene<BounceRequest>(m);
+    request.min_charge = If(m.has_min_charge(), m.min_charge());
+    request.min_bounces = m.min_bounces();
     return request;
   }
 
@@ -363,6 +405,10 @@ Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message,
 }
 
 Result<LobRequest> Read(const v1::SolveLobRequest& message, const RequestLevels& levels) {
+  return ReadWithTarget(message, levels);
+}
+
+Result<BounceRequest> Read(const v1::SolveBounceRequest& message, const RequestLevels& levels) {
   return ReadWithTarget(message, levels);
 }
 

@@ -6,12 +6,14 @@
 
 #include "proto/wire/request_levels.h"
 #include "vorhalt/batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/result.h"
 #include "vorhalt/trajectory.h"
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/bounce.pb.h"
 #include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
@@ -26,6 +28,7 @@ Result<InterceptRequest> Read(const v1::SolveInterceptRequest& message,
 Result<TrajectoryRequest> Read(const v1::SimulateTrajectoryRequest& message,
                                const RequestLevels& levels = {});
 Result<LobRequest> Read(const v1::SolveLobRequest& message, const RequestLevels& levels = {});
+Result<BounceRequest> Read(const v1::SolveBounceRequest& message, const RequestLevels& levels = {});
 Result<HitChanceRequest> Read(const v1::MaximizeHitChanceRequest& message,
                               const RequestLevels& levels = {});
 // Error::field starts with "world", which is its name in every message that has one.

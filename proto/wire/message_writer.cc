@@ -29,6 +29,7 @@ void Write(const Aim& aim, v1::Aim* message) {
   message->set_launch_time(aim.launch_time);
   Write(aim.hull_angles, message->mutable_hull_angles());
   if (aim.aim_point) message->set_aim_point(*aim.aim_point);
+  if (aim.blast_distance) message->set_blast_distance(*aim.blast_distance);
 }
 
 void Write(const Impact& impact, v1::Impact* message) {
@@ -85,6 +86,7 @@ void Write(const Trajectory& trajectory, v1::SimulateTrajectoryResponse* message
     Write(*trajectory.closest_approach, message->mutable_closest_approach());
   }
   if (trajectory.impact) Write(*trajectory.impact, message->mutable_impact());
+  for (const Impact& bounce : trajectory.bounces) Write(bounce, message->add_bounces());
 }
 
 void Write(const LobAnswer& answer, v1::SolveLobResponse* message) {
@@ -92,6 +94,15 @@ void Write(const LobAnswer& answer, v1::SolveLobResponse* message) {
   if (answer.aim) Write(*answer.aim, message->mutable_aim());
   for (const RuledOutAim& aim : answer.ruled_out) Write(aim, message->add_ruled_out());
   message->set_max_muzzle_speed(answer.max_muzzle_speed);
+}
+
+void Write(const BounceAnswer& answer, v1::SolveBounceResponse* message) {
+  message->set_outcome(static_cast<v1::Outcome>(answer.outcome));
+  if (answer.aim) Write(*answer.aim, message->mutable_aim());
+  for (const Impact& bounce : answer.bounces) Write(bounce, message->add_bounces());
+  message->set_hit_chance(answer.hit_chance);
+  if (answer.closest) Write(*answer.closest, message->mutable_closest());
+  message->set_closest_distance(answer.closest_distance);
 }
 
 void Write(const HitChanceAnswer& answer, v1::MaximizeHitChanceResponse* message) {

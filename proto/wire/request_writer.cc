@@ -96,6 +96,39 @@ void Write(const Target& target, v1::Target* message) {
   message->set_any_part(target.any_part);
 }
 
+void Write(const Motor& motor, v1::Motor* message) {
+  message->set_acceleration(motor.acceleration);
+  if (motor.burn_time) message->set_burn_time(*motor.burn_time);
+  message->set_along_velocity(motor.along_velocity);
+  message->set_ignores_gravity(motor.ignores_gravity);
+}
+
+void Write(const DragCurve& curve, v1::DragCurve* message) {
+  WriteColumn<double>(curve.airspeeds, message->mutable_airspeeds());
+  WriteColumn<double>(curve.factors, message->mutable_factors());
+}
+
+void Write(const Spin& spin, v1::Spin* message) {
+  message->set_backspin(spin.backspin);
+  message->set_sidespin(spin.sidespin);
+  message->set_decay(spin.decay);
+}
+
+void Write(const Bounce& bounce, v1::Bounce* message) {
+  message->set_restitution(bounce.restitution);
+  message->set_friction(bounce.friction);
+  message->set_model(static_cast<v1::BounceModel>(bounce.model));
+  if (bounce.stop_speed) message->set_stop_speed(*bounce.stop_speed);
+  if (bounce.max_bounces) message->set_max_bounces(*bounce.max_bounces);
+  message->set_drop_rest_of_step(bounce.drop_rest_of_step);
+}
+
+void Write(const AirLayer& layer, v1::AirLayer* message) {
+  message->set_height(layer.height);
+  message->set_density(layer.density);
+  Write(layer.wind, message->mutable_wind());
+}
+
 void Write(const Projectile& projectile, v1::Projectile* message) {
   message->set_mass(projectile.mass);
   message->set_drag_factor(projectile.drag_factor);
@@ -103,8 +136,16 @@ void Write(const Projectile& projectile, v1::Projectile* message) {
   if (projectile.max_speed) message->set_max_speed(*projectile.max_speed);
   message->set_radius(projectile.radius);
   message->set_max_flight_time(projectile.max_flight_time);
-  // Left out at its default, so that a server of an earlier release still takes the request.
+  // These are left out at their defaults, so that a server of an earlier release still takes the
+  // request.
   if (projectile.gravity_scale != 1) message->set_gravity_scale(projectile.gravity_scale);
+  if (projectile.motor) Write(*projectile.motor, message->mutable_motor());
+  if (const DragCurve& v = projectile.drag_curve; v != DragCurve{})
+    Write(v, message->mutable_drag_curve());
+  if (projectile.spin != Spin{}) Write(projectile.spin, message->mutable_spin());
+  if (projectile.bounce) Write(*projectile.bounce, message->mutable_bounce());
+  if (projectile.fuse_time) message->set_fuse_time(*projectile.fuse_time);
+  message->set_blast_radius(projectile.blast_radius);
 }
 
 void Write(const Weapon& weapon, v1::Weapon* message) {
@@ -180,6 +221,7 @@ void Write(const World& world, v1::World* message) {
   for (const Obstacle& obstacle : world.obstacles) Write(obstacle, message->add_obstacles());
   message->set_planar(world.planar);
   if (world.level) message->mutable_level()->set_id(world.level->serialized().id);
+  for (const AirLayer& layer : world.air) Write(layer, message->add_air());
 }
 
 void Write(const Level& level, v1::Level* message) {
@@ -227,6 +269,12 @@ void Write(const LobRequest& request, v1::SolveLobRequest* message) {
   }
   if (std::holds_alternative<LobLeastSpeed>(*shape)) message->mutable_least_speed();
   message->set_selection(static_cast<v1::Selection>(request.selection));
+}
+
+void Write(const BounceRequest& request, v1::SolveBounceRequest* message) {
+  WriteScene(request, message);
+  if (request.min_charge) message->set_min_charge(*request.min_charge);
+  message->set_min_bounces(request.min_bounces);
 }
 
 void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message) {

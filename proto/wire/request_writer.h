@@ -3,11 +3,13 @@
 #define VORHALT_PROTO_WIRE_REQUEST_WRITER_H_
 
 #include "vorhalt/batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/trajectory.h"
 #include "vorhalt/v1/batch.pb.h"
+#include "vorhalt/v1/bounce.pb.h"
 #include "vorhalt/v1/hit_chance.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
 #include "vorhalt/v1/lob.pb.h"
@@ -19,6 +21,7 @@ namespace vorhalt::wire {
 void Write(const InterceptRequest& request, v1::SolveInterceptRequest* message);
 void Write(const TrajectoryRequest& request, v1::SimulateTrajectoryRequest* message);
 void Write(const LobRequest& request, v1::SolveLobRequest* message);
+void Write(const BounceRequest& request, v1::SolveBounceRequest* message);
 void Write(const HitChanceRequest& request, v1::MaximizeHitChanceRequest* message);
 void Write(const World& world, v1::World* message);
 void Write(const Level& level, v1::Level* message);

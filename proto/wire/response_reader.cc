@@ -10,16 +10,18 @@ Vec3 ReadPart(const v1::Vec3& m) { return {m.x(), m.y(), m.z()}; }
 Angles ReadPart(const v1::Angles& m) { return {m.elevation_degrees(), m.yaw_degrees()}; }
 
 Aim ReadPart(const v1::Aim& m) {
-  return {.direction = ReadPart(m.direction()),
-          .angles = ReadPart(m.angles()),
-          .launch_position = ReadPart(m.launch_position()),
-          .launch_velocity = ReadPart(m.launch_velocity()),
-          .flight_time = m.flight_time(),
-          .hit_position = ReadPart(m.hit_position()),
-          .muzzle_speed = m.muzzle_speed(),
-          .launch_time = m.launch_time(),
-          .hull_angles = ReadPart(m.hull_angles()),
-          .aim_point = m.has_aim_point() ? std::optional(m.aim_point()) : std::nullopt};
+  return {
+      .direction = ReadPart(m.direction()),
+      .angles = ReadPart(m.angles()),
+      .launch_position = ReadPart(m.launch_position()),
+      .launch_velocity = ReadPart(m.launch_velocity()),
+      .flight_time = m.flight_time(),
+      .hit_position = ReadPart(m.hit_position()),
+      .muzzle_speed = m.muzzle_speed(),
+      .launch_time = m.launch_time(),
+      .hull_angles = ReadPart(m.hull_angles()),
+      .aim_point = m.has_aim_point() ? std::optional(m.aim_point()) : std::nullopt,
+      .blast_distance = m.has_blast_distance() ? std::optional(m.blast_distance()) : std::nullopt};
 }
 
 Impact ReadPart(const v1::Impact& m) {
@@ -76,7 +78,8 @@ Trajectory Read(const v1::SimulateTrajectoryResponse& message) {
   Trajectory trajectory = {.samples = ReadParts(message.samples()),
                            .ended_by = static_cast<FlightEnd>(message.ended_by()),
                            .end = ReadPart(message.end()),
-                           .apex = ReadPart(message.apex())};
+                           .apex = ReadPart(message.apex()),
+                           .bounces = ReadParts(message.bounces())};
   if (message.has_closest_approach()) {
     trajectory.closest_approach = ReadPart(message.closest_approach());
   }
@@ -89,6 +92,16 @@ LobAnswer Read(const v1::SolveLobResponse& message) {
                       .ruled_out = ReadParts(message.ruled_out()),
                       .max_muzzle_speed = message.max_muzzle_speed()};
   if (message.has_aim()) answer.aim = ReadPart(message.aim());
+  return answer;
+}
+
+BounceAnswer Read(const v1::SolveBounceResponse& message) {
+  BounceAnswer answer = {.outcome = static_cast<Outcome>(message.outcome()),
+                         .bounces = ReadParts(message.bounces()),
+                         .hit_chance = message.hit_chance(),
+                         .closest_distance = message.closest_distance()};
+  if (message.has_aim()) answer.aim = ReadPart(message.aim());
+  if (message.has_closest()) answer.closest = ReadPart(message.closest());
   return answer;
 }
 

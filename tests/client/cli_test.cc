@@ -121,6 +121,7 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
       for (const char c : flag.value) value += c == ',' ? ",1" : "";
       if (flag.name == "--integrator") value = "jolt";
       if (flag.name == "--selection") value = "latest";
+      if (flag.name == "--bounce_model") value = "rigid_ball";
       std::string before = start;
       if (absl::StartsWith(flag.field(), "weighted_paths")) before += " --path 0,0";
       if (flag.name == "--wind") before += " --drag_factor 1";
@@ -141,6 +142,7 @@ TEST(Cli, FlagsReachEveryFieldThatCounts) {
   std::set<std::string> expected = {"world.level", "world.obstacles.height_field"};
   EXPECT_EQ(TryEveryFlag(cli::Commands()[3], *v1::MaximizeHitChanceRequest::descriptor()),
             expected);
+  EXPECT_EQ(TryEveryFlag(cli::Commands()[4], *v1::SolveBounceRequest::descriptor()), expected);
   expected.insert("weapon.spread_degrees");
   EXPECT_EQ(TryEveryFlag(cli::Commands()[0], *v1::SolveInterceptRequest::descriptor()), expected);
   EXPECT_EQ(TryEveryFlag(cli::Commands()[2], *v1::SolveLobRequest::descriptor()), expected);

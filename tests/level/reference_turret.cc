@@ -94,7 +94,8 @@ Launch LaunchIn(const World& world, const Shooter& shooter, const Weapon& weapon
   Launch launch = {
       PivotAt(shooter, time) + weapon.barrel_length * direction,
       weapon.muzzle_speed * weapon.charge * direction +
-          weapon.velocity_inheritance * (shooter.velocity + shooter.acceleration * time + swing)};
+          weapon.velocity_inheritance * (shooter.velocity + shooter.acceleration * time + swing),
+      direction};
   if (weapon.barrel_side_offset == 0 && weapon.barrel_up_offset == 0) return launch;
   const Vec3 side = Unit(Cross(direction, Rotate(hull, Compass(world).up)));
   launch.position = launch.position + weapon.barrel_side_offset * side +

@@ -100,11 +100,10 @@ void ExpectEveryFaultNamed(
           "height_field { column_step { x: 1 } row_step { z: 1 } columns: 2 heights: [-1, -1, -1, "
           "-1] }";
     }
-    return FromText<Request>(text(
-        prefix,
-        absl::StrCat(
-            "world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX } obstacles { ",
-            shape, " } } ", MotionFor(prefix))));
+    return FromText<Request>(
+        text(prefix, absl::StrCat("world { gravity { y: -9.81 } stepping { integrator: "
+                                  "INTEGRATOR_PHYSX } air {} obstacles { ",
+                                  shape, " } } ", MotionFor(prefix))));
   };
   const auto visit = [&](const std::string& prefix, const Locator& locate) {
     const Request valid = valid_for(prefix);
@@ -126,9 +125,13 @@ void ExpectEveryFaultNamed(
 
 constexpr char kPath[] = "{ times: 1 positions: [21, 0, 0] accelerations: [0, 0, 0] } ";
 
+// Every part of a projectile, each of which is valid only when it is whole.
+constexpr char kWeapon[] = R"(weapon { muzzle_speed: 30 projectile {
+    motor { acceleration: 1 } drag_curve { airspeeds: 1 factors: 1 } bounce {} fuse_time: 3 } } )";
+
 // A path rules out some other fields, so it is there only when it has its turn.
 std::string ShotFor(const std::string& prefix) {
-  return absl::StrCat("weapon { muzzle_speed: 30 } shooter { hull_orientation { w: 1 } } ",
+  return absl::StrCat(kWeapon, "shooter { hull_orientation { w: 1 } } ",
                       "target { position { x: 20 } aim_points {} ",
                       prefix == "target.path." ? absl::StrCat("path ", kPath) : "", "} ");
 }
@@ -159,11 +162,16 @@ TEST(EveryField, OfAHitChance) {
       });
 }
 
+TEST(EveryField, OfABounce) {
+  ExpectEveryFaultNamed<v1::SolveBounceRequest, v1::SolveBounceResponse>(
+      [](const std::string& prefix, const std::string& world) { return world + ShotFor(prefix); });
+}
+
 TEST(EveryField, OfABatch) {
   ExpectEveryFaultNamed<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(
       [](const std::string& /*prefix*/, const std::string& world) {
-        return world + "groups { " + world + R"(
-          weapon { muzzle_speed: 30 } shooter_positions: [0, 0, 0] shooter_velocities: [0, 0, 0]
+        return world + "groups { " + world + kWeapon + R"(
+          shooter_positions: [0, 0, 0] shooter_velocities: [0, 0, 0]
           target_positions: [20, 0, 0] target_velocities: [0, 0, 0] target_accelerations: [0, 0, 0]
           charges: 1 fire_delays: 0 shooter_own_obstacles: -1 target_own_obstacles: -1
           hull_orientations: [0, 0, 0, 1] present_aims: [0, 0] target_paths: -1 target_turns: [0, 0, 0]

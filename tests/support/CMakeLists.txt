@@ -6,7 +6,9 @@ add_library(vorhalt_test_support STATIC
   describe.cc
   mixed_shots.cc
   random.cc
+  random_forces.cc
   reference_flight.cc
+  reference_forces.cc
   reference_limits.cc
   shot_batch.cc
   vacuum_reference.cc

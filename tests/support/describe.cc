@@ -4,6 +4,7 @@
 #include <charconv>
 #include <optional>
 #include <sstream>
+#include <vector>
 
 #include "tests/support/reference_flight.h"
 
@@ -13,6 +14,33 @@ namespace {
 template <typename T>
 std::string Describe(const std::optional<T>& value) {
   return value ? test::Describe(*value) : "{}";
+}
+
+std::string Describe(const std::vector<double>& list) {
+  std::string text;
+  for (const double value : list) text += test::Describe(value) + ", ";
+  return "{" + text + "}";
+}
+
+// The designators that follow max_flight_time, where they are set.
+std::string RestOf(const Projectile& projectile) {
+  std::ostringstream out;
+  if (const std::optional<Motor>& motor = projectile.motor) {
+    out << std::boolalpha << ", .motor = Motor{" << test::Describe(motor->acceleration) << ", "
+        << Describe(motor->burn_time) << ", " << motor->along_velocity << ", "
+        << motor->ignores_gravity << "}";
+  }
+  if (const DragCurve& curve = projectile.drag_curve; curve != DragCurve{}) {
+    out << ", .drag_curve = {" << Describe(curve.airspeeds) << ", " << Describe(curve.factors)
+        << "}";
+  }
+  if (const Spin& spin = projectile.spin; spin != Spin{}) {
+    out << ", .spin = " << Describe(std::vector{spin.backspin, spin.sidespin, spin.decay});
+  }
+  if (projectile.fuse_time) out << ", .fuse_time = " << Describe(projectile.fuse_time);
+  if (projectile.blast_radius > 0)
+    out << ", .blast_radius = " << test::Describe(projectile.blast_radius);
+  return out.str();
 }
 
 }  // namespace
@@ -40,6 +68,11 @@ std::string Describe(const InterceptRequest& request) {
         << Describe(world.stepping->steps_per_frame) << "}";
   }
   if (world.planar) out << ", .planar = true";
+  for (const AirLayer& layer : world.air) {
+    out << (&layer == world.air.data() ? ", .air = {{" : "{") << Describe(layer.height) << ", "
+        << Describe(layer.density) << ", " << Describe(layer.wind)
+        << (&layer == &world.air.back() ? "}}" : "}, ");
+  }
   const Shooter& shooter = request.shooter;
   const Quaternion& hull = shooter.hull_orientation;
   out << "}, .shooter = {" << Describe(request.shooter.position) << ", "
@@ -54,7 +87,7 @@ std::string Describe(const InterceptRequest& request) {
       << ", .linear_damping = " << Describe(projectile.linear_damping)
       << ", .max_speed = " << Describe(projectile.max_speed)
       << ", .radius = " << Describe(projectile.radius)
-      << ", .max_flight_time = " << Describe(projectile.max_flight_time)
+      << ", .max_flight_time = " << Describe(projectile.max_flight_time) << RestOf(projectile)
       << "}, .charge = " << Describe(weapon.charge)
       << ", .velocity_inheritance = " << Describe(weapon.velocity_inheritance)
       << ", .barrel_length = " << Describe(weapon.barrel_length)

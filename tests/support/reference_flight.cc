@@ -21,14 +21,18 @@ OdeState Pack(const Vec3& x, const Vec3& v, double length) {
   return {x.x, x.y, x.z, v.x, v.y, v.z, length};
 }
 
-// Advances x'' = a(v) - c v by `step`, and returns the estimate of the error.
-OdeState OdeStep(const FlightRules& rules, double step, OdeState& state) {
-  const auto motion = [&rules](const OdeState& now, OdeState& slope, double /*time*/) {
+// Advances x'' = a - c v by a `step` in which the motor does not burn out, and returns the estimate
+// of the error.
+OdeState OdeStep(const FlightRules& rules, const ReferenceForces& forces, const Vec3& origin,
+                 double start, double step, OdeState& state) {
+  const bool burning = start < forces.burn_time();
+  const auto motion = [&](const OdeState& now, OdeState& slope, double time) {
     const Vec3 v = VectorAt(now, 3);
-    slope = Pack(v, rules.Acceleration(v) - rules.damping * v, Length(v));
+    slope = Pack(v, forces.At(time, burning, origin + VectorAt(now, 0), v) - rules.damping * v,
+                 Length(v));
   };
   OdeState error = {};
-  boost::numeric::odeint::runge_kutta_cash_karp54<OdeState>().do_step(motion, state, 0.0, step,
+  boost::numeric::odeint::runge_kutta_cash_karp54<OdeState>().do_step(motion, state, start, step,
                                                                       error);
   return error;
 }
@@ -60,20 +64,28 @@ void EngineStep(const FlightRules& rules, const Vec3& a, bool ends_frame, Vec3& 
       return;
     case Integrator::kPhysx:
     case Integrator::kJolt:
+    case Integrator::kChaos:
       v = capped((v + a * h) * std::max(0.0, 1 - c * h));
       break;
     case Integrator::kBullet:
       v = capped(v * std::pow(1 - c, h) + a * h);
       break;
     case Integrator::kGodot:
+    case Integrator::kGodotJolt:
       v = capped(v * std::max(0.0, 1 - c * h) + a * h);
       break;
     case Integrator::kBox2dV2:
+    case Integrator::kUnity2d:
       v = capped((v + a * h) / (1 + c * h));
       break;
     case Integrator::kBox2dV3:
       v = capped(v / (1 + c * h) + a * h);
       break;
+    case Integrator::kHavok:
+      v = capped(v + a * h);
+      x = x + v * h;
+      if (ends_frame) v = v * (1 - c * rules.frame_time);
+      return;
     case Integrator::kRapier:
       v = capped(v + a * h);
       x = x + v * h;
@@ -132,16 +144,12 @@ FlightRules::FlightRules(const World& world, const Projectile& projectile)
   max_speed = projectile.max_speed.value_or(max_speed);
 }
 
-Vec3 FlightRules::Acceleration(const Vec3& velocity) const {
-  const Vec3 air = wind - velocity;
-  return gravity + drag_per_mass * Length(air) * air;
-}
-
 Launch LaunchOf(const Shooter& shooter, const Weapon& weapon, const Vec3& direction) {
   return {.position = shooter.position + shooter.velocity * weapon.fire_delay +
                       weapon.barrel_length * direction,
           .velocity = weapon.muzzle_speed * weapon.charge * direction +
-                      weapon.velocity_inheritance * shooter.velocity};
+                      weapon.velocity_inheritance * shooter.velocity,
+          .direction = direction};
 }
 
 Vec3 TargetAt(const Target& target, double time) {
@@ -159,6 +167,9 @@ Vec3 TargetAt(const Target& target, double time) {
 ReferenceFlight::ReferenceFlight(const World& world, const Projectile& projectile,
                                  const Launch& launch, double duration)
     : rules_(world, projectile),
+      forces_(
+          world, projectile,
+          launch.direction.value_or(launch.velocity == Vec3{} ? Vec3{} : Unit(launch.velocity))),
       origin_(launch.position),
       duration_(duration),
       nodes_{Node{.velocity = launch.velocity}} {
@@ -175,7 +186,10 @@ void ReferenceFlight::FlySteps() {
   for (int step = 0; nodes_.back().time <= duration_; ++step) {
     Node node = nodes_.back();
     const int in_frame = step % rules_.steps_per_frame;
-    if (in_frame == 0 || !once_a_frame) acceleration = rules_.Acceleration(node.velocity);
+    if (in_frame == 0 || !once_a_frame) {
+      const bool burning = node.time < forces_.burn_time() - 1e-12;
+      acceleration = forces_.At(node.time, burning, origin_ + node.offset, node.velocity);
+    }
     EngineStep(rules_, acceleration, in_frame + 1 == rules_.steps_per_frame, node.offset,
                node.velocity);
     node.time = (step + 1) * rules_.step();
@@ -188,17 +202,23 @@ void ReferenceFlight::FlyContinuously() {
   // On the velocity, for each step. The offset is its integral and so no worse.
   constexpr double kTolerance = 1e-12;
   const double launch_speed = Length(nodes_.front().velocity);
+  const double push = Length(rules_.gravity) + forces_.thrust();
   // Short enough for the path's length, which the error control leaves out.
   const double longest = duration_ / 32;
   double step = longest;
   while (nodes_.back().time < duration_) {
     const Node& from = nodes_.back();
     OdeState state = Pack(from.offset, from.velocity, from.length);
-    const double error = Length(VectorAt(OdeStep(rules_, step, state), 3));
+    const double burn_left = forces_.burn_time() - from.time;
+    const bool burns_out = burn_left > 0 && burn_left <= step;
+    if (burns_out) step = burn_left;
+    const double error =
+        Length(VectorAt(OdeStep(rules_, forces_, origin_, from.time, step, state), 3));
     const double allowed = kTolerance * (Length(from.velocity) + 1e-3 * launch_speed +
-                                         (Length(rules_.gravity) * step + Length(rules_.wind)));
+                                         (push * step + Length(rules_.wind)));
     if (error <= allowed) {
-      nodes_.push_back({from.time + step, VectorAt(state, 0), VectorAt(state, 3), state[6]});
+      nodes_.push_back({burns_out ? forces_.burn_time() : from.time + step, VectorAt(state, 0),
+                        VectorAt(state, 3), state[6]});
     }
     const double growth = error == 0 ? 4 : 0.8 * std::pow(allowed / error, 0.2);
     step = std::min(longest, step * (growth > 0.1 ? std::min(growth, 4.0) : 0.1));
@@ -212,7 +232,7 @@ ReferenceFlight::Node ReferenceFlight::NodeAt(double time) const {
   if (time == from.time) return from;
   if (!rules_.integrator) {
     OdeState state = Pack(from.offset, from.velocity, from.length);
-    OdeStep(rules_, time - from.time, state);
+    OdeStep(rules_, forces_, origin_, from.time, time - from.time, state);
     return {time, VectorAt(state, 0), VectorAt(state, 3), state[6]};
   }
   const Node& to = nodes_.at(static_cast<std::size_t>(next - nodes_.begin()));

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tests/support/reference_forces.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/trajectory.h"
 #include "vorhalt/vec3.h"
@@ -32,8 +33,6 @@ std::string_view IntegratorName(Integrator integrator);
 struct FlightRules {
   FlightRules(const World& world, const Projectile& projectile);
 
-  // Gravity and drag, without damping.
-  Vec3 Acceleration(const Vec3& velocity) const;
   double step() const { return frame_time / steps_per_frame; }
 
   Vec3 gravity;
@@ -51,6 +50,8 @@ struct FlightRules {
 struct Launch {
   Vec3 position = {};
   Vec3 velocity = {};
+  // Of the aim. Unset: along the velocity.
+  std::optional<Vec3> direction = {};
 };
 
 // `direction` has unit length. The shot leaves after the weapon's fire delay. For a mount that
@@ -91,6 +92,7 @@ class ReferenceFlight {
   Node NodeAt(double time) const;
 
   FlightRules rules_;
+  ReferenceForces forces_;
   Vec3 origin_;
   double duration_;
   std::vector<Node> nodes_;

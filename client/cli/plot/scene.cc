@@ -24,9 +24,9 @@ class SceneBuilder {
  public:
   template <typename Request>
   explicit SceneBuilder(const Request& request)
-      : scene_{request.world, PivotOf(request.shooter), request.target},
-        shooter_(request.shooter),
-        free_flight_{.world = request.world, .weapon = {.projectile = request.weapon.projectile}} {
+      : scene_{request.world, PivotOf(request.shooter), request.target}, shooter_(request.shooter) {
+    free_flight_.world = request.world;
+    free_flight_.weapon.projectile = request.weapon.projectile;
     free_flight_.world.ground_height.reset();
     free_flight_.world.obstacles.clear();
     free_flight_.world.level.reset();
@@ -115,6 +115,12 @@ Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer) {
   SceneBuilder builder(request);
   if (answer.aim) builder.Add(Role::kShot, *answer.aim);
   builder.Add(answer.ruled_out);
+  return std::move(builder).Finish();
+}
+
+Result<Scene> MakeScene(const BounceRequest& request, const BounceAnswer& answer) {
+  SceneBuilder builder(request);
+  for (const Impact& bounce : answer.bounces) builder.Add(bounce);
   return std::move(builder).Finish();
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -55,6 +56,7 @@ struct Scene {
 // Each flies the answer's aims again in this process, since an answer holds only their ends.
 Result<Scene> MakeScene(const InterceptRequest& request, const InterceptAnswer& answer);
 Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer);
+Result<Scene> MakeScene(const BounceRequest& request, const BounceAnswer& answer);
 Result<Scene> MakeScene(const HitChanceRequest& request, const HitChanceAnswer& answer);
 Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answer);
 

@@ -29,6 +29,8 @@ struct Aim {
   Angles hull_angles = {};
   // The index in Target::aim_points of the point that it goes for.
   std::optional<int> aim_point = {};
+  // Set where the hit is a burst near the target: from hit_position to the target's surface.
+  std::optional<double> blast_distance = {};
 
   friend bool operator==(const Aim&, const Aim&) = default;
 };
@@ -107,6 +109,8 @@ enum class Hindrance : std::int32_t {
   kGround = 6,
   kObstacle = 7,
   kLevel = 8,
+  // The burst would reach the shooter.
+  kOwnBlast = 9,
 };
 
 // An aim that reaches the target but cannot be used.

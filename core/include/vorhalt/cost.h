@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "vorhalt/batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -33,7 +34,7 @@ struct Cost {
 
 // None of these checks its request, and each takes far less time than checking would.
 
-// Of PreparedWorld::Create. The four below include its time, but not its memory.
+// Of PreparedWorld::Create. The five below include its time, but not its memory.
 Cost EstimateCost(const World& world);
 
 // The time is that of a target in reach. A near miss shows only in the spread.
@@ -41,12 +42,14 @@ Cost EstimateCost(const InterceptRequest& request);
 Cost EstimateCost(const LobRequest& request);
 Cost EstimateCost(const TrajectoryRequest& request);
 Cost EstimateCost(const HitChanceRequest& request);
+Cost EstimateCost(const BounceRequest& request);
 
 // Of the calls whose names end in "In", once `world` is prepared.
 Cost EstimateCost(const World& world, const InterceptRequest& request);
 Cost EstimateCost(const World& world, const LobRequest& request);
 Cost EstimateCost(const World& world, const TrajectoryRequest& request);
 Cost EstimateCost(const World& world, const HitChanceRequest& request);
+Cost EstimateCost(const World& world, const BounceRequest& request);
 
 // Of SolveShotGroup, once `world` is prepared. The answers go into the caller's memory.
 Cost EstimateCost(const World& world, const ShotGroup& group);

@@ -26,6 +26,16 @@ inline constexpr double kMaxDragPerMass = 1e6;
 inline constexpr double kMaxDamping = 1e3;
 // In magnitude.
 inline constexpr double kMaxGravityScale = 1e3;
+// On backspin and sidespin, in radians a second and in magnitude.
+inline constexpr double kMaxSpin = 100;
+// On the points of a drag curve, and on the layers of the air.
+inline constexpr int kMaxTableRows = 1'024;
+// On a drag curve's factors and on the air's density.
+inline constexpr double kMaxDragMultiple = 1e3;
+// On a rigid ball's coefficient of friction.
+inline constexpr double kMaxFriction = 100;
+// On the bounces of one flight.
+inline constexpr int kMaxBounces = 1'000;
 
 inline constexpr double kMaxFrameTime = 10;
 inline constexpr int kMaxStepsPerFrame = 64;

@@ -2,6 +2,7 @@
 #ifndef VORHALT_SHOT_H_
 #define VORHALT_SHOT_H_
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -77,6 +78,70 @@ struct Target {
   bool any_part = false;
 };
 
+// An unguided rocket's. With one, the weapon's muzzle_speed may be 0.
+struct Motor {
+  double acceleration = 0;
+  // Unset: it never burns out. With stepping, an update of the forces burns if it starts earlier.
+  std::optional<double> burn_time = {};
+  // It pushes along the velocity, and not along the direction in which it was aimed.
+  bool along_velocity = false;
+  // No gravity acts while it burns.
+  bool ignores_gravity = false;
+
+  friend bool operator==(const Motor&, const Motor&) = default;
+};
+
+// A factor on the drag, by airspeed: linear between the points, and constant beyond the ends.
+struct DragCurve {
+  // Rising. Empty: the factor is 1.
+  std::vector<double> airspeeds = {};
+  std::vector<double> factors = {};
+
+  friend bool operator==(const DragCurve&, const DragCurve&) = default;
+};
+
+// The Magnus force as games add it. The launch fixes the vector
+//   spin = backspin unit(direction x up) + sidespin up.
+// Both figures are the rate, in radians a second, at which they turn the velocity.
+struct Spin {
+  double backspin = 0;
+  double sidespin = 0;
+  // Per second.
+  double decay = 0;
+
+  friend bool operator==(const Spin&, const Spin&) = default;
+};
+
+// vn and vt are the parts of the velocity along and across the normal, relative to what is struck.
+enum class BounceModel : std::int32_t {
+  // As kScripted.
+  kUnspecified = 0,
+  // v' = (1 - friction) vt - restitution vn, as in Unreal's projectile movement, Quake and Source.
+  kScripted = 1,
+  // A solid sphere with Coulomb friction. It picks up spin, and rolls once it no longer bounces.
+  kRigidBall = 2,
+};
+
+struct Bounce {
+  // From 0 to 1.
+  double restitution = 0;
+  // From 0 to 1, or for kRigidBall to kMaxFriction.
+  double friction = 0;
+  BounceModel model = BounceModel::kScripted;
+  // It comes to rest on a floor once it is slower than this. docs/bounces.md has the default.
+  std::optional<double> stop_speed = {};
+  // The next strike after this many ends the flight. Unset: no such end.
+  std::optional<int> max_bounces = {};
+  // Needs stepping. It stays at the point of impact for the rest of that step, as in Quake.
+  bool drop_rest_of_step = false;
+
+  friend bool operator==(const Bounce&, const Bounce&) = default;
+};
+
+// With t the time since the launch, u = wind + the air layer's wind - v, and rho that layer's
+// density:
+//   a = gravity_scale gravity + rho (drag_factor / mass) drag_curve(|u|) |u| u
+//       + rho exp(-decay t) u x spin + thrust
 struct Projectile {
   // Required where drag_factor is set.
   double mass = 0;
@@ -91,6 +156,16 @@ struct Projectile {
   double max_flight_time = kDefaultMaxFlightTime;
   // A factor on the world's gravity, for this projectile alone. It leaves `up` as it is.
   double gravity_scale = 1;
+  std::optional<Motor> motor = {};
+  DragCurve drag_curve = {};
+  Spin spin = {};
+  // For SimulateTrajectory and SolveBounce. The other calls aim shots that strike nothing first.
+  std::optional<Bounce> bounce = {};
+  // From the launch to the burst, which ends the flight. Unset: it bursts where it ends.
+  std::optional<double> fuse_time = {};
+  // A burst within this of the target's surface, with a clear line to its centre or an aim point,
+  // is a hit. On each arc a direct hit goes first. No aim bursts within this of the shooter.
+  double blast_radius = 0;
 
   friend bool operator==(const Projectile&, const Projectile&) = default;
 };
@@ -107,8 +182,9 @@ struct Weapon {
   double barrel_length = 0;
   // The time from the state in the request to the launch. Everything moves on meanwhile.
   double fire_delay = 0;
-  // The standard deviation of the shot's direction on each axis across the aim. For hit chances
-  // only: the other calls answer for the middle of the spread, so it has no effect on them.
+  // The standard deviation of the shot's direction on each axis across the aim. For the hit
+  // chances of MaximizeHitChance and SolveBounce. The other calls answer for the middle of the
+  // spread, so it has no effect on them.
   double spread_degrees = 0;
 
   // Limits and turn rates are relative to the hull, and have no effect on a simulation.

@@ -22,7 +22,8 @@ struct LaunchDirection {
 };
 
 // A shot already in flight: it starts now, at the shooter's position, with just this velocity.
-// Of the weapon only the projectile counts.
+// Of the weapon only the projectile counts. Its motor, spin and fuse start now, as if it had been
+// aimed along this velocity.
 struct LaunchVelocity {
   Vec3 velocity = {};
 };
@@ -64,6 +65,9 @@ enum class FlightEnd : std::int32_t {
   kObstacle = 3,
   kTarget = 4,
   kLevel = 5,
+  kFuse = 6,
+  // A bouncing projectile has come to rest.
+  kRest = 7,
 };
 
 struct ClosestApproach {
@@ -83,6 +87,8 @@ struct Trajectory {
   std::optional<ClosestApproach> closest_approach = {};
   // For kGround, kObstacle and kLevel.
   std::optional<Impact> impact = {};
+  // The strikes that the flight went on from, in order.
+  std::vector<Impact> bounces = {};
 };
 
 Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request);

@@ -26,6 +26,10 @@ enum class Integrator : std::int32_t {
   kBox2dV2 = 8,
   kBox2dV3 = 9,
   kRapier = 10,
+  kHavok = 11,
+  kGodotJolt = 12,
+  kChaos = 13,
+  kUnity2d = 14,
 };
 
 struct Stepping {
@@ -36,10 +40,19 @@ struct Stepping {
   std::optional<int> steps_per_frame = {};
 };
 
+// The air at one height along `up`.
+struct AirLayer {
+  double height = 0;
+  // A factor on drag and lift.
+  double density = 1;
+  // Added to World::wind.
+  Vec3 wind = {};
+};
+
 struct World {
   // Required, since no default suits every unit and axis. Vec3{} is none.
   std::optional<Vec3> gravity = {};
-  // Acts through drag alone.
+  // Acts through drag and spin alone.
   Vec3 wind = {};
   // Any non-zero length. Unset: against gravity, or +Y without gravity.
   std::optional<Vec3> up = {};
@@ -53,6 +66,8 @@ struct World {
   bool planar = false;
   // The geometry that never moves. `obstacles` then need hold only what does.
   std::optional<PreparedLevel> level = {};
+  // By rising height. The air changes linearly between layers, and not at all beyond the ends.
+  std::vector<AirLayer> air = {};
 };
 
 }  // namespace vorhalt

@@ -8,14 +8,14 @@ namespace vorhalt::internal {
 
 std::optional<FlightModel> CheaperModel(const Shot& shot) {
   const FlightModel& model = shot.model;
-  if (!model.rule || (model.is_linear() && model.cap() == 0)) return std::nullopt;
+  if (!model.rule || model.varies() || (model.is_linear() && model.cap() == 0)) return std::nullopt;
   Projectile projectile = shot.weapon.projectile;
   if (model.is_linear()) {
     projectile.max_speed = 0;
-    return FlightModel(shot.scene.gravity(), model.wind, shot.scene.stepping(), projectile);
+    return FlightModel(shot.scene.gravity(), {model.wind}, shot.scene.stepping(), projectile);
   }
   projectile.linear_damping = model.braking();
-  return FlightModel(shot.scene.gravity(), model.wind, std::nullopt, projectile);
+  return FlightModel(shot.scene.gravity(), {model.wind}, std::nullopt, projectile);
 }
 
 bool IsCheaperModelClose(const Shot& shot, const Launch& launch, double flight_time) {

@@ -10,6 +10,10 @@ namespace vorhalt::internal {
 
 void FindArcs(const FlightModel& model, Features features, std::span<const ArcProblem> problems,
               Wanted wanted, std::span<Arcs> arcs, Budget& budget) {
+  if (model.varies()) {
+    for (Arcs& each : arcs) (each = {}).rest = Arcs::Rest::kUnknown;
+    return;
+  }
   if (const Kernel* kernel = KernelForRequest(features)) {
     RunKernel(*kernel, model, problems, wanted, arcs, budget);
   } else {

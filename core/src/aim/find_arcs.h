@@ -15,9 +15,9 @@ namespace vorhalt::internal {
 // These have no effect on the arcs of an ArcProblem. They go into making it, or the code in this
 // folder applies them afterwards.
 inline constexpr Features kAppliedToArcs = {
-    Feature::kGround,   Feature::kObstacles,   Feature::kAimLimits,
-    Feature::kTurnRate, Feature::kLaterArcs,   Feature::kOwnObstacle,
-    Feature::kHullPose, Feature::kMovingMount, Feature::kTargetParts};
+    Feature::kGround,      Feature::kObstacles,   Feature::kAimLimits, Feature::kTurnRate,
+    Feature::kLaterArcs,   Feature::kOwnObstacle, Feature::kHullPose,  Feature::kMovingMount,
+    Feature::kTargetParts, Feature::kBlast};
 
 // The kernel that starts the search for a request with these features. Null: none.
 inline const Kernel* KernelForRequest(Features features) {

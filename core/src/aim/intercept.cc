@@ -11,8 +11,9 @@ namespace {
 
 // With no features but these, nothing can rule out the first arc, so it needs no judging.
 constexpr Features kFirstArcIsUsable = {
-    Feature::kDrag,     Feature::kDamping,     Feature::kSteps,       Feature::kOwnObstacle,
-    Feature::kHullPose, Feature::kTargetCurve, Feature::kMovingMount, Feature::kBarrelOffset};
+    Feature::kDrag,          Feature::kDamping,     Feature::kSteps,       Feature::kOwnObstacle,
+    Feature::kHullPose,      Feature::kTargetCurve, Feature::kMovingMount, Feature::kBarrelOffset,
+    Feature::kVaryingForces, Feature::kAirLayers};
 
 void TakeFirstArc(const Arcs& arcs, double launch_time, Choice& choice) {
   if (arcs.count == 0) {

@@ -42,8 +42,7 @@ ShapeFit::Fit ShapeFit::FitOfApex(const Arc& arc, double wanted) const {
   const Shot& shot = solver_.shot();
   const Vec3& up = shot.scene.compass().up();
   const Launcher& launcher = solver_.problem().launcher;
-  Flight flight(shot.model, launcher.Muzzle(arc.direction),
-                launcher.Velocity(arc.direction * arc.speed), solver_.budget());
+  Flight flight(shot.model, launcher, arc.direction, arc.speed, solver_.budget());
   const double highest = HighestPoint(flight, up, arc.flight_time).y;
   const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
   solver_.budget().Spend(flight.work());

@@ -1,5 +1,6 @@
 target_sources(vorhalt_core PRIVATE
   batch.cc
+  bounce.cc
   cost.cc
   hit_chance.cc
   intercept.cc

@@ -65,7 +65,10 @@ Cost CostOfShots(const World& world, Features features, double shots) {
 // The same for a single call.
 template <typename Request>
 Cost CostOfCall(const World& world, const Request& request, Features more, double shots) {
-  return CostOfShots(world, FeaturesOf(request.shooter) | FeaturesOf(request.weapon) | more, shots);
+  return CostOfShots(world,
+                     FeaturesOf(request.shooter) | FeaturesOf(request.weapon) |
+                         FeaturesOf(world.air, request.weapon.projectile) | more,
+                     shots);
 }
 
 // Of a call that also prepares its world.
@@ -137,13 +140,22 @@ Cost EstimateCost(const World& world, const HitChanceRequest& request) {
   return Widened(cost);
 }
 
+Cost EstimateCost(const World& world, const BounceRequest& request) {
+  Cost cost = CostOfCall(world, request, FeaturesOf(request.target), 100);
+  cost.seconds += 5000 * kMicrosecond;
+  cost.spread = Cost::Spread::kExtreme;
+  return cost;
+}
+
 Cost EstimateCost(const InterceptRequest& request) { return CostWithWorld(request); }
 Cost EstimateCost(const LobRequest& request) { return CostWithWorld(request); }
+Cost EstimateCost(const BounceRequest& request) { return CostWithWorld(request); }
 Cost EstimateCost(const TrajectoryRequest& request) { return CostWithWorld(request); }
 Cost EstimateCost(const HitChanceRequest& request) { return CostWithWorld(request); }
 
 Cost EstimateCost(const World& world, const ShotGroup& group) {
-  return CostOfShots(world, FeaturesOf(group), static_cast<double>(group.rows()));
+  return CostOfShots(world, FeaturesOf(group) | FeaturesOf(world.air, group.weapon.projectile),
+                     static_cast<double>(group.rows()));
 }
 
 }  // namespace vorhalt

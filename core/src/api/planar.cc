@@ -68,6 +68,7 @@ void SnapShot(Request& request) {
 World OntoPlane(World world) {
   if (world.gravity) Snap(*world.gravity);
   Snap(world.wind);
+  for (AirLayer& layer : world.air) Snap(layer.wind);
   if (world.up) SnapDirection(*world.up);
   world.obstacles = OntoPlane(std::move(world.obstacles));
   return world;
@@ -115,6 +116,12 @@ InterceptRequest OntoPlane(InterceptRequest request) {
 }
 
 LobRequest OntoPlane(LobRequest request) {
+  SnapShot(request);
+  request.target = OntoPlane(request.target);
+  return request;
+}
+
+BounceRequest OntoPlane(BounceRequest request) {
   SnapShot(request);
   request.target = OntoPlane(request.target);
   return request;

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -21,6 +22,7 @@ TimedPath OntoPlane(TimedPath path);
 
 InterceptRequest OntoPlane(InterceptRequest request);
 LobRequest OntoPlane(LobRequest request);
+BounceRequest OntoPlane(BounceRequest request);
 TrajectoryRequest OntoPlane(TrajectoryRequest request);
 HitChanceRequest OntoPlane(HitChanceRequest request);
 

@@ -1,6 +1,7 @@
 #include "api/prepare.h"
 
 #include "aim/mount.h"
+#include "check/projectile.h"
 #include "check/target.h"
 
 namespace vorhalt::internal {
@@ -12,7 +13,7 @@ WeaponSetup::WeaponSetup(const Scene& scene, const Weapon& weapon, Selection sel
   CheckSelection(selection, rules.why_not_all, check);
   if (!check.ok()) return;
   FlightModel& model =
-      model_.emplace(scene.gravity(), scene.wind(), scene.stepping(), weapon.projectile);
+      model_.emplace(scene.gravity(), scene.atmosphere(), scene.stepping(), weapon.projectile);
   model.features.AddIf(options.general_solver_only, Feature::kGeneralSolverOnly);
   CheckModel(model, check);
   features_ = scene.features() | model.features | FeaturesOf(weapon) | FeaturesOf(selection);

@@ -60,6 +60,8 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
   };
   const Flight launched = FlightOf(shot, launch, budget);
   Trajectory trajectory = {.ended_by = ending.by, .impact = ending.impact};
+  if (ending.by == FlightEnd::kTime && shot.model.ends_by_fuse)
+    trajectory.ended_by = FlightEnd::kFuse;
 
   Flight flight = launched;
   for (const double time : SampleTimes(request, ending.time)) {
@@ -93,7 +95,7 @@ Result<Trajectory> Solve(const TrajectoryRequest& request, const Shot& shot, Bud
   const Weapon weapon = {.projectile = shot.weapon.projectile};
   return Simulate(request,
                   {shot.scene, shot.model, weapon, shooter, shot.target, shot.features, shot.curve},
-                  {}, budget);
+                  {.direction = Unit(flying->velocity)}, budget);
 }
 
 Result<Trajectory> AnswerTrajectory(const Scene& scene, const TrajectoryRequest& request,

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 
 #include "vorhalt/aim.h"
 #include "vorhalt/batch.h"
@@ -25,6 +26,11 @@ enum class Feature {
   kDamping,
   // An engine's step rule, with its default damping and its speed cap.
   kSteps,
+  // The forces depend on more than the velocity: a motor, a drag curve or spin.
+  kVaryingForces,
+  // The same by layers of air, so that the flight depends on the height of the launch. It is set
+  // only for a projectile that feels the air.
+  kAirLayers,
 
   // These change where a shot has to go, or where it starts.
   // A path, a turn or a body: the target is not on one parabola.
@@ -44,6 +50,8 @@ enum class Feature {
   kTurnRate,
   // A selection that needs more than the earliest arc.
   kLaterArcs,
+  // A burst near the target is a hit, and one near the shooter rules an aim out.
+  kBlast,
 
   // These have an effect only together with obstacles, limits or a turn rate.
   kOwnObstacle,
@@ -90,25 +98,41 @@ class Features {
 // Each function below that unpacks a struct names all its members. A new one fails to compile
 // until someone has decided here which feature it is. None needs checked input.
 
-// Of the world, only the stepping changes a flight.
 inline Features FeaturesOf(const std::optional<Stepping>& stepping) {
   return Features().AddIf(stepping.has_value(), Feature::kSteps);
 }
 
+// Without kAirLayers, which depends on the projectile too.
 inline Features FeaturesOf(const World& world) {
-  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level] = world;
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level, air] = world;
   return FeaturesOf(stepping)
       .AddIf(ground_height.has_value(), Feature::kGround)
       .AddIf(!obstacles.empty() || level, Feature::kObstacles);
 }
 
+// A drag whose ratio to the mass rounds to zero is none.
+inline bool HasDrag(const Projectile& projectile) {
+  return projectile.drag_factor > 0 &&
+         (projectile.mass <= 0 || projectile.drag_factor / projectile.mass > 0);
+}
+
+inline bool HasLift(const Spin& spin) { return spin.backspin != 0 || spin.sidespin != 0; }
+
+// Those that change the flight. A fuse only shortens it, and a bounce comes after an arc's end.
 inline Features FeaturesOf(const Projectile& projectile) {
-  const auto& [mass, drag_factor, linear_damping, max_speed, radius, max_flight_time,
-               gravity_scale] = projectile;
-  // A drag whose ratio to the mass rounds to zero is none.
+  const auto& [mass, drag_factor, linear_damping, max_speed, radius, max_flight_time, gravity_scale,
+               motor, drag_curve, spin, bounce, fuse_time, blast_radius] = projectile;
+  const bool drag = HasDrag(projectile);
   return Features()
-      .AddIf(drag_factor > 0 && (mass <= 0 || drag_factor / mass > 0), Feature::kDrag)
-      .AddIf(linear_damping.value_or(0) != 0, Feature::kDamping);
+      .AddIf(drag, Feature::kDrag)
+      .AddIf(linear_damping.value_or(0) != 0, Feature::kDamping)
+      .AddIf(motor || HasLift(spin) || (drag && !drag_curve.airspeeds.empty()),
+             Feature::kVaryingForces);
+}
+
+inline Features FeaturesOf(std::span<const AirLayer> air, const Projectile& projectile) {
+  if (air.empty() || !(HasDrag(projectile) || HasLift(projectile.spin))) return {};
+  return {Feature::kVaryingForces, Feature::kAirLayers};
 }
 
 inline Features FeaturesOf(const Weapon& weapon) {
@@ -118,7 +142,8 @@ inline Features FeaturesOf(const Weapon& weapon) {
   return FeaturesOf(projectile)
       .AddIf(min_elevation || max_elevation || min_yaw || max_yaw, Feature::kAimLimits)
       .AddIf(elevation_rate || yaw_rate, Feature::kTurnRate)
-      .AddIf(side_offset != 0 || up_offset != 0, Feature::kBarrelOffset);
+      .AddIf(side_offset != 0 || up_offset != 0, Feature::kBarrelOffset)
+      .AddIf(projectile.blast_radius != 0, Feature::kBlast);
 }
 
 inline Features FeaturesOf(const Shooter& shooter) {

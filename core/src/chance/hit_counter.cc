@@ -164,7 +164,7 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
     const Vec3 toward = separation.position * (-1 / distance);
     const Parabola approach = shot_.model.is_parabola()
                                   ? projectile.Along(toward)
-                                  : shot_.model.MostAdvance(toward, projectile.velocity);
+                                  : flight_->MostAdvance(toward, projectile.velocity);
     const Parabola target_drift = trajectory_.drift.From(launch_time + time).Along(toward);
     const double safe_step = Parabola{distance - part.radius,
                                       target_drift.slope - trajectory_.max_speed() - approach.slope,

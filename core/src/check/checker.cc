@@ -28,6 +28,10 @@ std::string RoughText(double value) {
                            .ptr};
 }
 
+std::string Indexed(std::string_view field, std::size_t index) {
+  return std::string(field) + "[" + std::to_string(index) + "]";
+}
+
 void Checker::Fail(std::string_view field, std::string problem) {
   if (ok()) error_ = Error{std::string(field), std::move(problem)};
 }

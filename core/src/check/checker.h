@@ -3,6 +3,7 @@
 #define VORHALT_CHECK_CHECKER_H_
 
 #include <cmath>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ namespace vorhalt::internal {
 inline std::string Text(double value) { return NumberText(value); }
 // To four digits, for a figure that the user did not give.
 std::string RoughText(double value);
+// As in "world.air[2]".
+std::string Indexed(std::string_view field, std::size_t index);
 
 // A check that passes builds no text. Every check refuses NaN.
 class Checker {

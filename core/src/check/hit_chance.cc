@@ -9,10 +9,6 @@
 namespace vorhalt::internal {
 namespace {
 
-std::string Indexed(const std::string& field, std::size_t index) {
-  return field + "[" + std::to_string(index) + "]";
-}
-
 void CheckCount(std::string_view field, std::size_t count, std::string_view what, int most,
                 Checker& check) {
   if (count <= static_cast<std::size_t>(most)) return;

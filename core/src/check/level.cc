@@ -13,10 +13,6 @@
 namespace vorhalt::internal {
 namespace {
 
-std::string Indexed(const char* field, std::size_t index) {
-  return std::string(field) + "[" + std::to_string(index) + "]";
-}
-
 void CheckTotals(const std::vector<Mesh>& meshes, Checker& check) {
   const auto at_most = [&](std::size_t count, const char* what, std::size_t limit) {
     if (count <= limit) return;

@@ -10,7 +10,8 @@ void CheckShape(const LobShape& shape, const Scene& scene, const FlightModel& mo
     check.Range("flight_time", time->seconds, kMinTime, kMaxTime);
     if (time->seconds > model.max_time) {
       check.Fail("flight_time", "is " + Text(time->seconds) +
-                                    "; it must not exceed weapon.projectile.max_flight_time, " +
+                                    "; it must not exceed weapon.projectile." +
+                                    (model.ends_by_fuse ? "fuse_time, " : "max_flight_time, ") +
                                     Text(model.max_time));
     }
   } else if (const auto* apex = std::get_if<LobApexHeight>(&shape)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "check/projectile.h"
 #include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
@@ -13,36 +14,6 @@ constexpr double kCapRounding = 1e-7;
 
 double AirspeedLimit(const FlightModel& model, Purpose purpose) {
   return model.StoppingAirspeed() * (purpose == Purpose::kAiming ? 0.5 : 1);
-}
-
-void CheckProjectile(const Projectile& projectile, const Scene& scene, Checker& check) {
-  check.Range("weapon.projectile.mass", projectile.mass, 0, kMaxMass);
-  check.Range("weapon.projectile.drag_factor", projectile.drag_factor, 0,
-              kMaxDragPerMass * kMaxMass);
-  if (projectile.drag_factor > 0 && projectile.mass == 0) {
-    check.Fail("weapon.projectile.mass", "is 0 or missing; it is required with a drag_factor");
-  } else if (projectile.drag_factor > kMaxDragPerMass * projectile.mass) {
-    check.Fail("weapon.projectile.drag_factor", "is " + Text(projectile.drag_factor) +
-                                                    "; it may be at most " + Text(kMaxDragPerMass) +
-                                                    " times the mass of " + Text(projectile.mass));
-  }
-  check.Range("weapon.projectile.linear_damping", projectile.linear_damping, 0, kMaxDamping);
-  if (projectile.max_speed.value_or(0) != 0) {
-    check.Range("weapon.projectile.max_speed", projectile.max_speed, kMinMuzzleSpeed, kMaxSpeed);
-  }
-  if (projectile.max_speed && !scene.stepping()) {
-    check.Fail("weapon.projectile.max_speed",
-               "is " + Text(*projectile.max_speed) + "; a speed cap needs world.stepping");
-  }
-  check.Range("weapon.projectile.radius", projectile.radius, 0, kMaxLength);
-  check.Range("weapon.projectile.max_flight_time", projectile.max_flight_time, kMinTime, kMaxTime);
-  const double scale = projectile.gravity_scale;
-  check.Range("weapon.projectile.gravity_scale", scale, -kMaxGravityScale, kMaxGravityScale);
-  if (scale != 1 && !check.Fits(scene.gravity() * scale, kMaxAcceleration)) {
-    check.Fail("weapon.projectile.gravity_scale",
-               "is " + Text(scale) + "; each part of the gravity that it gives must be within " +
-                   Text(kMaxAcceleration));
-  }
 }
 
 void CheckMount(const Weapon& weapon, Checker& check) {
@@ -87,8 +58,9 @@ void CheckMuzzleSpeed(std::string_view field, double speed, const FlightModel& m
                       Checker& check) {
   const double most =
       model.cap() > 0 ? std::min(model.cap() * (1 + kCapRounding), kMaxSpeed) : kMaxSpeed;
-  if (!(speed >= kMinMuzzleSpeed && speed <= most))
-    FailMuzzleSpeed(field, speed, model.cap(), check);
+  if (speed >= kMinMuzzleSpeed && speed <= most) return;
+  if (speed == 0 && model.varying.thrust > 0) return CheckStartFromRest(model, check);
+  FailMuzzleSpeed(field, speed, model.cap(), check);
 }
 
 // Past this limit, some directions of flight are reached only by launches above the cap. The cap
@@ -129,7 +101,7 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& sc
                  Checker& check) {
   if (weapon.muzzle_speed != 0) {
     check.Range("weapon.muzzle_speed", weapon.muzzle_speed, kMinMuzzleSpeed, kMaxSpeed);
-  } else if (muzzle_speed == MuzzleSpeed::kRequired) {
+  } else if (muzzle_speed == MuzzleSpeed::kRequired && !weapon.projectile.motor) {
     check.Fail("weapon.muzzle_speed", "is 0 or missing; it must be from " + Text(kMinMuzzleSpeed) +
                                           " to " + Text(kMaxSpeed));
   }
@@ -148,27 +120,6 @@ void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& sc
   }
   CheckProjectile(weapon.projectile, scene, check);
   CheckMount(weapon, check);
-}
-
-void CheckModel(const FlightModel& model, Checker& check) {
-  if (model.is_parabola()) return;
-  if (model.rule && !(model.cycle.keep > 0)) {
-    check.Fail("weapon.projectile.linear_damping",
-               "is " + Text(model.damping) + ", which stops the shot within one step of " +
-                   RoughText(model.rule->step) +
-                   " s; it must be below 1 / step, and for Bullet below 1");
-  }
-  // A continuous flight's steps are as short as its drag and damping are quick.
-  const double steps_a_second =
-      model.rule ? 1 / model.rule->step : model.damping + 2 * model.drag * model.terminal_airspeed;
-  if (model.max_time * steps_a_second > kMaxSteps) {
-    check.Fail("weapon.projectile.max_flight_time",
-               "is " + Text(model.max_time) + ", which takes " +
-                   RoughText(model.max_time * steps_a_second) + " steps with this " +
-                   (model.rule ? "world.stepping" : "drag_factor and linear_damping") +
-                   "; the limit is " + Text(kMaxSteps) + " steps, or " +
-                   RoughText(kMaxSteps / steps_a_second) + " s");
-  }
 }
 
 void CheckSelection(Selection selection, std::string_view all_refusal, Checker& check) {
@@ -198,7 +149,7 @@ void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
                 const Vec3& inherited_velocity, Purpose purpose, Checker& check) {
   CheckMuzzleSpeed(field, speed, model, check);
   if (!model.rule) return;
-  if (purpose == Purpose::kAiming && model.cap() > 0) {
+  if (purpose == Purpose::kAiming && model.cap() > 0 && !model.varies()) {
     CheckInheritedSpeed(Length(inherited_velocity), speed, model.cap(), check);
   }
   if (model.drag > 0) {
@@ -208,12 +159,16 @@ void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
 
 void CheckAirspeed(double airspeed, const FlightModel& model, Purpose purpose, Checker& check) {
   if (!model.rule || model.drag == 0) return;
-  airspeed = std::max(airspeed, model.terminal_airspeed);
+  airspeed = model.MostAirspeed(airspeed);
   const double limit = AirspeedLimit(model, purpose);
   if (airspeed < limit) return;
   check.Fail("weapon.projectile.drag_factor",
-             "is " + RoughText(model.drag) +
-                 " times the mass, too stiff for a force that is set every " +
+             "is " + RoughText(model.drag) + " times the mass" +
+                 (model.most_drag() > model.drag
+                      ? " and acts up to " + RoughText(model.varying.most_drag_multiple) +
+                            " times as strongly"
+                      : "") +
+                 ", too stiff for a force that is set every " +
                  RoughText(model.rule->cycle_time()) + " s: the airspeed reaches " +
                  RoughText(airspeed) + " and must stay below " + RoughText(limit) +
                  "; lower it, or shorten world.stepping.frame_time");

@@ -14,15 +14,13 @@ namespace vorhalt::internal {
 
 void CheckShooter(const Shooter& shooter, const Weapon& weapon, const Scene& scene, Checker& check);
 
-// What a call makes of the weapon's muzzle speed. Where it is not required, it may be 0.
+// What a call makes of the weapon's muzzle speed. Where it is not required, and with a motor, it
+// may be 0.
 enum class MuzzleSpeed { kRequired, kTopSpeed, kUnused };
 
 // After this has passed, a FlightModel can be made of the projectile.
 void CheckWeapon(const Weapon& weapon, MuzzleSpeed muzzle_speed, const Scene& scene,
                  Checker& check);
-
-// Refuses damping that is too stiff for the step, and a flight of too many steps.
-void CheckModel(const FlightModel& model, Checker& check);
 
 // `all_refusal` says why the call cannot give kAll. Empty: it can.
 void CheckSelection(Selection selection, std::string_view all_refusal, Checker& check);
@@ -42,7 +40,7 @@ void CheckSpeed(std::string_view field, double speed, const FlightModel& model,
 void CheckSpeedForAnyShooter(std::string_view field, double speed, const FlightModel& model,
                              Checker& check);
 
-// Refuses drag that is too stiff for the step at the given airspeed.
+// Refuses drag that is too stiff for the step, for a launch at the given airspeed.
 void CheckAirspeed(double airspeed, const FlightModel& model, Purpose purpose, Checker& check);
 
 }  // namespace vorhalt::internal

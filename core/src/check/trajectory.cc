@@ -43,6 +43,10 @@ void CheckTrajectory(const TrajectoryRequest& request, const Scene& scene, const
   CheckSampling(request, check);
   if (const auto* flying = std::get_if<LaunchVelocity>(&request.launch)) {
     check.Vector("launch_velocity", flying->velocity, kMaxSpeed);
+    if (flying->velocity == Vec3{} && model.varying.thrust > 0) {
+      check.Fail("launch_velocity",
+                 "is (0, 0, 0), which gives a motor no direction; send a direction in its place");
+    }
     CheckAirspeed(model.Airspeed(flying->velocity), model, Purpose::kFlying, check);
   } else if (const auto* aimed = std::get_if<LaunchDirection>(&request.launch)) {
     check.Direction("direction", aimed->direction);

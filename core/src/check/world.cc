@@ -27,6 +27,26 @@ void CheckStepping(const Stepping& stepping, Checker& check) {
               kMaxStepsPerFrame);
 }
 
+void CheckAir(const std::vector<AirLayer>& air, Checker& check) {
+  if (air.size() > kMaxTableRows) {
+    check.Fail("world.air", "holds " + std::to_string(air.size()) + " layers; the limit is " +
+                                Text(kMaxTableRows));
+  }
+  for (std::size_t i = 0; i < air.size() && check.ok(); ++i) {
+    const auto& [height, density, wind] = air[i];
+    Checker layer(check.planar());
+    layer.Range(".height", height, -kMaxLength, kMaxLength);
+    if (i > 0 && !(height > air[i - 1].height)) {
+      layer.Fail(".height", "is " + Text(height) + "; heights must rise, so it must be above " +
+                                Text(air[i - 1].height));
+    }
+    layer.Range(".density", density, 0, kMaxDragMultiple);
+    layer.Vector(".wind", wind, kMaxSpeed);
+    if (const auto error = layer.Take())
+      check.Fail(Indexed("world.air", i) + error->field, error->problem);
+  }
+}
+
 void CheckLevelFits(const LevelGeometry& level, const World& world, Checker& check) {
   const auto text = [](const Vec3& v) {
     return std::string("(") + RoughText(v.x) + ", " + RoughText(v.y) + ", " + RoughText(v.z) + ")";
@@ -43,9 +63,9 @@ void CheckLevelFits(const LevelGeometry& level, const World& world, Checker& che
 }  // namespace
 
 std::optional<Error> CheckWorldIsEmpty(const World& world) {
-  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level] = world;
+  const auto& [gravity, wind, up, stepping, ground_height, obstacles, planar, level, air] = world;
   if (!gravity && wind == Vec3{} && !up && !stepping && !ground_height && obstacles.empty() &&
-      !planar && !level) {
+      !planar && !level && air.empty()) {
     return std::nullopt;
   }
   return Error{"world", "is set; with a PreparedWorld, leave the request's own world empty"};
@@ -59,6 +79,7 @@ std::optional<Error> CheckWorld(const World& world) {
   Checker check(world.planar);
   check.Vector("world.gravity", *world.gravity, kMaxAcceleration);
   check.Vector("world.wind", world.wind, kMaxSpeed);
+  CheckAir(world.air, check);
   if (world.up) {
     // A top-down game's `up` points out of its plane.
     const bool along_z = world.up->x == 0 && world.up->y == 0 && std::isfinite(world.up->z);

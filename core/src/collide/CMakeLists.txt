@@ -1,4 +1,5 @@
 target_sources(vorhalt_core PRIVATE
+  blast.cc
   body.cc
   body_senses.cc
   bvh.cc

@@ -13,6 +13,7 @@ Scene::Scene(const World& world)
       top_down_(world.planar && world.gravity == Vec3{} && !world.up && !world.ground_height),
       gravity_(world.gravity.value_or(Vec3{})),
       wind_(world.wind),
+      air_(world.air),
       stepping_(world.stepping),
       compass_(UpOf(world)),
       planar_(world.planar),

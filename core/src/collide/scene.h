@@ -4,11 +4,13 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "base/features.h"
 #include "collide/level_geometry.h"
 #include "collide/obstacle_set.h"
 #include "collide/swept_sphere.h"
+#include "dynamics/varying_forces.h"
 #include "math/compass.h"
 #include "vorhalt/world.h"
 
@@ -24,6 +26,7 @@ class Scene {
   const Vec3& gravity() const { return gravity_; }
   const Vec3& wind() const { return wind_; }
   const Compass& compass() const { return compass_; }
+  Atmosphere atmosphere() const { return {wind_, air_, compass_.up(), planar_}; }
   const std::optional<Stepping>& stepping() const { return stepping_; }
   Features features() const { return features_; }
   // Whether this is a 2D game that is seen from above: nothing in it says which way is down.
@@ -51,6 +54,7 @@ class Scene {
   bool top_down_;
   Vec3 gravity_;
   Vec3 wind_;
+  std::vector<AirLayer> air_;
   std::optional<Stepping> stepping_;
   Compass compass_;
   bool planar_;

@@ -29,6 +29,9 @@ struct Shot {
         scalar::InheritedVelocity(PivotAt(launch_time).velocity, weapon.velocity_inheritance),
         weapon.barrel_length, weapon.barrel_side_offset, weapon.barrel_up_offset};
     if (features.Has(Feature::kBarrelOffset)) launcher.hull_up = HullAt(launch_time).up();
+    if (features.Has(Feature::kAirLayers)) {
+      launcher.height = Dot(InWorld({}, launch_time), scene.compass().up());
+    }
     return launcher;
   }
 

@@ -22,7 +22,7 @@ struct Ending {
 
 // Measured from the pivot at the launch.
 inline Flight FlightOf(const Shot& shot, const Launch& launch, const Budget& budget) {
-  return {shot.model, shot.Muzzle(launch), shot.Velocity(launch), budget};
+  return {shot.model, shot.LauncherAt(launch.time), launch.direction, launch.speed, budget};
 }
 
 enum class TargetIs { kSolid, kAbsent };

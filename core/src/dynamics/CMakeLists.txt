@@ -5,4 +5,5 @@ target_sources(vorhalt_core PRIVATE
   linear_flight.cc
   step_rule.cc
   trial_flight.cc
+  varying_forces.cc
 )

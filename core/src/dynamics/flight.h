@@ -6,6 +6,7 @@
 
 #include "base/budget.h"
 #include "dynamics/flight_model.h"
+#include "motion/launch.h"
 #include "motion/motion.h"
 #include "vorhalt/trajectory.h"
 
@@ -19,9 +20,10 @@ namespace vorhalt::internal {
 // copy continues from the same piece.
 class Flight {
  public:
-  // `model` and `budget` must outlive the flight. It ends early if the budget is cancelled, but
-  // spends nothing: callers count work() or piece_work().
-  Flight(const FlightModel& model, const Vec3& position, const Vec3& velocity,
+  // Positions are measured from the launcher's pivot. `model` and `budget` must outlive the flight.
+  // It ends early if the budget is cancelled, but spends nothing: callers count work() or
+  // piece_work().
+  Flight(const FlightModel& model, const Launcher& launcher, const Vec3& direction, double speed,
          const Budget& budget);
 
   const FlightModel& model() const { return *model_; }
@@ -29,7 +31,7 @@ class Flight {
   // The number of pieces before this one.
   int pieces() const { return pieces_; }
   // The work of computing and testing one piece, and of all pieces so far.
-  int piece_work() const { return model_->rule ? 2 : 8; }
+  int piece_work() const { return (model_->rule ? 2 : 8) * (model_->varies() ? 2 : 1); }
   std::int64_t work() const { return std::int64_t{pieces_ + 1} * piece_work() + test_work_; }
   // Adds a test against a piece of something else to work(). Returns false once the call is
   // cancelled, or such tests alone have done all the work that a search may.
@@ -48,15 +50,49 @@ class Flight {
   // Moves on to `time`, which is not before this piece.
   FlightState SkipTo(double time);
 
+  // A curve that the further travel along the unit vector `axis` never exceeds, from a moment of
+  // this piece at which the shot has `velocity`.
+  Parabola MostAdvance(const Vec3& axis, const Vec3& velocity) const;
+
+  // The acceleration at any state, without damping.
+  Vec3 Push(const FlightState& state) const {
+    return forces_.Push(forces_.PhaseAt(state.time), state.position, state.velocity);
+  }
+  // The velocity at the end of this piece. With a step rule it is the engine's, which need not be
+  // the one at which the step is travelled.
+  const Vec3& end_velocity() const { return next_velocity_; }
+
+  // Goes on from another state, as after a bounce. Its time is not before this piece. With a step
+  // rule, the rest of the step in which it lies is travelled at `travel`, and the engine then has
+  // state.velocity.
+  void Redirect(const FlightState& state, const Vec3& travel);
+
  private:
+  // What a Runge-Kutta step finds over some time from the start of the piece.
+  struct Change {
+    Vec3 mean_velocity;
+    Vec3 mean_acceleration;
+    // Only if the forces vary: how far the acceleration strays from its mean.
+    double swing = 0;
+  };
+
   void PlanPiece();
   void PlanStep(const StepRule& rule);
   void PlanCurve();
+  void PlanVaryingCurve();
+  void TakeCurve(double duration, const Change& change);
+  Change ChangeOver(const Vec3& acceleration, double duration) const;
+  Vec3 AccelerationAtStart() const;
 
   const FlightModel* model_;
   const Budget* budget_;
+  ShotForces forces_;
   Piece piece_;
   int pieces_ = 0;
+  // With a step rule: the whole steps before this piece.
+  int steps_ = 0;
+  // Without one: the length that the last piece would have had but for a corner of the forces.
+  double smooth_duration_ = kMaxTime;
   std::int64_t test_work_ = 0;
   double path_ = 0;
   double path_rate_ = 0;

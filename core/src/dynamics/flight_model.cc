@@ -35,22 +35,43 @@ Cycle CycleOf(StepRule rule) {
 
 }  // namespace
 
-FlightModel::FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
+FlightModel::FlightModel(const Vec3& world_gravity, const Atmosphere& atmosphere,
                          const std::optional<Stepping>& stepping, const Projectile& projectile)
     : ForceLaw{.gravity = world_gravity * projectile.gravity_scale,
                .drag = projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0,
                .damping = projectile.linear_damping.value_or(0)},
-      features(FeaturesOf(stepping) | FeaturesOf(projectile)),
-      max_time(projectile.max_flight_time) {
+      features(FeaturesOf(stepping) | FeaturesOf(projectile) |
+               FeaturesOf(atmosphere.layers, projectile)),
+      max_time(std::min(projectile.max_flight_time, projectile.fuse_time.value_or(kInfinity))),
+      ends_by_fuse(projectile.fuse_time == max_time) {
   if (stepping) {
     damping = DampingOf(stepping->integrator, projectile);
     rule = RuleOf(*stepping, projectile);
     cycle = CycleOf(*rule);
   }
-  if (drag > 0) {
-    wind = world_wind;
-    terminal_airspeed = std::sqrt(Length(gravity_in_air())) / std::sqrt(drag);
+  if (varies()) varying = VaryingForces(atmosphere, projectile);
+  if (drag > 0 || varying.most_turn > 0) wind = atmosphere.wind;
+  if (most_drag() > 0) {
+    terminal_airspeed =
+        std::sqrt(Length(gravity_in_air()) + varying.thrust) / std::sqrt(most_drag());
   }
+}
+
+// Two bounds. The forces gain it no more than they would without drag. And drag stops any gain at
+// the terminal airspeed of the thinnest air, to which an engine's steps add under spin.
+double FlightModel::MostAirspeed(double at_launch) const {
+  if (!varies()) return std::max(at_launch, terminal_airspeed);
+  const double pull = Length(gravity_in_air());
+  const double least_drag = drag * varying.least_drag_multiple + kTiny;
+  const double by_spin =
+      rule ? Square(varying.most_turn) * rule->cycle_time() / (2 * least_drag) : 0;
+  const double gained =
+      at_launch + pull * max_time + varying.thrust * std::min(varying.burn_time, max_time);
+  const double terminal = std::sqrt((pull + varying.thrust) / least_drag);
+  double most = std::max(at_launch, std::min(gained, terminal));
+  if (varying.least_drag_multiple > 0) most = std::max(most, by_spin);
+  if (cap() > 0) most = std::min(most, std::max(at_launch, cap() + varying.most_wind));
+  return most + (varying.layers.empty() ? 0 : 2 * varying.most_wind);
 }
 
 Vec3 FlightModel::Acceleration(const Vec3& velocity) const {
@@ -60,7 +81,7 @@ Vec3 FlightModel::Acceleration(const Vec3& velocity) const {
 }
 
 double FlightModel::StoppingAirspeed() const {
-  return rule && drag > 0 ? cycle.keep / (drag * cycle.push) : kInfinity;
+  return rule && most_drag() > 0 ? cycle.keep / (most_drag() * cycle.push) : kInfinity;
 }
 
 // With y the velocity along the axis, and gravity g and wind w taken along it too,

@@ -7,6 +7,7 @@
 #include "base/features.h"
 #include "dynamics/force_law.h"
 #include "dynamics/step_rule.h"
+#include "dynamics/varying_forces.h"
 #include "math/elementary.h"
 #include "math/parabola.h"
 #include "math/vector.h"
@@ -41,8 +42,9 @@ struct Cycle {
 // The force law, the step rule, and the bounds on a flight that follow from them. The general
 // solver knows the forces only through these functions and through trial flights.
 struct FlightModel : ForceLaw {
-  // The input must have passed its range checks.
-  FlightModel(const Vec3& world_gravity, const Vec3& world_wind,
+  // The input must have passed its range checks. Any layers of air and the projectile's drag curve
+  // must outlive the model.
+  FlightModel(const Vec3& world_gravity, const Atmosphere& atmosphere,
               const std::optional<Stepping>& stepping, const Projectile& projectile);
 
   // Whether the flight is one parabola.
@@ -52,6 +54,15 @@ struct FlightModel : ForceLaw {
   bool is_linear() const {
     return features.Within({Feature::kDamping, Feature::kSteps, Feature::kGeneralSolverOnly});
   }
+
+  // Whether `varying` has a say. The bounds and derivatives below then do not hold, unless they
+  // say so.
+  bool varies() const { return features.Has(Feature::kVaryingForces); }
+
+  // The most that drag / airspeed^2 can be, also if the forces vary.
+  double most_drag() const { return drag * varying.most_drag_multiple; }
+  // About the most that a shot reaches which leaves at this airspeed, also if the forces vary.
+  double MostAirspeed(double at_launch) const;
 
   // The engine's speed cap. 0: none.
   double cap() const { return rule ? rule->cap : 0; }
@@ -73,7 +84,8 @@ struct FlightModel : ForceLaw {
   // x'' of the continuous flight, and very nearly that of a stepped one.
   Vec3 Acceleration(const Vec3& velocity) const;
 
-  // The airspeed from which one cycle's drag would stop the projectile dead, or infinity.
+  // The airspeed from which one cycle's drag would stop the projectile dead, or infinity. It holds
+  // also if the forces vary.
   double StoppingAirspeed() const;
 
   // A curve that the projectile's further travel along the unit vector `axis` never exceeds.
@@ -88,12 +100,15 @@ struct FlightModel : ForceLaw {
 
   // Those that change the flight.
   Features features;
+  // The earlier of max_flight_time and the fuse.
   double max_time = 0;
+  bool ends_by_fuse = false;
   // No airspeed that is below this ever rises above it.
   double terminal_airspeed = 0;
   // Unset: the continuous flight.
   std::optional<StepRule> rule;
   Cycle cycle;
+  VaryingForces varying;
 };
 
 }  // namespace vorhalt::internal

@@ -10,7 +10,7 @@ namespace vorhalt::internal {
 
 struct ForceLaw {
   Vec3 gravity = {};
-  // Zero without drag.
+  // Zero without drag or spin.
   Vec3 wind = {};
   // drag_factor / mass, per unit of length.
   double drag = 0;

@@ -52,7 +52,7 @@ Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
       const Piece now = target.PieceFrom(time, error);
       const Motion apart = shot.RelativeTo(now.motion);
       const double spare = Length(apart.position) - best.y;
-      const Parabola advance = flight.model().MostAdvance(Unit(-apart.position), shot.velocity);
+      const Parabola advance = flight.MostAdvance(Unit(-apart.position), shot.velocity);
       const double skip =
           spare > 0 ? Parabola{spare, -top_speed - advance.slope, -advance.bend}.FirstFall() : 0;
       const double next = std::min(end, now.end());
@@ -92,7 +92,7 @@ Point ClosestPoint(Flight& flight, const TargetTrack& target, double until) {
       KeepClosest(apart, piece.start, duration, best);
     } else if (TimeToLookAhead(flight)) {
       const Vec3 toward = Unit(-apart.position);
-      const Parabola advance = flight.model().MostAdvance(toward, piece.motion.velocity);
+      const Parabola advance = flight.MostAdvance(toward, piece.motion.velocity);
       const Parabola target_advance = now.Along(toward);
       const Parabola lead = {spare, target_advance.slope - advance.slope,
                              target_advance.bend - advance.bend};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/features.h"
 #include "math/elementary.h"
 
 namespace vorhalt::internal {
@@ -63,6 +64,18 @@ constexpr std::array kEngines = {
            .sub_steps = true,
            .steps_per_frame = 4,
            .max_speed = 400},
+    Engine{.integrator = Integrator::kHavok,
+           .damped = Damped::kAfterFrame,
+           .sub_steps = true,
+           .steps_per_frame = 4,
+           .max_speed = 200},
+    Engine{.integrator = Integrator::kGodotJolt, .damping = 0.1, .max_speed = 500},
+    Engine{.integrator = Integrator::kChaos, .damped = Damped::kAfterForces, .damping = 0.01},
+    Engine{.integrator = Integrator::kUnity2d,
+           .law = Implicit,
+           .damped = Damped::kAfterForces,
+           .frame_time = 0.02,
+           .max_step_length = 100},
 };
 
 const Engine* Find(Integrator integrator) {
@@ -95,7 +108,8 @@ StepRule RuleOf(const Stepping& stepping, const Projectile& projectile) {
   }
   rule.push = engine.damped == Damped::kAfterForces ? rule.keep * rule.step : rule.step;
   rule.old_share = engine.old_share;
-  const bool frames_matter = projectile.drag_factor > 0 || rule.cycle_keep != 1;
+  const bool frames_matter = projectile.drag_factor > 0 || projectile.motor ||
+                             HasLift(projectile.spin) || rule.cycle_keep != 1;
   rule.cycle_steps = engine.sub_steps && frames_matter ? steps : 1;
   rule.cap = projectile.max_speed.value_or(engine.max_speed + engine.max_step_length / rule.step);
   return rule;

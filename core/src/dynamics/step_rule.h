@@ -10,6 +10,9 @@
 
 namespace vorhalt::internal {
 
+// A time within this share of a step of its end counts as that end.
+inline constexpr double kStepRounding = 1e-9;
+
 // One step, with `a` the acceleration by gravity and drag at the start of its cycle:
 //   v' = keep v + push a, rescaled to at most `cap`
 //   x' = x + step (old_share v + (1 - old_share) v')

@@ -65,6 +65,8 @@ struct Launcher {
   double up = 0;
   // Needed only with an offset.
   Vec3 hull_up = {};
+  // Of the pivot along the world's `up`. Needed only with layers of air.
+  double height = 0;
 };
 
 // For a mount that moves: the pivot's motion from this time on, measured from the shooter's

@@ -1,0 +1,158 @@
+#include "dynamics/varying_forces.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+
+#include "base/features.h"
+#include "dynamics/step_rule.h"
+#include "math/elementary.h"
+#include "math/parabola.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// The index of the first row whose key is above `value`.
+template <typename Row, typename Key>
+std::size_t RowAbove(std::span<const Row> rows, double value, Key key) {
+  return std::ranges::upper_bound(rows, value, {}, key) - rows.begin();
+}
+
+// When a quantity that follows `course` leaves the stretch between two rows in which it is now.
+template <typename Row, typename Key>
+double TimeToCorner(std::span<const Row> rows, const Parabola& course, Key key) {
+  const std::size_t above = RowAbove(rows, course.value, key);
+  double time = kInfinity;
+  if (above > 0) time = course.Minus(std::invoke(key, rows[above - 1])).FirstFall();
+  if (above == rows.size()) return time;
+  return std::min(time, course.Minus(std::invoke(key, rows[above])).Negated().FirstFall());
+}
+
+}  // namespace
+
+VaryingForces::VaryingForces(const Atmosphere& atmosphere, const Projectile& projectile)
+    : up(atmosphere.up), planar(atmosphere.planar) {
+  if (const std::optional<Motor>& motor = projectile.motor) {
+    thrust = motor->acceleration;
+    burn_time = motor->burn_time.value_or(kInfinity);
+    along_velocity = motor->along_velocity;
+    ignores_gravity = motor->ignores_gravity;
+  }
+  if (HasLift(projectile.spin)) spin = projectile.spin;
+  if (!HasDrag(projectile) && !HasLift(spin)) return;
+
+  layers = atmosphere.layers;
+  most_wind = layers.empty() ? Length(atmosphere.wind) : 0;
+  for (const AirLayer& layer : layers)
+    most_wind = std::max(most_wind, Length(atmosphere.wind + layer.wind));
+  if (!layers.empty()) {
+    const auto [thinnest, densest] = std::ranges::minmax(layers, {}, &AirLayer::density);
+    least_drag_multiple = thinnest.density;
+    most_drag_multiple = densest.density;
+  }
+  most_turn = most_drag_multiple * std::sqrt(Square(spin.backspin) + Square(spin.sidespin));
+  if (HasDrag(projectile) && !projectile.drag_curve.factors.empty()) {
+    airspeeds = projectile.drag_curve.airspeeds;
+    factors = projectile.drag_curve.factors;
+    least_drag_multiple *= std::ranges::min(factors);
+    most_drag_multiple *= std::ranges::max(factors);
+  }
+}
+
+ShotForces::ShotForces(const ForceLaw& law, const VaryingForces& forces, const Vec3& direction,
+                       double height)
+    : law_(&law), forces_(&forces), direction_(direction), height_(height) {
+  if (!HasLift(forces.spin)) return;
+  // A vertical aim has no side, and so no backspin.
+  spin_ = Unit(Cross(direction, forces.up), {}) * forces.spin.backspin +
+          forces.up * forces.spin.sidespin;
+}
+
+ShotForces::Phase ShotForces::PhaseAt(double time, double rounding) const {
+  const double decay = forces_->spin.decay;
+  // What is left after this has no effect, and would slow the processor as a subnormal number.
+  constexpr double kGone = 100;
+  Phase phase = {.burning = time + rounding < forces_->burn_time};
+  if (decay > 0) phase.spin = decay * time < kGone ? Exp(-decay * time) : 0;
+  return phase;
+}
+
+ShotForces::Air ShotForces::AirAt(const Vec3& position) const {
+  const std::span<const AirLayer> layers = forces_->layers;
+  if (layers.empty()) return {1, law_->wind};
+  const double height = height_ + Dot(position, forces_->up);
+  const std::size_t above = RowAbove(layers, height, &AirLayer::height);
+  if (above == 0 || above == layers.size()) {
+    const AirLayer& end = above == 0 ? layers.front() : layers.back();
+    return {end.density, law_->wind + end.wind};
+  }
+  const AirLayer& low = layers[above - 1];
+  const AirLayer& high = layers[above];
+  const double share = (height - low.height) / (high.height - low.height);
+  return {low.density + (high.density - low.density) * share,
+          law_->wind + low.wind + (high.wind - low.wind) * share};
+}
+
+double ShotForces::DragFactorAt(double airspeed) const {
+  const std::span<const double> speeds = forces_->airspeeds;
+  const std::span<const double> factors = forces_->factors;
+  if (speeds.empty()) return 1;
+  const std::size_t above = RowAbove(speeds, airspeed, std::identity());
+  if (above == 0) return factors.front();
+  if (above == speeds.size()) return factors.back();
+  const double share = (airspeed - speeds[above - 1]) / (speeds[above] - speeds[above - 1]);
+  return factors[above - 1] + (factors[above] - factors[above - 1]) * share;
+}
+
+Vec3 ShotForces::Push(const Phase& phase, const Vec3& position, const Vec3& velocity) const {
+  const VaryingForces& forces = *forces_;
+  Vec3 push = phase.burning && forces.ignores_gravity ? Vec3{} : law_->gravity;
+  if (phase.burning) {
+    push = push + (forces.along_velocity ? Unit(velocity, direction_) : direction_) * forces.thrust;
+  }
+  if (law_->drag == 0 && forces.most_turn == 0) return push;
+  const Air air = AirAt(position);
+  const Vec3 flow = air.wind - velocity;
+  if (law_->drag > 0) {
+    const double airspeed = Length(flow);
+    push = push + flow * (air.density * law_->drag * DragFactorAt(airspeed) * airspeed);
+  }
+  if (forces.most_turn > 0) push = push + Cross(flow, spin_) * (air.density * phase.spin);
+  return push;
+}
+
+double ShotForces::SmoothStep(double time, const Vec3& position, const Vec3& velocity,
+                              const Vec3& acceleration, double wanted) const {
+  // A step is aimed this share past a corner, and is no shorter than this share of the wanted one.
+  // The error of a corner that near to an end is of the square of that.
+  constexpr double kOvershoot = 1e-3;
+  const VaryingForces& forces = *forces_;
+  double corner = kInfinity;
+  if (forces.layers.size() > 1) {
+    const Parabola height = {height_ + Dot(position, forces.up), Dot(velocity, forces.up),
+                             Dot(acceleration, forces.up) / 2};
+    corner = TimeToCorner(forces.layers, height, &AirLayer::height);
+  }
+  if (forces.airspeeds.size() > 1) {
+    // The square of the airspeed is a parabola while the acceleration holds.
+    const Vec3 flow = velocity - AirAt(position).wind;
+    const Parabola square = {Dot(flow, flow), 2 * Dot(flow, acceleration),
+                             Dot(acceleration, acceleration)};
+    corner = std::min(corner, TimeToCorner(forces.airspeeds, square, Square));
+  }
+  const double step = std::clamp(corner * (1 + kOvershoot), wanted * Square(kOvershoot), wanted);
+  return PhaseAt(time, kStepRounding * time).burning ? std::min(step, forces.burn_time - time)
+                                                     : step;
+}
+
+double ShotForces::Stiffness(const Phase& phase, const Vec3& position, const Vec3& velocity) const {
+  const Air air = AirAt(position);
+  const double airspeed = Length(velocity - air.wind);
+  const double drag = air.density * law_->drag * DragFactorAt(airspeed);
+  const double pull = Length(law_->gravity) + (phase.burning ? forces_->thrust : 0);
+  return law_->damping + 2 * std::sqrt(drag * (drag * Square(airspeed) + pull)) +
+         air.density * Length(spin_) * phase.spin + (phase.spin > 1e-9 ? forces_->spin.decay : 0);
+}
+
+}  // namespace vorhalt::internal
