@@ -7,7 +7,7 @@ target_link_libraries(vorhalt_bench_support
   PUBLIC vorhalt_test_support benchmark::benchmark PRIVATE GSL::gsl Boost::headers)
 vorhalt_warnings(vorhalt_bench_support)
 
-add_executable(solver_bench path_batch.cc solver_bench.cc)
+add_executable(solver_bench path_batch.cc solver_bench.cc varying_shots.cc)
 target_link_libraries(solver_bench PRIVATE vorhalt_bench_support)
 vorhalt_warnings(solver_bench)
 

@@ -16,6 +16,7 @@
 
 #include "tests/bench/medians.h"
 #include "tests/bench/path_batch.h"
+#include "tests/bench/varying_shots.h"
 #include "tests/bench/workloads.h"
 #include "vorhalt/version.h"
 
@@ -135,6 +136,29 @@ void RegisterPaths(std::optional<PathBatch>& batch) {
   });
 }
 
+void RegisterVarying(std::map<std::string, VaryingShots>& all) {
+  for (const std::string& name : VaryingShots::Names()) {
+    benchmark::RegisterBenchmark((name + "/Full").c_str(), [&all, name](benchmark::State& state) {
+      const VaryingShots& shots = all.try_emplace(name, name, kShots / 4).first->second;
+      if (!shots.is_right()) return state.SkipWithError("wrong answers");
+      for ([[maybe_unused]] const auto& iteration : state)
+        state.counters["median"] = shots.MedianTime();
+      state.counters["hits"] = shots.hit_share();
+    });
+  }
+}
+
+void PrintVarying(const Medians& medians) {
+  const double baseline = medians.Of("Vacuum/Baseline") / kShots;
+  for (const std::string& name : VaryingShots::Names()) {
+    const double median = medians.Of(name + "/Full", "median");
+    if (std::isnan(median)) continue;
+    std::printf("%-16s %4.0f%%   in solves of the vacuum baseline: median %.1f, mean %.1f\n",
+                name.c_str(), 100 * medians.Of(name + "/Full", "hits"), median / baseline,
+                medians.Of(name + "/Full") / (kShots / 4.0) / baseline);
+  }
+}
+
 void PrintPaths(const Medians& medians) {
   const double batch = medians.Of("VacuumPath/Batch");
   if (std::isnan(batch)) return;
@@ -178,6 +202,7 @@ void Print(const Medians& medians) {
               "Single", "Full");
   for (const Workload& workload : Workloads()) PrintRow(medians, workload);
   PrintPaths(medians);
+  PrintVarying(medians);
   std::printf("\n%-16s %9d rows %9d rows %4d groups of %d\n", "Batch of", kShots, kManyShots,
               kSmallGroups, kSmallGroupRows);
   for (const Workload& workload : Workloads()) {
@@ -197,6 +222,8 @@ int main(int argc, char** argv) {
   vorhalt::test::RegisterAll(contests);
   std::optional<vorhalt::test::PathBatch> path_batch;
   vorhalt::test::RegisterPaths(path_batch);
+  std::map<std::string, vorhalt::test::VaryingShots> varying;
+  vorhalt::test::RegisterVarying(varying);
   vorhalt::test::Medians medians;
   const bool well =
       medians.RunAll(argc, argv, {"--benchmark_repetitions=45", "--benchmark_min_time=0.01"});

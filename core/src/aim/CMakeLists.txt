@@ -1,4 +1,6 @@
 target_sources(vorhalt_core PRIVATE
+  burst_sites.cc
+  bursts.cc
   cheaper_model.cc
   choice.cc
   closest_shot.cc

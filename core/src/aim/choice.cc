@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "collide/blast.h"
 #include "collide/sweep.h"
 
 namespace vorhalt::internal {
@@ -47,12 +48,17 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
                                double launch_time, Budget& budget) {
   Candidate candidate = {
       {arc.direction, arc.speed, launch_time}, arc.flight_time, mount.LimitBrokenBy(arc.direction)};
-  if (!candidate.usable() || !shot.scene.has_cover()) return candidate;
+  const bool blasts = shot.features.Has(Feature::kBlast);
+  if (!candidate.usable() || !(shot.scene.has_cover() || blasts)) return candidate;
   candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
   if (ClearsOpenGround(shot, candidate.launch, arc.flight_time)) return candidate;
   const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   RuleOutBy(ending, candidate);
+  if (blasts && candidate.usable() &&
+      ReachesShooter(shot, BurstAt(shot, candidate.launch, ending, budget))) {
+    candidate.hindrance = Hindrance::kOwnBlast;
+  }
   return candidate;
 }
 
@@ -117,8 +123,12 @@ void ChoosePointBlank(const Shot& shot, double speed, double launch_time, Budget
     if (ending) RuleOutBy(*ending, candidate);
   }
   choice.Clear();
-  choice.outcome = candidate.usable() ? Outcome::kPointBlank : Outcome::kBlocked;
+  if (candidate.usable() && ReachesShooter(shot, {candidate.launch, 0, target})) {
+    candidate.hindrance = Hindrance::kOwnBlast;
+  }
+  choice.outcome = candidate.blocked() ? Outcome::kBlocked : Outcome::kOutsideLimits;
   if (candidate.usable()) {
+    choice.outcome = Outcome::kPointBlank;
     choice.chosen = candidate;
   } else {
     choice.others.push_back(candidate);
@@ -132,7 +142,7 @@ Aim AimOf(const Shot& shot, const Candidate& candidate) {
                      shot.shooter.hull_degrees_per_second == Vec3{};
   const Angles angles = compass.AnglesOf(launch.direction);
   Vec3 hit = shot.TargetAt(launch.time).PositionAt(candidate.flight_time);
-  if (shot.features.Has(Feature::kTargetParts)) hit = hit + candidate.offset;
+  if (shot.features.HasAny({Feature::kTargetParts, Feature::kBlast})) hit = hit + candidate.offset;
   return {.direction = launch.direction,
           .angles = angles,
           .launch_position = shot.InWorld(shot.Muzzle(launch), launch.time),
@@ -142,7 +152,8 @@ Aim AimOf(const Shot& shot, const Candidate& candidate) {
           .muzzle_speed = launch.speed,
           .launch_time = launch.time,
           .hull_angles = level ? angles : shot.HullAt(launch.time).AnglesOf(launch.direction),
-          .aim_point = candidate.aim_point};
+          .aim_point = candidate.aim_point,
+          .blast_distance = candidate.blast_distance};
 }
 
 std::vector<RuledOutAim> RuledOutOf(const Shot& shot, std::span<const Candidate> candidates) {

@@ -26,6 +26,8 @@ struct Candidate {
   // From the target's centre to the point that it goes for, and which of its aim points that is.
   Vec3 offset;
   std::optional<int> aim_point;
+  // Set for a burst near the target. `offset` then leads to the burst.
+  std::optional<double> blast_distance;
 
   bool usable() const { return hindrance == Hindrance::kUnspecified; }
   bool blocked() const { return impact.has_value(); }
@@ -70,8 +72,8 @@ struct Choice {
 void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double launch_time,
             Budget& budget, Choice& choice);
 
-// For a target that is no farther than the muzzle. It has one aim, which only a solid barrel can
-// block.
+// For a target that is no farther than the muzzle. It has one aim, which only a solid barrel or
+// its own blast can rule out.
 void ChoosePointBlank(const Shot& shot, double speed, double launch_time, Budget& budget,
                       Choice& choice);
 

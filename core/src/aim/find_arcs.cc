@@ -5,13 +5,18 @@
 
 #include "solve/fast/pieces.h"
 #include "solve/general/general_solver.h"
+#include "solve/varying/wavefront.h"
 
 namespace vorhalt::internal {
 
 void FindArcs(const FlightModel& model, Features features, std::span<const ArcProblem> problems,
               Wanted wanted, std::span<Arcs> arcs, Budget& budget) {
   if (model.varies()) {
-    for (Arcs& each : arcs) (each = {}).rest = Arcs::Rest::kUnknown;
+    for (std::size_t i = 0; i < problems.size(); ++i) {
+      arcs[i] =
+          problems[i].point_blank() ? Arcs() : FindVaryingArcs(model, problems[i], wanted, budget);
+      budget.Spend(arcs[i].work);
+    }
     return;
   }
   if (const Kernel* kernel = KernelForRequest(features)) {
@@ -53,7 +58,9 @@ bool MayHaveArcs(const Shot& shot, double speed, double from, double to, Budget&
           : Length(target.velocity - shot.shooter.velocity) +
                 Length(target.acceleration) * (shot.model.max_time + half);
   Launcher& launcher = problem.launcher;
-  launcher.barrel += 2 * (speed_apart * half + std::sqrt(launcher.offset_squared()));
+  const double shift = 2 * (speed_apart * half + std::sqrt(launcher.offset_squared()));
+  if (shot.model.varies()) return MayComeWithin(shot.model, problem, shift, budget);
+  launcher.barrel += shift;
   launcher.side = launcher.up = 0;
   if (problem.point_blank()) return true;
   const Arcs arcs = FindArcs(shot, problem, Wanted::kFirst, budget);

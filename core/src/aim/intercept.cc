@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "aim/bursts.h"
 #include "aim/onto_limits.h"
 #include "aim/parts.h"
 #include "aim/turret.h"
@@ -34,7 +35,8 @@ bool JudgeArcs(const Shot& shot, Selection selection, double speed, const Arcs& 
   if (!shot.features.Has(Feature::kTurnRate)) {
     Choose(shot, selection, limited ? OntoLimits(shot, arcs, fire_delay, budget) : arcs, fire_delay,
            budget, choice);
-    return !more_arcs || budget.spent() || choice.outcome == Outcome::kHit;
+    return !more_arcs || arcs.count >= shot.arcs_wanted || budget.spent() ||
+           choice.outcome == Outcome::kHit;
   }
   const auto arcs_at = [&](double launch_time, Wanted wanted) {
     const bool known = launch_time == fire_delay && (wanted == Wanted::kFirst || !more_arcs);
@@ -77,13 +79,19 @@ bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& pr
 }
 
 Choice SolveShot(const Shot& shot, Selection selection, Budget& budget) {
-  if (!shot.features.Has(Feature::kTargetParts)) return SolveAtPoint(shot, selection, budget);
+  if (!shot.features.HasAny(kOtherPoints)) return SolveAtPoint(shot, selection, budget);
   // The search for the arcs has no limit across points, so they share one.
   Budget shared(budget, 2 * kMaxWork);
   const auto solve = [&](const Shot& at_point) {
     return SolveAtPoint(at_point, selection, shared);
   };
-  return ChooseAmongParts(shot, selection, MuzzleSpeedOf(shot.weapon), solve, shared);
+  Choice choice = ChooseAmongParts(shot, selection, MuzzleSpeedOf(shot.weapon), solve, shared);
+  if (choice.chosen || choice.outcome == Outcome::kUndecided || !shot.features.Has(Feature::kBlast))
+    return choice;
+  choice.chosen = FindBurstInAir(shot, shared);
+  if (choice.chosen || shared.spent())
+    choice.outcome = choice.chosen ? Outcome::kHit : Outcome::kUndecided;
+  return choice;
 }
 
 }  // namespace vorhalt::internal

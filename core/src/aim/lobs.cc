@@ -240,7 +240,17 @@ Choice ChooseLobAtPoint(const Shot& shot, const LobShape& shape, Selection selec
 
 SpeedBounds SaneSpeedsOf(const Shot& shot) {
   const FlightModel& model = shot.model;
-  if (model.drag == 0) return {};
+  if (model.drag == 0 && !model.varies()) return {};
+  if (model.drag == 0) {
+    // Spin bends a flight by the same angle at any speed, so a multiple of what vacuum takes will
+    // do.
+    const Motion target = shot.TargetAt(0).start;
+    const double distance = Length(target.position);
+    const double enough = std::sqrt(2 * distance * Length(model.gravity - target.acceleration)) +
+                          Length(target.velocity) + model.Airspeed(shot.shooter.velocity) +
+                          distance * model.varying.most_turn + distance / model.max_time;
+    return {10 * enough + kMinMuzzleSpeed, 100 * enough + kMinMuzzleSpeed};
+  }
   // The larger of the terminal airspeed and that at which drag takes a tenth of it in a second, and
   // on top of that whatever the throw has to make up for.
   const double natural = std::max(model.terminal_airspeed, 0.1 / model.drag) +
@@ -256,7 +266,7 @@ Choice ChooseLob(const Shot& shot, const LobShape& shape, Selection selection, d
   const auto solve = [&](const Shot& at_point) {
     return ChooseLobAtPoint(at_point, shape, selection, top_speed, fire_delay, budget);
   };
-  if (!shot.features.Has(Feature::kTargetParts)) return solve(shot);
+  if (!shot.features.HasAny(kOtherPoints)) return solve(shot);
   return ChooseAmongParts(shot, selection, top_speed, solve, budget);
 }
 

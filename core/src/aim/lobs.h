@@ -18,7 +18,7 @@ struct SpeedBounds {
   double most = kInfinity;
 };
 
-// Infinite without drag.
+// Infinite without drag or spin.
 SpeedBounds SaneSpeedsOf(const Shot& shot);
 
 // Among the throws of `shape` up to `top_speed`. The target is not at point blank.

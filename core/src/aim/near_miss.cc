@@ -19,11 +19,30 @@ namespace {
 // If a limit, cover or the turret stands in the way of that shot, a search over directions takes
 // over.
 
+bool IsIdeal(const Shot& shot, const TriedShot& tried, const Proximity& nearest) {
+  const double slack = 1e-6 * nearest.gap + kFlightTolerance * tried.launch.speed * nearest.time;
+  return tried.launch.time == shot.weapon.fire_delay && tried.closest.y <= nearest.gap + slack;
+}
+
+// A motor or lift may keep a shot up for minutes, and nothing tells when it can come no nearer. So
+// the flights end a good while after the open world's best.
+TriedShot FindClosestVaryingShot(const Shot& shot, const Proximity& nearest, Budget& call_budget) {
+  FlightModel model = shot.model;
+  model.max_time = std::min(model.max_time, 4 * nearest.time + 1);
+  const Shot shorter = shot.With(model, shot.features);
+  ClosestShotSearch search(shorter, nullptr, call_budget);
+  const TriedShot tried = search.Fly(nearest.direction);
+  return IsIdeal(shot, tried, nearest) ? tried : search.Search(tried);
+}
+
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
   const double speed = MuzzleSpeedOf(shot.weapon);
   const double delay = shot.weapon.fire_delay;
   const ArcProblem problem = ArcProblemOf(shot, speed, delay);
+  if (shot.model.varies()) {
+    return FindClosestVaryingShot(shot, NearestApproach(shot.model, problem, budget), call_budget);
+  }
   const bool has_ground = LandingSearch::Applies(shot);
   const bool only_ground = has_ground && shot.features.Within(kOpenGround);
   const std::optional<FlightModel> cheaper = has_ground ? CheaperModel(shot) : std::nullopt;
@@ -43,8 +62,7 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
 
   if (cheaper) nearest = NearestApproach(shot.model, problem, budget);
   const TriedShot tried = search.Fly(nearest.direction);
-  const double slack = 1e-6 * nearest.gap + kFlightTolerance * speed * nearest.time;
-  if (tried.launch.time == delay && tried.closest.y <= nearest.gap + slack) return tried;
+  if (IsIdeal(shot, tried, nearest)) return tried;
   if (!only_ground) return search.Search(tried);
   const TriedShot landed = best_landing(tried.launch);
   return landed.closest.y < tried.closest.y ? landed : tried;

@@ -6,6 +6,7 @@
 #include "math/roots.h"
 #include "solve/general/horizon.h"
 #include "solve/general/shooting.h"
+#include "solve/varying/nearest_shot.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -20,6 +21,7 @@ constexpr double kDirectionError = 1e-4;
 
 // Conservative advancement, with steps that cannot hide a gap below the least so far.
 Proximity NearestApproach(const FlightModel& model, const ArcProblem& problem, Budget& budget) {
+  if (model.varies()) return FindNearestShot(model, problem, budget);
   ShootingSolver shooting(model, problem);
   Proximity best = shooting.Read({});
   // On a curve the gap may dip between any two queries, so they are set closer.

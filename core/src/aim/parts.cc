@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "aim/bursts.h"
 #include "aim/nearest_approach.h"
 #include "collide/sweep.h"
 #include "math/elementary.h"
@@ -71,29 +72,34 @@ class PartSearch {
   }
 
  private:
+  Ranking RankingIn(const Choice& choice) {
+    unfinished_ = unfinished_ || choice.incomplete || choice.outcome == Outcome::kUndecided;
+    if (choice.outcome == Outcome::kPointBlank) return {};
+    Ranking ranking = choice.others;
+    if (selection_ == Selection::kLatest) std::ranges::reverse(ranking);
+    if (choice.chosen) ranking.push_back(*choice.chosen);
+    if (selection_ == Selection::kAll)
+      std::ranges::stable_sort(ranking, {}, &Candidate::flight_time);
+    return ranking;
+  }
+
   Ranking RankingAt(const Vec3& offset, std::optional<int> aim_point, int ranks = kAllRanks) {
     if (budget_.spent()) return {};
     Shot at_point = shot_;
     at_point.aim_offset = offset;
     at_point.arcs_wanted = ranks;
     Choice choice = solve_(at_point);
-    unfinished_ = unfinished_ || choice.incomplete || choice.outcome == Outcome::kUndecided;
-    Ranking ranking = choice.others;
-    if (selection_ == Selection::kLatest) std::ranges::reverse(ranking);
-    if (choice.chosen) ranking.push_back(*choice.chosen);
-    if (selection_ == Selection::kAll)
-      std::ranges::stable_sort(ranking, {}, &Candidate::flight_time);
-    for (Candidate& candidate : ranking) {
+    const auto place = [&](Candidate& candidate) {
       candidate.offset = offset;
       candidate.aim_point = aim_point;
-    }
-    if (choice.outcome != Outcome::kPointBlank) return ranking;
-    choice.chosen = ranking.front();
-    if (!point_blank_) point_blank_ = choice;
-    return {};
+    };
+    std::ranges::for_each(choice.others, place);
+    if (choice.chosen) place(*choice.chosen);
+    if (choice.outcome == Outcome::kPointBlank && !point_blank_) point_blank_ = choice;
+    return RankingIn(choice);
   }
 
-  // The aim points, and then with any_part the centre. Each is solved when it is first needed.
+  // The aim points, and then the centre. Each is solved when it is first needed.
   const Ranking& RankingOf(std::size_t point) {
     if (point < rankings_.size()) return rankings_[point];
     const std::vector<Vec3>& points = shot_.target.aim_points;
@@ -101,7 +107,7 @@ class PartSearch {
       return rankings_.emplace_back(RankingAt(points[point], static_cast<int>(point)));
     const auto same = std::ranges::find(points, Vec3{});
     Ranking center = same != points.end() ? rankings_[same - points.begin()] : RankingAt({}, {});
-    if (center.empty() && !point_blank_) {
+    if (center.empty() && !point_blank_ && shot_.target.any_part) {
       if (const Vec3 offset = OffsetIntoReach(); offset != Vec3{}) center = RankingAt(offset, {});
     }
     for (Candidate& candidate : center) candidate.aim_point.reset();
@@ -124,17 +130,30 @@ class PartSearch {
   // Adds the candidates of one rank, up to the first that is usable.
   void AddRank(std::size_t rank, std::vector<Candidate>& candidates) {
     const Target& target = shot_.target;
-    const std::size_t count = target.aim_points.size() + (target.any_part ? 1 : 0);
+    const std::size_t count =
+        target.aim_points.size() + (target.any_part || target.aim_points.empty() ? 1 : 0);
+    const std::size_t first = candidates.size();
     for (std::size_t point = 0; point < count && !point_blank_; ++point) {
       const Ranking& ranking = RankingOf(point);
       if (rank >= ranking.size()) continue;
       candidates.push_back(ranking[rank]);
-      if (!ranking[rank].usable() && point == target.aim_points.size()) {
+      if (!ranking[rank].usable() && target.any_part && point == target.aim_points.size()) {
         if (const auto part = SearchDisc(ranking[rank], rank)) candidates.push_back(*part);
       }
       if (!candidates.back().usable()) continue;
       found_ = true;
       return;
+    }
+    const Candidate* direct = candidates.size() > first ? &candidates[first] : nullptr;
+    if (point_blank_ || !shot_.features.Has(Feature::kBlast) || (direct == nullptr && rank > 0))
+      return;
+    const auto solve = [&](Shot at_site, int ranks) {
+      at_site.arcs_wanted = ranks;
+      return RankingIn(solve_(at_site));
+    };
+    if (const auto burst = FindBurstOnSurface(shot_, direct, rank, speed_, solve, budget_)) {
+      candidates.push_back(*burst);
+      found_ = true;
     }
   }
 

@@ -1,4 +1,5 @@
-// Aims at a target's aim points, or at any part of it. Each point is solved as a target of its own.
+// Aims at a target's aim points, at any part of it, or at a surface within the blast. Each point is
+// solved as a target of its own.
 #ifndef VORHALT_AIM_PARTS_H_
 #define VORHALT_AIM_PARTS_H_
 
@@ -9,6 +10,9 @@
 #include "collide/shot.h"
 
 namespace vorhalt::internal {
+
+// With one of these, a shot may go for another point than the target's centre.
+inline constexpr Features kOtherPoints = {Feature::kTargetParts, Feature::kBlast};
 
 // Answers a shot whose aim_offset is set.
 using PointSolver = std::function<Choice(const Shot&)>;

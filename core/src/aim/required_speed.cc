@@ -93,10 +93,9 @@ bool HitsAt(double speed, const Shot& shot, Budget& budget) {
 }
 
 // A turret also waits for a target to come nearer, and one part of a target may be nearer than the
-// best. So less than `enough` may do. This bisects from there down to the weapon's own speed.
-double LeastBelow(const Shot& shot, double enough, Budget& budget) {
+// best. So less than `enough` may do. This bisects from there down to `slow`, which is too little.
+double LeastBelow(const Shot& shot, double enough, double slow, Budget& budget) {
   constexpr double kPrecision = 1e-3;
-  double slow = MuzzleSpeedOf(shot.weapon);
   double fast = enough * (1 - 3 * kPrecision);
   if (fast <= slow || !HitsAt(fast, shot, budget)) return enough;
   while (fast > slow * (1 + kPrecision) && !budget.spent()) {
@@ -108,10 +107,26 @@ double LeastBelow(const Shot& shot, double enough, Budget& budget) {
   return HitsAt(safe, shot, budget) ? safe : enough;
 }
 
+// A rocket has no lobs, so this doubles the speed until it hits.
+std::optional<double> ForRocket(const Shot& shot, double top_speed, Budget& budget) {
+  const VaryingForces& forces = shot.model.varying;
+  double slow = MuzzleSpeedOf(shot.weapon);
+  // A small part of what the motor adds.
+  const double least = forces.thrust * std::min(forces.burn_time, 1.0) / 16;
+  while (slow < top_speed && !budget.spent()) {
+    const double fast = std::min(std::max(2 * slow, least), top_speed);
+    if (HitsAt(fast, shot, budget))
+      return LeastBelow(shot, fast, std::max(slow, fast / 1000), budget);
+    slow = fast;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budget& call_budget) {
   Budget budget(call_budget, shot.features.Has(Feature::kTurnRate) ? 2 * kMaxWork : kMaxWork);
+  if (shot.model.varying.thrust > 0) return ForRocket(shot, top_speed, budget);
   const auto raised = [&](double speed, double spare) {
     return std::clamp(speed * (1 + spare), kMinMuzzleSpeed, std::max(top_speed, kMinMuzzleSpeed));
   };
@@ -137,8 +152,8 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
   for (const double spare : {SpareFor(shot.model), 1e-6, 0.0, 1e-4, 1e-3, 1e-2, 0.1}) {
     const double speed = raised(*least, spare);
     if (HitsAt(speed, shot, budget)) {
-      return shot.features.HasAny({Feature::kTurnRate, Feature::kTargetParts})
-                 ? LeastBelow(shot, speed, budget)
+      return shot.features.HasAny({Feature::kTurnRate, Feature::kTargetParts, Feature::kBlast})
+                 ? LeastBelow(shot, speed, MuzzleSpeedOf(shot.weapon), budget)
                  : speed;
     }
     if (budget.spent()) break;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/dense_flight.h"
 #include "solve/general/reachable_set.h"
 #include "solve/general/shooting.h"
 
@@ -40,7 +41,12 @@ Throw ThrowSolver::ThrowOf(const Arc& arc) const {
 TrialFlight ThrowSolver::Fly(const Arc& arc) {
   TrialFlight trial = {problem_.launcher.Velocity(arc.direction * std::max(arc.speed, 0.0)),
                        arc.flight_time};
-  FlyTrial(model(), trial, budget_);
+  if (model().varies()) {
+    trial = FlyVaryingTrial(model(), problem_.launcher, arc.direction, std::max(arc.speed, 0.0),
+                            arc.flight_time);
+  } else {
+    FlyTrial(model(), trial, budget_);
+  }
   budget_.Spend(kThrowWork + trial.work);
   return trial;
 }
@@ -49,7 +55,12 @@ TrialFlight ThrowSolver::Fly(const Arc& arc) {
 Vec3 ThrowSolver::AfterFirstStep(const Vec3& muzzle_velocity) const {
   const StepRule rule = model().rule.value_or(StepRule{});
   const Vec3 launch = problem_.launcher.Velocity(muzzle_velocity);
-  return launch * rule.keep + scalar::VelocityChange(model(), launch, rule.push);
+  if (!model().varies())
+    return launch * rule.keep + scalar::VelocityChange(model(), launch, rule.push);
+  const Vec3 direction = Unit(muzzle_velocity);
+  const ShotForces forces(model(), model().varying, direction, problem_.launcher.height);
+  return launch * rule.keep +
+         forces.Push({}, problem_.launcher.Muzzle(direction), launch) * rule.push;
 }
 
 double ThrowSolver::SpeedOverCap(const Arc& arc) const {
@@ -190,9 +201,11 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
         Length(miss - jacobian.Times(change)) + jacobian.Trace() * Dot(change, change) * bending;
     const Arc next = throw_of(line + change).arc;
     // The last step needs no flight to confirm it, if its second-order term is small. A linear
-    // model comes here only near its cap, which no such term shows.
+    // model comes here only near its cap, which no such term shows. Nor does it show varying
+    // forces.
     const bool settles = neglected <= tolerance / 16 && !trial.capped && !model().is_linear() &&
-                         !launcher.has_offset() && !ExcessOverCap(next.direction * next.speed);
+                         !model().varies() && !launcher.has_offset() &&
+                         !ExcessOverCap(next.direction * next.speed);
     if (settles || Length(miss) <= tolerance / (at_cap ? 1 : 4)) {
       Throw thrown = throw_of(settles ? line + change : line);
       thrown.line_rate =

@@ -31,7 +31,7 @@ const Kernel* ColumnKernelFor(Features features) {
 }
 
 // A row with one of these shares no search with others.
-constexpr Features kSolvedAlone = {Feature::kTargetCurve, Feature::kTargetParts};
+constexpr Features kSolvedAlone = {Feature::kTargetCurve, Feature::kTargetParts, Feature::kBlast};
 
 // Takes a group's rows through checks, search and choice, kBlockSize at a time.
 class GroupSolver {
@@ -127,7 +127,8 @@ class GroupSolver {
     const TimedPath* path = path_index != kNoPath && check.ok()
                                 ? CheckedPath(path_index, row.target.position, check)
                                 : nullptr;
-    if (check.ok() && (path != nullptr || FeaturesOf(row.target).HasAny(kSolvedAlone))) {
+    if (check.ok() &&
+        (path != nullptr || (setup_.features() | FeaturesOf(row.target)).HasAny(kSolvedAlone))) {
       SolveAlone(row, reader, path);
       return rows_.pop_back();
     }

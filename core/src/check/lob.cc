@@ -6,6 +6,11 @@ namespace vorhalt::internal {
 
 void CheckShape(const LobShape& shape, const Scene& scene, const FlightModel& model,
                 Checker& check) {
+  if (model.varying.thrust > 0) {
+    check.Fail(
+        "weapon.projectile.motor",
+        "is set; a lob is shaped by its muzzle speed alone, so aim a rocket with SolveIntercept");
+  }
   if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
     check.Range("flight_time", time->seconds, kMinTime, kMaxTime);
     if (time->seconds > model.max_time) {

@@ -90,7 +90,7 @@ struct Shot {
   const TargetCurve* curve = nullptr;
   // With Feature::kTargetParts: from the target's centre to the point that is aimed at.
   Vec3 aim_offset = {};
-  // With Feature::kTargetParts: only so many arcs need a verdict, in the selection's order.
+  // Only so many arcs need a verdict, in the selection's order.
   int arcs_wanted = std::numeric_limits<int>::max();
 };
 

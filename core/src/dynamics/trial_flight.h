@@ -39,9 +39,9 @@ struct TrialFlight {
   std::int64_t work = 0;
 };
 
-// Flies as many at once as the SIMD vectors hold, and reorders `trials` so that similar ones share
-// a vector. The bits of each depend on its own launch alone. It spends nothing from `budget`, but
-// gives all flights up if that is cancelled.
+// For forces that do not vary. Flies as many at once as the SIMD vectors hold, and reorders
+// `trials` so that similar ones share a vector. The bits of each depend on its own launch alone. It
+// spends nothing from `budget`, but gives all flights up if that is cancelled.
 void FlyTrials(const FlightModel& model, std::span<TrialFlight*> trials, const Budget& budget);
 
 inline void FlyTrial(const FlightModel& model, TrialFlight& trial, const Budget& budget) {

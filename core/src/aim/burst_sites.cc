@@ -1,0 +1,146 @@
+#include "aim/burst_sites.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "collide/blast.h"
+#include "collide/tracer.h"
+#include "math/elementary.h"
+
+namespace vorhalt::internal {
+namespace {
+
+// Rays from the target find the surfaces. They meet a floor mostly near its feet, so the largest
+// faces also get rings, out to the edge of the blast. With fewer of either, the test of planted
+// bursts finds a smaller share.
+constexpr int kRays = 160;
+constexpr int kRaysInPlane = 90;
+constexpr std::size_t kMaxFaces = 6;
+struct Ring {
+  // Of the radius of the disc that the blast covers on the face.
+  double share;
+  int points;
+};
+constexpr std::array kRings = {Ring{0.5, 12}, Ring{0.8, 20}, Ring{0.97, 32}};
+// Of the blast's reach. Sites are no closer together than this.
+constexpr double kLeastSpacing = 0.08;
+
+struct Site {
+  Vec3 position = {};
+  Vec3 normal = {};
+};
+
+// Evenly spread: a Fibonacci spiral, or a circle in a planar world.
+Vec3 RayDirection(int index, bool planar) {
+  constexpr double kGoldenDegrees = 137.50776405003785;
+  const SinCos turn = SinCosDegrees(index * (planar ? 360.0 / kRaysInPlane : kGoldenDegrees));
+  const double z = planar ? 0 : 1 - (2 * index + 1.0) / kRays;
+  const double across = std::sqrt(1 - z * z);
+  return {across * turn.cos, across * turn.sin, z};
+}
+
+class SiteFinder {
+ public:
+  SiteFinder(const Shot& shot, const Launch& launch, double time, Budget& budget)
+      : shot_(shot),
+        launch_(launch),
+        time_(time),
+        budget_(budget),
+        tracer_(shot, launch, budget),
+        center_(shot.TrackOf({}, launch.time).PositionAt(time)),
+        reach_(shot.target.radius + shot.weapon.projectile.blast_radius) {}
+
+  std::vector<Vec3> Run() {
+    CastRays({}, 1);
+    for (const Vec3& point : shot_.target.aim_points) CastRays(point, 3);
+    std::ranges::stable_sort(faces_, std::greater(), &Face::rays);
+    faces_.resize(std::min(faces_.size(), kMaxFaces));
+    for (const Face& face : faces_) AddRings(face.site);
+
+    std::ranges::stable_sort(sites_, {},
+                             [&](const Site& site) { return Length(site.position - center_); });
+    std::vector<Vec3> kept;
+    for (const Site& site : sites_) {
+      const auto is_beside = [&](const Vec3& other) {
+        return Length(other - site.position) < kLeastSpacing * reach_;
+      };
+      const Burst burst = {launch_, time_, site.position, site.normal};
+      budget_.Spend(std::ssize(kept) / 4);
+      if (std::ranges::any_of(kept, is_beside) || ReachesShooter(shot_, burst)) continue;
+      if (BlastDistance(shot_, burst, center_, budget_)) kept.push_back(site.position);
+    }
+    return kept;
+  }
+
+ private:
+  // A plane, and how many rays have met it.
+  struct Face {
+    Site site = {};
+    int rays = 0;
+  };
+
+  std::optional<Site> Cast(const Vec3& from, const Vec3& line) {
+    const std::optional<Contact> contact = tracer_.CoverOnLine(from, from + line, time_, true);
+    if (!contact) return std::nullopt;
+    Vec3 normal = contact->normal;
+    if (shot_.scene.planar()) normal = Unit({normal.x, normal.y, 0});
+    return sites_.emplace_back(Site{from + line * contact->time, normal});
+  }
+
+  // Every `stride`th ray, from this offset of the centre.
+  void CastRays(const Vec3& offset, int stride) {
+    const bool planar = shot_.scene.planar();
+    for (int i = 0; i < (planar ? kRaysInPlane : kRays) && !budget_.spent(); i += stride) {
+      const std::optional<Site> site =
+          Cast(center_ + offset, RayDirection(i, planar) * (reach_ + Length(offset)));
+      if (!site) continue;
+      const auto face = std::ranges::find_if(faces_, [&](const Face& known) {
+        return Dot(known.site.normal, site->normal) > 0.95 &&
+               std::abs(Dot(site->position - known.site.position, site->normal)) < 0.1 * reach_;
+      });
+      (face != faces_.end() ? *face : faces_.emplace_back(Face{*site})).rays += 1;
+    }
+  }
+
+  // Each point is dropped onto whatever is there, since the face need not be flat or that large.
+  // The first of each ring lies towards the shooter, for a target that is just out of range.
+  void AddRings(const Site& face) {
+    const Vec3& normal = face.normal;
+    const double height = Dot(center_ - face.position, normal);
+    const Vec3 foot = center_ - normal * height;
+    const double radius = std::sqrt(std::max(0.0, Square(reach_) - Square(height)));
+    const Vec3 first = Unit(Across(-foot, normal), AxesAbout(normal).x);
+    const auto add = [&](const Vec3& point) {
+      Cast(point + normal * (reach_ / 8), normal * (-reach_ / 4));
+    };
+    add(foot);
+    for (const Ring& ring : kRings) {
+      const int points = shot_.scene.planar() ? 2 : ring.points;
+      for (int i = 0; i < points && !budget_.spent(); ++i) {
+        const SinCos way = SinCosDegrees(360.0 * i / points);
+        add(foot + (first * way.cos + Cross(normal, first) * way.sin) * (ring.share * radius));
+      }
+    }
+  }
+
+  const Shot& shot_;
+  const Launch& launch_;
+  double time_;
+  Budget& budget_;
+  Tracer tracer_;
+  Vec3 center_;
+  double reach_;
+  std::vector<Site> sites_;
+  std::vector<Face> faces_;
+};
+
+}  // namespace
+
+std::vector<Vec3> FindBurstSites(const Shot& shot, const Launch& launch, double time,
+                                 Budget& budget) {
+  return SiteFinder(shot, launch, time, budget).Run();
+}
+
+}  // namespace vorhalt::internal

@@ -1,0 +1,19 @@
+// Points of the surfaces about a target at which a burst would hit it.
+#ifndef VORHALT_AIM_BURST_SITES_H_
+#define VORHALT_AIM_BURST_SITES_H_
+
+#include <vector>
+
+#include "base/budget.h"
+#include "collide/shot.h"
+
+namespace vorhalt::internal {
+
+// For the target as it is `time` after the launch. They are measured from the pivot at the launch,
+// and the nearest to the target comes first. None is within the blast of the shooter.
+std::vector<Vec3> FindBurstSites(const Shot& shot, const Launch& launch, double time,
+                                 Budget& budget);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_BURST_SITES_H_

@@ -1,0 +1,33 @@
+// Shots that hit by their blast: on a surface near the target, or in the air when the fuse ends.
+// collide/blast.h says whom a burst reaches, and docs/projectiles.md how finely this searches.
+#ifndef VORHALT_AIM_BURSTS_H_
+#define VORHALT_AIM_BURSTS_H_
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "aim/choice.h"
+#include "base/budget.h"
+#include "collide/shot.h"
+
+namespace vorhalt::internal {
+
+// The candidates for a shot at a point, in the selection's order: at least the first `ranks`, if it
+// has so many.
+using RankingSolver = std::function<std::vector<Candidate>(const Shot& at_point, int ranks)>;
+
+// Aims at points of the surfaces about the target, the nearest first, until the arc of this rank
+// bursts within reach. `direct` is that arc for the target itself, which cannot be used. Null: the
+// target has no arc, so that any rank will do.
+std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* direct,
+                                            std::size_t rank, double speed,
+                                            const RankingSolver& solve, Budget& budget);
+
+// For a weapon of fixed speed. Empty without a fuse.
+std::optional<Candidate> FindBurstInAir(const Shot& shot, Budget& budget);
+
+}  // namespace vorhalt::internal
+
+#endif  // VORHALT_AIM_BURSTS_H_
