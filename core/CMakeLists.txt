@@ -1,7 +1,8 @@
 find_package(hwy CONFIG REQUIRED)
 
 add_library(vorhalt_core STATIC)
-foreach(room math motion dynamics collide solve/general solve/fast solve/varying aim chance check api)
+foreach(room math motion dynamics collide solve/general solve/fast solve/varying aim chance bounce
+        check api)
   add_subdirectory(src/${room})
 endforeach()
 add_library(vorhalt::core ALIAS vorhalt_core)

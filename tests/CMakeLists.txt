@@ -45,6 +45,7 @@ add_subdirectory(chance)
 add_subdirectory(fuzz)
 add_subdirectory(level)
 add_subdirectory(mesh)
+add_subdirectory(bounce)
 
 if(VORHALT_BUILD_BENCHMARKS)
   add_subdirectory(bench)

@@ -1,6 +1,7 @@
 #include "vorhalt/bounce.h"
 
 #include "api/prepare.h"
+#include "bounce/search.h"
 #include "check/bounce.h"
 
 namespace vorhalt {
@@ -12,7 +13,10 @@ Result<BounceAnswer> AnswerBounce(const Scene& scene, const BounceRequest& reque
   return RunCall<BounceAnswer>(
       scene, {request.shooter, request.weapon, request.target}, options,
       [&](const Shot& /*shot*/, Checker& check) { CheckBounceRequest(request, check); },
-      [](const Shot& /*shot*/, Budget& /*budget*/) { return BounceAnswer{Outcome::kUndecided}; });
+      [&](const Shot& shot, Budget& budget) {
+        return FindBounce(shot, request.min_charge.value_or(request.weapon.charge),
+                          request.min_bounces, budget);
+      });
 }
 
 }  // namespace

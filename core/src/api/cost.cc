@@ -86,6 +86,11 @@ Cost Widened(Cost cost) {
   return cost;
 }
 
+std::int64_t BytesOfBounces(const Bounce& bounce) {
+  return std::clamp(bounce.max_bounces.value_or(kMaxBounces), 0, kMaxBounces) *
+         static_cast<std::int64_t>(sizeof(Impact));
+}
+
 // A number that will be refused counts as none.
 std::int64_t SamplesOf(const TrajectoryRequest& request) {
   const auto* count = std::get_if<SampleCount>(&request.sampling);
@@ -126,8 +131,16 @@ Cost EstimateCost(const World& world, const LobRequest& request) {
 Cost EstimateCost(const World& world, const TrajectoryRequest& request) {
   const std::int64_t samples = SamplesOf(request);
   Cost cost = CostOfCall(world, request, FeaturesOf(request.target.value_or(Target{})), 4);
+  if (request.weapon.projectile.bounce) {
+    // A dozen legs, each flown twice. A ball that rolls on has no bound but the work limit.
+    cost.seconds *= 10;
+    cost.spread = Cost::Spread::kExtreme;
+  }
   cost.seconds += 0.05 * kMicrosecond * static_cast<double>(samples);
   cost.answer_bytes = samples * static_cast<std::int64_t>(sizeof(FlightState));
+  if (const std::optional<Bounce>& bounce = request.weapon.projectile.bounce) {
+    cost.answer_bytes += BytesOfBounces(*bounce);
+  }
   return cost;
 }
 
@@ -142,7 +155,12 @@ Cost EstimateCost(const World& world, const HitChanceRequest& request) {
 
 Cost EstimateCost(const World& world, const BounceRequest& request) {
   Cost cost = CostOfCall(world, request, FeaturesOf(request.target), 100);
-  cost.seconds += 5000 * kMicrosecond;
+  const bool has_pieces =
+      (FeaturesOf(world) | FeaturesOf(request.weapon.projectile) |
+       FeaturesOf(world.air, request.weapon.projectile))
+          .HasAny({Feature::kDrag, Feature::kDamping, Feature::kSteps, Feature::kVaryingForces});
+  cost.seconds += (has_pieces ? 25'000 : 5'000) * kMicrosecond;
+  cost.answer_bytes = BytesOfBounces(request.weapon.projectile.bounce.value_or(Bounce{}));
   cost.spread = Cost::Spread::kExtreme;
   return cost;
 }

@@ -1,10 +1,13 @@
 #include "vorhalt/trajectory.h"
 
 #include <cmath>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "aim/mount.h"
 #include "api/prepare.h"
+#include "bounce/bouncing_flight.h"
 #include "check/trajectory.h"
 #include "collide/sweep.h"
 #include "dynamics/landmarks.h"
@@ -41,11 +44,75 @@ std::vector<double> SampleTimes(const TrajectoryRequest& request, double end) {
   return times;
 }
 
+// Gathers the samples, the apex and the closest approach of a flight, leg by leg.
+class Recorder {
+ public:
+  Recorder(const TrajectoryRequest& request, const Shot& shot, const Launch& launch, double end)
+      : shot_(shot), launch_time_(launch.time), times_(SampleTimes(request, end)) {
+    if (request.target) target_ = shot.TargetAt(launch.time);
+  }
+
+  void Add(const Leg& leg, Budget& budget) {
+    Leg sampled = leg;
+    std::vector<FlightState>& samples = trajectory_.samples;
+    while (samples.size() < times_.size() && times_[samples.size()] <= leg.until) {
+      samples.push_back(InWorld(sampled.SkipTo(times_[samples.size()])));
+    }
+    budget.Spend(sampled.flight.work() - leg.flight.work() + leg.flight.piece_work());
+
+    Flight flight = leg.flight;
+    const Point apex = HighestPoint(flight, shot_.scene.compass().up(), leg.until);
+    if (apex.y > height_) {
+      height_ = apex.y;
+      trajectory_.apex = InWorld(Leg(leg).SkipTo(apex.x));
+    }
+
+    if (!target_) return;
+    flight = leg.flight;
+    const Point closest = ClosestPoint(flight, *target_, leg.until);
+    std::optional<ClosestApproach>& approach = trajectory_.closest_approach;
+    if (!approach || closest.y < approach->distance) {
+      approach = {InWorld(Leg(leg).SkipTo(closest.x)),
+                  shot_.InWorld(target_->PositionAt(closest.x), launch_time_), closest.y};
+    }
+  }
+
+  // `end` takes the place of the last sample.
+  Trajectory Finish(const Ending& ending, const std::optional<FlightState>& end) && {
+    trajectory_.samples.resize(times_.size());
+    if (end) trajectory_.samples.back() = InWorld(*end);
+    trajectory_.end = trajectory_.samples.back();
+    trajectory_.impact = ending.impact;
+    const bool bursts = ending.by == FlightEnd::kTime && shot_.model.ends_by_fuse;
+    trajectory_.ended_by = bursts ? FlightEnd::kFuse : ending.by;
+    return std::move(trajectory_);
+  }
+
+ private:
+  FlightState InWorld(FlightState state) const {
+    state.position = shot_.InWorld(state.position, launch_time_);
+    return state;
+  }
+
+  const Shot& shot_;
+  double launch_time_;
+  std::vector<double> times_;
+  std::optional<TargetTrack> target_;
+  double height_ = -kInfinity;
+  Trajectory trajectory_;
+};
+
 Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
                             const Launch& launch, Budget& budget) {
+  const TargetIs target_is = request.target ? TargetIs::kSolid : TargetIs::kAbsent;
+  const double until = shot.model.max_time;
   Budget for_sweep(budget, kMaxWork);
-  const Ending ending = Sweep(shot, launch, request.target ? TargetIs::kSolid : TargetIs::kAbsent,
-                              shot.model.max_time, for_sweep);
+  std::optional<BouncedFlight> bounced;
+  if (shot.weapon.projectile.bounce) {
+    bounced = FlyBouncing(shot, launch, target_is, until, {}, for_sweep);
+  }
+  const Ending ending =
+      bounced ? bounced->ending : Sweep(shot, launch, target_is, until, for_sweep);
   // A simulation has no outcome for giving up, and part of a flight must not pass for the whole.
   if (ending.by == FlightEnd::kUnspecified) {
     return Error{"weapon.projectile.max_flight_time",
@@ -53,37 +120,20 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
                      RoughText(ending.time) +
                      " s of a flight that stays near too many obstacles or cells; lower it"};
   }
-  const auto state_at = [&](Flight& flight, double time) {
-    FlightState state = flight.SkipTo(time);
-    state.position = shot.InWorld(state.position, launch.time);
-    return state;
+  Recorder recorder(request, shot, launch, ending.time);
+  if (!bounced) {
+    recorder.Add({FlightOf(shot, launch, budget), ending.time}, budget);
+    return std::move(recorder).Finish(ending, std::nullopt);
+  }
+  // The times of the samples follow from the end, and a roll has too many legs to keep. So it flies
+  // again.
+  const auto record = [&](const Leg& leg) {
+    recorder.Add(leg, budget);
+    return true;
   };
-  const Flight launched = FlightOf(shot, launch, budget);
-  Trajectory trajectory = {.ended_by = ending.by, .impact = ending.impact};
-  if (ending.by == FlightEnd::kTime && shot.model.ends_by_fuse)
-    trajectory.ended_by = FlightEnd::kFuse;
-
-  Flight flight = launched;
-  for (const double time : SampleTimes(request, ending.time)) {
-    trajectory.samples.push_back(state_at(flight, time));
-  }
-  trajectory.end = trajectory.samples.back();
-  budget.Spend(flight.work());
-
-  flight = launched;
-  const Point apex = HighestPoint(flight, shot.scene.compass().up(), ending.time);
-  flight = launched;
-  trajectory.apex = state_at(flight, apex.x);
-
-  if (request.target) {
-    const TargetTrack target = shot.TargetAt(launch.time);
-    flight = launched;
-    const Point closest = ClosestPoint(flight, target, ending.time);
-    flight = launched;
-    trajectory.closest_approach = {state_at(flight, closest.x),
-                                   shot.InWorld(target.PositionAt(closest.x), launch.time),
-                                   closest.y};
-  }
+  FlyBouncing(shot, launch, target_is, until, record, budget);
+  Trajectory trajectory = std::move(recorder).Finish(ending, bounced->end);
+  trajectory.bounces = std::move(bounced->bounces);
   return trajectory;
 }
 

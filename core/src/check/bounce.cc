@@ -3,6 +3,26 @@
 #include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
+namespace {
+
+// Refuses a fuse with which no throw could hit.
+void CheckFuse(const Projectile& projectile, const Target& target, Checker& check) {
+  if (!projectile.fuse_time) return;
+  if (*projectile.fuse_time > projectile.max_flight_time &&
+      !projectile.bounce.value_or(Bounce{}).max_bounces) {
+    check.Fail("weapon.projectile.fuse_time",
+               "is " + Text(*projectile.fuse_time) +
+                   ", so no throw would burst; it must be at most the max_flight_time of " +
+                   Text(projectile.max_flight_time));
+  }
+  if (projectile.blast_radius == 0 && target.radius == 0) {
+    check.Fail("weapon.projectile.blast_radius",
+               "is 0 or missing, as is target.radius; with a fuse only a burst hits, so one of "
+               "them must be above 0");
+  }
+}
+
+}  // namespace
 
 void CheckBounce(const Bounce& bounce, const Scene& scene, Checker& check) {
   if (bounce.model < BounceModel::kUnspecified || bounce.model > BounceModel::kRigidBall) {
@@ -28,6 +48,12 @@ void CheckBounceRequest(const BounceRequest& request, Checker& check) {
   check.Range("min_charge", request.min_charge, kMinCharge, weapon.charge);
   check.Range("min_bounces", request.min_bounces, 0,
               weapon.projectile.bounce->max_bounces.value_or(kMaxBounces));
+  const double slowest = weapon.muzzle_speed * request.min_charge.value_or(weapon.charge);
+  if (check.ok() && slowest > 0 && slowest < kMinMuzzleSpeed) {
+    check.Fail("min_charge", "gives a speed of " + Text(slowest) + "; that must be at least " +
+                                 Text(kMinMuzzleSpeed));
+  }
+  CheckFuse(weapon.projectile, request.target, check);
 }
 
 }  // namespace vorhalt::internal

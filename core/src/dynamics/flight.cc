@@ -70,15 +70,31 @@ Parabola Flight::MostAdvance(const Vec3& axis, const Vec3& velocity) const {
   return {0, speed + gain * cycle, gain / 2};
 }
 
+int Flight::StepAt(double time) const {
+  return std::max(steps_, static_cast<int>(time / model_->rule->step - kStepRounding));
+}
+
+void Flight::StartPieceAt(double time) {
+  path_ += path_rate_ * std::clamp(time - piece_.start, 0.0, piece_.duration);
+  redirected_piece_ = ++pieces_;
+  piece_.start = time;
+}
+
+void Flight::Redirect(const Piece& piece) {
+  StartPieceAt(piece.start);
+  piece_ = piece;
+  velocity_ = piece.motion.velocity;
+  next_velocity_ = piece.motion.VelocityAt(piece.duration);
+  path_rate_ = Length(velocity_ + next_velocity_) / 2;
+}
+
 void Flight::Redirect(const FlightState& state, const Vec3& travel) {
-  path_ += path_rate_ * std::min(state.time - piece_.start, piece_.duration);
-  ++pieces_;
-  piece_.start = state.time;
+  StartPieceAt(state.time);
   next_position_ = state.position;
   next_velocity_ = state.velocity;
   if (!model_->rule) return PlanPiece();
   const StepRule& rule = *model_->rule;
-  const int step = static_cast<int>(state.time / rule.step - kStepRounding);
+  const int step = StepAt(state.time);
   if (step > steps_) {
     steps_ = step;
     change_ = Push(state) * rule.push;

@@ -66,6 +66,12 @@ class Flight {
   // rule, the rest of the step in which it lies is travelled at `travel`, and the engine then has
   // state.velocity.
   void Redirect(const FlightState& state, const Vec3& travel);
+  // Takes a piece that surfaces dictate, as in a slide. Only another Redirect may follow it.
+  void Redirect(const Piece& piece);
+  // Whether a Redirect has set this piece. MostAdvance does not hold on it.
+  bool is_redirected() const { return redirected_piece_ == pieces_; }
+  // With a step rule: the end of the step that a Redirect at this time would finish.
+  double EndOfStepAt(double time) const { return (StepAt(time) + 1) * model_->rule->step; }
 
  private:
   // What a Runge-Kutta step finds over some time from the start of the piece.
@@ -76,6 +82,8 @@ class Flight {
     double swing = 0;
   };
 
+  int StepAt(double time) const;
+  void StartPieceAt(double time);
   void PlanPiece();
   void PlanStep(const StepRule& rule);
   void PlanCurve();
@@ -89,6 +97,7 @@ class Flight {
   ShotForces forces_;
   Piece piece_;
   int pieces_ = 0;
+  int redirected_piece_ = -1;
   // With a step rule: the whole steps before this piece.
   int steps_ = 0;
   // Without one: the length that the last piece would have had but for a corner of the forces.

@@ -11,7 +11,14 @@ namespace {
 constexpr int kPiecesPerLookAhead = 16;
 
 bool TimeToLookAhead(const Flight& flight) {
-  return flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1;
+  return flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1 &&
+         !flight.is_redirected();
+}
+
+Point DistanceAtStart(const Flight& flight, const TargetTrack& target) {
+  const Piece& piece = flight.piece();
+  const Vec3 there = piece.start == 0 ? target.start.position : target.PositionAt(piece.start);
+  return {piece.start, Length(piece.motion.position - there)};
 }
 
 // The derivative of the squared distance is 2 position . velocity, a cubic in time. Between the
@@ -41,10 +48,10 @@ void KeepClosest(const Motion& apart, double start, double duration, Point& best
 Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
   // The error of a piece of a turn, as a share of the distance at the launch.
   constexpr double kPrecision = 1e-8;
-  Point best = {0, Length(flight.piece().motion.position - target.start.position)};
+  Point best = DistanceAtStart(flight, target);
   const double error = kPrecision * best.y + kTiny;
   const double top_speed = target.curve->TopSpeedUntil(target.launch_time + until);
-  double time = 0;
+  double time = best.x;
   do {
     const Piece& piece = flight.piece();
     for (const double end = std::min(until, piece.end()); time < end && flight.CountTest();) {
@@ -54,7 +61,9 @@ Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
       const double spare = Length(apart.position) - best.y;
       const Parabola advance = flight.MostAdvance(Unit(-apart.position), shot.velocity);
       const double skip =
-          spare > 0 ? Parabola{spare, -top_speed - advance.slope, -advance.bend}.FirstFall() : 0;
+          spare > 0 && !flight.is_redirected()
+              ? Parabola{spare, -top_speed - advance.slope, -advance.bend}.FirstFall()
+              : 0;
       const double next = std::min(end, now.end());
       if (time + skip > until) return best;
       if (time + skip < next) KeepClosest(apart, time, next - time, best);
@@ -67,7 +76,7 @@ Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
 }  // namespace
 
 Point HighestPoint(Flight& flight, const Vec3& up, double until) {
-  Point best = {0, Dot(flight.piece().motion.position, up)};
+  Point best = {flight.piece().start, Dot(flight.piece().motion.position, up)};
   do {
     const Piece& piece = flight.piece();
     const Parabola height = piece.motion.Along(up);
@@ -81,7 +90,7 @@ Point HighestPoint(Flight& flight, const Vec3& up, double until) {
 
 Point ClosestPoint(Flight& flight, const TargetTrack& target, double until) {
   if (target.curve != nullptr) return ClosestToCurve(flight, target, until);
-  Point best = {0, Length(flight.piece().motion.position - target.start.position)};
+  Point best = DistanceAtStart(flight, target);
   do {
     const Piece& piece = flight.piece();
     const Motion now = target.From(piece.start);

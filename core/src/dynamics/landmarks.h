@@ -8,7 +8,8 @@
 
 namespace vorhalt::internal {
 
-// Each gives the first such time up to `until` as x. `flight` is at its launch, and is used up.
+// Each gives the first such time up to `until` as x. It starts at the flight's present piece, and
+// uses the flight up.
 
 // y is the height along the unit vector `up`.
 Point HighestPoint(Flight& flight, const Vec3& up, double until);
