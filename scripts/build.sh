@@ -8,6 +8,7 @@ JOBS=${JOBS:-$(nproc)}
 SLOW_REPEATS='Dodgers|Players|ShortHistories|MeetsTheWantedChance|Arena.ShotsAtTargets|DigestTest'
 SLOW_REPEATS+='|AMillionTriangles|ClientCalls.TheLargest|HasNoWrongVerdict/[A-Za-z]*1'
 SLOW_REPEATS+='|(Repeatability|Batch|Kernel)Test.*/Capped|Level/.*/(Box2d|Rapier|Unreal|Godot|Physx|.*Euler)'
+SLOW_REPEATS+='|Engines/.*/(Jolt|Rapier|Havok)|FitOfEngine|FitSweep'
 
 # configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize, clang or lint.
 configure() {
@@ -42,6 +43,7 @@ run_tests() {
   shift
   [[ ${VORHALT_FULL:-} != 1 ]] || timeout=0
   need_lists build test
+  need_node_engines
   want_tool grpcurl "the tests that call the server with grpcurl" || true
   configure "$kind" -DVORHALT_BUILD_TESTS=ON -DVORHALT_TEST_TIMEOUT=$timeout
   cmake --build "build/$kind" -j "$JOBS"

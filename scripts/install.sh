@@ -71,6 +71,18 @@ want_tool() {
   return 1
 }
 
+# Installs Jolt, Rapier and Havok from their makers' npm packages, where the tests look for them.
+need_node_engines() {
+  local from=tests/engines/node dir=$TOOLS/engines
+  have npm || need_packages nodejs npm
+  cmp -s $from/package-lock.json "$dir/installed.json" && return
+  mkdir -p "$dir"
+  cp $from/{.npmrc,package.json,package-lock.json} "$dir"
+  (cd "$dir" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2) ||
+    die "could not install the npm packages in $from/package.json"
+  cp $from/package-lock.json "$dir/installed.json"
+}
+
 # Puts prometheus and promtool on the PATH. Debian's package is only unpacked, since installing it
 # would start a daemon that listens on every interface.
 need_prometheus() {

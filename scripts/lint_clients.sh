@@ -4,7 +4,7 @@ set -euo pipefail
 source scripts/install.sh
 
 need_lists build clients
-have npm || need_packages nodejs npm
+need_node_engines
 
 # In a copy, which keeps generated and fetched code out of the checkout.
 copy=build/lint-clients
@@ -36,3 +36,8 @@ cp "$OLDPWD/client/examples/arena/replay.js" .
 npx eslint --rule 'no-undef: off' replay.js
 npx tsc --noEmit --checkJs --strict --skipLibCheck --target es2022 --module nodenext \
   --lib es2022,dom,dom.iterable replay.js
+# The scripts that drive real engines, with the same tools.
+cp -r "$OLDPWD/tests/engines/node" engines
+ln -s "$TOOLS/engines/node_modules" engines
+npx eslint engines/*.js
+npx tsc --project engines

@@ -19,6 +19,17 @@ target_include_directories(vorhalt_table PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_table PUBLIC absl::statusor absl::strings)
 vorhalt_service_target(vorhalt_table)
 
+# A game's settings from its logged shots. cminpack's own CMake files differ between its packagings.
+find_path(CMINPACK_INCLUDE_DIR cminpack.h PATH_SUFFIXES cminpack-1 REQUIRED)
+find_library(CMINPACK_LIBRARY cminpack REQUIRED)
+add_library(vorhalt_fit STATIC
+  fit/chart.cc fit/clock.cc fit/doubts.cc fit/fit.cc fit/forces.cc fit/launches.cc
+  fit/least_squares.cc fit/log.cc fit/model.cc fit/roundness.cc fit/rules.cc)
+target_include_directories(vorhalt_fit SYSTEM PRIVATE ${CMINPACK_INCLUDE_DIR})
+target_link_libraries(vorhalt_fit
+  PUBLIC vorhalt::core vorhalt_table PRIVATE vorhalt_plot absl::str_format ${CMINPACK_LIBRARY})
+vorhalt_service_target(vorhalt_fit)
+
 # Files as bytes and as text.
 add_library(vorhalt_files STATIC files.cc)
 target_include_directories(vorhalt_files PUBLIC ${PROJECT_SOURCE_DIR})
@@ -44,6 +55,8 @@ add_library(vorhalt_cli STATIC
   batch_row.cc
   commands.cc
   enum_names.cc
+  fit_command.cc
+  fit_report.cc
   flags.cc
   history.cc
   json.cc
@@ -64,8 +77,8 @@ add_library(vorhalt_cli STATIC
 )
 target_include_directories(vorhalt_cli PUBLIC ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(vorhalt_cli
-  PUBLIC vorhalt_convert vorhalt_plot vorhalt_table vorhalt_wire vorhalt_health_messages
-         absl::str_format
+  PUBLIC vorhalt_convert vorhalt_fit vorhalt_plot vorhalt_table vorhalt_wire
+         vorhalt_health_messages absl::str_format
   PRIVATE CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 vorhalt_service_target(vorhalt_cli)
 

@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 
 #include "client/cli/call.h"
+#include "client/cli/fit_command.h"
 #include "client/cli/level_command.h"
 
 namespace vorhalt::cli {
@@ -33,6 +34,9 @@ constexpr Command kCommands[] = {
      "A SolveInterceptBatchRequest in JSON, or - for stdin"},
     {kLevel, "level", MakeLevel, "Makes a .level file from models and heightmaps, or describes one",
      "house.glb -o house.level", "0", "Models, a heightmap and .level files, joined in this order"},
+    {kFit, "fit", FitLog, "Finds a game's step rule and forces from its logged shots",
+     "shots.csv --json", "0 if the log pins the settings down, 1 if not",
+     "Lines of SHOT,TIME,X,Y[,Z], or - for stdin"},
     {kHealth, "health", Call<HealthCheckRequest, HealthCheckResponse>,
      "Whether a server is serving", "--server 127.0.0.1:50051",
      "0 if it is serving, 1 if it says that it is not"},

@@ -22,9 +22,8 @@ std::string ShortNames(const google::protobuf::EnumDescriptor& type);
 // What to write in place of `text`, which names no value. It follows an error, and may be empty.
 std::string SuggestEnumValue(const google::protobuf::EnumDescriptor& type, absl::string_view text);
 
-// Unity has no integrator of its own, since it has two physics engines.
-inline constexpr char kUnityAdvice[] =
-    "For Unity use physx, or for a Rigidbody2D box2d_v2 with a frame_time of 0.02";
+// Unity has two physics engines, and only one goes by its name.
+inline constexpr char kUnityAdvice[] = "For Unity use physx, or for a Rigidbody2D unity_2d";
 
 }  // namespace vorhalt::cli
 

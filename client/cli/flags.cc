@@ -216,6 +216,8 @@ constexpr Flag kAnswerFlags[] = {
      "Adds the aim error that yields it, from 0.01 to 1"},
     {"--json", "", &Options::json, kCalls, "Print the response as JSON, with every digit"},
     {"--plot", "FILE.svg", &Options::plot_file, kShots, "Draw it from the side and from above"},
+    {"--json", "", &Options::json, kFit, "Print the settings as JSON, for --request"},
+    {"--plot", "FILE.svg", &Options::plot_file, kFit, "Draw the log, the fit and the residuals"},
 };
 
 constexpr Flag kCallFlags[] = {
@@ -272,6 +274,12 @@ constexpr Flag kHeightmapFlags[] = {
     {"--big_endian", "", &Options::big_endian, kLevel, "A RAW file with the high byte first"},
 };
 
+constexpr Flag kFitFlags[] = {
+    {"--muzzle_speed", "SPEED", &Options::logged_speed, kFit, "At which every logged shot left"},
+    {"--integrator", "NAME", "world.stepping.integrator", kFit, "Default: every one is tried"},
+    {"--noise", "LENGTH", &Options::noise, kFit, "How far positions may be off, beyond rounding"},
+};
+
 constexpr FlagGroup kFlagGroups[] = {
     {"World", kWorldFlags},
     {"Cover (obstacles count from 0; a height field needs --level or --request)", kCoverFlags},
@@ -288,6 +296,7 @@ constexpr FlagGroup kFlagGroups[] = {
     {"Level", kLevelFlags},
     {"Models: .obj, .gltf, .glb", kModelFlags},
     {"Heightmaps of 16 bits: .png, .raw, .r16", kHeightmapFlags},
+    {"What you know beside the log", kFitFlags},
     {"Answer", kAnswerFlags},
     {"Call", kCallFlags},
     {"Connection", kConnectionFlags},

@@ -23,7 +23,8 @@ enum CommandId : unsigned {
   kHealth = 16,
   kBatch = 32,
   kLevel = 64,
-  kBounce = 128
+  kBounce = 128,
+  kFit = 256
 };
 
 // The flags of `vorhalt level`, as they were typed. A text is empty if its flag is not given.
@@ -60,6 +61,9 @@ struct Options : ClientOptions, LevelFlags {
   std::string level_file;
   std::string plot_file;
   std::optional<double> history_now;
+  // For `vorhalt fit`.
+  std::optional<double> logged_speed;
+  double noise = 0;
 };
 
 struct Flag {

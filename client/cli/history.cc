@@ -12,7 +12,7 @@ absl::StatusOr<table::Table> ReadTimedPositions(const std::string& text) {
   static constexpr table::Column kColumns[] = {{"time", Quantity::kTime},
                                                {"x", Quantity::kLength},
                                                {"y", Quantity::kLength},
-                                               {"z", Quantity::kLength, /*optional=*/true}};
+                                               {"z", Quantity::kLength, table::Need::kOptional}};
   return table::Read(text, kColumns);
 }
 

@@ -264,13 +264,13 @@ absl::Status ParseJson(const std::string& json, pb::Message* message) {
   return ok ? absl::OkStatus() : absl::InvalidArgumentError(filler.error());
 }
 
-std::string ToJson(const pb::Message& message) {
+std::string ToJson(const pb::Message& message, Zeros zeros) {
   pb::util::JsonPrintOptions options;
   options.add_whitespace = true;
 #if GOOGLE_PROTOBUF_VERSION >= 5026000
-  options.always_print_fields_with_no_presence = true;
+  options.always_print_fields_with_no_presence = zeros == Zeros::kShown;
 #else
-  options.always_print_primitive_fields = true;
+  options.always_print_primitive_fields = zeros == Zeros::kShown;
 #endif
   std::string text;
   // Only well-known types such as Any can fail to print, and the contract has none.

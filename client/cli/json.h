@@ -13,8 +13,11 @@ namespace vorhalt::cli {
 // error names the field.
 absl::Status ParseJson(const std::string& json, google::protobuf::Message* message);
 
-// With every digit, and with the zeros that Protobuf leaves out by default.
-std::string ToJson(const google::protobuf::Message& message);
+// Protobuf leaves out a plain field that is 0, unless it is told otherwise.
+enum class Zeros { kShown, kLeftOut };
+
+// With every digit.
+std::string ToJson(const google::protobuf::Message& message, Zeros zeros = Zeros::kShown);
 
 }  // namespace vorhalt::cli
 

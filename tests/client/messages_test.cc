@@ -64,9 +64,8 @@ TEST(CliMessages, NoNameIsSuggestedWhereNoneIsNear) {
 }
 
 TEST(CliMessages, UnityGetsItsTwoEngines) {
-  const std::string advice =
-      "For Unity use physx, or for a Rigidbody2D box2d_v2 with a frame_time of 0.02";
-  for (const std::string name : {"unity", "Unity3D", "unity_2d", "untiy", "INTEGRATOR_UNITY"}) {
+  const std::string advice = "For Unity use physx, or for a Rigidbody2D unity_2d";
+  for (const std::string name : {"unity", "Unity3D", "untiy", "INTEGRATOR_UNITY"}) {
     ExpectRefused("solve --integrator " + name, advice);
     ExpectRefused("lob --request -", advice,
                   {R"({"world": {"stepping": {"integrator": ")" + name + "\"}}}"});

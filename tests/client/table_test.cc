@@ -195,7 +195,7 @@ TEST(CliTable, ReadsAnyNamedColumns) {
                                    {"time", Quantity::kTime},
                                    {"x", Quantity::kLength},
                                    {"y", Quantity::kLength},
-                                   {"z", Quantity::kLength, /*optional=*/true}};
+                                   {"z", Quantity::kLength, table::Need::kOptional}};
   for (const char* text : {"Log 2\n\n1,2,3,4,5", "Log 2\n# z y x Time (s) Shot\n5 4 3 2 1"}) {
     const absl::StatusOr<table::Table> log = table::Read(text, columns);
     ASSERT_TRUE(log.ok()) << log.status();

@@ -52,7 +52,7 @@ STARTS_A_SERVER = re.compile(r"(\w+=\S*\s+)*(\S*/)?vorhalt-server\b(?!.*--(help|
 STAND_INS = {
     "build/release/bin/vorhalt": """
         case " $* " in
-          *" --local "* | *" --help "* | *" --version "* | " help "* | " level "*) ;;
+          *" --local "* | *" --help "* | *" --version "* | " help "* | " level "* | " fit "*) ;;
           *" --server"[=\\ ]*":${DOCS_SERVER#*:} "*) ;;
           *" --server"[=\\ ]*) echo "an example's server must be 127.0.0.1:50051"; exit 3 ;;
           *) set -- "$@" --server "$DOCS_SERVER" ;;

@@ -39,7 +39,8 @@ OdeState OdeStep(const FlightRules& rules, const ReferenceForces& forces, const 
 
 bool HasSubSteps(Integrator integrator) {
   return integrator == Integrator::kJolt || integrator == Integrator::kBullet ||
-         integrator == Integrator::kBox2dV3 || integrator == Integrator::kRapier;
+         integrator == Integrator::kBox2dV3 || integrator == Integrator::kRapier ||
+         integrator == Integrator::kHavok;
 }
 
 void EngineStep(const FlightRules& rules, const Vec3& a, bool ends_frame, Vec3& x, Vec3& v) {
@@ -117,9 +118,10 @@ Vec3 OnPath(const TimedPath& path, Vec3 from, double time) {
 }  // namespace
 
 std::string_view IntegratorName(Integrator integrator) {
-  constexpr std::array<std::string_view, 11> kNames = {
-      "Unspecified", "SemiImplicitEuler", "ExplicitEuler", "Unreal", "Physx", "Jolt", "Bullet",
-      "Godot",       "Box2dV2",           "Box2dV3",       "Rapier"};
+  constexpr std::array<std::string_view, 15> kNames = {
+      "Unspecified", "SemiImplicitEuler", "ExplicitEuler", "Unreal", "Physx", "Jolt",      "Bullet",
+      "Godot",       "Box2dV2",           "Box2dV3",       "Rapier", "Havok", "GodotJolt", "Chaos",
+      "Unity2d"};
   return kNames.at(static_cast<std::size_t>(integrator));
 }
 
@@ -129,16 +131,20 @@ FlightRules::FlightRules(const World& world, const Projectile& projectile)
       drag_per_mass(projectile.drag_factor > 0 ? projectile.drag_factor / projectile.mass : 0) {
   if (world.stepping) {
     const Integrator engine = world.stepping->integrator;
-    const bool four_steps = engine == Integrator::kBox2dV3 || engine == Integrator::kRapier;
+    const bool four_steps = engine == Integrator::kBox2dV3 || engine == Integrator::kRapier ||
+                            engine == Integrator::kHavok;
+    const bool unity = engine == Integrator::kPhysx || engine == Integrator::kUnity2d;
+    const bool godot = engine == Integrator::kGodot || engine == Integrator::kGodotJolt;
     integrator = engine;
-    frame_time =
-        world.stepping->frame_time.value_or(engine == Integrator::kPhysx ? 0.02 : 1.0 / 60);
+    frame_time = world.stepping->frame_time.value_or(unity ? 0.02 : 1.0 / 60);
     steps_per_frame = world.stepping->steps_per_frame.value_or(four_steps ? 4 : 1);
     if (engine == Integrator::kJolt) damping = 0.05;
-    if (engine == Integrator::kGodot) damping = 0.1;
-    if (engine == Integrator::kJolt) max_speed = 500;
+    if (godot) damping = 0.1;
+    if (engine == Integrator::kChaos) damping = 0.01;
+    if (engine == Integrator::kJolt || engine == Integrator::kGodotJolt) max_speed = 500;
     if (engine == Integrator::kBox2dV2) max_speed = 2 / step();
-    if (four_steps) max_speed = 400;
+    if (engine == Integrator::kUnity2d) max_speed = 100 / step();
+    if (four_steps) max_speed = engine == Integrator::kHavok ? 200 : 400;
   }
   damping = projectile.linear_damping.value_or(damping);
   max_speed = projectile.max_speed.value_or(max_speed);
@@ -189,6 +195,11 @@ void ReferenceFlight::FlySteps() {
     if (in_frame == 0 || !once_a_frame) {
       const bool burning = node.time < forces_.burn_time() - 1e-12;
       acceleration = forces_.At(node.time, burning, origin_ + node.offset, node.velocity);
+      if (rules_.integrator == Integrator::kHavok) {
+        const Vec3 gravity = forces_.Gravity(burning);
+        node.velocity = node.velocity + (acceleration - gravity) * rules_.frame_time;
+        acceleration = gravity;
+      }
     }
     EngineStep(rules_, acceleration, in_frame + 1 == rules_.steps_per_frame, node.offset,
                node.velocity);

@@ -40,6 +40,11 @@ double ReferenceForces::burn_time() const {
              : 0;
 }
 
+Vec3 ReferenceForces::Gravity(bool burning) const {
+  const bool ignored = burning && projectile_.motor && projectile_.motor->ignores_gravity;
+  return ignored ? Vec3{} : gravity_ * projectile_.gravity_scale;
+}
+
 Vec3 ReferenceForces::At(double time, bool burning, const Vec3& position,
                          const Vec3& velocity) const {
   double density = 1;
@@ -60,9 +65,9 @@ Vec3 ReferenceForces::At(double time, bool burning, const Vec3& position,
   }
   Vec3 a = density * drag * Length(u) * u;
   if (spin_ != Vec3{}) a = a + density * std::exp(-projectile_.spin.decay * time) * Cross(u, spin_);
-  const Motor motor = burning ? projectile_.motor.value_or(Motor{}) : Motor{};
-  if (!motor.ignores_gravity) a = a + gravity_ * projectile_.gravity_scale;
+  a = a + Gravity(burning);
   if (!burning) return a;
+  const Motor motor = projectile_.motor.value_or(Motor{});
   return a + motor.acceleration *
                  (motor.along_velocity && velocity != Vec3{} ? Unit(velocity) : direction_);
 }

@@ -19,6 +19,9 @@ class ReferenceForces {
   double burn_time() const;
   double thrust() const { return projectile_.motor.value_or(Motor{}).acceleration; }
 
+  // The part of At that is gravity.
+  Vec3 Gravity(bool burning) const;
+
   // `position` is in world space.
   Vec3 At(double time, bool burning, const Vec3& position, const Vec3& velocity) const;
 

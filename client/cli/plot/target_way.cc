@@ -43,10 +43,10 @@ Result<std::vector<Vec3>> SimulatedPositions(World world, const Shooter& shooter
   if (!prepared.ok()) return prepared.error();
   TrajectoryRequest request = {
       .shooter = {.position = shooter.position, .own_obstacle = shooter.own_obstacle},
-      .weapon = {.muzzle_speed = 1},
       .target = target,
       .launch = LaunchDirection{{1, 0, 0}},
       .sampling = SampleCount{2}};
+  request.weapon.muzzle_speed = 1;
   request.weapon.projectile.max_flight_time = kMinTime;
   std::vector<Vec3> positions;
   for (const double time : times) {

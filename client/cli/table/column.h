@@ -7,14 +7,24 @@
 namespace vorhalt::table {
 
 // Decides how a header may write a column's name: "Time (ms)" or "t", "pos_x" or "X [m]".
-enum class Quantity { kNumber, kTime, kLength };
+// A velocity's name is "v" and its axis. A label's cells may hold any text.
+enum class Quantity { kNumber, kTime, kLength, kVelocity, kLabel };
+
+// Rows without a header have the columns in this order.
+enum class Need {
+  // Rows without a header have it, but a header need not.
+  kUnlessLeftOutByHeader,
+  kRequired,
+  kOptional,
+  // Only a header can bring it in.
+  kIfNamed,
+};
 
 struct Column {
   // In lower case.
   absl::string_view name;
   Quantity quantity = Quantity::kNumber;
-  // Optional columns come last.
-  bool optional = false;
+  Need need = Need::kRequired;
 };
 
 }  // namespace vorhalt::table

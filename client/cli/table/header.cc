@@ -82,7 +82,7 @@ Header ReadNames(const std::vector<std::string>& names, std::span<const Column> 
       place = i;
       best = *match;
     }
-    header.complete &= place || column.optional;
+    header.complete &= place || column.need != Need::kRequired;
     if (!place) continue;
     ++header.named;
     if (twice) Complain(&header, "has the column '", column.name, "' twice");
@@ -97,10 +97,10 @@ Header ReadNames(const std::vector<std::string>& names, std::span<const Column> 
   for (std::size_t i = 0; i < columns.size(); ++i) {
     // Beside a cell that is not known an optional column is required too: that might be it,
     // misspelt.
-    if (header.places[i] || (columns[i].optional && !others)) continue;
-    Complain(
-        &header, "is a header without the column '", columns[i].name, "'",
-        columns[i].optional ? ", which may be left out only if there are no other columns" : "");
+    const bool optional = columns[i].need == Need::kOptional;
+    if (header.places[i] || !(optional ? others : columns[i].need == Need::kRequired)) continue;
+    Complain(&header, "is a header without the column '", columns[i].name, "'",
+             optional ? ", which may be left out only if there are no other columns" : "");
   }
   return header;
 }
@@ -111,12 +111,13 @@ std::optional<Header> ReadUnits(const Cells& cells, std::span<const Column> colu
                                 Header header) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::optional<std::size_t>& place = header.places[i];
-    if (!place) continue;
+    const Quantity quantity = columns[i].quantity;
+    if (!place || quantity == Quantity::kVelocity || quantity == Quantity::kLabel) continue;
     if (*place >= cells.size()) return std::nullopt;
     const absl::string_view cell = Unwrap(cells[*place]);
-    if (const Unit* unit = FindUnit(cell, columns[i].quantity)) {
+    if (const Unit* unit = FindUnit(cell, quantity)) {
       SetUnit(*unit, cell, &header);
-    } else if (cell.empty() ? columns[i].quantity != Quantity::kNumber
+    } else if (cell.empty() ? quantity != Quantity::kNumber
                             : cell.find_first_not_of("-=:") != absl::string_view::npos) {
       return std::nullopt;
     }

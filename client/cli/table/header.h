@@ -21,7 +21,7 @@ struct Header {
   std::size_t named = 0;
   // For each column, the index of its cell.
   std::vector<std::optional<std::size_t>> places = {};
-  // Whether it names every column that is not optional.
+  // Whether it names every column that is required.
   bool complete = false;
   // Null where it gives none.
   const Unit* time_unit = nullptr;

@@ -16,15 +16,21 @@ namespace vorhalt::table {
 namespace {
 
 std::size_t CountRequired(std::span<const Column> columns) {
-  return std::ranges::count(columns, false, &Column::optional);
+  return std::ranges::count(columns, Need::kRequired, &Column::need);
+}
+
+// The columns of rows without a header, up to those of this need.
+std::size_t CountUpTo(Need need, std::span<const Column> columns) {
+  return std::ranges::count_if(columns, [&](const Column& column) { return column.need <= need; });
 }
 
 // As in "TIME,X,Y[,Z]".
 std::string DefaultOrder(std::span<const Column> columns) {
   std::string order;
-  for (const Column& column : columns) {
-    absl::StrAppend(&order, column.optional ? "[" : "", order.empty() ? "" : ",",
-                    absl::AsciiStrToUpper(column.name), column.optional ? "]" : "");
+  for (const Column& column : columns.first(CountUpTo(Need::kOptional, columns))) {
+    const bool optional = column.need == Need::kOptional;
+    absl::StrAppend(&order, optional ? "[" : "", order.empty() ? "" : ",",
+                    absl::AsciiStrToUpper(column.name), optional ? "]" : "");
   }
   return order;
 }
@@ -197,7 +203,7 @@ absl::StatusOr<Layout> ByDefaultOrder(std::span<const Line> above, std::span<con
     // "# time (ms), x, y" still gives the unit of rows that also have a z.
     layout.header.time_unit = header.time_unit;
   }
-  if (width < CountRequired(columns) || width > columns.size()) {
+  if (width < CountUpTo(Need::kRequired, columns) || width > CountUpTo(Need::kOptional, columns)) {
     return ErrorAt(rows[0], "is not " + DefaultOrder(columns));
   }
   if (!doubt.empty()) layout.warning = doubt + "; the rows are read as " + DefaultOrder(columns);

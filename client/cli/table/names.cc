@@ -42,6 +42,13 @@ std::string Simplify(absl::string_view text) {
   return simple;
 }
 
+// `name` is simplified.
+std::optional<NameMatch> MatchVelocity(absl::string_view name, absl::string_view axis) {
+  if (!absl::ConsumeSuffix(&name, axis) && !absl::ConsumePrefix(&name, axis)) return std::nullopt;
+  if (name == "v" || name == "vel" || name == "velocity") return NameMatch{};
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Unit* FindUnit(absl::string_view text, Quantity quantity) {
@@ -68,6 +75,7 @@ std::optional<NameMatch> MatchName(absl::string_view cell, const Column& column)
   const std::string name = Simplify(cell.substr(0, bracket));
   absl::string_view remark = cell.substr(std::min(bracket + 1, cell.size()));
   remark = remark.substr(0, remark.find_first_of(")]"));
+  if (column.quantity == Quantity::kVelocity) return MatchVelocity(name, column.name.substr(1));
   // "x (m/s)" is a velocity.
   if (absl::StrContains(remark, '/')) return std::nullopt;
 
@@ -87,6 +95,10 @@ std::optional<NameMatch> MatchName(absl::string_view cell, const Column& column)
   if (column.quantity == Quantity::kLength) {
     for (const absl::string_view word : {"pos", "position", "loc", "location"}) {
       if (const auto naming = match(word, column.name, "")) return naming;
+      if (const auto naming = match("", column.name, word)) return naming;
+    }
+  } else if (column.quantity == Quantity::kLabel) {
+    for (const absl::string_view word : {"id", "no", "number", "index", "name"}) {
       if (const auto naming = match("", column.name, word)) return naming;
     }
   } else if (time) {

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <cstddef>
+#include <map>
 #include <optional>
 
 #include "client/cli/table/cells.h"
@@ -43,6 +44,12 @@ absl::StatusOr<Table> Read(absl::string_view text, std::span<const Column> colum
     table.warning = DoubtSeconds(layout->notes);
   }
 
+  table.present.resize(columns.size());
+  for (std::size_t i = 0; i < header.places.size(); ++i) {
+    table.present[i] = header.places[i].has_value();
+  }
+
+  std::map<absl::string_view, std::size_t> labels;
   // Where numbers have both, one of the two groups thousands, and nothing says which.
   bool has_comma = false;
   bool has_point = false;
@@ -62,6 +69,13 @@ absl::StatusOr<Table> Read(absl::string_view text, std::span<const Column> colum
       const std::optional<std::size_t>& place = header.places[i];
       if (!place) continue;
       const absl::string_view cell = *place < cells.size() ? cells[*place] : "";
+      if (columns[i].quantity == Quantity::kLabel) {
+        if (cell.empty()) return ErrorAt(line, absl::StrCat("has no ", columns[i].name));
+        const auto [label, is_new] = labels.try_emplace(cell, labels.size());
+        if (is_new) table.labels.emplace_back(cell);
+        row.numbers[i] = static_cast<double>(label->second);
+        continue;
+      }
       has_comma |= absl::StrContains(cell, ',');
       has_point |= absl::StrContains(cell, '.');
       const bool mixed = has_comma && has_point;

@@ -16,7 +16,8 @@ namespace vorhalt::table {
 struct Row {
   // From 1.
   int line;
-  // In the order of the columns that were asked for. Zero for an optional one that is missing.
+  // In the order of the columns that were asked for. Zero for one that is missing. For a label,
+  // its index in Table::labels.
   std::vector<double> numbers;
 };
 
@@ -27,6 +28,10 @@ struct Table {
   double time_units_per_second = 1;
   // Empty, or a doubt about the header. It names the line.
   std::string warning;
+  // For each column, whether the table has it.
+  std::vector<bool> present = {};
+  // In the order in which they first appear.
+  std::vector<std::string> labels = {};
 };
 
 // A header may name the columns in any order and among others, may be a comment, and may have a

@@ -127,8 +127,10 @@ void Flight::PlanStep(const StepRule& rule) {
   if (in_cycle == 0 && model_->varies()) {
     const ShotForces::Phase phase = forces_.PhaseAt(piece_.start, kStepRounding * rule.step);
     change_ = forces_.Push(phase, next_position_, velocity_) * rule.push;
+    scalar::SpendImpulse(rule, forces_.Gravity(phase), change_, next_velocity_);
   } else if (in_cycle == 0) {
     change_ = scalar::VelocityChange(*model_, velocity_, rule.push);
+    scalar::SpendImpulse(rule, model_->gravity, change_, next_velocity_);
   }
   piece_.duration = rule.step;
   piece_.motion.velocity =

@@ -26,6 +26,8 @@ struct Engine {
   double old_share = 0;
   // Whether the steps of a frame are sub-steps, which share the force that the game set.
   bool sub_steps = false;
+  // The engine takes no forces, so the game gives it one impulse for the frame.
+  bool impulse = false;
 
   // The engine's defaults.
   double frame_time = 1.0 / 60;
@@ -67,6 +69,7 @@ constexpr std::array kEngines = {
     Engine{.integrator = Integrator::kHavok,
            .damped = Damped::kAfterFrame,
            .sub_steps = true,
+           .impulse = true,
            .steps_per_frame = 4,
            .max_speed = 200},
     Engine{.integrator = Integrator::kGodotJolt, .damping = 0.1, .max_speed = 500},
@@ -111,6 +114,7 @@ StepRule RuleOf(const Stepping& stepping, const Projectile& projectile) {
   const bool frames_matter = projectile.drag_factor > 0 || projectile.motor ||
                              HasLift(projectile.spin) || rule.cycle_keep != 1;
   rule.cycle_steps = engine.sub_steps && frames_matter ? steps : 1;
+  rule.impulse = engine.impulse && rule.cycle_steps > 1;
   rule.cap = projectile.max_speed.value_or(engine.max_speed + engine.max_step_length / rule.step);
   return rule;
 }

@@ -16,7 +16,8 @@ inline constexpr double kStepRounding = 1e-9;
 // One step, with `a` the acceleration by gravity and drag at the start of its cycle:
 //   v' = keep v + push a, rescaled to at most `cap`
 //   x' = x + step (old_share v + (1 - old_share) v')
-// After a cycle's last step, v' is multiplied by cycle_keep.
+// After a cycle's last step, v' is multiplied by cycle_keep. With `impulse`, only gravity acts in
+// the steps, and the rest of `a` all at once before the cycle's first.
 struct StepRule {
   // Seconds.
   double step = 0;
@@ -29,6 +30,7 @@ struct StepRule {
   int cycle_steps = 1;
   // 0: none.
   double cap = 0;
+  bool impulse = false;
 
   double cycle_time() const { return step * cycle_steps; }
 };

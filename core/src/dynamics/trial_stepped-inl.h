@@ -46,7 +46,10 @@ void FlyStepped(D d, const FlightModel& shared_model, std::span<TrialFlight*> tr
       sum = sum + travel;
       const Triple<hn::Vec<D>> at = ValueOf(sum);
       farthest = hn::Max(farthest, Inner(at, at));
-      if (in_cycle == 0) change = VelocityChange(model, velocity, rule.push);
+      if (in_cycle == 0) {
+        change = VelocityChange(model, velocity, rule.push);
+        SpendImpulse(rule, model.gravity, change, velocity);
+      }
       if (++in_cycle == rule.cycle_steps) in_cycle = 0;
       travel = Step(rule, change, in_cycle == 0, velocity, capped);
       if (steps % 64 == 63) {

@@ -107,7 +107,7 @@ double ShotForces::DragFactorAt(double airspeed) const {
 
 Vec3 ShotForces::Push(const Phase& phase, const Vec3& position, const Vec3& velocity) const {
   const VaryingForces& forces = *forces_;
-  Vec3 push = phase.burning && forces.ignores_gravity ? Vec3{} : law_->gravity;
+  Vec3 push = Gravity(phase);
   if (phase.burning) {
     push = push + (forces.along_velocity ? Unit(velocity, direction_) : direction_) * forces.thrust;
   }

@@ -70,6 +70,9 @@ class ShotForces {
     return start;
   }
 
+  Vec3 Gravity(const Phase& phase) const {
+    return phase.burning && forces_->ignores_gravity ? Vec3{} : law_->gravity;
+  }
   // The acceleration without damping, which each engine applies in its own way.
   Vec3 Push(const Phase& phase, const Vec3& position, const Vec3& velocity) const;
   // Of the continuous flight.

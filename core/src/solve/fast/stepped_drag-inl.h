@@ -97,12 +97,14 @@ class SteppedDragKernel : public DragKernel<D> {
     for (std::size_t i = 0; i < kInterleaved; ++i) {
       flights[i] = vectors[std::min(i, vectors.size() - 1)]->Launch();
       flights[i].change = VelocityChange(model, flights[i].velocity, rule.push);
+      SpendImpulse(rule, model.gravity, flights[i].change, flights[i].velocity);
     }
     if (rule.cycle_steps == 1 && rule.old_share == 0 && rule.cycle_keep == 1) {
       // As constants, these take the branches out of the steps of most engines.
       rule.cycle_steps = 1;
       rule.old_share = 0;
       rule.cycle_keep = 1;
+      rule.impulse = false;
       TakeSteps(model, rule, flights);
     } else {
       TakeSteps(model, rule, flights);
@@ -123,7 +125,10 @@ class SteppedDragKernel : public DragKernel<D> {
       for (Flight& each : flights) {
         const Triple<Real> travel =
             HWY_NAMESPACE::Step(rule, each.change, ends_cycle, each.velocity, capped);
-        if (ends_cycle) each.change = VelocityChange(model, each.velocity, rule.push);
+        if (ends_cycle) {
+          each.change = VelocityChange(model, each.velocity, rule.push);
+          SpendImpulse(rule, model.gravity, each.change, each.velocity);
+        }
         const V taken = hn::Min(hn::Max(each.steps - done, Splat(0)), Splat(1));
         each.sum = each.sum + Triple<V>{travel.x.value, travel.y.value, travel.z.value} * taken;
       }
