@@ -7,7 +7,8 @@ find_package(tinyobjloader CONFIG REQUIRED)
 
 # Answers as pictures.
 add_library(vorhalt_plot STATIC
-  plot/cover.cc plot/layout.cc plot/scene.cc plot/section.cc plot/svg.cc plot/target_way.cc)
+  plot/cover.cc plot/flight_path.cc plot/layout.cc plot/scene.cc plot/section.cc plot/svg.cc
+  plot/target_way.cc)
 target_include_directories(vorhalt_plot PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_plot PUBLIC vorhalt::core PRIVATE absl::str_format absl::strings)
 vorhalt_service_target(vorhalt_plot)

@@ -72,6 +72,7 @@ std::string CallReport(const v1::CallResult& call) {
   };
   if (call.has_intercept()) return indented("intercept", call.intercept());
   if (call.has_lob()) return indented("lob", call.lob());
+  if (call.has_bounce()) return indented("bounce", call.bounce());
   if (call.has_hit_chance()) return indented("hit chance", call.hit_chance());
   if (call.has_trajectory()) return indented("trajectory", call.trajectory());
   return "\n" + Refused(call.error());

@@ -56,11 +56,19 @@ inline std::string Explain(const absl::Status& status, const Invocation& invocat
                       status.ToString());
 }
 
-// Linear damping is not drag: it ignores the wind.
-inline bool HasWindWithoutDrag(const v1::World& world, const v1::Weapon& weapon) {
+// Warns of each thing that acts through a force that the shot lacks. Linear damping is not drag: it
+// ignores the air.
+inline void WarnOfIdleAir(const v1::World& world, const v1::Projectile& projectile,
+                          std::vector<std::string>& warnings) {
+  if (projectile.drag_factor() != 0) return;
+  const auto warn = [&](const char* what) {
+    warnings.push_back(absl::StrCat(what, " nothing without drag; give --drag_factor and --mass"));
+  };
+  if (!projectile.drag_curve().airspeeds().empty()) warn("a drag curve does");
+  if (projectile.spin().backspin() != 0 || projectile.spin().sidespin() != 0) return;
   const v1::Vec3& wind = world.wind();
-  return (wind.x() != 0 || wind.y() != 0 || wind.z() != 0) &&
-         weapon.projectile().drag_factor() == 0 && !weapon.projectile().has_spin();
+  if (wind.x() != 0 || wind.y() != 0 || wind.z() != 0) warn("wind does");
+  if (!world.air().empty()) warn("layers of air do");
 }
 
 // It shows a level whose data is in `message`.
@@ -69,10 +77,17 @@ absl::Status Plot(Request message, const Response& response, const std::string& 
   Result<Level> level = wire::ParseLevel(message.world().level().data());
   if (!level.ok()) return absl::InternalError("cannot plot: " + level.error().Message());
   const bool has_level = !message.world().level().data().empty();
+  constexpr bool kMayBounce = std::is_same_v<Request, v1::SolveBounceRequest> ||
+                              std::is_same_v<Request, v1::SimulateTrajectoryRequest>;
+  const bool bounces = kMayBounce && message.weapon().projectile().has_bounce();
+  if (bounces && message.world().has_level() && !has_level) {
+    return absl::InvalidArgumentError(
+        "cannot plot a flight that bounces without its level; give its file with --level");
+  }
   message.mutable_world()->clear_level();
   auto request = wire::Read(message);
-  if (request.ok() && has_level && message.target().has_standing_height()) {
-    // A body walks on the level, so its way cannot be drawn without it.
+  if (request.ok() && has_level && (bounces || message.target().has_standing_height())) {
+    // The level decides the way of a shot that bounces off it, and of a body that walks on it.
     Result<PreparedLevel> floors = PreparedLevel::Create(*level);
     if (!floors.ok()) return absl::InternalError("cannot plot: " + floors.error().Message());
     request->world.level = *std::move(floors);
@@ -85,6 +100,9 @@ absl::Status Plot(Request message, const Response& response, const std::string& 
   title.erase(title.find('\n'));
   if constexpr (std::is_same_v<Response, v1::MaximizeHitChanceResponse>) {
     if (response.has_aim()) title = absl::StrFormat("Hit chance: %.2f", response.hit_chance());
+  }
+  if constexpr (std::is_same_v<Response, v1::SolveBounceResponse>) {
+    if (response.has_aim()) absl::StrAppendFormat(&title, ", chance %.2f", response.hit_chance());
   }
   return WriteText(path, plot::Svg(*scene, title));
 }
@@ -150,9 +168,7 @@ absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& trans
 
   std::vector<std::string> warnings = source.Warnings();
   if constexpr (kIsShot) {
-    if (HasWindWithoutDrag(request.world(), request.weapon())) {
-      warnings.emplace_back("wind does nothing without drag; give --drag_factor and --mass");
-    }
+    WarnOfIdleAir(request.world(), request.weapon().projectile(), warnings);
     if (!options.plot_file.empty() && request.world().has_level() &&
         request.world().level().data().empty()) {
       warnings.emplace_back("the plot lacks the level; give its file with --level");

@@ -78,10 +78,6 @@ absl::StatusOr<Replayed> ReplaySingle(const Request& captured, const ReplayOptio
                   Succeeded(request, response)};
 }
 
-bool IsAim(v1::Outcome outcome) {
-  return outcome == v1::OUTCOME_HIT || outcome == v1::OUTCOME_POINT_BLANK;
-}
-
 std::string OutcomeWords(int outcome) {
   std::string name =
       absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome_Name(outcome), "OUTCOME_"));
@@ -94,6 +90,7 @@ std::string CallSummary(const v1::CallResult& result) {
   if (result.has_error()) return "Refused: " + Printable(result.error().message());
   const std::string report = result.has_intercept()    ? Report(result.intercept())
                              : result.has_lob()        ? Report(result.lob())
+                             : result.has_bounce()     ? Report(result.bounce())
                              : result.has_hit_chance() ? Report(result.hit_chance())
                                                        : Report(result.trajectory());
   return report.substr(0, report.find('\n'));
@@ -112,7 +109,7 @@ Replayed DescribeBatch(const v1::SolveInterceptBatchResponse& response) {
     for (int row = 0; row < group.outcomes_size(); ++row) {
       const v1::Outcome outcome = group.outcomes(row);
       ++rows_by_outcome[outcome];
-      if (IsAim(outcome)) continue;
+      if (HasAim(outcome)) continue;
       if (++without_aim > kMaxListedRows) continue;
       absl::StrAppend(&details, "--group ", index, " --row ", row, ": ", OutcomeWords(outcome),
                       "\n");
@@ -124,9 +121,7 @@ Replayed DescribeBatch(const v1::SolveInterceptBatchResponse& response) {
   for (int index = 0; index < response.calls_size(); ++index) {
     const v1::CallResult& call = response.calls(index);
     absl::StrAppend(&details, "calls[", index, "]: ", CallSummary(call), "\n");
-    // A part that is not set has no outcome.
-    without_aim += !call.has_trajectory() && !IsAim(call.intercept().outcome()) &&
-                   !IsAim(call.lob().outcome()) && !IsAim(call.hit_chance().outcome());
+    without_aim += !call.has_trajectory() && !CallHasAim(call);
   }
   std::string summary = absl::StrCat("Tick ", response.tick());
   for (const auto& [outcome, rows] : rows_by_outcome) {

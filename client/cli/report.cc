@@ -38,9 +38,30 @@ std::vector<Row> AimRows(const v1::Aim& aim, const char* arrival = "hit position
                            {"launch position", Vector(aim.launch_position())},
                            {"launch velocity", Vector(aim.launch_velocity())},
                            {"flight time", Seconds(aim.flight_time())},
-                           {arrival, Vector(aim.hit_position())}});
+                           {aim.has_blast_distance() ? "burst position" : arrival,
+                            Vector(aim.hit_position())}});
+  if (aim.has_blast_distance()) {
+    rows.push_back({"blast distance", Number(aim.blast_distance())});
+  }
   if (aim.has_aim_point()) rows.push_back({"aim point", absl::StrCat(aim.aim_point())});
   return rows;
+}
+
+std::string Bounces(const google::protobuf::RepeatedPtrField<v1::Impact>& bounces) {
+  if (bounces.empty()) return "";
+  std::vector<Row> rows = {{"time", "point", "normal", "off"}};
+  for (const v1::Impact& bounce : bounces) {
+    rows.push_back({Seconds(bounce.time()), Vector(bounce.point()), Vector(bounce.normal()),
+                    WhatWasStruck(bounce)});
+  }
+  return "\nBounces\n" + Table(rows);
+}
+
+std::string Reason(const v1::RuledOutAim& entry) {
+  if (entry.hindrance() == v1::HINDRANCE_OWN_BLAST) {
+    return absl::StrCat("its own blast, from ", Vector(entry.aim().hit_position()));
+  }
+  return entry.has_impact() ? Struck(entry.impact()) : Words(entry.hindrance());
 }
 
 std::string RuledOut(const google::protobuf::RepeatedPtrField<v1::RuledOutAim>& aims) {
@@ -49,8 +70,7 @@ std::string RuledOut(const google::protobuf::RepeatedPtrField<v1::RuledOutAim>& 
   for (const v1::RuledOutAim& entry : aims) {
     const v1::Angles& angles = entry.aim().angles();
     rows.push_back({Number(angles.elevation_degrees()), Number(angles.yaw_degrees()),
-                    Seconds(entry.aim().flight_time()),
-                    entry.has_impact() ? Struck(entry.impact()) : Words(entry.hindrance())});
+                    Seconds(entry.aim().flight_time()), Reason(entry)});
   }
   return "\nRuled out\n" + Table(rows);
 }
@@ -103,8 +123,8 @@ std::string Report(const v1::SimulateTrajectoryResponse& response) {
     samples.push_back({Fixed(sample.time()), Fixed(p.x()), Fixed(p.y()), Fixed(p.z()), Fixed(v.x()),
                        Fixed(v.y()), Fixed(v.z())});
   }
-  return absl::StrCat("Ended by: ", Words(response.ended_by()), "\n", Table(summary), "\nSamples\n",
-                      Table(samples, /*figures=*/true));
+  return absl::StrCat("Ended by: ", Words(response.ended_by()), "\n", Table(summary),
+                      Bounces(response.bounces()), "\nSamples\n", Table(samples, /*figures=*/true));
 }
 
 std::string Report(const v1::SolveLobResponse& response) {
@@ -118,8 +138,18 @@ std::string Report(const v1::SolveLobResponse& response) {
 }
 
 std::string Report(const v1::SolveBounceResponse& response) {
-  return absl::StrCat("Outcome: ", Words(response.outcome()), "\n",
-                      response.has_aim() ? "\nAim\n" + Table(AimRows(response.aim())) : "");
+  std::string text = absl::StrCat("Outcome: ", Words(response.outcome()), "\n");
+  if (response.has_aim()) {
+    absl::StrAppend(&text, Table({{"hit chance", Number(response.hit_chance())}}), "\nAim\n",
+                    Table(AimRows(response.aim())), Bounces(response.bounces()));
+  }
+  if (response.outcome() == v1::OUTCOME_UNDECIDED) {
+    text += "The search found no throw that hits, but there may be one.\n";
+  }
+  if (!response.has_closest()) return text;
+  std::vector<Row> rows = AimRows(response.closest(), "closest position");
+  rows.insert(rows.begin(), {"misses by", Number(response.closest_distance())});
+  return absl::StrCat(text, "\nClosest throw\n", Table(rows));
 }
 
 std::string Report(const v1::MaximizeHitChanceResponse& response) {

@@ -13,6 +13,12 @@ inline bool HasAim(int outcome) {
   return outcome == v1::OUTCOME_HIT || outcome == v1::OUTCOME_POINT_BLANK;
 }
 
+// A part that is not set has no outcome.
+inline bool CallHasAim(const v1::CallResult& result) {
+  return HasAim(result.intercept().outcome()) || HasAim(result.lob().outcome()) ||
+         HasAim(result.hit_chance().outcome()) || HasAim(result.bounce().outcome());
+}
+
 template <typename Request, typename Response>
 bool Succeeded(const Request&, const Response& response) {
   return HasAim(response.outcome());
@@ -30,8 +36,7 @@ inline bool Succeeded(const grpc::health::v1::HealthCheckRequest&,
 
 inline bool Succeeded(const v1::Call& call, const v1::CallResult& result) {
   if (result.has_trajectory()) return Succeeded(call.trajectory(), result.trajectory());
-  return HasAim(result.intercept().outcome()) || HasAim(result.lob().outcome()) ||
-         HasAim(result.hit_chance().outcome()) || HasAim(result.bounce().outcome());
+  return CallHasAim(result);
 }
 
 // Every row has an aim, and every call would succeed on its own.

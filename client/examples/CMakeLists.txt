@@ -13,8 +13,8 @@ if(NOT BULLET_FOUND)
   return()
 endif()
 
-add_library(vorhalt_arena STATIC arena/arena.cc arena/physics.cc arena/scene.cc arena/ship.cc
-  arena/town.cc)
+add_library(vorhalt_arena STATIC arena/arena.cc arena/grenade.cc arena/physics.cc arena/scene.cc
+  arena/ship.cc arena/town.cc)
 target_include_directories(vorhalt_arena PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(vorhalt_arena SYSTEM PUBLIC ${BULLET_INCLUDE_DIRS})
 target_link_libraries(vorhalt_arena PUBLIC vorhalt::client

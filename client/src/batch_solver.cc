@@ -63,6 +63,7 @@ constexpr auto SolverOf(const InterceptRequest& /*request*/) { return SolveInter
 constexpr auto SolverOf(const LobRequest& /*request*/) { return SolveLobIn; }
 constexpr auto SolverOf(const HitChanceRequest& /*request*/) { return MaximizeHitChanceIn; }
 constexpr auto SolverOf(const TrajectoryRequest& /*request*/) { return SimulateTrajectoryIn; }
+constexpr auto SolverOf(const BounceRequest& /*request*/) { return SolveBounceIn; }
 
 // How many of the first `rows` rows are timed.
 std::size_t SamplesIn(std::size_t rows) { return (rows + kSampleStride - 1) / kSampleStride; }

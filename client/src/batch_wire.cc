@@ -87,6 +87,7 @@ auto* PlaceOf(const HitChanceRequest& /*request*/, v1::Call* call) {
 auto* PlaceOf(const TrajectoryRequest& /*request*/, v1::Call* call) {
   return call->mutable_trajectory();
 }
+auto* PlaceOf(const BounceRequest& /*request*/, v1::Call* call) { return call->mutable_bounce(); }
 
 template <typename Request>
 void WriteCall(const Request& request, v1::Call* call) {
@@ -112,6 +113,7 @@ std::optional<CallAnswer> ReadCall(const v1::CallResult& result) {
   if (result.has_lob()) return Result(wire::Read(result.lob()));
   if (result.has_hit_chance()) return Result(wire::Read(result.hit_chance()));
   if (result.has_trajectory()) return Result(wire::Read(result.trajectory()));
+  if (result.has_bounce()) return Result(wire::Read(result.bounce()));
   return std::nullopt;
 }
 

@@ -50,8 +50,8 @@ BatchAnswers AnswersOf(Solutions solutions, Source source) {
   BatchAnswers answers = {.shots = std::move(solutions.shots),
                           .source = source,
                           .details = std::move(solutions.details)};
-  const auto lists =
-      std::tie(answers.intercepts, answers.lobs, answers.hit_chances, answers.trajectories);
+  const auto lists = std::tie(answers.intercepts, answers.lobs, answers.hit_chances,
+                              answers.trajectories, answers.bounces);
   const auto append = [&]<typename Answer>(Answer& answer) {
     std::get<std::vector<Answer>&>(lists).push_back(std::move(answer));
   };
@@ -219,6 +219,11 @@ Result<LobAnswer> Client::SolveLob(const LobRequest& request) const {
 Result<HitChanceAnswer> Client::MaximizeHitChance(const HitChanceRequest& request) const {
   return state_->Call<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>(
       "MaximizeHitChance", vorhalt::MaximizeHitChance, &InterceptBatch::AddHitChance, request);
+}
+
+Result<BounceAnswer> Client::SolveBounce(const BounceRequest& request) const {
+  return state_->Call<v1::SolveBounceRequest, v1::SolveBounceResponse>(
+      "SolveBounce", vorhalt::SolveBounce, &InterceptBatch::AddBounce, request);
 }
 
 bool Client::WaitForService(std::chrono::milliseconds timeout) const {

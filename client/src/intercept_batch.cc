@@ -30,15 +30,24 @@ std::array<std::string_view, 3> BytesOf(const TimedPath& path) {
   return {BytesOf(path.times), BytesOf(path.positions), BytesOf(path.accelerations)};
 }
 
+std::size_t HashOfProjectile(const Projectile& p) {
+  const Motor m = p.motor.value_or(Motor{});
+  const Bounce b = p.bounce.value_or(Bounce{});
+  return HashOf(p.mass, p.drag_factor, p.linear_damping, p.max_speed, p.radius, p.max_flight_time,
+                p.gravity_scale, m.acceleration, m.burn_time, m.along_velocity, m.ignores_gravity,
+                BytesOf(p.drag_curve.airspeeds), BytesOf(p.drag_curve.factors), p.spin.backspin,
+                p.spin.sidespin, p.spin.decay, p.bounce.has_value(), b.restitution, b.friction,
+                b.model, b.stop_speed, b.max_bounces, b.drop_rest_of_step, p.fuse_time,
+                p.blast_radius);
+}
+
 // Kinds with one hash still get their right answers, in more groups than they need.
 std::size_t HashOfKind(const Weapon& w, Selection selection, const Target& t) {
-  const Projectile& p = w.projectile;
   return HashOf(selection, t.radius, t.standing_height, BytesOf(t.aim_points), t.any_part,
-                w.muzzle_speed, p.mass, p.drag_factor, p.linear_damping, p.max_speed, p.radius,
-                p.max_flight_time, w.velocity_inheritance, w.barrel_length, w.spread_degrees,
-                w.min_elevation_degrees, w.max_elevation_degrees, w.min_yaw_degrees,
-                w.max_yaw_degrees, w.elevation_degrees_per_second, w.yaw_degrees_per_second,
-                w.clearance, p.gravity_scale, w.solid_barrel, w.barrel_side_offset,
+                w.muzzle_speed, HashOfProjectile(w.projectile), w.velocity_inheritance,
+                w.barrel_length, w.spread_degrees, w.min_elevation_degrees, w.max_elevation_degrees,
+                w.min_yaw_degrees, w.max_yaw_degrees, w.elevation_degrees_per_second,
+                w.yaw_degrees_per_second, w.clearance, w.solid_barrel, w.barrel_side_offset,
                 w.barrel_up_offset);
 }
 

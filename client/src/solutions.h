@@ -12,7 +12,7 @@ namespace vorhalt::internal {
 
 // In the order of BatchCall's alternatives.
 using CallAnswer = std::variant<Result<InterceptAnswer>, Result<LobAnswer>, Result<HitChanceAnswer>,
-                                Result<Trajectory>>;
+                                Result<Trajectory>, Result<BounceAnswer>>;
 
 struct Solutions {
   // With every shot invalid, and no call answered.

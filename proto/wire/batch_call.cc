@@ -72,7 +72,10 @@ void BatchCall::Start(const Message& message, const char* name, const World* bat
     status_ = StatusOf({"world", "is missing; give one to the call or to the batch"});
   }
   if constexpr (std::is_same_v<Message, v1::SimulateTrajectoryRequest>) {
-    samples_ = EstimateCost(World{}, work.request()).answer_bytes /
+    // Without its bounces, which are no samples.
+    TrajectoryRequest sampled = {.sampling = work.request().sampling};
+    sampled.weapon.projectile.max_flight_time = work.request().weapon.projectile.max_flight_time;
+    samples_ = EstimateCost(World{}, sampled).answer_bytes /
                static_cast<std::int64_t>(sizeof(FlightState));
   }
 }

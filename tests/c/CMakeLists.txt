@@ -11,7 +11,9 @@ add_test(NAME CApi.ExportsItsFunctionsAlone
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:vorhalt_c>
           ${PROJECT_SOURCE_DIR}/core/include/vorhalt/vorhalt.h)
 
-vorhalt_test(c_test SOURCES c_test.cc failing_new.cc targets_test.cc LIBRARIES vorhalt::c vorhalt::core)
+vorhalt_test(c_test
+  SOURCES c_test.cc chance_test.cc failing_new.cc projectiles_test.cc targets_test.cc
+  LIBRARIES vorhalt::c vorhalt::core)
 
 # The example, which the package tests build as a project of its own.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/client/examples/c/aim.c)

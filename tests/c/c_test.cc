@@ -12,7 +12,9 @@
 #include <vector>
 
 #include "tests/c/failing_new.h"
+#include "tests/c/figures.h"
 #include "vorhalt/batch.h"
+#include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/trajectory.h"
@@ -40,6 +42,10 @@ static_assert(Numbered<Integrator>({
     {Integrator::kBox2dV2, VORHALT_INTEGRATOR_BOX2D_V2},
     {Integrator::kBox2dV3, VORHALT_INTEGRATOR_BOX2D_V3},
     {Integrator::kRapier, VORHALT_INTEGRATOR_RAPIER},
+    {Integrator::kHavok, VORHALT_INTEGRATOR_HAVOK},
+    {Integrator::kGodotJolt, VORHALT_INTEGRATOR_GODOT_JOLT},
+    {Integrator::kChaos, VORHALT_INTEGRATOR_CHAOS},
+    {Integrator::kUnity2d, VORHALT_INTEGRATOR_UNITY_2D},
 }));
 static_assert(Numbered<Outcome>({
     {Outcome::kHit, VORHALT_OUTCOME_HIT},
@@ -64,6 +70,7 @@ static_assert(Numbered<Hindrance>({
     {Hindrance::kGround, VORHALT_HINDRANCE_GROUND},
     {Hindrance::kObstacle, VORHALT_HINDRANCE_OBSTACLE},
     {Hindrance::kLevel, VORHALT_HINDRANCE_LEVEL},
+    {Hindrance::kOwnBlast, VORHALT_HINDRANCE_OWN_BLAST},
 }));
 static_assert(Numbered<FlightEnd>({
     {FlightEnd::kTime, VORHALT_FLIGHT_END_TIME},
@@ -71,36 +78,23 @@ static_assert(Numbered<FlightEnd>({
     {FlightEnd::kObstacle, VORHALT_FLIGHT_END_OBSTACLE},
     {FlightEnd::kTarget, VORHALT_FLIGHT_END_TARGET},
     {FlightEnd::kLevel, VORHALT_FLIGHT_END_LEVEL},
+    {FlightEnd::kFuse, VORHALT_FLIGHT_END_FUSE},
+    {FlightEnd::kRest, VORHALT_FLIGHT_END_REST},
+}));
+static_assert(Numbered<BounceModel>({
+    {BounceModel::kUnspecified, VORHALT_BOUNCE_MODEL_DEFAULT},
+    {BounceModel::kScripted, VORHALT_BOUNCE_MODEL_SCRIPTED},
+    {BounceModel::kRigidBall, VORHALT_BOUNCE_MODEL_RIGID_BALL},
+}));
+static_assert(Numbered<MotionBasis>({
+    {MotionBasis::kPresentCourse, VORHALT_MOTION_BASIS_PRESENT_COURSE},
+    {MotionBasis::kStated, VORHALT_MOTION_BASIS_STATED},
+    {MotionBasis::kStraight, VORHALT_MOTION_BASIS_STRAIGHT},
+    {MotionBasis::kPeriodic, VORHALT_MOTION_BASIS_PERIODIC},
+    {MotionBasis::kIrregular, VORHALT_MOTION_BASIS_IRREGULAR},
 }));
 
-// Both interfaces spell their fields alike, so these list the figures of either.
-using Figures = std::vector<double>;
-
-Figures Join(std::initializer_list<Figures> parts) {
-  Figures all;
-  for (const Figures& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
-}
-
-Figures Xyz(const auto& v) { return {v.x, v.y, v.z}; }
-
-Figures OfAim(const auto& aim) {
-  return Join({Xyz(aim.direction),
-               Xyz(aim.launch_position),
-               Xyz(aim.launch_velocity),
-               Xyz(aim.hit_position),
-               {aim.angles.elevation_degrees, aim.angles.yaw_degrees, aim.flight_time},
-               {aim.hull_angles.elevation_degrees, aim.hull_angles.yaw_degrees},
-               {aim.muzzle_speed, aim.launch_time}});
-}
-
-Figures OfState(const auto& state) {
-  return Join({{state.time}, Xyz(state.position), Xyz(state.velocity)});
-}
-
-Figures OfImpact(const auto& hit) { return Join({{hit.time}, Xyz(hit.point), Xyz(hit.normal)}); }
-
-// One scene that uses every field but those of targets_test.cc, written out for each interface.
+// One scene that uses every field but those of the other files, written out for each interface.
 class CApi : public testing::Test {
  protected:
   CApi() {
@@ -218,7 +212,8 @@ class CApi : public testing::Test {
                             {0, -9.8, 0},      {1, 0, -2},
                             {0, 2, 0},         {VORHALT_INTEGRATOR_JOLT, 2, {0.02, 1}},
                             {-5, 1},           obstacles_.data(),
-                            obstacles_.size(), nullptr};
+                            obstacles_.size(), nullptr,
+                            nullptr,           0};
   vorhalt_shooter shooter_ = {sizeof(shooter_),
                               0,
                               {1, 2, 3},
@@ -247,6 +242,13 @@ class CApi : public testing::Test {
                             {1.01, 1},
                             0,
                             0,
+                            0,
+                            0,
+                            {},
+                            {},
+                            {},
+                            {},
+                            {},
                             0};
   vorhalt_target target_ = {
       sizeof(target_), 0, {60, 1, 5}, {0, 0, 0.1}, {0.01, 0, 0}, 0.3, {1, 1}, {}, {}, {},
@@ -255,10 +257,11 @@ class CApi : public testing::Test {
   vorhalt_world* world_ = nullptr;
   vorhalt_error error_ = {};
   vorhalt_ruled_out_aim ruled_out_ = {};
-  vorhalt_answer answer_ = {sizeof(answer_), 0, {}, 0, 0,       {}, nullptr, 0,       0,
-                            &ruled_out_,     1, 0,  0, nullptr, {}, {},      nullptr, nullptr};
+  vorhalt_answer answer_ = {
+      sizeof(answer_), 0,  {}, 0,       0,       {}, nullptr, 0,      0, &ruled_out_, 1, 0, 0,
+      nullptr,         {}, {}, nullptr, nullptr, {}, nullptr, nullptr};
   std::array<vorhalt_flight_state, 4> samples_ = {};
-  vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0, {}};
+  vorhalt_trajectory path_ = {sizeof(path_), 0, {}, {}, {}, {}, samples_.data(), 4, 0, {}, {}};
 };
 
 TEST_F(CApi, AnInterceptAndItsRowHaveTheCoresBits) {

@@ -106,6 +106,46 @@ static void LobsAndSimulates(void) {
   EXPECT_REFUSED(SIMULATE(), "launch");
 }
 
+// Dropped from 5 up, it lands after 1 s at a speed of 10, and is back down 1 s later.
+static void Bounces(void) {
+  const vorhalt_world_def def = {sizeof def, .gravity = {0, -10, 0}, .ground_height = {-5, 1}};
+  const vorhalt_weapon grenade = {sizeof grenade, .muzzle_speed = 12, .bounce = {0.5},
+                                  .fuse_time = {2.25, 1}, .blast_radius = 2};
+  const vorhalt_simulation toss = {sizeof toss, .launch = VORHALT_LAUNCH_VELOCITY,
+                                   .launch_velocity = {3, 0, 0}};
+  vorhalt_world* yard;
+  EXPECT(vorhalt_world_create(&def, &yard, &error) == VORHALT_OK);
+  vorhalt_impact impacts[8];
+  vorhalt_trajectory path = {sizeof path, .bounces = {impacts, 8}};
+  EXPECT(vorhalt_simulate_trajectory(yard, NULL, &grenade, NULL, &toss, &path, &error) ==
+         VORHALT_OK);
+  EXPECT(path.ended_by == VORHALT_FLIGHT_END_FUSE && path.bounces.count == 2);
+  EXPECT(Near(impacts[1].point, 6, -5, 0) && Near(path.end.position, 6.75, -4.6875, 0));
+
+  const vorhalt_target target = {sizeof target, .position = {20, -4, 0}};
+  const vorhalt_bounce_options options = {sizeof options, .min_charge = {0.5, 1}};
+  vorhalt_bounce_answer answer = {sizeof answer, .bounces = {impacts, 8}};
+  vorhalt_status status =
+      vorhalt_solve_bounce(yard, NULL, &grenade, &target, &options, &answer, &error);
+  EXPECT(status == VORHALT_OK && answer.outcome == VORHALT_OUTCOME_HIT);
+  EXPECT(fabs(answer.shot.aim.hit_position.x - 20) <= 2);
+  vorhalt_world_destroy(yard);
+}
+
+// The target goes one of two ways, which no one shot covers.
+static void WeighsChances(void) {
+  const vorhalt_target target = {sizeof target, .position = {30, 0, 0}, .radius = 1};
+  const vorhalt_vec3 left = {30, 0, -20}, right = {30, 0, 20};
+  const vorhalt_weighted_path paths[] = {{&left, 1, .speed = {5, 1}, .weight = {3, 1}},
+                                         {&right, 1, .speed = {5, 1}}};
+  const vorhalt_chance_options options = {sizeof options, .motion = VORHALT_MOTION_WEIGHTED_PATHS,
+                                          .weighted_paths = {paths, 2}};
+  vorhalt_chance_answer answer = {.struct_size = sizeof answer};
+  EXPECT(vorhalt_maximize_hit_chance(field, NULL, &kBow, &target, &options, &answer, &error) ==
+         VORHALT_OK);
+  EXPECT(fabs(answer.hit_chance - 0.75) < 0.03 && answer.shot.aim.direction.z < 0);
+}
+
 static void RefusesMistakes(void) {
   vorhalt_answer answer = {sizeof answer, .outcome = 99};
   vorhalt_weapon weapon = kBow;
@@ -414,6 +454,8 @@ int main(void) {
   SolvesIntercepts();
   SolvesBatches();
   LobsAndSimulates();
+  Bounces();
+  WeighsChances();
   RefusesMistakes();
   RefusesBadWorlds();
   ServesAnOlderCaller();

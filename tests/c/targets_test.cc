@@ -5,18 +5,12 @@
 #include <cstdint>
 #include <string>
 
+#include "tests/c/figures.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/vorhalt.h"
 
 namespace vorhalt::test {
 namespace {
-
-template <typename T>
-T Sized() {
-  T value = {};
-  value.struct_size = sizeof(value);
-  return value;
-}
 
 Vec3 FromC(const vorhalt_vec3& v) { return {v.x, v.y, v.z}; }
 

@@ -1,4 +1,5 @@
 // Reads plots as a person does: each figure against the numbers on the axes.
+#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "tests/client/typing.h"
+#include "vorhalt/v1/world.pb.h"
 
 namespace vorhalt::test {
 namespace {
@@ -70,6 +72,27 @@ class Reading {
       spots.push_back({Value(x_ticks_, pixel.x), Value(y_ticks_, pixel.y)});
     }
     return spots;
+  }
+
+  // The centre of each diamond that marks a bounce.
+  std::vector<Spot> Bounces() const {
+    std::vector<Spot> spots;
+    for (const std::string& piece : Pieces(text_, "class=\"bounce\" d=\"M", "m")) {
+      Spot pixel;
+      std::istringstream(piece) >> pixel.x >> pixel.y;
+      spots.push_back({Value(x_ticks_, pixel.x), Value(y_ticks_, pixel.y)});
+    }
+    return spots;
+  }
+
+  // The centre of the first ellipse of this class, and its end on the right.
+  std::vector<Spot> Ellipse(const std::string& look) const {
+    const std::string element = Pieces(text_, "<ellipse class=\"" + look + "\"", ">").at(0);
+    const auto figure = [&](const std::string& name) {
+      return std::stod(Pieces(element, name + "=\"", "\"").at(0));
+    };
+    const double y = Value(y_ticks_, figure("cy"));
+    return {{Value(x_ticks_, figure("cx")), y}, {Value(x_ticks_, figure("cx") + figure("rx")), y}};
   }
 
  private:
@@ -237,6 +260,61 @@ TEST(CliPlot, ShowsABodyThatLandsAndAShotFromItsMuzzle) {
   }
   EXPECT_THAT(side.Figure("shot").front(), At(-4, 3));
   EXPECT_THAT(side.Figure("shot").back(), At(way.back().x, 1));
+}
+
+// It pushes along its aim, which is not the velocity that it inherits: x = 10 t and y = 5 t^2.
+TEST(CliPlot, ARocketFliesAsItWasAimed) {
+  const std::string rocket = " --gravity 0,0,0 --shooter_velocity 10,0,0 --motor_acceleration 10 ";
+  for (const std::string& line : {"simulate" + rocket + "--direction 0,1,0 --max_flight_time 2",
+                                  "solve" + rocket + "--target 0,20,0 --target_velocity 10,0,0"}) {
+    const std::vector<Spot> arc = Reading(Plot(line), "side").Figure("shot");
+    for (const Spot& spot : arc) EXPECT_NEAR(spot.y, spot.x * spot.x / 20, 0.05) << line;
+    EXPECT_THAT(arc.back(), At(20, 20)) << line;
+  }
+}
+
+// The shooter's motion turns the launch velocity far from the aim, which fixes the spin's axis.
+TEST(CliPlot, ASpinningBallEndsAtItsTarget) {
+  const std::string svg = Plot(
+      "solve --gravity 0,-10,0 --shooter_velocity 0,0,15 --muzzle_speed 30 --backspin 0.3 "
+      "--target 40,0,0 --max_flight_time 5");
+  for (const char* view : {"side", "top"}) {
+    EXPECT_THAT(Reading(svg, view).Figure("shot").back(), At(40, 0)) << view;
+  }
+}
+
+// It lands after 1 s at a speed of 10, is back down 1 s later, and then meets the wall.
+TEST(CliPlot, ShowsEachBounceAndTheBurst) {
+  const Reading side(Plot("simulate --gravity 0,-10,0 --ground_height -5 --launch_velocity 8,0,0 "
+                          "--box 18,0,0,1,5,5 --restitution 0.5 --fuse_time 2.25 --blast_radius 2"),
+                     "side");
+  EXPECT_THAT(side.Bounces(), testing::ElementsAre(At(8, -5), At(16, -5), At(17, -4.766)));
+  const std::vector<Spot> arc = side.Figure("shot");
+  for (const Spot& corner : {Spot{8, -5}, {12, -3.75}, {16, -5}}) {
+    EXPECT_THAT(arc, testing::Contains(At(corner.x, corner.y)));
+  }
+  EXPECT_THAT(arc.back(), At(16.5, -4.6875));
+  EXPECT_THAT(side.Ellipse("burst"), testing::ElementsAre(At(16.5, -4.6875), At(18.5, -4.6875)));
+}
+
+// The target stands behind the shooter, who may throw only forwards. The wall is a level's mesh.
+TEST(CliPlot, AThrowBouncesOffTheLevelOrIsShownAsTheClosest) {
+  v1::Level wall;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
+      "meshes { vertices: [5, -9, -90, 5, -9, 90, 5, 90, 0] triangles: [0, 1, 2] }", &wall));
+  const std::string json = absl::StrCat(R"({"world": {"level": {"data": ")",
+                                        absl::Base64Escape(wall.SerializeAsString()), "\"}}}");
+  const std::string line =
+      "bounce --gravity 0,-10,0 --ground_height -1 --muzzle_speed 12 --min_yaw_degrees 60 "
+      "--max_yaw_degrees 120 --restitution 0.8 --fuse_time 2 --blast_radius 1 --target ";
+  const Reading hit(Plot(line + "-5,0,0", 0, json), "side");
+  const std::vector<Spot> arc = hit.Figure("shot");
+  EXPECT_NEAR(std::ranges::max(arc, {}, &Spot::x).x, 5, 0.05);
+  EXPECT_THAT(arc.back(), At(-5, 0, 1.05));
+  EXPECT_THAT(hit.Ellipse("burst")[0], At(arc.back().x, arc.back().y));
+
+  const Reading miss(Plot(line + "8,0,0", 1, json), "side");
+  EXPECT_LT(std::ranges::max(miss.Figure("near-miss"), {}, &Spot::x).x, 5.05);
 }
 
 }  // namespace

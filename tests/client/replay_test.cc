@@ -62,6 +62,25 @@ TEST_F(ReplayTest, ABatchListsItsCalls) {
   EXPECT_EQ(replay.exit_code, 1);
 }
 
+TEST_F(ReplayTest, AThrowIsReplayedAloneAndInABatch) {
+  const std::string request = R"(
+    world { gravity { y: -10 } ground_height: -1 } target { position { x: 20 } }
+    weapon { muzzle_speed: 14 projectile { bounce { restitution: 0.5 } fuse_time: 2 blast_radius: 2 } })";
+  const Transcript alone = Type("replay " + Keep(FromText<v1::SolveBounceRequest>(request)) +
+                                " --plot " + folder_.Path("throw.svg"));
+  EXPECT_EQ(alone.out, Type("bounce --local --gravity 0,-10,0 --ground_height -1 --target 20,0,0 "
+                            "--muzzle_speed 14 --restitution 0.5 --fuse_time 2 --blast_radius 2")
+                           .out);
+  EXPECT_EQ(alone.exit_code, 0);
+  EXPECT_THAT(folder_.Read("throw.svg"), HasSubstr("class=\"burst\""));
+
+  const Transcript batch =
+      Type("replay " +
+           Keep(FromText<v1::SolveInterceptBatchRequest>("calls { bounce { " + request + " } }")));
+  EXPECT_THAT(batch.out, HasSubstr("calls[0]: Outcome: hit\n"));
+  EXPECT_EQ(batch.exit_code, 0);
+}
+
 TEST_F(ReplayTest, ARowWithEveryColumnHasTheBatchsAim) {
   auto batch = FromText<v1::SolveInterceptBatchRequest>(R"(groups {
     world { gravity { y: -9.81 } obstacles { sphere { center { x: 1 y: 2 z: 3 } radius: 1 } }

@@ -103,6 +103,8 @@ int RunCases(const std::string& file) {
     Value reply;
     if (call == "SolveLob") {
       reply = Call(*connection.stub, &Stub::SolveLob, request);
+    } else if (call == "SimulateTrajectory") {
+      reply = Call(*connection.stub, &Stub::SimulateTrajectory, request);
     } else if (call == "MaximizeHitChance") {
       reply = Call(*connection.stub, &Stub::MaximizeHitChance, request);
     } else {
@@ -117,6 +119,8 @@ int RunCases(const std::string& file) {
 TEST(Cases, OrdinaryRequestsWhereFeaturesMeet) { EXPECT_EQ(RunCases("ordinary.jsonl"), 15); }
 
 TEST(Cases, PathsBodiesAimPointsAndMounts) { EXPECT_EQ(RunCases("targets.jsonl"), 11); }
+
+TEST(Cases, RocketsSpinBurstsAndBounces) { EXPECT_EQ(RunCases("projectiles.jsonl"), 7); }
 
 }  // namespace
 }  // namespace vorhalt::test

@@ -8,25 +8,11 @@
 
 #include "client/src/batch_solver.h"
 #include "client/src/batch_wire.h"
-#include "proto/wire/message_writer.h"
 #include "tests/e2e/client_levels.h"
 #include "tests/support/server_process.h"
 
 namespace vorhalt::test {
 namespace {
-
-BatchAnswers AnswersTo(const InterceptBatch& batch, const Client& client) {
-  return client.Send(batch, Client::Clock::now() + kPatience).Collect();
-}
-
-// Every bit of an answer, or the words of an error.
-template <typename Response, typename Answer>
-std::string BitsOf(const Result<Answer>& answer) {
-  if (!answer.ok()) return answer.error().Message();
-  Response response;
-  wire::Write(*answer, &response);
-  return response.SerializeAsString();
-}
 
 TEST(ClientCalls, EachGetsTheBitsOfTheSingleCallAndABadOneFailsAlone) {
   InterceptRequest gun = ShotOverWall(*PrepareLevel(WallLevel()));

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "proto/wire/message_writer.h"
 #include "tests/support/mixed_shots.h"
 #include "tests/support/shot_batch.h"
 #include "vorhalt/client.h"
@@ -26,6 +27,19 @@ inline Client Connect(const std::string& server, std::chrono::milliseconds stall
     EXPECT_TRUE(client.WaitForService(kPatience)) << client.stats().last_failure;
   }
   return client;
+}
+
+inline BatchAnswers AnswersTo(const InterceptBatch& batch, const Client& client) {
+  return client.Send(batch, Client::Clock::now() + kPatience).Collect();
+}
+
+// Every bit of an answer, or the words of an error.
+template <typename Response, typename Answer>
+std::string BitsOf(const Result<Answer>& answer) {
+  if (!answer.ok()) return answer.error().Message();
+  Response response;
+  wire::Write(*answer, &response);
+  return response.SerializeAsString();
 }
 
 // Shots in the world of the first, with what the core answers to each as a single call.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "proto/wire/answer.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::test {
 namespace {
@@ -26,10 +27,34 @@ bool Befits(double direction_length, int outcome) {
 }
 
 std::string FaultOfFigure(const std::string& name, double value) {
-  const bool is_size = name.find("time") != std::string::npos || name == "distance" ||
+  const bool is_size = name.find("time") != std::string::npos || name.ends_with("distance") ||
                        name.ends_with("speed") || name.ends_with("chance");
   if (std::isfinite(value) && (value >= 0 || !is_size)) return "";
   return name + " is " + std::to_string(value);
+}
+
+v1::Vec3 Difference(const v1::Vec3& a, const v1::Vec3& b, double times = 1) {
+  v1::Vec3 difference;
+  difference.set_x(a.x() - times * b.x());
+  difference.set_y(a.y() - times * b.y());
+  difference.set_z(a.z() - times * b.z());
+  return difference;
+}
+
+// The flight starts in the origin, where rounding is least, unless the air depends on the height.
+void SetLaunch(const v1::Aim& aim, v1::SimulateTrajectoryRequest& replay) {
+  v1::Shooter& shooter = *replay.mutable_shooter();
+  if (!replay.world().air().empty()) *shooter.mutable_position() = aim.launch_position();
+  const v1::Projectile& projectile = replay.weapon().projectile();
+  if (!projectile.has_motor() && !projectile.has_spin()) {
+    *replay.mutable_launch_velocity() = aim.launch_velocity();
+    return;
+  }
+  // Both depend on the direction of the aim.
+  *shooter.mutable_velocity() =
+      Difference(aim.launch_velocity(), aim.direction(), aim.muzzle_speed());
+  replay.mutable_weapon()->set_muzzle_speed(aim.muzzle_speed());
+  *replay.mutable_direction() = aim.direction();
 }
 
 // Flies the aim in the open. The bound is far above the promised tolerance, which other tests hold
@@ -38,19 +63,24 @@ template <typename Request>
 std::string FaultOfHit(const Request& request, const v1::Aim& aim) {
   if (!Befits(LengthOf(aim.direction()), v1::OUTCOME_HIT))
     return "the direction is not of unit length";
+  if (aim.blast_distance() > request.weapon().projectile().blast_radius()) {
+    return "the burst is out of reach";
+  }
   v1::SimulateTrajectoryRequest replay;
   *replay.mutable_world() = request.world();
   replay.mutable_world()->clear_obstacles();
   replay.mutable_world()->clear_ground_height();
+  replay.mutable_world()->clear_level();
   *replay.mutable_weapon()->mutable_projectile() = request.weapon().projectile();
   replay.mutable_weapon()->mutable_projectile()->set_max_flight_time(aim.flight_time());
-  *replay.mutable_launch_velocity() = aim.launch_velocity();
+  replay.mutable_weapon()->mutable_projectile()->clear_fuse_time();
+  SetLaunch(aim, replay);
   replay.set_sample_count(5);
   v1::SimulateTrajectoryResponse flight;
   // A flight time or a launch velocity may be beyond what a request can hold.
   if (!wire::Answer(replay, &flight).ok()) return "";
 
-  const v1::Vec3& from = aim.launch_position();
+  const v1::Vec3 from = Difference(aim.launch_position(), replay.shooter().position());
   const v1::Vec3& flown = flight.end().position();
   const v1::Vec3& to = aim.hit_position();
   const double miss = std::hypot(from.x() + flown.x() - to.x(), from.y() + flown.y() - to.y(),
@@ -84,13 +114,65 @@ std::string FaultOf(const v1::SolveLobRequest& request, const v1::SolveLobRespon
   return reply.outcome() == v1::OUTCOME_HIT ? FaultOfHit(request, reply.aim()) : "";
 }
 
-std::string FaultOf(const v1::SimulateTrajectoryRequest& /*request*/,
+std::string FaultOfBounces(const google::protobuf::RepeatedPtrField<v1::Impact>& bounces,
+                           const v1::Bounce& rule, double end) {
+  if (bounces.size() > (rule.has_max_bounces() ? rule.max_bounces() : kMaxBounces)) {
+    return "there are too many bounces";
+  }
+  double last = 0;
+  for (const v1::Impact& bounce : bounces) {
+    if (bounce.time() < last || bounce.time() > end) return "a bounce is out of order";
+    if (std::abs(LengthOf(bounce.normal()) - 1) > 1e-6) return "a normal is not of unit length";
+    last = bounce.time();
+  }
+  return "";
+}
+
+// A throw must replay to the last bit.
+std::string FaultOfThrow(const v1::SolveBounceRequest& request,
+                         const v1::SolveBounceResponse& reply) {
+  const v1::Aim& aim = reply.aim();
+  v1::SimulateTrajectoryRequest replay;
+  *replay.mutable_world() = request.world();
+  *replay.mutable_shooter() = request.shooter();
+  *replay.mutable_weapon() = request.weapon();
+  *replay.mutable_target() = request.target();
+  replay.mutable_weapon()->set_muzzle_speed(aim.muzzle_speed());
+  replay.mutable_weapon()->clear_charge();
+  replay.mutable_weapon()->set_fire_delay(aim.launch_time());
+  *replay.mutable_direction() = aim.direction();
+  v1::SimulateTrajectoryResponse flight;
+  // A speed or a launch time may be beyond what a request can hold.
+  if (!wire::Answer(replay, &flight).ok()) return "";
+  const bool same = flight.bounces_size() == reply.bounces_size() &&
+                    flight.end().time() == aim.flight_time() &&
+                    LengthOf(Difference(flight.end().position(), aim.hit_position())) == 0;
+  return same ? "" : "the throw ends elsewhere in a simulation";
+}
+
+std::string FaultOf(const v1::SolveBounceRequest& request, const v1::SolveBounceResponse& reply) {
+  if (!Befits(LengthOf(reply.aim().direction()), reply.outcome())) {
+    return "the aim belies the outcome";
+  }
+  if (reply.hit_chance() > 1) return "the chance is above 1";
+  if (reply.outcome() != v1::OUTCOME_HIT) return "";
+  if (reply.has_closest()) return "a hit has a closest throw";
+  if (reply.bounces_size() < request.min_bounces()) return "there are too few bounces";
+  const v1::Projectile& projectile = request.weapon().projectile();
+  if (reply.aim().blast_distance() > projectile.blast_radius()) return "the burst is out of reach";
+  const std::string fault =
+      FaultOfBounces(reply.bounces(), projectile.bounce(), reply.aim().flight_time());
+  return fault.empty() ? FaultOfThrow(request, reply) : fault;
+}
+
+std::string FaultOf(const v1::SimulateTrajectoryRequest& request,
                     const v1::SimulateTrajectoryResponse& reply) {
   if (reply.samples_size() < 2) return "an end of the flight is not a sample";
   if (reply.has_impact() && std::abs(LengthOf(reply.impact().normal()) - 1) > 1e-6) {
     return "the normal is not of unit length";
   }
-  return "";
+  return FaultOfBounces(reply.bounces(), request.weapon().projectile().bounce(),
+                        reply.end().time());
 }
 
 std::string FaultOf(const v1::MaximizeHitChanceRequest& /*request*/,
@@ -123,6 +205,7 @@ std::string FaultOf(const v1::SolveInterceptBatchRequest& request,
                     const v1::SolveInterceptBatchResponse& reply) {
   if (reply.tick() != request.tick()) return "the tick is another";
   if (reply.groups_size() != request.groups_size()) return "a group is missing";
+  if (reply.calls_size() != request.calls_size()) return "a call is missing";
   for (int i = 0; i < reply.groups_size(); ++i) {
     if (std::string fault = FaultOfRows(request.groups(i), reply.groups(i)); !fault.empty()) {
       return fault;
@@ -171,6 +254,7 @@ std::span<const Call> EveryCall() {
       Call{"batch", v1::StreamInterceptsRequest::default_instance(), Streamed},
       UnaryCall<v1::SolveLobRequest, v1::SolveLobResponse>("lob"),
       UnaryCall<v1::MaximizeHitChanceRequest, v1::MaximizeHitChanceResponse>("chance"),
+      UnaryCall<v1::SolveBounceRequest, v1::SolveBounceResponse>("bounce"),
   };
   return calls;
 }

@@ -48,6 +48,27 @@ TEST(Corpus, AFaultyFigureIsFoundAtAnyDepth) {
   EXPECT_EQ(FaultOfFigures(batch), "groups.flight_times is nan");
 }
 
+// Each seed's mutants keep most of its motor, spin, air, blast or bounce.
+TEST(Corpus, MutantsOfRocketsAndGrenadesGetSoundReplies) {
+  Random random("ProjectileMutants");
+  int answered = 0;
+  int asked = 0;
+  for (const Call& call : EveryCall()) {
+    if (call.name != "trajectory") continue;
+    for (const std::string& seed : SeedsOf(call)) {
+      if (seed.find("fuse_time") == std::string::npos) continue;
+      for (int i = 0; i < 100; ++i, ++asked) {
+        const auto mutant = Decode(call, seed);
+        Mutate(random, *mutant);
+        const Verdict verdict = call.answer(*mutant);
+        answered += verdict.answered ? 1 : 0;
+        EXPECT_EQ(verdict.fault, "") << mutant->ShortDebugString();
+      }
+    }
+  }
+  EXPECT_GT(answered, asked / 2);
+}
+
 TEST(Corpus, MostMutantsReachTheSolver) {
   constexpr int kMutants = 300;
   const Call& call = EveryCall().front();

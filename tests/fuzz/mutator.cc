@@ -256,11 +256,38 @@ void MendRotation(v1::Quaternion& q, bool planar) {
   q.set_w(length > 0 ? q.w() / length : 1);
 }
 
+// Makes the figures positive and rising, but for ties.
+void MendOrder(google::protobuf::RepeatedField<double>* figures) {
+  for (double& figure : *figures) figure = std::isnan(figure) ? 1 : std::abs(figure);
+  std::sort(figures->begin(), figures->end());
+}
+
+void MendAir(v1::World& world) {
+  const auto height = [](const v1::AirLayer& layer) {
+    return std::isnan(layer.height()) ? 0 : layer.height();
+  };
+  std::sort(world.mutable_air()->begin(), world.mutable_air()->end(),
+            [&](const v1::AirLayer& a, const v1::AirLayer& b) { return height(a) < height(b); });
+}
+
+// From 0 to 1.
+double AsShare(double figure) { return std::min(std::abs(figure), 1 / std::abs(figure)); }
+
+void MendBounce(v1::Bounce& bounce) {
+  bounce.set_restitution(AsShare(bounce.restitution()));
+  if (bounce.model() != v1::BOUNCE_MODEL_RIGID_BALL)
+    bounce.set_friction(AsShare(bounce.friction()));
+}
+
 void Mend(Message& request) {
   const Parts parts = PartsOf(request);
   bool planar = false;
+  std::vector<v1::World*> worlds;
   for (Message* part : parts) {
-    if (const auto* world = dynamic_cast<v1::World*>(part)) planar = planar || world->planar();
+    if (auto* world = dynamic_cast<v1::World*>(part)) {
+      planar = planar || world->planar();
+      worlds.push_back(world);
+    }
   }
   for (Message* part : parts) {
     if (auto* vector = dynamic_cast<v1::Vec3*>(part)) {
@@ -273,14 +300,21 @@ void Mend(Message& request) {
       const int columns = std::clamp(field->columns(), 2, 200);
       Fit(field->mutable_heights(), std::max(field->heights_size() / columns, 1) * columns);
     } else if (auto* path = dynamic_cast<v1::TimedPath*>(part)) {
-      for (double& time : *path->mutable_times()) time = std::isnan(time) ? 1 : std::abs(time);
-      std::sort(path->mutable_times()->begin(), path->mutable_times()->end());
+      MendOrder(path->mutable_times());
       Fit(path->mutable_positions(), 3 * path->times_size());
       Fit(path->mutable_accelerations(), 3 * path->times_size());
     } else if (auto* group = dynamic_cast<v1::ShotGroup*>(part)) {
       MendGroup(*group, planar);
+    } else if (auto* curve = dynamic_cast<v1::DragCurve*>(part)) {
+      MendOrder(curve->mutable_airspeeds());
+      if (curve->factors().empty()) curve->add_factors(1);
+      Fit(curve->mutable_factors(), curve->airspeeds_size());
+    } else if (auto* bounce = dynamic_cast<v1::Bounce*>(part)) {
+      MendBounce(*bounce);
     }
   }
+  // Last, since it moves the layers' winds, which are among the parts.
+  for (v1::World* world : worlds) MendAir(*world);
 }
 
 }  // namespace

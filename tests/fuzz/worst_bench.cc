@@ -21,6 +21,7 @@
 #include "tests/level/costly_scenes.h"
 #include "tests/level/scenes.h"
 #include "tests/support/shot_batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 
 namespace vorhalt::test {
@@ -38,6 +39,54 @@ Scene WithTurret(Scene scene) {
   scene.weapon.min_elevation_degrees = 30;
   scene.target.velocity = {0.01, 0, 0};
   return scene;
+}
+
+// A motor, a spin and a drag curve with every corner that it may have. All are weak, so that the
+// flight stays the one that the cover was made for.
+Scene AsRocket(Scene scene) {
+  Projectile& projectile = scene.weapon.projectile;
+  projectile.motor = {.acceleration = 0.1, .burn_time = 1, .along_velocity = true};
+  projectile.spin = {.backspin = 1e-3, .sidespin = 1e-5};
+  for (int i = 0; i < kMaxTableRows; ++i) {
+    projectile.drag_curve.airspeeds.push_back(40.0 * i / kMaxTableRows);
+    projectile.drag_curve.factors.push_back(i % 2 == 0 ? 1 : 0.9);
+  }
+  // These forces take steps of their own.
+  projectile.max_flight_time *= 0.9;
+  return scene;
+}
+
+// As many layers as there may be, up to the top of the high arc.
+std::vector<AirLayer> ThinLayers() {
+  std::vector<AirLayer> air(kMaxTableRows);
+  for (int i = 0; i < kMaxTableRows; ++i) air[i] = {45.0 * i / kMaxTableRows, i % 2 == 0 ? 1 : 0.9};
+  return air;
+}
+
+// The target is deep under the cover, which leaves only bursts to look for.
+Scene WithBlast(Scene scene) {
+  scene.weapon.projectile.blast_radius = 50;
+  scene.target.position.y = -20;
+  scene.target.aim_points.assign(kMaxAimPoints, {0, 0.1, 0});
+  return scene;
+}
+
+// It loses no speed, so only the limits end its flight.
+Scene AsSuperball(Scene scene) {
+  scene.weapon.projectile.bounce = {.restitution = 1, .model = BounceModel::kRigidBall};
+  scene.weapon.projectile.radius = 0.01;
+  return scene;
+}
+
+// Six walls close round the shooter, between which a superball has every bounce that it may.
+std::vector<Obstacle> Cell() {
+  std::vector<Obstacle> walls;
+  for (const double at : {-1.05, 1.05}) {
+    for (const Vec3& center : {Vec3{at, 0, 0}, Vec3{0, at, 0}, Vec3{0, 0, at}}) {
+      walls.push_back({Box{center, {1, 1, 1}}});
+    }
+  }
+  return walls;
 }
 
 // A scene whose world is prepared, and the options to call with.
@@ -105,10 +154,17 @@ std::string AskChance(const Asker& asker, const Scene& scene) {
   return NameOf(MaximizeHitChanceIn(asker.world, request, asker.options));
 }
 
+// No throw has that many bounces and hits, so the search does all that it may.
+std::string AskBounce(const Asker& asker, const Scene& scene) {
+  const BounceRequest request = {{}, scene.shooter, scene.weapon, scene.target, 0.1, kMaxBounces};
+  return NameOf(SolveBounceIn(asker.world, request, asker.options));
+}
+
 struct Question {
   std::string call;
   std::string name;
   std::function<std::string(const Asker&, const Scene&)> ask;
+  std::vector<AirLayer> air = {};
 };
 
 std::vector<Question> EveryQuestion() {
@@ -128,6 +184,36 @@ std::vector<Question> EveryQuestion() {
        }},
       {"Trajectory", "AllSamples", AskTrajectory},
       {"HitChance", "AllSamples", AskChance},
+      {"Intercept", "RocketTurret",
+       [](const Asker& asker, const Scene& scene) {
+         return AskIntercept(asker, AsRocket(scene), 60);
+       },
+       ThinLayers()},
+      {"Intercept", "RocketNearMiss",
+       [](const Asker& asker, const Scene& scene) {
+         return AskIntercept(asker, AsRocket(scene), 100);
+       },
+       ThinLayers()},
+      {"Intercept", "Blast",
+       [](const Asker& asker, const Scene& scene) {
+         return AskIntercept(asker, WithBlast(scene), 60);
+       }},
+      {"HitChance", "RocketBlast",
+       [](const Asker& asker, const Scene& scene) {
+         return AskChance(asker, WithBlast(AsRocket(scene)));
+       },
+       ThinLayers()},
+      {"Trajectory", "Superball",
+       [](const Asker& asker, const Scene& scene) {
+         return AskTrajectory(asker, AsSuperball(scene));
+       }},
+      {"Bounce", "Superball",
+       [](const Asker& asker, const Scene& scene) { return AskBounce(asker, AsSuperball(scene)); }},
+      {"Bounce", "RocketTurret",
+       [](const Asker& asker, const Scene& scene) {
+         return AskBounce(asker, WithTurret(AsSuperball(AsRocket(scene))));
+       },
+       ThinLayers()},
   };
 }
 
@@ -173,6 +259,7 @@ void Register(const Question& question, const std::string& name, const FlightMod
     // The scene gets no cover. The questions copy it, and a batch indexes its world, neither of
     // which a cancel can stop.
     World covered = scene.world;
+    covered.air = question.air;
     if (cover != nullptr) covered.obstacles = cover();
     std::optional<PreparedWorld> world;
     const double start = CpuSeconds();
@@ -197,8 +284,11 @@ void RegisterAll(std::map<std::string, Worst>& worst) {
                                                                    {"Steps_20k", InSteps(20'000)},
                                                                    {"Steps_2M", InSteps(kMaxSteps)},
                                                                    {"Syrup", kSyrup}};
-  const std::vector<std::pair<std::string, Cover>> covers = {
-      {"Open", nullptr}, {"Thicket", Thicket}, {"Fields", StackedFields}, {"Trench", Trench}};
+  const std::vector<std::pair<std::string, Cover>> covers = {{"Open", nullptr},
+                                                             {"Thicket", Thicket},
+                                                             {"Fields", StackedFields},
+                                                             {"Trench", Trench},
+                                                             {"Cell", Cell}};
   for (const Question& question : EveryQuestion()) {
     for (const auto& [model_name, model] : models) {
       for (const auto& [cover_name, cover] : covers) {

@@ -86,7 +86,8 @@ TEST(Arena, ShotsAtTargetsThatHoldCourseHitInBullet) {
 TEST(Arena, BulletStopsAShotAtTheTownsTriangles) {
   const Vec3 house = arena::TheTown().front().origin;
   arena::Physics physics;
-  physics.AddShot(0, {.mass = 1, .radius = 0.03}, {house.x, 30, house.z}, {0, -60, 0});
+  const Projectile shell = {.mass = 1, .radius = 0.03};
+  physics.AddShot(0, shell, {house.x, 30, house.z}, {0, -60, 0});
   std::map<int, arena::Contact> contacts;
   for (int tick = 0; tick < arena::kTicksPerSecond && contacts.empty(); ++tick) {
     contacts = physics.Step();
@@ -156,7 +157,8 @@ class MidGame : public testing::Test {
     const BatchAnswers answers = disturbed_.Tick(Client::Clock::now() + budget);
     const BatchAnswers expected = calm_.Tick(Client::Clock::now() + kPatience);
     EXPECT_EQ(expected.source, Source::kService);
-    EXPECT_EQ(std::ssize(answers.shots), kSettings.shooters);
+    // One in 25 is a grenadier, who has a call and no row.
+    EXPECT_EQ(std::ssize(answers.shots), kSettings.shooters / 25 * 24);
     EXPECT_TRUE(Bits(answers) == Bits(expected)) << "in tick " << ticks_;
     ++ticks_;
     return answers.source;

@@ -44,15 +44,27 @@ TEST(BatchCalls, EachGivesTheBitsOfTheSingleCall) {
       calls { intercept { $0 selection: SELECTION_ALL } }
       calls { lob { $0 apex_height: 9 } }
       calls { hit_chance { $0 random_acceleration { max_acceleration: 9 max_speed: 4 } } }
-      calls { trajectory { $0 direction { x: 1 } } })",
-                                                  parts));
+      calls { trajectory { $0 direction { x: 1 } } }
+      calls { bounce { $1 min_charge: 0.5 target { position { x: 20 } }
+                       weapon { muzzle_speed: 20 projectile { bounce { restitution: 0.5 }
+                                                              fuse_time: 2 blast_radius: 1 } } } })",
+                                                  parts, world));
     const v1::SolveInterceptBatchResponse response = Answered(batch);
-    ASSERT_EQ(response.calls_size(), 4);
+    ASSERT_EQ(response.calls_size(), 5);
     ExpectAsAlone(batch.calls(0).intercept(), batch.world(), response.calls(0).intercept());
     ExpectAsAlone(batch.calls(1).lob(), batch.world(), response.calls(1).lob());
     ExpectAsAlone(batch.calls(2).hit_chance(), batch.world(), response.calls(2).hit_chance());
     ExpectAsAlone(batch.calls(3).trajectory(), batch.world(), response.calls(3).trajectory());
+    ExpectAsAlone(batch.calls(4).bounce(), batch.world(), response.calls(4).bounce());
   }
+}
+
+TEST(BatchCalls, BouncesDoNotCountAsSamples) {
+  auto batch = BatchWith("");
+  const auto call = FromText<v1::Call>(R"(trajectory {
+    weapon { projectile { bounce { restitution: 0.5 } fuse_time: 1 } } launch_velocity { x: 1 } })");
+  for (int i = 0; i < 500; ++i) *batch.add_calls() = call;
+  EXPECT_EQ(Answered(batch).calls().at(499).trajectory().ended_by(), v1::FLIGHT_END_FUSE);
 }
 
 TEST(BatchCalls, ABadOneFailsAlone) {

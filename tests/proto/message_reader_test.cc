@@ -87,6 +87,56 @@ TEST(MessageReader, ReadsAShot) {
   EXPECT_TRUE(request->selection == Selection::kLatest && request->skip_near_miss);
 }
 
+TEST(MessageReader, ReadsAThrowOfARocketThatSpinsAndBounces) {
+  const Result<BounceRequest> request = wire::Read(FromText<v1::SolveBounceRequest>(R"(
+    world { air { height: 1 density: 2 wind { z: 3 } } } target {} min_charge: 4 min_bounces: 5
+    weapon { projectile {
+      motor { acceleration: 6 burn_time: 7 along_velocity: true }
+      drag_curve { airspeeds: [8, 9] factors: [10, 11] }
+      spin { backspin: 12 sidespin: 13 decay: 14 }
+      bounce { restitution: 15 friction: 16 model: BOUNCE_MODEL_RIGID_BALL stop_speed: 17
+               max_bounces: 18 drop_rest_of_step: true }
+      fuse_time: 19 blast_radius: 20 } })"));
+  ASSERT_TRUE(request.ok());
+  const AirLayer& layer = request->world.air.at(0);
+  EXPECT_TRUE(layer.height == 1 && layer.density == 2 && layer.wind.z == 3);
+  EXPECT_TRUE(request->min_charge == 4 && request->min_bounces == 5);
+  const Projectile expected = {
+      .motor = Motor{.acceleration = 6, .burn_time = 7, .along_velocity = true},
+      .drag_curve = {.airspeeds = {8, 9}, .factors = {10, 11}},
+      .spin = {.backspin = 12, .sidespin = 13, .decay = 14},
+      .bounce = Bounce{.restitution = 15,
+                       .friction = 16,
+                       .model = BounceModel::kRigidBall,
+                       .stop_speed = 17,
+                       .max_bounces = 18,
+                       .drop_rest_of_step = true},
+      .fuse_time = 19,
+      .blast_radius = 20};
+  EXPECT_TRUE(request->weapon.projectile == expected);
+}
+
+TEST(MessageReader, TellsAnUnsetPartOfAThrowFromZero) {
+  const auto read = [](const std::string& text) {
+    return *wire::Read(FromText<v1::SolveBounceRequest>("target {} " + text));
+  };
+  const BounceRequest unset = read("world { air {} } weapon { projectile {} }");
+  EXPECT_EQ(unset.world.air.at(0).density, 1);
+  EXPECT_TRUE(unset.weapon.projectile == Projectile{} && !unset.min_charge);
+
+  const Projectile empty = read("weapon { projectile { motor {} bounce {} } }").weapon.projectile;
+  EXPECT_FALSE(empty.motor.value().burn_time);
+  EXPECT_FALSE(empty.bounce.value().stop_speed || empty.bounce->max_bounces);
+
+  const BounceRequest zero =
+      read(R"(world { air { density: 0 } } min_charge: 0 weapon { projectile {
+    motor { burn_time: 0 } bounce { stop_speed: 0 max_bounces: 0 } fuse_time: 0 } })");
+  const Projectile& p = zero.weapon.projectile;
+  EXPECT_EQ(zero.world.air.at(0).density, 0);
+  EXPECT_TRUE(zero.min_charge && p.fuse_time && p.motor.value().burn_time);
+  EXPECT_TRUE(p.bounce.value().stop_speed && p.bounce->max_bounces);
+}
+
 TEST(MessageReader, TellsAnUnsetFieldFromZero) {
   const Result<InterceptRequest> unset =
       wire::Read(FromText<v1::SolveInterceptRequest>("target {} world { obstacles { box {} } }"));
@@ -176,7 +226,11 @@ TEST(MessageReader, EnumsHaveTheCoresNumbers) {
                         {"GODOT", I::kGodot},
                         {"BOX2D_V2", I::kBox2dV2},
                         {"BOX2D_V3", I::kBox2dV3},
-                        {"RAPIER", I::kRapier}});
+                        {"RAPIER", I::kRapier},
+                        {"HAVOK", I::kHavok},
+                        {"GODOT_JOLT", I::kGodotJolt},
+                        {"CHAOS", I::kChaos},
+                        {"UNITY_2D", I::kUnity2d}});
   using O = Outcome;
   ExpectSameNumbers<O>(v1::Outcome_descriptor(), "OUTCOME_",
                        {{"HIT", O::kHit},
@@ -189,6 +243,9 @@ TEST(MessageReader, EnumsHaveTheCoresNumbers) {
   using S = Selection;
   ExpectSameNumbers<S>(v1::Selection_descriptor(), "SELECTION_",
                        {{"EARLIEST", S::kEarliest}, {"LATEST", S::kLatest}, {"ALL", S::kAll}});
+  ExpectSameNumbers<BounceModel>(
+      v1::BounceModel_descriptor(), "BOUNCE_MODEL_",
+      {{"SCRIPTED", BounceModel::kScripted}, {"RIGID_BALL", BounceModel::kRigidBall}});
   using H = Hindrance;
   ExpectSameNumbers<H>(v1::Hindrance_descriptor(), "HINDRANCE_",
                        {{"MIN_ELEVATION", H::kMinElevation},
@@ -198,13 +255,16 @@ TEST(MessageReader, EnumsHaveTheCoresNumbers) {
                         {"TURN_RATE", H::kTurnRate},
                         {"GROUND", H::kGround},
                         {"OBSTACLE", H::kObstacle},
-                        {"LEVEL", H::kLevel}});
+                        {"LEVEL", H::kLevel},
+                        {"OWN_BLAST", H::kOwnBlast}});
   using F = FlightEnd;
   ExpectSameNumbers<F>(v1::FlightEnd_descriptor(), "FLIGHT_END_",
                        {{"TIME", F::kTime},
                         {"GROUND", F::kGround},
                         {"OBSTACLE", F::kObstacle},
                         {"LEVEL", F::kLevel},
+                        {"FUSE", F::kFuse},
+                        {"REST", F::kRest},
                         {"TARGET", F::kTarget}});
 }
 

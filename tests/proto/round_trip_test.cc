@@ -88,6 +88,7 @@ TEST(RoundTrip, KeepsEveryFieldOfARequest) {
   ExpectRoundTrip<v1::SimulateTrajectoryRequest>();
   ExpectRoundTrip<v1::SolveLobRequest>();
   ExpectRoundTrip<v1::MaximizeHitChanceRequest>();
+  ExpectRoundTrip<v1::SolveBounceRequest>();
   ExpectRoundTrip<v1::Level>();
   // The core's group has none of these.
   ExpectRoundTrip<v1::ShotGroup>([](v1::ShotGroup& group) {
@@ -102,6 +103,7 @@ TEST(RoundTrip, KeepsEveryFieldOfAResponse) {
   ExpectRoundTrip<v1::SimulateTrajectoryResponse>();
   ExpectRoundTrip<v1::SolveLobResponse>();
   ExpectRoundTrip<v1::MaximizeHitChanceResponse>();
+  ExpectRoundTrip<v1::SolveBounceResponse>();
 }
 
 }  // namespace

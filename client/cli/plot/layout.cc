@@ -173,6 +173,7 @@ Layout LayOut(const Scene& scene) {
     Include(scene.target->position, scene.target->radius, layout);
     Include(scene.target_on_arrival, scene.target->radius, layout);
   }
+  for (const Vec3& burst : scene.bursts) Include(burst, scene.blast_radius, layout);
   IncludeCover(scene, layout);
 
   const double height = std::max(layout.up.range.size(), layout.across.range.size());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/cli/plot/flight_path.h"
 #include "client/cli/plot/target_way.h"
 #include "client/cli/plot/vector.h"
 
@@ -24,38 +25,55 @@ class SceneBuilder {
  public:
   template <typename Request>
   explicit SceneBuilder(const Request& request)
-      : scene_{request.world, PivotOf(request.shooter), request.target}, shooter_(request.shooter) {
-    free_flight_.world = request.world;
-    free_flight_.weapon.projectile = request.weapon.projectile;
-    free_flight_.world.ground_height.reset();
-    free_flight_.world.obstacles.clear();
-    free_flight_.world.level.reset();
-    free_flight_.sampling = SampleCount{kPointsOfALine};
+      : scene_{request.world, PivotOf(request.shooter), request.target},
+        covered_{request.world, request.shooter, request.weapon, request.target},
+        open_(Unhindered(covered_)) {
     scene_.arrival = scene_.target ? scene_.target->position : scene_.shooter;
+    scene_.blast_radius = request.weapon.projectile.blast_radius;
   }
 
   void Add(Line line) { scene_.lines.push_back(std::move(line)); }
   void Add(const Impact& impact) { scene_.impacts.push_back(impact.point); }
 
-  // The first arc that is added is the one that the plot is about.
+  // An aim that strikes nothing before its end, or else `impact`.
   void Add(Role role, const Aim& aim, const std::optional<Impact>& impact = {}) {
-    const double end = aim.launch_time + aim.flight_time;
-    if (!duration_) {
-      scene_.arrival_time = end;
-      scene_.arrival = aim.hit_position;
-      scene_.main_arc = Fly(aim, aim.flight_time);
+    const TrajectoryRequest flight = Aimed(open_, aim);
+    if (!impact) {
+      AddFlight(role, aim, flight);
+      if (role == Role::kShot) AddBurst(aim.hit_position);
+      return;
     }
-    duration_ = std::max(duration_.value_or(0), end);
-    if (impact) {
-      Add(*impact);
-      if (impact->time < aim.flight_time) Add({Role::kBeyondCover, Fly(aim, aim.flight_time)});
-    }
-    Add({role, Fly(aim, impact ? impact->time : aim.flight_time),
-         impact || role == Role::kBestAim ? "" : FlightTime(aim.flight_time)});
+    std::vector<Vec3> whole = PathOf(flight, aim, aim.flight_time).points;
+    NoteArrival(aim, whole);
+    Add(*impact);
+    if (impact->time < aim.flight_time) Add({Role::kBeyondCover, std::move(whole)});
+    Add({role, PathOf(flight, aim, impact->time).points});
   }
 
   void Add(const std::vector<RuledOutAim>& aims) {
-    for (const RuledOutAim& entry : aims) Add(Role::kRuledOut, entry.aim, entry.impact);
+    for (const RuledOutAim& entry : aims) {
+      Add(Role::kRuledOut, entry.aim, entry.impact);
+      if (entry.hindrance == Hindrance::kOwnBlast) AddBurst(entry.aim.hit_position);
+    }
+  }
+
+  void AddBouncing(Role role, const Aim& aim) {
+    AddFlight(role, aim, Aimed(covered_, aim));
+    AddBurst(aim.hit_position);
+  }
+
+  // `flight` is the simulation of `aim`.
+  void AddFlight(Role role, const Aim& aim, const TrajectoryRequest& flight) {
+    FlightPath path = PathOf(flight, aim, aim.flight_time);
+    NoteArrival(aim, path.points);
+    scene_.bounces.insert(scene_.bounces.end(), path.bounces.begin(), path.bounces.end());
+    Add({role, std::move(path.points), role == Role::kBestAim ? "" : FlightTime(aim.flight_time)});
+  }
+
+  // Nothing, for a shot that does not burst.
+  void AddBurst(const Vec3& position) {
+    const Projectile& projectile = covered_.weapon.projectile;
+    if (projectile.fuse_time || projectile.blast_radius > 0) scene_.bursts.push_back(position);
   }
 
   Result<Scene> Finish() && {
@@ -64,7 +82,7 @@ class SceneBuilder {
       std::vector<double> times = TimesToDraw(*scene_.target, duration_.value_or(kDefaultSeconds));
       times.push_back(scene_.arrival_time);
       Result<std::vector<Vec3>> way =
-          TargetPositions(scene_.world, shooter_, *scene_.target, times);
+          TargetPositions(scene_.world, covered_.shooter, *scene_.target, times);
       if (!way.ok()) return way.error();
       Line path = {Role::kTargetPath, *std::move(way)};
       scene_.target_on_arrival = path.points.back();
@@ -78,24 +96,30 @@ class SceneBuilder {
   }
 
  private:
-  std::vector<Vec3> Fly(const Aim& aim, double seconds) {
-    std::vector<Vec3> points = {aim.launch_position};
-    if (seconds < kMinTime) return points;
-    free_flight_.shooter.position = aim.launch_position;
-    free_flight_.launch = LaunchVelocity{aim.launch_velocity};
-    free_flight_.weapon.projectile.max_flight_time = seconds;
-    const Result<Trajectory> flight = SimulateTrajectory(free_flight_);
-    if (!flight.ok()) {
-      error_ = flight.error();
-      return points;
+  FlightPath PathOf(const TrajectoryRequest& flight, const Aim& aim, double seconds) {
+    if (seconds >= kMinTime) {
+      Result<FlightPath> path = Fly(flight, seconds);
+      if (path.ok()) return *std::move(path);
+      error_ = path.error();
     }
-    for (const FlightState& sample : flight->samples) points.push_back(sample.position);
-    return points;
+    return {{aim.launch_position}, {}};
+  }
+
+  // The first arc that is added is the one that the plot is about.
+  void NoteArrival(const Aim& aim, const std::vector<Vec3>& arc) {
+    const double end = aim.launch_time + aim.flight_time;
+    if (!duration_) {
+      scene_.arrival_time = end;
+      scene_.arrival = aim.hit_position;
+      scene_.main_arc = arc;
+    }
+    duration_ = std::max(duration_.value_or(0), end);
   }
 
   Scene scene_;
-  Shooter shooter_;
-  TrajectoryRequest free_flight_;
+  // The request's scene, with all that a shot can strike and without. Neither has a launch.
+  TrajectoryRequest covered_;
+  TrajectoryRequest open_;
   // Until the last arc arrives. Unset: there is none.
   std::optional<double> duration_;
   std::optional<Error> error_;
@@ -120,7 +144,8 @@ Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer) {
 
 Result<Scene> MakeScene(const BounceRequest& request, const BounceAnswer& answer) {
   SceneBuilder builder(request);
-  for (const Impact& bounce : answer.bounces) builder.Add(bounce);
+  if (answer.aim) builder.AddBouncing(Role::kShot, *answer.aim);
+  if (answer.closest) builder.AddBouncing(Role::kNearMiss, *answer.closest);
   return std::move(builder).Finish();
 }
 
@@ -153,7 +178,6 @@ Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answ
   if (answer.samples.empty()) return Error{"samples", "is empty"};
   const bool in_flight = std::holds_alternative<LaunchVelocity>(request.launch);
   Aim aim = {.launch_position = answer.samples[0].position,
-             .launch_velocity = answer.samples[0].velocity,
              .flight_time = answer.end.time,
              .hit_position = answer.end.position,
              .launch_time = in_flight ? 0 : request.weapon.fire_delay};
@@ -166,7 +190,9 @@ Result<Scene> MakeScene(const TrajectoryRequest& request, const Trajectory& answ
     }
   }
   SceneBuilder builder(request);
-  builder.Add(Role::kShot, aim);
+  builder.AddFlight(Role::kShot, aim,
+                    request.weapon.projectile.bounce ? request : Unhindered(request));
+  if (aim.flight_time == answer.end.time) builder.AddBurst(answer.end.position);
   if (answer.impact) builder.Add(*answer.impact);
   Result<Scene> scene = std::move(builder).Finish();
   // A shot in flight has no mount.

@@ -51,9 +51,15 @@ struct Scene {
   std::vector<Vec3> main_arc = {};
   // In place of world.level, whose triangles only the core can read.
   Level level = {};
+  // Where the shot touches what it bounces off.
+  std::vector<Vec3> bounces = {};
+  // Where shots burst, if they have a fuse or a blast, and how far that reaches.
+  std::vector<Vec3> bursts = {};
+  double blast_radius = 0;
 };
 
-// Each flies the answer's aims again in this process, since an answer holds only their ends.
+// Each flies the answer's aims again in this process, since an answer holds only their ends. A
+// flight that bounces needs the request's level for that.
 Result<Scene> MakeScene(const InterceptRequest& request, const InterceptAnswer& answer);
 Result<Scene> MakeScene(const LobRequest& request, const LobAnswer& answer);
 Result<Scene> MakeScene(const BounceRequest& request, const BounceAnswer& answer);

@@ -69,6 +69,8 @@ std::vector<ArcPiece> PiecesOf(const Scene& scene, const Layout& layout) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const View side = {layout.line_of_fire, layout.up.direction};
   Point last = side.Project(scene.main_arc.empty() ? scene.shooter : scene.main_arc[0]);
+  // A flight that bounces may turn back, and a cut along it would graze the floor.
+  if (!scene.bounces.empty()) return {{{-kInfinity, kInfinity}, last.y}};
   std::vector<ArcPiece> pieces = {{{-kInfinity, last.x}, last.y}};
   for (const Vec3& point : scene.main_arc) {
     const Point next = side.Project(point);

@@ -18,7 +18,8 @@ using OnSegment = std::function<void(const Vec3&, const Vec3&)>;
 void CutUpright(const Scene& scene, const Layout& layout, const OnSegment& on_segment);
 
 // Cuts them at the height that the main arc has on its way, so that a wall shows a gap where the
-// shot passes through a window. Before and behind the arc, the cut is level.
+// shot passes through a window. Before and behind the arc, the cut is level. For a flight that
+// bounces, all of it is, at the height of the launch.
 void CutAlongArc(const Scene& scene, const Layout& layout, const OnSegment& on_segment);
 
 // An SVG path of segments, whose size is bounded by the area of its view: a segment is left out if

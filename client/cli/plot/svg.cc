@@ -53,10 +53,12 @@ polyline { fill: none; stroke-width: 2; stroke-linejoin: round }
 .near-miss { stroke: #e69f00 } .shot { stroke: #0072b2 }
 .shooter { fill: #222 } .target { fill: #fff; fill-opacity: 0.6; stroke: #009e73; stroke-width: 2 }
 .arrived { fill: #009e73; fill-opacity: 0.75 } .impact { stroke: #d55e00; stroke-width: 2.5 }
+.bounce { fill: #fff; stroke: #0072b2; stroke-width: 1.5 }
+.burst { fill: #e69f00; fill-opacity: 0.3; stroke: #e69f00 }
 </style>
 )";
 
-enum class Symbol { kLine, kArea, kDot, kCross };
+enum class Symbol { kLine, kArea, kDot, kCross, kDiamond };
 
 struct Look {
   const char* name;
@@ -78,6 +80,8 @@ constexpr Look kLooks[] = {
     {"target", Symbol::kDot, "target now"},
     {"arrived", Symbol::kDot, "target on arrival"},
     {"impact", Symbol::kCross, "impact"},
+    {"bounce", Symbol::kDiamond, "bounce"},
+    {"burst", Symbol::kDot, "burst and its reach"},
     {"ground", Symbol::kArea, "ground"},
     {"terrain", Symbol::kArea, "terrain"},
     {"level", Symbol::kLine, "level, cut"},
@@ -103,6 +107,10 @@ std::string DotMark(const char* look, Point at, Point radii = {}) {
 std::string CrossMark(Point at) {
   return StrFormat("<path class=\"impact\" d=\"M%.1f %.1fm-5 -5l10 10m0 -10l-10 10\"/>\n", at.x,
                    at.y);
+}
+
+std::string DiamondMark(Point at) {
+  return StrFormat("<path class=\"bounce\" d=\"M%.1f %.1fm0 -4l4 4l-4 4l-4 -4z\"/>\n", at.x, at.y);
 }
 
 // `element` is polyline or polygon. Leaves out points within half a pixel of the one before.
@@ -307,11 +315,19 @@ class Panel {
     return text;
   }
 
+  Point RadiiOf(double radius) const {
+    const double pixels = radius * x_.pixels / x_.range.size();
+    return {pixels, pixels * y_.stretch};
+  }
+
   std::string Marks() const {
     std::string text;
+    for (const Vec3& burst : scene_.bursts) {
+      text += DotMark("burst", Place(burst), RadiiOf(scene_.blast_radius));
+    }
+    for (const Vec3& bounce : scene_.bounces) text += DiamondMark(Place(bounce));
     if (const auto& target = scene_.target) {
-      const double radius = target->radius * x_.pixels / x_.range.size();
-      const Point radii = {radius, radius * y_.stretch};
+      const Point radii = RadiiOf(target->radius);
       text += DotMark("target", Place(target->position), radii);
       if (scene_.target_on_arrival != target->position) {
         text += DotMark("arrived", Place(scene_.target_on_arrival), radii);
@@ -345,6 +361,7 @@ std::string Key(const std::string& views, double* y) {
     if (symbol == Symbol::kArea) text += Rectangle(name, {x + 8, *y - 6}, 16, 12);
     if (symbol == Symbol::kDot) text += DotMark(name, {x + 18, *y});
     if (symbol == Symbol::kCross) text += CrossMark({x + 18, *y});
+    if (symbol == Symbol::kDiamond) text += DiamondMark({x + 18, *y});
     text += Text("key", {x + 30, *y + 4}, meaning);
     x += width;
   }

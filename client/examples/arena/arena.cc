@@ -19,6 +19,18 @@ TimedPath PathOf(const Mover& mover, int tick) {
   return path;
 }
 
+// The request is the game's own, so an error would be a fault, and dereferencing it throws.
+std::optional<Aim> BouncingThrow(const Client& client, const BounceRequest& request) {
+  return client.SolveBounce(request)->aim;
+}
+
+std::optional<Aim> TimedLob(const Client& client, const BounceRequest& request, double fuse_time) {
+  const LobAnswer lob = *client.SolveLob(
+      {request.world, request.shooter, request.weapon, request.target, LobFlightTime{fuse_time}});
+  // Where cover is in the way, the grenade may still bounce in.
+  return lob.aim || lob.ruled_out.empty() ? lob.aim : lob.ruled_out[0].aim;
+}
+
 }  // namespace
 
 Arena::Arena(const Settings& settings, Client client)
@@ -40,25 +52,37 @@ Arena::Arena(const Settings& settings, Client client)
     weapon.fire_delay = kTickTime;
     if (settings.vacuum) weapon.projectile.drag_factor = 0;
     projectiles_[troop] = weapon.projectile;
-    if (settings.textbook) weapon.projectile.drag_factor = 0;
+    if (settings.textbook) {
+      weapon.projectile.drag_factor = 0;
+      weapon.projectile.blast_radius = 0;
+      weapon.projectile.bounce.reset();
+      weapon.projectile.fuse_time.reset();
+      if (weapon.projectile.motor) weapon.muzzle_speed = kTroops[troop].textbook_speed;
+      weapon.projectile.motor.reset();
+    }
 
-    const Prey& prey = kTroops[troop].prey;
-    for (int i = 0; i < prey.count; ++i) {
-      targets_.push_back({troop, {FirstLeg(prey, target_dice_)}});
+    for (int i = 0; i < kTroops[troop].prey.count; ++i) {
+      const Prey prey = OneOf(kTroops[troop].prey, i);
+      targets_.push_back({troop, prey, {FirstLeg(prey, target_dice_)}});
       Steer(targets_.back());
       physics_.AddTarget(prey.radius);
     }
   }
   for (const Post& post : Deploy(settings.shooters)) {
     gunners_.push_back(
-        {post, PickTarget(post.troop), gunner_dice_.Integer(1, kTroops[post.troop].reload_ticks)});
+        {post, PickTarget(post), gunner_dice_.Integer(1, kTroops[post.troop].reload_ticks)});
   }
 }
 
 BatchAnswers Arena::Tick(Client::Clock::time_point deadline) {
   std::vector<Gunner*> aiming;
   for (std::size_t i = tick_ % aim_every_; i < gunners_.size(); i += aim_every_) {
-    aiming.push_back(&gunners_[i]);
+    Gunner& gunner = gunners_[i];
+    if (!projectiles_[gunner.post.troop].bounce) {
+      aiming.push_back(&gunner);
+    } else if (tick_ >= gunner.loaded_tick) {
+      WindUp(gunner);
+    }
   }
   PendingBatch pending = client_.Send(Questions(aiming), deadline);
   Advance();
@@ -67,10 +91,13 @@ BatchAnswers Arena::Tick(Client::Clock::time_point deadline) {
     Gunner& gunner = *aiming[i];
     if (!answers.shots[i].has_aim()) {
       // Its target is behind cover or out of reach.
-      gunner.target = PickTarget(gunner.post.troop);
+      gunner.target = PickTarget(gunner.post);
     } else if (tick_ >= gunner.loaded_tick) {
       Fire(gunner, answers.shots[i]);
     }
+  }
+  for (Gunner& gunner : gunners_) {
+    if (gunner.coming_throw.valid() && tick_ == gunner.loaded_tick) Throw(gunner);
   }
   return answers;
 }
@@ -79,10 +106,11 @@ void Arena::LetShotsLand() {
   while (!flying_.empty()) Advance();
 }
 
-int Arena::PickTarget(int troop) {
+int Arena::PickTarget(const Post& post) {
   int first = 0;
-  for (int i = 0; i < troop; ++i) first += kTroops[i].prey.count;
-  return first + gunner_dice_.Integer(0, kTroops[troop].prey.count - 1);
+  for (int i = 0; i < post.troop; ++i) first += kTroops[i].prey.count;
+  const Prey& prey = kTroops[post.troop].prey;
+  return first + (prey.indoors ? post.structure : gunner_dice_.Integer(0, prey.count - 1));
 }
 
 Shooter Arena::ShooterAt(const Post& post) const {
@@ -94,7 +122,7 @@ Shooter Arena::ShooterAt(const Post& post) const {
 }
 
 Target Arena::TargetOf(const Mover& mover) const {
-  const Prey& prey = kTroops[mover.troop].prey;
+  const Prey& prey = mover.prey;
   const Leg& leg = mover.leg();
   Target target = {.position = FromBullet(leg.At(tick_)),
                    .velocity = FromBullet(leg.VelocityAt(tick_)),
@@ -119,6 +147,18 @@ InterceptBatch Arena::Questions(const std::vector<Gunner*>& gunners) const {
   return batch;
 }
 
+void Arena::WindUp(Gunner& gunner) const {
+  const int troop = gunner.post.troop;
+  BounceRequest request = {world_, ShooterAt(gunner.post), weapons_[troop],
+                           TargetOf(targets_[gunner.target]), kLeastCharge};
+  request.weapon.fire_delay = kWindUpTicks * kTickTime;
+  gunner.loaded_tick = tick_ + kWindUpTicks;
+  gunner.coming_throw =
+      textbook_ ? std::async(std::launch::async, TimedLob, client_, std::move(request),
+                             *projectiles_[troop].fuse_time)
+                : std::async(std::launch::async, BouncingThrow, client_, std::move(request));
+}
+
 void Arena::Steer(Mover& mover) {
   const Troop& troop = kTroops[mover.troop];
   // A shot leaves a tick from now.
@@ -126,7 +166,7 @@ void Arena::Steer(Mover& mover) {
                                  ? 1 + troop.weapon.projectile.max_flight_time * kTicksPerSecond
                                  : 0;
   while (mover.legs.back().end_tick <= tick_ + ticks_ahead) {
-    mover.legs.push_back(NextLeg(troop.prey, mover.legs.back(), target_dice_));
+    mover.legs.push_back(NextLeg(mover.prey, mover.legs.back(), target_dice_));
   }
   while (mover.leg().end_tick <= tick_) ++mover.present;
 }
@@ -136,28 +176,68 @@ void Arena::Advance() {
     physics_.MoveTarget(i, targets_[i].leg().At(tick_));
   }
   const std::map<int, Contact> contacts = physics_.Step();
+  for (auto& [number, grenade] : grenades_) grenade.Step(physics_);
   ++tick_;
   for (Mover& mover : targets_) Steer(mover);
 
   std::erase_if(flying_, [&](int number) {
     Shot& shot = shots_[number];
-    const int age = tick_ - shot.launch_tick;
-    if (const auto found = contacts.find(number); found != contacts.end()) {
-      const Contact& contact = found->second;
-      shot.fate = contact.target == kScenery ? Fate::kMissed : Fate::kIntercepted;
-      if (contact.target == shot.target) shot.fate = Fate::kHit;
-      shot.path.push_back(contact.point);
-    } else if (age * kTickTime > projectiles_[shot.troop].max_flight_time) {
-      shot.fate = Fate::kMissed;
-      shot.path.push_back(physics_.ShotPosition(number));
-    } else {
-      if (age % kTicksPerSample == 0) shot.path.push_back(physics_.ShotPosition(number));
+    const std::optional<Contact> end = EndOf(number, contacts);
+    const auto grenade = grenades_.find(number);
+    const bool is_grenade = grenade != grenades_.end();
+    if (!end) {
+      if ((tick_ - shot.launch_tick) % kTicksPerSample != 0) return false;
+      shot.path.push_back(is_grenade ? grenade->second.position() : physics_.ShotPosition(number));
       return false;
     }
+    shot.fate = FateOf(shot, *end);
+    shot.path.push_back(end->point);
     shot.end_tick = tick_;
-    physics_.RemoveShot(number);
+    if (is_grenade) {
+      shot.bounces = grenade->second.bounces();
+      grenades_.erase(grenade);
+    } else {
+      physics_.RemoveShot(number);
+    }
     return true;
   });
+}
+
+std::optional<Contact> Arena::EndOf(int number, const std::map<int, Contact>& contacts) const {
+  const Shot& shot = shots_[number];
+  const Projectile& projectile = projectiles_[shot.troop];
+  const int age = tick_ - shot.launch_tick;
+  if (const auto grenade = grenades_.find(number); grenade != grenades_.end()) {
+    if (age < *projectile.fuse_time * kTicksPerSecond) return std::nullopt;
+    return Contact{kScenery, grenade->second.position()};
+  }
+  if (const auto found = contacts.find(number); found != contacts.end()) return found->second;
+  if (age * kTickTime <= projectile.max_flight_time) return std::nullopt;
+  return Contact{kScenery, physics_.ShotPosition(number)};
+}
+
+Fate Arena::FateOf(const Shot& shot, const Contact& end) const {
+  if (end.target == shot.target) return Fate::kHit;
+  const Mover& target = targets_[shot.target];
+  const btVector3 center = target.leg().At(tick_);
+  const double blast_radius = projectiles_[shot.troop].blast_radius;
+  if (blast_radius > 0 && center.distance(end.point) <= target.prey.radius + blast_radius &&
+      physics_.IsInSight(end.point, center)) {
+    return Fate::kHit;
+  }
+  return end.target == kScenery ? Fate::kMissed : Fate::kIntercepted;
+}
+
+void Arena::Throw(Gunner& gunner) {
+  const std::optional<Aim> aim = gunner.coming_throw.get();
+  if (!aim) {
+    gunner.loaded_tick = tick_ + kTicksPerSecond;
+    return;
+  }
+  Fire(gunner, {.direction = aim->direction,
+                .launch_position = aim->launch_position,
+                .launch_velocity = aim->launch_velocity,
+                .flight_time = aim->flight_time});
 }
 
 void Arena::Fire(Gunner& gunner, const ShotAnswer& aim) {
@@ -179,15 +259,24 @@ void Arena::Fire(Gunner& gunner, const ShotAnswer& aim) {
     velocity = FromBullet(ship.VelocityOf(gunner.post.position) +
                           direction * static_cast<btScalar>(weapon.muzzle_speed));
   }
+  if (projectiles_[troop].motor) {
+    // A rocket leaves at its own speed, whatever the aim took it for.
+    velocity = FromBullet(ToBullet(aim.direction) *
+                          static_cast<btScalar>(kTroops[troop].weapon.muzzle_speed));
+  }
   shots_.push_back({.troop = troop,
                     .target = gunner.target,
                     .course_held = course_held,
                     .launch_tick = tick_,
                     .path = {ToBullet(muzzle)}});
   flying_.push_back(number);
-  physics_.AddShot(number, projectiles_[troop], muzzle, velocity);
+  if (projectiles_[troop].bounce) {
+    grenades_.try_emplace(number, projectiles_[troop], muzzle, velocity);
+  } else {
+    physics_.AddShot(number, projectiles_[troop], muzzle, velocity, aim.direction);
+  }
   gunner.loaded_tick = tick_ + kTroops[troop].reload_ticks;
-  gunner.target = PickTarget(troop);
+  gunner.target = PickTarget(gunner.post);
 }
 
 }  // namespace vorhalt::arena

@@ -5,8 +5,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <future>
+#include <map>
+#include <optional>
 #include <vector>
 
+#include "client/examples/arena/grenade.h"
 #include "client/examples/arena/physics.h"
 #include "client/examples/arena/scene.h"
 #include "client/examples/dice.h"
@@ -23,7 +27,8 @@ struct Settings {
   // No drag, and so no wind.
   bool vacuum = false;
   // Aims by the exact lead on a parabola. It minds the town, but not the air or Bullet's steps, nor
-  // a path's corners, a jump's landing or the ship's roll.
+  // a path's corners, a jump's landing or the ship's roll. It takes a rocket for a shell, and lobs
+  // a grenade so that it arrives as its fuse ends.
   bool textbook = false;
 };
 
@@ -40,14 +45,17 @@ struct Shot {
   bool course_held = false;
   int launch_tick = 0;
   int end_tick = 0;
-  // kIntercepted: it struck another target first. The town or the ground makes it kMissed.
+  // kIntercepted: it struck another target first. The town or the ground makes it kMissed. Either
+  // way it is kHit if its blast reaches its target.
   Fate fate = Fate::kFlying;
   std::vector<btVector3> path = {};
+  int bounces = 0;
 };
 
 struct Mover {
   // Of those who shoot at it.
   int troop = 0;
+  Prey prey = {};
   // Those after the present one are its planned path.
   std::vector<Leg> legs = {};
   std::size_t present = 0;
@@ -72,17 +80,26 @@ class Arena {
     Post post;
     int target = 0;
     int loaded_tick = 0;
+    // Valid while a grenadier winds up. He lets go in loaded_tick.
+    std::future<std::optional<Aim>> coming_throw = {};
   };
 
-  int PickTarget(int troop);
+  int PickTarget(const Post& post);
   // What the aim is told.
   Shooter ShooterAt(const Post& post) const;
   Target TargetOf(const Mover& mover) const;
   InterceptBatch Questions(const std::vector<Gunner*>& gunners) const;
+  // The search for a throw can take longer than a tick. So it is a blocking call on a thread of its
+  // own, whose answer is due only after the wind-up.
+  void WindUp(Gunner& gunner) const;
   // Brings its legs up to the present, and plans a path for as long as a shot can fly.
   void Steer(Mover& mover);
   void Advance();
+  // Unset while the shot flies on.
+  std::optional<Contact> EndOf(int number, const std::map<int, Contact>& contacts) const;
+  Fate FateOf(const Shot& shot, const Contact& end) const;
   void Fire(Gunner& gunner, const ShotAnswer& aim);
+  void Throw(Gunner& gunner);
 
   const Client client_;
   const int aim_every_;
@@ -100,6 +117,7 @@ class Arena {
   std::vector<Shot> shots_;
   // Indices into shots_.
   std::vector<int> flying_;
+  std::map<int, Grenade> grenades_;
 };
 
 }  // namespace vorhalt::arena

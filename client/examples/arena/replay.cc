@@ -23,8 +23,9 @@ std::string List(const Items& items, Write write) {
 std::string Point(const Vec3& v) { return absl::StrFormat("[%.1f,%.1f,%.1f]", v.x, v.y, v.z); }
 
 std::string WriteTroop(const Troop& troop) {
-  return absl::StrFormat(R"({"name":"%s","prey":"%s","radius":%g,"aboard":%d})", troop.name,
-                         troop.prey.name, troop.prey.radius, troop.aboard);
+  return absl::StrFormat(R"({"name":"%s","prey":"%s","radius":%g,"aboard":%d,"blast":%g})",
+                         troop.name, troop.prey.name, troop.prey.radius, troop.aboard,
+                         troop.weapon.projectile.blast_radius);
 }
 
 std::string WritePanel(const Panel& panel) {

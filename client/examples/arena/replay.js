@@ -9,7 +9,7 @@
  *     path: Point[]]} Shot
  * @typedef {{name: string, targets: [troop: number, legs: Leg[]][], shots: Shot[]}} Battle
  * @typedef {{seed: number, ticksPerSecond: number, ticksPerSample: number, wind: Point | null,
- *     troops: {name: string, prey: string, radius: number, aboard: number}[],
+ *     troops: {name: string, prey: string, radius: number, aboard: number, blast: number}[],
  *     gravity: number, ship: Point[][],
  *     town: Panel[][], posts: [troop: number, position: Point][],
  *     battles: Battle[]}} Replay
@@ -37,8 +37,10 @@ const MISSED = 2;
 const HIT_COLOUR = "#5ee6a0";
 const MISS_COLOUR = "#ff5d6c";
 const QUIET_COLOUR = "#8494a7";
-const TROOP_COLOURS = ["#ffd27d", "#c9a2ff", "#6cc8ff", "#ff9f6b", "#f5f08a", "#7fe3e0"];
-const TRAIL_TICKS = [14, 50, 6, 12, 8, 10];
+const TROOP_COLOURS = [
+  "#ffd27d", "#c9a2ff", "#6cc8ff", "#ff9f6b", "#f5f08a", "#7fe3e0", "#ff8fd8", "#b9e36b",
+];
+const TRAIL_TICKS = [14, 50, 6, 12, 8, 10, 24, 30];
 const MARK_TICKS = 60;
 // Each view is drawn in these units, whatever its size on the screen.
 const WIDTH = 800;
@@ -219,9 +221,15 @@ function drawTargets(pen, battle) {
 }
 
 /** @type {(pen: Pen, shot: Shot) => void} */
-function drawMark(pen, [, , end, fate, courseHeld, path]) {
+function drawMark(pen, [troop, , end, fate, courseHeld, path]) {
   const age = (now - end) / MARK_TICKS;
   const point = path[path.length - 1];
+  const blast = replay.troops[troop].blast;
+  if (blast > 0) {
+    begin(pen, TROOP_COLOURS[troop], 0.7 * (1 - age));
+    circle(pen, point, blast, 0);
+    pen.fill();
+  }
   if (fate === HIT) {
     begin(pen, HIT_COLOUR, 1 - age, 1.5);
     circle(pen, point, 0, 3 + 5 * age);
@@ -304,6 +312,7 @@ function describe() {
   const keys = [
     ...replay.troops.map((troop, i) => [TROOP_COLOURS[i], `╱ ${troop.name}`]),
     ["#ffffff", "● ➤ targets"],
+    [TROOP_COLOURS[TROOP_COLOURS.length - 1], "● blast"],
     [HIT_COLOUR, "○ hit"],
     [MISS_COLOUR, "✕ miss"],
     [QUIET_COLOUR, "× miss after the target turned"],

@@ -55,6 +55,8 @@ std::string Table(const std::array<Battle, 2>& battles) {
     row(absl::StrFormat("  %s at %s", kTroops[troop].name, kTroops[troop].prey.name),
         HitRate([=](const Shot& shot) { return shot.course_held && shot.troop == troop; }));
   }
+  row("Hits after a bounce",
+      Count([](const Shot& shot) { return shot.fate == Fate::kHit && shot.bounces > 0; }));
   row("Hits on targets that turned", HitRate([](const Shot& shot) { return !shot.course_held; }));
   row("Tick time, median", TickTime(0.5));
   row("Tick time, 99th percentile", TickTime(0.99));

@@ -3,6 +3,7 @@
 #include <LinearMath/btAabbUtil2.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "client/examples/arena/ship.h"
 
@@ -59,6 +60,18 @@ Vec3 Place(int n, int blocks, int files, double spacing, double front) {
   return {front - rank * spacing, 1.6, block_centre + (file - (files - 1) / 2.0) * spacing};
 }
 
+// A troop's nth shooter. They ring each structure, beyond its corners and its ramps.
+Post PostBeforeAStructure(int troop, int n) {
+  constexpr double kDistance = 14;
+  // The golden angle, in radians, which spreads any number of them evenly.
+  const double bearing = 2.399963 * n;
+  const int structure = n % static_cast<int>(TheTown().size());
+  const Vec3& middle = TheTown()[structure].origin;
+  return {troop,
+          {middle.x + kDistance * std::cos(bearing), 1.6, middle.z + kDistance * std::sin(bearing)},
+          structure};
+}
+
 }  // namespace
 
 const Town& TheTown() {
@@ -79,8 +92,12 @@ std::vector<Post> Deploy(int shooters) {
   std::vector<Post> posts;
   std::array<int, kTroops.size()> counts = {};
   for (int i = 0; i < shooters; ++i) {
-    if (i % 25 < 14) {
+    if (i % 25 < 12) {
       posts.push_back({0, Place(counts[0]++, 8, 10, 1.6, -62)});
+    } else if (i % 25 < 13) {
+      posts.push_back({6, Place(counts[6]++, 5, 8, 3, -76)});
+    } else if (i % 25 < 14) {
+      posts.push_back(PostBeforeAStructure(7, counts[7]++));
     } else if (i % 25 < 17) {
       posts.push_back({1, Place(counts[1]++, 4, 10, 3, -86)});
     } else if (i % 25 < 19) {
@@ -111,6 +128,14 @@ btVector3 Leg::VelocityAt(int tick) const {
   return velocity + ToBullet({0, jump_speed + kGravity.y * (tick - start_tick) * kTickTime, 0});
 }
 
+Prey OneOf(Prey prey, int n) {
+  if (!prey.indoors) return prey;
+  const Vec3& middle = TheTown()[n % TheTown().size()].origin;
+  prey.x = {middle.x + prey.x.low, middle.x + prey.x.high};
+  prey.z = {middle.z + prey.z.low, middle.z + prey.z.high};
+  return prey;
+}
+
 Leg FirstLeg(const Prey& prey, Dice& dice) {
   // A place without a way out, as in a house, will not do.
   Leg leg;
@@ -130,7 +155,9 @@ Leg NextLeg(const Prey& prey, const Leg& last, Dice& dice) {
     if (speed * ticks * kTickTime > way.length()) continue;
     const Leg trial = {leg.start_tick, leg.start_tick + ticks, leg.start,
                        way.normalized() * static_cast<btScalar>(speed), jump_speed};
-    if (IsClear(trial.start, trial.At(trial.end_tick), prey.radius, jump_height)) return trial;
+    // The middle of a structure is clear, though the bounds of its walls may cover it.
+    if (prey.indoors || IsClear(trial.start, trial.At(trial.end_tick), prey.radius, jump_height))
+      return trial;
   }
   return leg;
 }

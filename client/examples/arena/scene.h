@@ -52,6 +52,8 @@ struct Prey {
   Range speed;
   Range seconds_on_course;
   Gait gait = Gait::kStraight;
+  // Each keeps to the middle of one structure, from which its `x` and `z` then count.
+  bool indoors = false;
 };
 
 // A kind of shooter, and what it shoots at.
@@ -63,9 +65,17 @@ struct Troop {
   Prey prey;
   // It stands on the ship of ship.h.
   bool aboard = false;
+  // For a rocket: the muzzle speed of the shell that the textbook takes it for. That is its mean
+  // speed over 150 m, which is a usual range.
+  double textbook_speed = 0;
 };
 
-inline constexpr std::array<Troop, 6> kTroops = {{
+// A grenade may be thrown at this share of the full speed, or any above it.
+inline constexpr double kLeastCharge = 0.4;
+// From a grenadier's decision to his throw.
+inline constexpr int kWindUpTicks = 15;
+
+inline const std::array<Troop, 8> kTroops = {{
     {"archers",
      {.muzzle_speed = 60,
       .projectile = {.mass = 0.04, .drag_factor = 3e-5, .radius = 0.03, .max_flight_time = 6}},
@@ -107,6 +117,41 @@ inline constexpr std::array<Troop, 6> kTroops = {{
      kTicksPerSecond,
      {"carts", 20, 0.8, {-25, 95}, {1, 1}, {-85, 85}, {2, 4}, {10, 25}},
      /*aboard=*/true},
+    {"rockets",
+     {.muzzle_speed = 30,
+      .projectile = {.mass = 2,
+                     .drag_factor = 1e-3,
+                     .radius = 0.05,
+                     .max_flight_time = 4,
+                     .motor = Motor{.acceleration = 100, .burn_time = 0.59},
+                     .blast_radius = 2}},
+     Selection::kEarliest,
+     2 * kTicksPerSecond,
+     {"trucks", 20, 1, {-25, 95}, {1, 1}, {-85, 85}, {4, 8}, {6, 14}},
+     /*aboard=*/false,
+     /*textbook_speed=*/79},
+    {"grenadiers",
+     {.muzzle_speed = 18,
+      .projectile = {.radius = 0.05,
+                     .max_flight_time = 3,
+                     .bounce = Bounce{.restitution = 0.45,
+                                      .friction = 0.3,
+                                      .stop_speed = 0.5,
+                                      .drop_rest_of_step = true},
+                     .fuse_time = 2,
+                     .blast_radius = 2}},
+     Selection::kEarliest,
+     3 * kTicksPerSecond,
+     {"sentries indoors",
+      12,
+      0.5,
+      {-2, 2},
+      {1, 1},
+      {-2, 2},
+      {0.5, 1},
+      {1, 3},
+      Gait::kPath,
+      /*indoors=*/true}},
 }};
 
 // The houses, halls and bridges among which the targets move. The ground is a plane at height 0.
@@ -119,10 +164,12 @@ struct Post {
   int troop = 0;
   // Aboard, it is on the level hull that faces +Z.
   Vec3 position;
+  // For a grenadier: the index of the structure that he stands before.
+  int structure = 0;
 };
 
-// Of every 25 shooters 14 are archers, 3 mortars, 2 anti-air guns, 3 crossbows, 2 muskets and 1 a
-// gun of the ship.
+// Of every 25 shooters 12 are archers, 3 mortars, 2 anti-air guns, 3 crossbows and 2 muskets. There
+// is 1 gun of the ship, 1 rocket launcher and 1 grenadier.
 std::vector<Post> Deploy(int shooters);
 
 // One straight stretch of a target's way.
@@ -139,6 +186,9 @@ struct Leg {
   // Whether it is in its jump.
   bool IsAirborne(int tick) const;
 };
+
+// The nth of its kind, with its bounds in world space.
+Prey OneOf(Prey prey, int n);
 
 // Both keep clear of the town's walls and within the prey's bounds.
 Leg FirstLeg(const Prey& prey, examples::Dice& dice);

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "vorhalt/bounce.h"
 #include "vorhalt/client_options.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
@@ -89,6 +90,7 @@ class Client {
   Result<Trajectory> SimulateTrajectory(const TrajectoryRequest& request) const;
   Result<LobAnswer> SolveLob(const LobRequest& request) const;
   Result<HitChanceAnswer> MaximizeHitChance(const HitChanceRequest& request) const;
+  Result<BounceAnswer> SolveBounce(const BounceRequest& request) const;
 
   // Whether a replica answers, waiting up to `timeout` for one. Nothing requires this call.
   bool WaitForService(std::chrono::milliseconds timeout) const;

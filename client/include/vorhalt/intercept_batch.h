@@ -13,6 +13,7 @@
 
 #include "vorhalt/aim.h"
 #include "vorhalt/batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -48,7 +49,8 @@ struct BatchGroup {
   bool target_any_part = false;
 };
 
-using BatchCall = std::variant<InterceptRequest, LobRequest, HitChanceRequest, TrajectoryRequest>;
+using BatchCall =
+    std::variant<InterceptRequest, LobRequest, HitChanceRequest, TrajectoryRequest, BounceRequest>;
 
 }  // namespace internal
 
@@ -69,6 +71,7 @@ class InterceptBatch {
   std::size_t AddLob(LobRequest request) { return AddCall(std::move(request)); }
   std::size_t AddHitChance(HitChanceRequest request) { return AddCall(std::move(request)); }
   std::size_t AddTrajectory(TrajectoryRequest request) { return AddCall(std::move(request)); }
+  std::size_t AddBounce(BounceRequest request) { return AddCall(std::move(request)); }
 
   // Asks for BatchAnswers::details.
   void IncludeDetails() { includes_details_ = true; }
@@ -138,6 +141,7 @@ struct BatchAnswers {
   std::vector<Result<LobAnswer>> lobs = {};
   std::vector<Result<HitChanceAnswer>> hit_chances = {};
   std::vector<Result<Trajectory>> trajectories = {};
+  std::vector<Result<BounceAnswer>> bounces = {};
 };
 
 }  // namespace vorhalt

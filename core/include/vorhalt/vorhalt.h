@@ -56,6 +56,20 @@ vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shoot
                                  const vorhalt_lob* lob, vorhalt_answer* answer,
                                  vorhalt_error* error);
 
+// A throw that bounces to the target. The weapon needs `bounce`. `options` may be NULL.
+vorhalt_status vorhalt_solve_bounce(const vorhalt_world* world, const vorhalt_shooter* shooter,
+                                    const vorhalt_weapon* weapon, const vorhalt_target* target,
+                                    const vorhalt_bounce_options* options,
+                                    vorhalt_bounce_answer* answer, vorhalt_error* error);
+
+// The aim most likely to hit a target that does not hold its course. `options` may be NULL.
+vorhalt_status vorhalt_maximize_hit_chance(const vorhalt_world* world,
+                                           const vorhalt_shooter* shooter,
+                                           const vorhalt_weapon* weapon,
+                                           const vorhalt_target* target,
+                                           const vorhalt_chance_options* options,
+                                           vorhalt_chance_answer* answer, vorhalt_error* error);
+
 // Where a shot goes. `target` may be NULL, and so may `weapon` for VORHALT_LAUNCH_VELOCITY.
 vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,
                                            const vorhalt_shooter* shooter,

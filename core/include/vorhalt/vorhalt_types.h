@@ -166,13 +166,22 @@ typedef struct vorhalt_level_def {
 // A checked and indexed copy of a vorhalt_level_def. It never changes, and worlds share it.
 typedef struct vorhalt_level vorhalt_level;
 
+// The air at one height along `up`.
+typedef struct vorhalt_air_layer {
+  double height;
+  // A factor on drag and lift. Unset: 1.
+  vorhalt_optional_double density;
+  // Added to the world's wind.
+  vorhalt_vec3 wind;
+} vorhalt_air_layer;
+
 typedef struct vorhalt_world_def {
   uint32_t struct_size;
   // Not 0: a 2D game, in which every z is 0.
   uint32_t planar;
   // Zeros: none.
   vorhalt_vec3 gravity;
-  // Acts through drag alone.
+  // Acts through drag and spin alone.
   vorhalt_vec3 wind;
   // Zeros: against gravity, or +Y without gravity.
   vorhalt_vec3 up;
@@ -183,6 +192,9 @@ typedef struct vorhalt_world_def {
   size_t obstacle_count;
   // NULL: none. With a level, `obstacles` need hold only what moves.
   const vorhalt_level* level;
+  // By rising height. The air changes linearly between layers, and not at all beyond the ends.
+  const vorhalt_air_layer* air;
+  size_t air_count;
 } vorhalt_world_def;
 
 // A checked and indexed copy of a vorhalt_world_def. It never changes.
@@ -251,6 +263,55 @@ typedef struct vorhalt_projectile {
   vorhalt_optional_double max_flight_time;
 } vorhalt_projectile;
 
+// An unguided rocket's. With one, the weapon's muzzle_speed may be 0.
+typedef struct vorhalt_motor {
+  double acceleration;
+  // Unset: it never burns out.
+  vorhalt_optional_double burn_time;
+  // Not 0: it pushes along the velocity, and not along the direction in which it was aimed.
+  uint32_t along_velocity;
+  // Not 0: no gravity acts while it burns.
+  uint32_t ignores_gravity;
+} vorhalt_motor;
+
+// A factor on the drag, by airspeed: linear between the points, and constant beyond the ends.
+typedef struct vorhalt_drag_curve {
+  // Rising.
+  const double* airspeeds;
+  const double* factors;
+  size_t point_count;
+} vorhalt_drag_curve;
+
+// The Magnus force as games add it.
+typedef struct vorhalt_spin {
+  // In radians a second, they turn the velocity upwards, and right-handedly about `up`.
+  double backspin, sidespin;
+  // Per second.
+  double decay;
+} vorhalt_spin;
+
+typedef uint32_t vorhalt_bounce_model;
+enum {
+  // As SCRIPTED.
+  VORHALT_BOUNCE_MODEL_DEFAULT = 0,
+  // v' = (1 - friction) vt - restitution vn, for the parts across and along the normal.
+  VORHALT_BOUNCE_MODEL_SCRIPTED = 1,
+  // A solid sphere with Coulomb friction, which picks up spin and rolls.
+  VORHALT_BOUNCE_MODEL_RIGID_BALL = 2
+};
+
+// All zeros: no bounces. For a restitution and a friction of 0, name the model.
+typedef struct vorhalt_bounce {
+  double restitution, friction;
+  vorhalt_bounce_model model;
+  // Not 0: it stays at the point of impact for the rest of that step. Needs stepping.
+  uint32_t drop_rest_of_step;
+  // It comes to rest on a floor once it is slower than this. docs/bounces.md has the default.
+  vorhalt_optional_double stop_speed;
+  // The next strike after this many ends the flight. Unset: no such end.
+  vorhalt_optional_int max_bounces;
+} vorhalt_bounce;
+
 typedef struct vorhalt_weapon {
   uint32_t struct_size;
   uint32_t reserved;
@@ -273,6 +334,19 @@ typedef struct vorhalt_weapon {
   // The muzzle is this far along side = unit(direction x the hull's up), and along side x
   // direction.
   double barrel_side_offset, barrel_up_offset;
+  // The standard deviation of the shot's direction on each axis across the aim, for hit chances.
+  double spread_degrees;
+  // The rest are the projectile's, and errors call them weapon.projectile.motor and so on. Zeros:
+  // none.
+  vorhalt_motor motor;
+  vorhalt_drag_curve drag_curve;
+  vorhalt_spin spin;
+  // For simulations and vorhalt_solve_bounce. The other calls aim shots that strike nothing first.
+  vorhalt_bounce bounce;
+  // From the launch to the burst, which ends the flight. Unset: it bursts where it ends.
+  vorhalt_optional_double fuse_time;
+  // A burst within this of the target's surface, and in its sight, is a hit.
+  double blast_radius;
 } vorhalt_weapon;
 
 typedef uint32_t vorhalt_selection;
@@ -335,7 +409,9 @@ enum {
   VORHALT_HINDRANCE_TURN_RATE = 5,
   VORHALT_HINDRANCE_GROUND = 6,
   VORHALT_HINDRANCE_OBSTACLE = 7,
-  VORHALT_HINDRANCE_LEVEL = 8
+  VORHALT_HINDRANCE_LEVEL = 8,
+  // The burst would reach the shooter.
+  VORHALT_HINDRANCE_OWN_BLAST = 9
 };
 
 typedef struct vorhalt_ruled_out_aim {
@@ -376,6 +452,11 @@ typedef struct vorhalt_answer {
   // NULL, or room for aim_capacity and ruled_out_capacity: the same for each entry of those lists.
   vorhalt_optional_int* aim_points;
   vorhalt_optional_int* ruled_out_aim_points;
+  // Set where the hit of `aim` is a burst: from its hit_position to the target's surface.
+  vorhalt_optional_double blast_distance;
+  // NULL, or room for aim_capacity and ruled_out_capacity: the same for each entry of those lists.
+  vorhalt_optional_double* blast_distances;
+  vorhalt_optional_double* ruled_out_blast_distances;
 } vorhalt_answer;
 
 // ---- What each call adds
@@ -492,7 +573,10 @@ enum {
   VORHALT_FLIGHT_END_GROUND = 2,
   VORHALT_FLIGHT_END_OBSTACLE = 3,
   VORHALT_FLIGHT_END_TARGET = 4,
-  VORHALT_FLIGHT_END_LEVEL = 5
+  VORHALT_FLIGHT_END_LEVEL = 5,
+  VORHALT_FLIGHT_END_FUSE = 6,
+  // A bouncing projectile has come to rest.
+  VORHALT_FLIGHT_END_REST = 7
 };
 
 typedef struct vorhalt_flight_state {
@@ -506,6 +590,14 @@ typedef struct vorhalt_closest_approach {
   double distance;
 } vorhalt_closest_approach;
 
+// The strikes that a flight went on from, in order. A list, as in vorhalt_answer.
+typedef struct vorhalt_bounce_list {
+  vorhalt_impact* impacts;
+  size_t capacity, count;
+  // NULL, or room for `capacity`: what each entry of `impacts` struck.
+  vorhalt_level_part* level_parts;
+} vorhalt_bounce_list;
+
 typedef struct vorhalt_trajectory {
   uint32_t struct_size;
   vorhalt_flight_end ended_by;
@@ -518,7 +610,145 @@ typedef struct vorhalt_trajectory {
   size_t sample_capacity, sample_count;
   // Of `impact`.
   vorhalt_level_part level_part;
+  vorhalt_bounce_list bounces;
 } vorhalt_trajectory;
+
+// ---- Throws that bounce
+
+// An aim with the fields that vorhalt_aim could not gain. Zeros where there is none.
+typedef struct vorhalt_full_aim {
+  vorhalt_aim aim;
+  // The index in the target's aim_points of the point that it goes for.
+  vorhalt_optional_int aim_point;
+  // Set where the hit is a burst: from hit_position to the target's surface.
+  vorhalt_optional_double blast_distance;
+} vorhalt_full_aim;
+
+typedef struct vorhalt_bounce_options {
+  uint32_t struct_size;
+  // For bank shots: the hit comes after at least this many bounces.
+  int32_t min_bounces;
+  // The throw may have any charge from this up to the weapon's. Unset: the weapon's alone.
+  vorhalt_optional_double min_charge;
+} vorhalt_bounce_options;
+
+typedef struct vorhalt_bounce_answer {
+  uint32_t struct_size;
+  // HIT, or UNDECIDED where the search found none. Any other outcome is certain.
+  vorhalt_outcome outcome;
+  // Its hit_position and flight_time are those of the burst or the contact.
+  vorhalt_full_aim shot;
+  // The share of throws that still hit under the weapon's spread, or half a degree if that is more.
+  double hit_chance;
+  vorhalt_bounce_list bounces;
+  // Without a hit: the throw that came closest, and by how much it missed.
+  uint64_t has_closest;
+  vorhalt_full_aim closest;
+  double closest_distance;
+} vorhalt_bounce_answer;
+
+// ---- Hit chances
+
+typedef struct vorhalt_observation {
+  // Relative to the state in the request, so at most 0.
+  double time;
+  vorhalt_vec3 position;
+} vorhalt_observation;
+
+// Every hold_time the target draws an acceleration, and adds it to its own.
+typedef struct vorhalt_random_acceleration {
+  double max_acceleration;
+  // Required.
+  double max_speed;
+  // Unset: 0.25 s.
+  vorhalt_optional_double hold_time;
+  // 0: the draws and the speed limit lie across `up`.
+  uint64_t airborne;
+} vorhalt_random_acceleration;
+
+// The target's velocity turns right-handedly about the axis.
+typedef struct vorhalt_steady_turn {
+  double degrees_per_second;
+  // The standard deviation of that rate, where it is not known exactly.
+  double deviation_degrees_per_second;
+  // Zeros: `up`, or +Z in a planar world whose `up` lies in the plane.
+  vorhalt_vec3 axis;
+} vorhalt_steady_turn;
+
+// From the target's position straight to each waypoint in turn. The target stops at the last.
+typedef struct vorhalt_weighted_path {
+  const vorhalt_vec3* waypoints;
+  size_t waypoint_count;
+  // Unset: the target's present speed.
+  vorhalt_optional_double speed;
+  // The path's probability is its share of all the weights. Unset: 1.
+  vorhalt_optional_double weight;
+} vorhalt_weighted_path;
+
+// The target takes one of these.
+typedef struct vorhalt_weighted_paths {
+  const vorhalt_weighted_path* paths;
+  size_t path_count;
+} vorhalt_weighted_paths;
+
+typedef uint32_t vorhalt_motion;
+enum {
+  VORHALT_MOTION_PRESENT_COURSE = 0,
+  VORHALT_MOTION_RANDOM_ACCELERATION = 1,
+  VORHALT_MOTION_STEADY_TURN = 2,
+  VORHALT_MOTION_WEIGHTED_PATHS = 3
+};
+
+typedef struct vorhalt_chance_options {
+  uint32_t struct_size;
+  // Names at most one of the next three fields, which holds where the history is too short to learn
+  // from. The others stay zero.
+  vorhalt_motion motion;
+  vorhalt_random_acceleration random_acceleration;
+  vorhalt_steady_turn steady_turn;
+  vorhalt_weighted_paths weighted_paths;
+  // The target's past, oldest first and at any spacing. Its habits are learnt from this.
+  const vorhalt_observation* history;
+  size_t history_count;
+  // Not 0: the target's velocity is the true one, even if it is zero, and overrules the history.
+  uint64_t velocity_known;
+  // One seed gives one answer.
+  int64_t seed;
+  // The futures on which each chance is estimated. Unset: 2,500.
+  vorhalt_optional_int sample_count;
+  // Set: the aim gets a random error of the size that yields this chance. Vary the seed.
+  vorhalt_optional_double wanted_hit_chance;
+} vorhalt_chance_options;
+
+// Where the target's futures came from. The last three are learnt from the history.
+typedef uint32_t vorhalt_motion_basis;
+enum {
+  VORHALT_MOTION_BASIS_PRESENT_COURSE = 1,
+  VORHALT_MOTION_BASIS_STATED = 2,
+  VORHALT_MOTION_BASIS_STRAIGHT = 3,
+  VORHALT_MOTION_BASIS_PERIODIC = 4,
+  VORHALT_MOTION_BASIS_IRREGULAR = 5
+};
+
+typedef struct vorhalt_chance_answer {
+  uint32_t struct_size;
+  // HIT: there is an aim, however small its chance.
+  vorhalt_outcome outcome;
+  // What to fire, for HIT and POINT_BLANK. The game adds the weapon's spread.
+  vorhalt_full_aim shot;
+  double hit_chance;
+  // Of hit_chance, from sampling alone.
+  double standard_error;
+  // That of vorhalt_solve_intercept's aim, on the same futures. 0 where it has none.
+  double intercept_hit_chance;
+  vorhalt_motion_basis motion_basis;
+  uint32_t reserved;
+  // For a wanted chance: the standard deviation of the aim error on each axis.
+  double aim_error_degrees;
+  // Without the aim error.
+  vorhalt_full_aim best_shot;
+  double best_hit_chance;
+} vorhalt_chance_answer;
 
 // NOLINTEND(modernize-use-using, readability-identifier-naming)
 

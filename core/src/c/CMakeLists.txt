@@ -1,4 +1,5 @@
-add_library(vorhalt_c SHARED calls.cc read.cc read_world.cc sized.cc write.cc)
+add_library(vorhalt_c SHARED
+  calls.cc read.cc read_chance.cc read_projectile.cc read_world.cc sized.cc write.cc)
 add_library(vorhalt::c ALIAS vorhalt_c)
 target_include_directories(vorhalt_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>

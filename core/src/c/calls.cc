@@ -9,6 +9,7 @@
 
 #include "c/handles.h"
 #include "c/read.h"
+#include "c/read_chance.h"
 #include "c/read_world.h"
 #include "c/sized.h"
 #include "c/write.h"
@@ -70,7 +71,7 @@ vorhalt_status Create(std::string_view field, const Def* def, Handle** handle,
   });
 }
 
-// What intercepts, lobs and simulations have in common. `own` is the struct of just that call.
+// What all single calls have in common. `own` is the struct of just that call.
 template <typename Request, typename Answer, typename Own, typename Out>
 vorhalt_status Call(Result<Answer> (*solve)(const PreparedWorld&, const Request&,
                                             const CallOptions&),
@@ -144,6 +145,23 @@ vorhalt_status vorhalt_solve_lob(const vorhalt_world* world, const vorhalt_shoot
                                  const vorhalt_lob* lob, vorhalt_answer* answer,
                                  vorhalt_error* error) {
   return c::Call(vorhalt::SolveLobIn, world, shooter, weapon, target, lob, answer, error);
+}
+
+vorhalt_status vorhalt_solve_bounce(const vorhalt_world* world, const vorhalt_shooter* shooter,
+                                    const vorhalt_weapon* weapon, const vorhalt_target* target,
+                                    const vorhalt_bounce_options* options,
+                                    vorhalt_bounce_answer* answer, vorhalt_error* error) {
+  return c::Call(vorhalt::SolveBounceIn, world, shooter, weapon, target, options, answer, error);
+}
+
+vorhalt_status vorhalt_maximize_hit_chance(const vorhalt_world* world,
+                                           const vorhalt_shooter* shooter,
+                                           const vorhalt_weapon* weapon,
+                                           const vorhalt_target* target,
+                                           const vorhalt_chance_options* options,
+                                           vorhalt_chance_answer* answer, vorhalt_error* error) {
+  return c::Call(vorhalt::MaximizeHitChanceIn, world, shooter, weapon, target, options, answer,
+                 error);
 }
 
 vorhalt_status vorhalt_simulate_trajectory(const vorhalt_world* world,

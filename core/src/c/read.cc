@@ -5,29 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "c/read_projectile.h"
 #include "c/read_value.h"
 #include "c/sized.h"
 
 namespace vorhalt::internal::c {
 namespace {
-
-template <typename T>
-std::span<T> Column(T* values, std::size_t size) {
-  return {values, values != nullptr ? size : 0};
-}
-
-// It comes before any copy, so that a count that was never set is not believed.
-bool CheckCount(std::string_view field, std::size_t count, int limit, FirstError& check) {
-  if (count <= static_cast<std::size_t>(limit)) return true;
-  check.Fail(field, "is " + NumberText(static_cast<double>(count)) + "; it must be from 0 to " +
-                        NumberText(limit));
-  return false;
-}
-
-std::vector<double> Copy(const double* values, std::size_t size) {
-  const std::span<const double> column = Column(values, size);
-  return {column.begin(), column.end()};
-}
 
 TimedPath ReadPath(const std::string& field, const vorhalt_timed_path& path, FirstError& check) {
   const std::size_t count = path.point_count;
@@ -53,18 +36,6 @@ std::vector<TimedPath> ReadPaths(const vorhalt_shot_group& group, FirstError& ch
   return paths;
 }
 
-std::vector<Vec3> ReadAimPoints(std::string_view field, const vorhalt_vec3* array,
-                                std::string_view count_field, std::size_t count,
-                                FirstError& check) {
-  std::vector<Vec3> points;
-  if (!CheckCount(count_field, count, kMaxAimPoints, check) ||
-      !CheckArray(field, array, count, check)) {
-    return points;
-  }
-  for (const vorhalt_vec3& point : Column(array, count)) points.push_back(From(point));
-  return points;
-}
-
 }  // namespace
 
 Shooter Read(const vorhalt_shooter* shooter, FirstError& check) {
@@ -83,22 +54,16 @@ Shooter Read(const vorhalt_shooter* shooter, FirstError& check) {
 Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
   if (weapon == nullptr) return {};
   const auto in = Load("weapon", weapon, &vorhalt_weapon::muzzle_speed, check);
-  const vorhalt_projectile& body = in.projectile;
   const Weapon defaults;
   return {
       .muzzle_speed = in.muzzle_speed,
-      .projectile = {body.mass, body.drag_factor,
-                     From("weapon.projectile.linear_damping", body.linear_damping, check),
-                     From("weapon.projectile.max_speed", body.max_speed, check), body.radius,
-                     From("weapon.projectile.max_flight_time", body.max_flight_time, check)
-                         .value_or(defaults.projectile.max_flight_time),
-                     From("weapon.projectile.gravity_scale", in.gravity_scale, check)
-                         .value_or(defaults.projectile.gravity_scale)},
+      .projectile = ProjectileOf(in, check),
       .charge = From("weapon.charge", in.charge, check).value_or(defaults.charge),
       .velocity_inheritance = From("weapon.velocity_inheritance", in.velocity_inheritance, check)
                                   .value_or(defaults.velocity_inheritance),
       .barrel_length = in.barrel_length,
       .fire_delay = in.fire_delay,
+      .spread_degrees = in.spread_degrees,
       .min_elevation_degrees =
           From("weapon.min_elevation_degrees", in.min_elevation_degrees, check),
       .max_elevation_degrees =
@@ -118,16 +83,17 @@ Weapon Read(const vorhalt_weapon* weapon, FirstError& check) {
 
 Target Read(const vorhalt_target* target, FirstError& check) {
   const auto in = Load("target", target, &vorhalt_target::position, check);
-  Target out = {.position = From(in.position),
-                .velocity = From(in.velocity),
-                .acceleration = From(in.acceleration),
-                .radius = in.radius,
-                .own_obstacle = From("target.own_obstacle", in.own_obstacle, check),
-                .turn_degrees_per_second = From(in.turn_degrees_per_second),
-                .standing_height = From("target.standing_height", in.standing_height, check),
-                .aim_points = ReadAimPoints("target.aim_points", in.aim_points,
-                                            "target.aim_point_count", in.aim_point_count, check),
-                .any_part = in.any_part != 0};
+  Target out = {
+      .position = From(in.position),
+      .velocity = From(in.velocity),
+      .acceleration = From(in.acceleration),
+      .radius = in.radius,
+      .own_obstacle = From("target.own_obstacle", in.own_obstacle, check),
+      .turn_degrees_per_second = From(in.turn_degrees_per_second),
+      .standing_height = From("target.standing_height", in.standing_height, check),
+      .aim_points = From(CheckedArray("target.aim_points", in.aim_points, "target.aim_point_count",
+                                      in.aim_point_count, kMaxAimPoints, check)),
+      .any_part = in.any_part != 0};
   if (!AllZero(&in.path, sizeof(in.path))) out.path = ReadPath("target.path", in.path, check);
   return out;
 }
@@ -159,8 +125,8 @@ ShotGroup Read(const vorhalt_shot_group* group, std::vector<TimedPath>& paths, F
       .target_turns = Column(in.target_turns, 3 * rows),
       .target_standing_height = From("target_standing_height", in.target_standing_height, check),
       .target_aim_points =
-          ReadAimPoints("target_aim_points", in.target_aim_points, "target_aim_point_count",
-                        in.target_aim_point_count, check),
+          From(CheckedArray("target_aim_points", in.target_aim_points, "target_aim_point_count",
+                            in.target_aim_point_count, kMaxAimPoints, check)),
       .target_any_part = in.target_any_part != 0,
       .shooter_accelerations = Column(in.shooter_accelerations, 3 * rows),
       .hull_turns = Column(in.hull_turns, 3 * rows),
@@ -217,6 +183,13 @@ void Read(const vorhalt_lob* lob, LobRequest& request, FirstError& check) {
     default:
       FailTag("shape", in.shape, "VORHALT_LOB_SHAPE_", check);
   }
+}
+
+void Read(const vorhalt_bounce_options* options, BounceRequest& request, FirstError& check) {
+  if (options == nullptr) return;
+  const auto in = Load("options", options, &vorhalt_bounce_options::min_bounces, check);
+  request.min_bounces = in.min_bounces;
+  request.min_charge = From("min_charge", in.min_charge, check);
 }
 
 void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, FirstError& check) {

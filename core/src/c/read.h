@@ -8,6 +8,7 @@
 
 #include "c/first_error.h"
 #include "vorhalt/batch.h"
+#include "vorhalt/bounce.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
 #include "vorhalt/trajectory.h"
@@ -25,6 +26,7 @@ AimColumns Read(const vorhalt_aim_columns* aims, std::size_t rows, FirstError& c
 // Each sets the part of the request that is the call's own.
 void Read(const vorhalt_intercept_options* options, InterceptRequest& request, FirstError& check);
 void Read(const vorhalt_lob* lob, LobRequest& request, FirstError& check);
+void Read(const vorhalt_bounce_options* options, BounceRequest& request, FirstError& check);
 void Read(const vorhalt_simulation* simulation, TrajectoryRequest& request, FirstError& check);
 
 }  // namespace vorhalt::internal::c

@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "c/first_error.h"
 #include "c/sized.h"
@@ -56,6 +58,41 @@ inline bool CheckArray(std::string_view field, const void* array, std::size_t co
   if (array != nullptr || count == 0) return true;
   check.Fail(field, "is NULL; it must point to an array of " + std::to_string(count));
   return false;
+}
+
+template <typename T>
+std::span<T> Column(T* values, std::size_t size) {
+  return {values, values != nullptr ? size : 0};
+}
+
+// It comes before any copy, so that a count that was never set is not believed.
+inline bool CheckCount(std::string_view field, std::size_t count, int limit, FirstError& check) {
+  if (count <= static_cast<std::size_t>(limit)) return true;
+  check.Fail(field, "is " + NumberText(static_cast<double>(count)) + "; it must be from 0 to " +
+                        NumberText(limit));
+  return false;
+}
+
+inline std::vector<double> Copy(const double* values, std::size_t size) {
+  const std::span<const double> column = Column(values, size);
+  return {column.begin(), column.end()};
+}
+
+// Empty if the count is above `limit`, or the array is missing.
+template <typename T>
+std::span<const T> CheckedArray(std::string_view field, const T* array,
+                                std::string_view count_field, std::size_t count, int limit,
+                                FirstError& check) {
+  const bool fine =
+      CheckCount(count_field, count, limit, check) && CheckArray(field, array, count, check);
+  return {array, fine ? count : 0};
+}
+
+inline std::vector<Vec3> From(std::span<const vorhalt_vec3> array) {
+  std::vector<Vec3> points;
+  points.reserve(array.size());
+  for (const vorhalt_vec3& point : array) points.push_back(From(point));
+  return points;
 }
 
 }  // namespace vorhalt::internal::c

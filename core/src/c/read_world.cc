@@ -119,6 +119,17 @@ std::vector<Mesh> ReadMeshes(const vorhalt_level_def& def, FirstError& check) {
                    &vorhalt_mesh::triangle_count, convert, check);
 }
 
+std::vector<AirLayer> ReadAir(const vorhalt_world_def& def, FirstError& check) {
+  std::vector<AirLayer> air;
+  for (const vorhalt_air_layer& layer :
+       CheckedArray("world.air", def.air, "world.air_count", def.air_count, kMaxTableRows, check)) {
+    const std::string density = "world.air[" + std::to_string(air.size()) + "].density";
+    air.push_back({layer.height, From(density, layer.density, check).value_or(AirLayer{}.density),
+                   From(layer.wind)});
+  }
+  return air;
+}
+
 }  // namespace
 
 World Read(const vorhalt_world_def* def, FirstError& check) {
@@ -128,7 +139,8 @@ World Read(const vorhalt_world_def* def, FirstError& check) {
       .wind = From(in.wind),
       .ground_height = From("world.ground_height", in.ground_height, check),
       .obstacles = ReadObstacles("world.obstacles", in, kMaxObstacles, kMaxHeights, check),
-      .planar = in.planar != 0};
+      .planar = in.planar != 0,
+      .air = ReadAir(in, check)};
   if (in.level != nullptr) world.level = in.level->prepared;
   if (From(in.up) != Vec3{}) world.up = From(in.up);
   if (!AllZero(&in.stepping, sizeof(in.stepping))) {
