@@ -2,7 +2,7 @@
 # ./dev stress [NAME] [FLAG...]: measures real servers on loopback, and fails where a figure misses
 # its limit. With no name it makes all the runs in RUNS. The flags say what `overload` sends, as for
 # `vorhalt load`, or are the kinds that `neighbours` tries. DURATION sets the seconds of each part of
-# `overload`, `neighbours`, `leaks` and `soak`. BIN names a folder of programs that are already built.
+# `overload`, `neighbours`, `leaks` and `soak`. BIN names the bin folder of a finished build.
 set -euo pipefail
 source scripts/install.sh
 source scripts/build.sh
@@ -30,16 +30,14 @@ expect() {
     "$(calculate "$2 | if . then . * 100 | round / 100 else . end")" "$3"
 }
 
-# split_cpus: sets `server_cpus` and `load_cpus` to commands that run a program on one half each of
-# this shell's CPUs. Otherwise a generator that sends twice as much takes that from the server.
+# split_cpus: sets `halves` to two lists for taskset, each with one half of this shell's CPUs.
 split_cpus() {
   local cpus half
   mapfile -t cpus < <(taskset -cp $$ | sed 's/.* //' | tr , '\n' |
     while IFS=- read -r first last; do seq "$first" "${last:-$first}"; done)
   half=$((${#cpus[@]} / 2))
   ((half > 0)) || die "this needs two CPUs"
-  server_cpus=(taskset -c "$(IFS=, && echo "${cpus[*]:0:half}")")
-  load_cpus=(taskset -c "$(IFS=, && echo "${cpus[*]:half}")")
+  halves=("$(IFS=, && echo "${cpus[*]:0:half}")" "$(IFS=, && echo "${cpus[*]:half}")")
 }
 
 declare -A loads
@@ -97,7 +95,7 @@ expect_composure() {
 }
 
 overload() {
-  local seconds=${DURATION:-60} peak=0 open rate light flag plain=() server_cpus load_cpus
+  local seconds=${DURATION:-60} peak=0 open rate light flag plain=() halves load_cpus
   if (($# == 0)); then
     overload --call batch --shots drag --rows 8192 --connections 4
     stop_all
@@ -110,8 +108,10 @@ overload() {
   # The peak is found without backing off.
   for flag; do [[ $flag == --backoff ]] || plain+=("$flag"); done
   echo "Twice the capacity for $seconds s: $*"
+  # Otherwise a generator that sends twice as much takes that from the server.
   split_cpus
-  start_server "${server_cpus[@]}" vorhalt-server "${FREE_PORTS[@]}"
+  load_cpus=(taskset -c "${halves[1]}")
+  start_server taskset -c "${halves[0]}" vorhalt-server "${FREE_PORTS[@]}"
   run pair --call batch --shots drag --rows 8192 --burst 2
   expect "batches of 8,192 drag rows admitted at once, idle" "$(figure pair .ok)" "== 2"
 
@@ -222,11 +222,11 @@ leaks() {
   expect "peak memory, MB" "$(memory VmHWM)" "< $MAX_MEMORY_MB"
 }
 
-# start_replica INDEX FLAG...: on the port that it had before, if any.
+# start_replica INDEX COMMAND...: on the port that it had before, if any.
 start_replica() {
   local SERVER
-  SERVER_NAME=replica$1 start_server vorhalt-server "${FREE_PORTS[@]}" \
-    --listen="${addresses[$1]:-127.0.0.1:0}" "${@:2}"
+  SERVER_NAME=replica$1 start_server "${@:2}" "${FREE_PORTS[@]}" \
+    --listen="${addresses[$1]:-127.0.0.1:0}"
   addresses[$1]=$SERVER pids[$1]=$SERVER_PID metrics[$1]=$METRICS_URL
 }
 
@@ -246,7 +246,7 @@ replicas() {
   local addresses=() pids=() metrics=() fault i name code
   for fault in "a rolling restart" "kill -9"; do
     echo "Three replicas under load, and $fault"
-    for i in 0 1 2; do start_replica "$i"; done
+    for i in 0 1 2; do start_replica "$i" vorhalt-server; done
     SERVER=ipv4:${addresses[0]},${addresses[1]},${addresses[2]}
     begin unary --call unary --rate 1000 --duration 120
     begin batch --call batch --rows 2048 --rate 30 --duration 120
@@ -262,7 +262,7 @@ replicas() {
         finish "${pids[i]}" || code=$?
         expect "exit code of replica $i" "$code" "== 0"
       fi
-      start_replica "$i"
+      start_replica "$i" vorhalt-server
       # The next one may end only when every connection of the three loads is back on this one.
       await "replica$i" has_connections "$i" $((1 + 1 + 6))
       await "replica$i" is_loaded "$i"

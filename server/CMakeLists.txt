@@ -18,6 +18,7 @@ add_executable(vorhalt-server
   capture.cc
   exchange.cc
   exchange_kinds.cc
+  heap.cc
   level_cache.cc
   level_folder.cc
   level_footprint.cc

@@ -15,6 +15,7 @@
 #include <optional>
 #include <string>
 
+#include "proto/wire/request_limit.h"
 #include "server/capture.h"
 #include "server/level_lookup.h"
 #include "server/memory_budget.h"
@@ -25,10 +26,9 @@
 
 namespace vorhalt::server {
 
-// The largest batch, with every column full and a world at every limit, is 19 MB. A level of a
-// million triangles that share no vertex is 46 MB.
-inline constexpr int kMaxRequestBytes = 64 << 20;
-inline constexpr int kMaxParsedBytes = 64 << 20;
+using wire::kMaxRequestBytes;
+// The same limit holds for a request's memory once it is parsed.
+inline constexpr int kMaxParsedBytes = kMaxRequestBytes;
 
 // The call that a request came on.
 class Call {

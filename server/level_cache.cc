@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,6 +19,10 @@ namespace {
 constexpr int kBuildBytesPerCachedByte = 2;
 // What the cache itself holds for a level, so that tiny ones are limited in number.
 constexpr int kEntryBytes = 1024;
+// A level that nobody has used for this long belongs to no running match.
+constexpr std::chrono::minutes kIdleTime(1);
+// Only so many of the least recently used levels are looked at, so that tiny ones cost no more.
+constexpr std::ptrdiff_t kMaxDropCandidates = 256;
 
 std::int64_t MibOf(std::int64_t bytes) { return (bytes + (1 << 20) - 1) >> 20; }
 
@@ -25,13 +30,15 @@ std::int64_t MibOf(std::int64_t bytes) { return (bytes + (1 << 20) - 1) >> 20; }
 
 class LevelCache::Build final : public Task {
  public:
-  Build(LevelCache& cache, std::string level_id, std::string data)
+  Build(LevelCache& cache, std::string level_id, std::string caller, std::string data)
       : id(std::move(level_id)),
+        sender(std::move(caller)),
         memory(cache.build_memory_),
         cache_(cache),
         data_(std::move(data)) {}
 
   const std::string id;
+  const std::string sender;
   MemoryBudget::Share memory;
   // The cache's mutex guards these two, until the result is set.
   std::vector<Waiter*> waiters;
@@ -85,9 +92,10 @@ LevelCache::Found LevelCache::Find(const std::string& id) {
 
 LevelCache::Found LevelCache::Lookup(const std::string& id) {
   if (const auto slot = slots_.find(id); slot != slots_.end()) {
-    const auto& [lease, use] = slot->second;
-    if (use != by_use_.end()) by_use_.splice(by_use_.end(), by_use_, use);
-    return {.lease = lease};
+    Slot& kept = slot->second;
+    if (kept.use != by_use_.end()) by_use_.splice(by_use_.end(), by_use_, kept.use);
+    kept.last_used = Clock::now();
+    return {.lease = kept.lease};
   }
   const auto build = builds_.find(id);
   return {.build = build == builds_.end() ? nullptr : build->second};
@@ -95,12 +103,12 @@ LevelCache::Found LevelCache::Lookup(const std::string& id) {
 
 absl::StatusOr<LevelCache::Found> LevelCache::Add(const std::string& id, std::string data,
                                                   const std::string& caller, Pool& pool) {
-  const LevelFootprint footprint = FootprintOf(data);
-  if (footprint.build_bytes > build_memory_.limit()) {
-    return ExceedsLimit("the level " + id, footprint.build_bytes / kBuildBytesPerCachedByte);
+  const std::int64_t build_bytes = BuildBytesOf(data);
+  if (build_bytes > build_memory_.limit()) {
+    return ExceedsLimit("the level " + id, build_bytes / kBuildBytesPerCachedByte);
   }
-  const std::int64_t bytes = footprint.build_bytes + std::ssize(data);
-  const auto build = std::make_shared<Build>(*this, id, std::move(data));
+  const std::int64_t bytes = build_bytes + std::ssize(data);
+  const auto build = std::make_shared<Build>(*this, id, caller, std::move(data));
 
   const std::lock_guard lock(mutex_);
   if (Found found = Lookup(id); found.lease || found.build) return found;
@@ -109,9 +117,10 @@ absl::StatusOr<LevelCache::Found> LevelCache::Add(const std::string& id, std::st
   if (too_many_in_use || !build->memory.Grow(caller, bytes)) {
     return Overloaded(metrics_, Refusal::kBuilds);
   }
-  // As a caller of its own, so that the sender's ticks in other levels do not queue behind it.
-  const Pool::Verdict verdict = pool.Submit(build.get(), "builds " + caller, footprint.build_time);
-  if (verdict != Pool::Verdict::kAdmitted) return StatusOf(metrics_, verdict);
+  // Its memory limits it, and not the queue of work, where one neighbour's long batches would leave
+  // no room for any large level. As a caller of its own, so that the sender's requests in other
+  // levels do not queue behind it.
+  pool.SubmitExempt(build.get(), "builds " + caller, Clock::time_point::max());
   ++statistics_.builds;
   builds_.emplace(id, build);
   return Found{.build = build};
@@ -134,24 +143,44 @@ void LevelCache::EndBuild(Build& build, absl::StatusOr<Lease> result) {
   std::unique_lock lock(mutex_);
   // It may be the last owner of the build.
   const auto owner = builds_.extract(build.id);
-  if (result.ok() && (*result)->level.ok()) dropped = Keep(build.id, *result);
+  if (result.ok() && (*result)->level.ok()) dropped = Keep(build, *result);
   build.result = std::move(result);
   const std::vector<Waiter*> waiters = std::move(build.waiters);
   lock.unlock();
   for (Waiter* waiter : waiters) waiter->Resume();
 }
 
-std::list<LevelCache::Lease> LevelCache::Keep(const std::string& id, const Lease& lease) {
+std::list<LevelCache::Lease> LevelCache::Keep(const Build& build, const Lease& lease) {
   std::list<Lease> dropped;
   while (statistics_.cached_bytes + lease->bytes > limit_) {
-    dropped.push_back(std::move(slots_.extract(by_use_.front()).mapped().lease));
-    by_use_.pop_front();
-    statistics_.cached_bytes -= dropped.back()->bytes;
+    const auto use = NextToDrop(build.sender, lease->bytes);
+    Slot slot = std::move(slots_.extract(*use).mapped());
+    by_use_.erase(use);
+    const auto account = bytes_by_sender_.find(slot.sender);
+    account->second -= slot.lease->bytes;
+    if (account->second == 0) bytes_by_sender_.erase(account);
+    statistics_.cached_bytes -= slot.lease->bytes;
     ++statistics_.evictions;
+    dropped.push_back(std::move(slot.lease));
   }
-  slots_.emplace(id, Slot{lease, by_use_.insert(by_use_.end(), id)});
+  slots_.emplace(build.id, Slot{lease, by_use_.insert(by_use_.end(), build.id), build.sender});
+  bytes_by_sender_[build.sender] += lease->bytes;
   statistics_.cached_bytes += lease->bytes;
   return dropped;
+}
+
+// By use alone, a caller who sends level after level would push out that of a game whose ticks are
+// with another replica for a second. So the sender with the most bytes gives way.
+std::list<std::string>::iterator LevelCache::NextToDrop(const std::string& sender,
+                                                        std::int64_t bytes) {
+  if (slots_.at(by_use_.front()).last_used < Clock::now() - kIdleTime) return by_use_.begin();
+  const auto bytes_of_its_sender = [&](const std::string& id) {
+    const std::string& owner = slots_.at(id).sender;
+    return bytes_by_sender_.at(owner) + (owner == sender ? bytes : 0);
+  };
+  const auto last = std::next(by_use_.begin(), std::min(std::ssize(by_use_), kMaxDropCandidates));
+  // Of equals this is the first, and so the least recently used.
+  return std::ranges::max_element(by_use_.begin(), last, {}, bytes_of_its_sender);
 }
 
 void LevelCache::Wait(Build& build, Waiter* waiter) {

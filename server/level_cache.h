@@ -101,11 +101,16 @@ class LevelCache {
     Lease lease;
     // Its place in by_use_, unless it is preloaded.
     std::list<std::string>::iterator use;
+    // The caller who sent it.
+    std::string sender = {};
+    Clock::time_point last_used = Clock::now();
   };
 
-  // These two need the mutex. Keep returns what it drops, to be freed without the mutex.
+  // These three need the mutex. Keep returns what it drops, to be freed without the mutex.
   Found Lookup(const std::string& id);
-  std::list<Lease> Keep(const std::string& id, const Lease& lease);
+  std::list<Lease> Keep(const Build& build, const Lease& lease);
+  // The level to drop for a new one of `bytes` from `sender`.
+  std::list<std::string>::iterator NextToDrop(const std::string& sender, std::int64_t bytes);
 
   absl::StatusOr<Lease> MakeLease(const std::string& id, Result<PreparedLevel> level);
   void EndBuild(Build& build, absl::StatusOr<Lease> result);
@@ -121,6 +126,8 @@ class LevelCache {
   std::unordered_map<std::string, Slot> slots_;
   // The ids of the levels that may be dropped, the least recently used first.
   std::list<std::string> by_use_;
+  // The bytes of those levels, by their sender.
+  std::unordered_map<std::string, std::int64_t> bytes_by_sender_;
   std::unordered_map<std::string, std::shared_ptr<Build>> builds_;
   Statistics statistics_;
 };

@@ -21,8 +21,6 @@ constexpr std::int64_t kBytesPerTriangle = 144;
 constexpr std::int64_t kBytesPerPart = 512;
 // Vertices and heights are held as a message, in the core's form, and in the prepared level.
 constexpr std::int64_t kCopiesOfNumbers = 3;
-// A million triangles take about two seconds.
-constexpr std::int64_t kNanosecondsPerByte = 13;
 
 // Calls visit(field number, bytes of the value) for each field of a message. The bytes of a
 // length-delimited value are without the length.
@@ -69,7 +67,7 @@ struct Counts {
 
 }  // namespace
 
-LevelFootprint FootprintOf(std::string_view data) {
+std::int64_t BuildBytesOf(std::string_view data) {
   Counts counts;
   ForEachField(data, [&](int field, std::string_view value) {
     ++counts.parts;
@@ -79,9 +77,8 @@ LevelFootprint FootprintOf(std::string_view data) {
         SizeAs(obstacle ? v1::Obstacle::descriptor() : v1::Vec3::descriptor(), value);
   });
   const std::int64_t while_indexing = kBytesPerTriangle * counts.indices / 3 + counts.other_bytes;
-  const std::int64_t bytes = kBytesPerPart * counts.parts +
-                             std::max(while_indexing, kCopiesOfNumbers * counts.other_bytes);
-  return {bytes, std::chrono::nanoseconds(kNanosecondsPerByte * bytes)};
+  return kBytesPerPart * counts.parts +
+         std::max(while_indexing, kCopiesOfNumbers * counts.other_bytes);
 }
 
 }  // namespace vorhalt::server

@@ -1,6 +1,5 @@
 // vorhalt-server: serves until SIGINT or SIGTERM. Exits with 0 then, and with 1 if it cannot start.
 #include <absl/synchronization/mutex.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <spdlog/spdlog.h>
 
@@ -8,6 +7,7 @@
 #include <csignal>
 #include <string>
 
+#include "server/heap.h"
 #include "server/listener.h"
 #include "server/log.h"
 #include "server/options.h"
@@ -28,27 +28,15 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
-// A batch's buffers are a few megabytes. glibc would hand them back to the kernel after each call
-// and fault them in again, which costs more than solving a vacuum batch does.
-//
-// Each of glibc's arenas keeps the most that it ever held, and it makes eight for each CPU. With
-// fewer, what one thread has freed serves the next: `./dev stress soak` shows the difference.
-void TuneMalloc([[maybe_unused]] int workers) {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
-  mallopt(M_ARENA_MAX, std::max(workers, 2));
-#endif
-}
-
 // Runs the server's periodic tasks until one of `signals` comes or `end` passes. Returns the
 // signal, or 0 if there was none.
-int RunUntil(Server& server, const sigset_t& signals, Clock::time_point end) {
+int RunUntil(Server& server, Heap& heap, const sigset_t& signals, Clock::time_point end) {
   constexpr std::chrono::nanoseconds kPeriod = std::chrono::milliseconds(200);
   for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
     const timespec wait = {0, std::min(kPeriod, end - now).count()};
     if (const int signal = sigtimedwait(&signals, nullptr, &wait); signal > 0) return signal;
     server.RunPeriodicTasks();
+    heap.Trim();
   }
   return 0;
 }
@@ -67,7 +55,7 @@ absl::Status Run(int argc, char** argv) {
 
   Options options;
   absl::Status status = ParseOptions(argc, argv, options);
-  TuneMalloc(options.workers);
+  Heap heap(options.workers);
   StartLog(options.log_level, options.log_json);
   if (!status.ok()) return status;
   spdlog::info("vorhalt-server {}, batches on {}, workers: {}", Version(), SimdTarget(),
@@ -80,11 +68,11 @@ absl::Status Run(int argc, char** argv) {
   status = server.Start();
   if (!status.ok()) return status;
 
-  const int signal = RunUntil(server, stop_signals, Clock::time_point::max());
+  const int signal = RunUntil(server, heap, stop_signals, Clock::time_point::max());
   server.ReportNotServing();
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
   // Keep serving while load balancers notice the health status. A second signal ends the wait.
-  if (signal == SIGTERM) RunUntil(server, stop_signals, Clock::now() + options.drain_delay);
+  if (signal == SIGTERM) RunUntil(server, heap, stop_signals, Clock::now() + options.drain_delay);
   server.Stop();
   spdlog::info("stopped");
   return absl::OkStatus();

@@ -25,7 +25,9 @@ constexpr microseconds kTaskOverhead(50);
 // a value that is too high.
 constexpr milliseconds kLongTurnCpu(3);
 constexpr milliseconds kLongTurn(25);
-// How often that is looked at while any worker is busy.
+// After so many costly turns in a row, a flow's next one starts in the background.
+constexpr int kHabitualLongTurns = 3;
+// How often the turns are looked at while any worker is busy.
 constexpr milliseconds kTurnCheckPeriod(2);
 // Bounds the threads. With so many turns in the background, a long one keeps its worker.
 constexpr int kMaxBackgroundPerWorker = 32;
@@ -33,6 +35,11 @@ constexpr int kMaxBackgroundPerWorker = 32;
 constexpr milliseconds kSweepPeriod(5);
 // How long an idle flow's correction of estimates lasts.
 constexpr milliseconds kFlowMemory(1000);
+// A job's measured time counts as at most so many times its CPU time. Sharing a CPU slows all jobs
+// alike, but a thread that the host has stopped for a while says nothing of the next job.
+constexpr int kMaxSlowdown = 4;
+// A flow is light while it has at most this part of the limit on work.
+constexpr int kLightFlowDivisor = 4;
 // From so many refusals on, a flow's next task is taken to be like its last.
 constexpr int kFloodRefusals = 3;
 
@@ -113,6 +120,8 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
     flow.refusals = std::min(flow.refusals + 1, kFloodRefusals);
     flow.refused_charge = charge;
     refused_at_ = flow.refused_at = flow.last_used = now;
+    // No job is left that could mend its correction, so one costly task would shut it out for good.
+    if (flow.jobs == 0 && correction > 1) flow.measured = (flow.measured + flow.estimated) / 2;
     return verdict;
   }
 
@@ -167,11 +176,23 @@ void Pool::NoteSmall(const std::string& caller) {
 
 Pool::Verdict Pool::Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
                           Clock::time_point now) const {
-  if (!FitsFairly(charge.count(), flow.charge.count(), in_flight_.count(), limit_.count())) {
-    return Verdict::kTooMuchWork;
-  }
+  if (!HasRoom(flow, charge)) return Verdict::kTooMuchWork;
   const bool late = deadline != kNever && WouldBeLate(flow, charge, deadline - now);
   return late ? Verdict::kTooLate : Verdict::kAdmitted;
+}
+
+bool Pool::HasRoom(const Flow& flow, Clock::duration charge) const {
+  const auto fits_beside = [&](Clock::duration total) {
+    return FitsFairly(charge.count(), flow.charge.count(), total.count(), limit_.count());
+  };
+  if (fits_beside(in_flight_)) return true;
+  // A few callers with long work can leave less free than a game's ticks need after a hiccup. But
+  // flows get equal time, so of each other's work only as much as its own is ahead of a light one.
+  const Clock::duration own = flow.charge + charge;
+  if (own > limit_ / kLightFlowDivisor) return false;
+  Clock::duration ahead = {};
+  for (const auto& [name, other] : flows_) ahead += std::min(other.charge, own);
+  return fits_beside(ahead);
 }
 
 // Without this, a queue that is longer than its callers' deadlines would have the workers start
@@ -250,11 +271,13 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
   Flow& flow = *job->flow;
   Turn turn = {job, thread, Clock::now(), thread.CpuTime()};
   served_ = std::max(served_, flow.served);
+  const bool known_to_be_long =
+      flow.long_turns == kHabitualLongTurns || (!job->started && job->task->StartsLong());
+  turn.priority_lowered = known_to_be_long && MoveToBackground(turn);
   if (!job->started) {
     job->started = true;
     job->report.waited = turn.start - job->admitted;
     Dequeue(job);
-    turn.priority_lowered = job->task->StartsLong() && MoveToBackground(turn);
   }
   const bool starts_in_background = turn.background;
   ++job->running;
@@ -275,7 +298,7 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
     more = job->task->Step();
     now = Clock::now();
   }
-  const Clock::duration cpu = more ? thread.CpuTime() - turn.cpu_at_start : Clock::duration();
+  const Clock::duration cpu = thread.CpuTime() - turn.cpu_at_start;
 
   lock.lock();
   --flow.running;
@@ -294,6 +317,7 @@ bool Pool::TakeTurn(Job* job, const OsThread& thread, Lock& lock) {
   job->report.worked += now - turn.start;
   busy_ += now - turn.start;
   job->cpu += cpu;
+  flow.long_turns = cpu < kLongTurnCpu ? 0 : std::min(flow.long_turns + 1, kHabitualLongTurns);
   if (more && job->cpu > job->task->CpuLimit()) job->report.ending = Task::Ending::kOverLimit;
   if (abandoned) job->report.ending = *abandoned;
   AfterTurn(job, more, unfinished_turns, lock);
@@ -318,11 +342,16 @@ void Pool::MoveLongTurnsToBackground(Clock::time_point now) {
   for (Turn* turn : turns_) {
     const Clock::duration age = now - turn->start;
     if (turn->priority_lowered || age < kLongTurnCpu) continue;
-    const bool costly = turn->thread.CpuTime() - turn->cpu_at_start >= kLongTurnCpu;
+    const Clock::duration cpu = turn->thread.CpuTime() - turn->cpu_at_start;
+    const bool costly = cpu >= kLongTurnCpu;
     if (!turn->background && !((costly || age >= kLongTurn) && MoveToBackground(*turn))) continue;
-    // A turn that is only short of CPU would be the later for a lower priority.
-    if (costly) turn->thread.LowerPriority();
-    turn->priority_lowered = costly;
+    // A turn that is only short of CPU would be the later for a lower priority. So would a tick
+    // that is charged for the host's page faults and interrupts, so a flow whose last turn was
+    // short keeps its priority for longer.
+    const Flow& flow = *turn->job->flow;
+    const bool was_short = flow.long_turns == 0 && flow.estimated.count() > 0;
+    turn->priority_lowered = cpu >= (was_short ? kLongTurn : kLongTurnCpu);
+    if (turn->priority_lowered) turn->thread.LowerPriority();
   }
 }
 
@@ -331,10 +360,11 @@ void Pool::Retire(Job* job, Lock& lock) {
   Flow& flow = *job->flow;
   flow.last_used = Clock::now();
   if (!job->started) job->report.waited = flow.last_used - job->admitted;
+  const Clock::duration measured = std::min(job->report.worked, kMaxSlowdown * job->cpu);
   // An abandoned job shows only that it would have taken longer than it ran.
-  if (job->report.ending == Task::Ending::kDone || job->report.worked > job->charge) {
+  if (job->report.ending == Task::Ending::kDone || measured > job->charge) {
     flow.estimated += job->estimate - flow.estimated / 8;
-    flow.measured += job->report.worked - flow.measured / 8;
+    flow.measured += measured - flow.measured / 8;
   }
   --flow.jobs;
   if (job->charge.count() > 0) {

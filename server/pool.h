@@ -7,7 +7,8 @@
 // A step cannot be paused, and little tells beforehand which will be long. So a turn that overruns
 // is moved to the background: its thread gets a lower priority and ends with the turn, and a new
 // thread takes its place as a worker. The kernel then preempts the long work for the short. A
-// task that knows its first step to be long starts there.
+// task that knows its first step to be long starts there, and so does the turn of a caller whose
+// last few were long.
 #ifndef VORHALT_SERVER_POOL_H_
 #define VORHALT_SERVER_POOL_H_
 
@@ -108,6 +109,8 @@ class Pool {
     // Its turns, and how many of those are in the background.
     int running = 0;
     int background = 0;
+    // How many of its last turns in a row were costly.
+    int long_turns = 0;
     // The workers' time that it has had. The flow with the least goes next.
     Clock::duration served = {};
     // Exponentially weighted sums over its finished jobs. Their ratio corrects the next estimate.
@@ -124,6 +127,7 @@ class Pool {
 
   Verdict Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
                 Clock::time_point now) const;
+  bool HasRoom(const Flow& flow, Clock::duration charge) const;
   bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
   // Queues a new job, unlocks, and wakes the threads that must know.
   void Add(Job* job, Lock& lock);

@@ -41,11 +41,12 @@ double MaxFiles() {
 
 }  // namespace
 
+std::int64_t ResidentBytes() { return 1024 * static_cast<std::int64_t>(ProcessStatus("VmRSS:")); }
+
 void WatchProcess(Metrics& metrics) {
   metrics.Watch("process_cpu_seconds_total", "User and system CPU time.",
                 [] { return ReadClock(CLOCK_PROCESS_CPUTIME_ID); });
-  metrics.Watch("process_resident_memory_bytes", "Resident memory.",
-                [] { return 1024 * ProcessStatus("VmRSS:"); });
+  metrics.Watch("process_resident_memory_bytes", "Resident memory.", ResidentBytes);
   metrics.Watch("process_virtual_memory_bytes", "Virtual memory.",
                 [] { return 1024 * ProcessStatus("VmSize:"); });
   metrics.Watch("process_threads", "Threads.", [] { return ProcessStatus("Threads:"); });

@@ -22,14 +22,17 @@
 namespace vorhalt::server {
 namespace {
 
-constexpr int kMaxFrameBytes = 1 << 20;
+// Current gRPC keeps an incomplete frame until the rest arrives, also of a call that has ended. So
+// a slow connection holds this much, whatever the transfer monitor does.
+constexpr int kMaxFrameBytes = 64 << 10;
 constexpr int kMaxCallsPerConnection = 2048;
 // For requests that gRPC has not yet handed over. One caller's share holds the largest.
 constexpr int kArrivingBytes = kMaxRequestBytes / 2 * 3;
 constexpr std::chrono::milliseconds kTransferCheckPeriod(20);
 // gRPC's own quota. Beyond it gRPC resets calls at random, so it is a last resort, well above what
-// the transfer monitor lets arrive between two checks.
-constexpr int kTransportBytes = 256 << 20;
+// the transfer monitor lets arrive between two checks. At half of this, gRPC 1.83 resets a game's
+// streams in `./dev stress soak`.
+constexpr int kTransportBytes = 512 << 20;
 // Files that the gRPC port leaves to the rest. The health port may use half of them, and the others
 // are for scrapes, reloads and captures.
 constexpr int kSpareFiles = 64;

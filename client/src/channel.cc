@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "client/src/secrets.h"
+#include "proto/wire/request_limit.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -93,14 +94,26 @@ bool UsesTls(const ClientOptions& options) {
          !options.tls_key_file.empty() || !options.tls_server_name.empty();
 }
 
+// A template, since current gRPC deprecates the calls of 1.51, which lacks their successors.
+template <typename TlsOptions>
+void WatchFiles(const ClientOptions& options, TlsOptions& tls) {
+  const auto files = std::make_shared<experimental::FileWatcherCertificateProvider>(
+      options.tls_key_file, options.tls_cert_file, options.tls_ca_file, kRereadPeriod.count());
+  if constexpr (requires { tls.set_root_certificate_provider(files); }) {
+    if (!options.tls_ca_file.empty()) tls.set_root_certificate_provider(files);
+    if (!options.tls_cert_file.empty()) tls.set_identity_certificate_provider(files);
+  } else {
+    tls.set_certificate_provider(files);
+    if (!options.tls_ca_file.empty()) tls.watch_root_certs();
+    if (!options.tls_cert_file.empty()) tls.watch_identity_key_cert_pairs();
+  }
+}
+
 std::shared_ptr<grpc::ChannelCredentials> Credentials(const ClientOptions& options) {
   if (!UsesTls(options)) return grpc::InsecureChannelCredentials();
   if (options.tls_ca_file.empty() && options.tls_cert_file.empty()) return grpc::SslCredentials({});
   experimental::TlsChannelCredentialsOptions tls;
-  tls.set_certificate_provider(std::make_shared<experimental::FileWatcherCertificateProvider>(
-      options.tls_key_file, options.tls_cert_file, options.tls_ca_file, kRereadPeriod.count()));
-  if (!options.tls_ca_file.empty()) tls.watch_root_certs();
-  if (!options.tls_cert_file.empty()) tls.watch_identity_key_cert_pairs();
+  WatchFiles(options, tls);
   return experimental::TlsCredentials(tls);
 }
 
@@ -111,8 +124,9 @@ grpc::ChannelArguments Arguments(const ClientOptions& options, Routing routing) 
   if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
-  // A batch's details and trajectories can take several times gRPC's own 4 MiB.
-  arguments.SetMaxReceiveMessageSize(64 << 20);
+  // A batch's details and trajectories can take several times gRPC's own 4 MiB, so a
+  // reply may be as large as a request.
+  arguments.SetMaxReceiveMessageSize(wire::kMaxRequestBytes);
   // gRPC's own backoff grows to 120 s, and it asks for new addresses at most every 30 s.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS,
@@ -127,7 +141,7 @@ grpc::ChannelArguments Arguments(const ClientOptions& options, Routing routing) 
   if (routing == Routing::kBalanced) {
     arguments.SetServiceConfigJSON(kBalancedConfig);
     // A larger request is never retried, and gRPC's own 256 KiB are only some 2,000 shots.
-    arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, 64 << 20);
+    arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, wire::kMaxRequestBytes);
   }
   return arguments;
 }

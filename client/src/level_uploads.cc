@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "proto/wire/request_limit.h"
+
 namespace vorhalt::internal {
 namespace {
 
-// A server's limit on a request, and what is left of it beside the rest of an upload.
-constexpr std::size_t kMaxUploadMib = 64;
-constexpr std::size_t kMaxUploadBytes = (kMaxUploadMib << 20) - 256;
+// What is left of a request beside the rest of an upload.
+constexpr std::size_t kMaxUploadBytes = wire::kMaxRequestBytes - 256;
 
 constexpr Clock::duration kFirstUploadPause = std::chrono::seconds(1);
 constexpr Clock::duration kLongestUploadPause = std::chrono::seconds(32);
@@ -41,7 +42,7 @@ absl::Status LevelUploads::Start(const SerializedLevel& level, const std::string
   if (level.data.size() > kMaxUploadBytes) {
     return LevelNotSent(
         level.id, absl::StrCat("whose ", level.data.size(), " bytes do not fit into a request of ",
-                               kMaxUploadMib, " MiB"));
+                               wire::kMaxRequestBytes >> 20, " MiB"));
   }
   const Clock::time_point now = Clock::now();
   std::erase_if(history_,

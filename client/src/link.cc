@@ -184,13 +184,19 @@ class Link::Loop {
     streams_.remove_if([](const Stream& stream) { return stream.released(); });
     if (stopping) return busy || !streams_.empty();
 
-    const bool wants_stream =
-        current_ == nullptr || (current_->used() && now > current_->opened() + kStreamLifetime);
-    if (wants_stream && next_ == nullptr && now >= next_attempt_ && streams_.size() < kMaxStreams) {
+    if (WantsStream(now) && next_ == nullptr && now >= next_attempt_ &&
+        streams_.size() < kMaxStreams) {
       next_ = &streams_.emplace_back(stub_, queue_, std::bind_front(&Loop::Deliver, this));
     }
     Dispatch(now);
     return true;
+  }
+
+  bool WantsStream(Clock::time_point now) const {
+    if (current_ == nullptr) return true;
+    // A new stream might lead to the replica that is still waiting for its level.
+    if (uploading_ != nullptr && uploading_->replica() != current_->replica()) return false;
+    return current_->used() && now > current_->opened() + kStreamLifetime;
   }
 
   void Tend(Stream& stream, Clock::time_point now, bool stopping) {
@@ -286,7 +292,8 @@ class Link::Loop {
   }
 
   // The stream's replica lacks the batch's level. The upload goes on this very stream, since any
-  // other call might reach another replica. A new stream takes the batches meanwhile.
+  // other call might reach another replica. A new stream takes the batches meanwhile, and also
+  // this one, since it may lead to a replica that has the level.
   void SupplyLevel(Stream& stream, Parcel parcel) {
     --parcel.attempts;
     if (++parcel.misses > kMaxMisses) return parcel.Settle(Source::kRefused);
@@ -304,6 +311,7 @@ class Link::Loop {
       uploading_ = &stream;
       if (current_ == &stream) current_ = nullptr;
     }
+    if (uploads_.Awaits(parcel, stream.replica())) return Requeue(std::array{std::move(parcel)});
     uploads_.Hold(std::move(parcel));
   }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "proto/wire/message_reader.h"
+#include "proto/wire/pad.h"
 #include "vorhalt/limits.h"
 
 namespace vorhalt::wire {
@@ -25,7 +26,7 @@ template <typename Enum>
 class EnumColumn {
  public:
   EnumColumn(google::protobuf::RepeatedField<int>* column, std::size_t rows) : values_(rows) {
-    column->Resize(static_cast<int>(rows), 0);
+    Pad(column, static_cast<int>(rows), 0);
     numbers_ = column->mutable_data();
   }
 
@@ -87,7 +88,7 @@ std::optional<Error> CheckSize(const v1::SolveInterceptBatchRequest& batch) {
 }
 
 std::span<double> Allot(google::protobuf::RepeatedField<double>* column, std::size_t size) {
-  column->Resize(static_cast<int>(size), 0);
+  Pad(column, static_cast<int>(size), 0);
   return {column->mutable_data(), size};
 }
 
@@ -102,7 +103,7 @@ AimColumns AllotAims(const v1::ShotGroup& message, std::size_t rows, v1::ShotGro
   if (message.include_details()) {
     aims.hull_angles = Allot(result->mutable_hull_angles(), 2 * rows);
     aims.hit_positions = Allot(result->mutable_hit_positions(), 3 * rows);
-    result->mutable_aim_points()->Resize(static_cast<int>(rows), kNoAimPoint);
+    Pad(result->mutable_aim_points(), static_cast<int>(rows), kNoAimPoint);
     aims.aim_points = {result->mutable_aim_points()->mutable_data(), rows};
   }
   if (HasTurnRate(message.weapon()))

@@ -146,6 +146,24 @@ TEST_F(ClientUploads, CallsThatTakeTurnsAmongReplicasUploadOnceToEachAtMost) {
   EXPECT_LE(second.uploads(), 1);
 }
 
+TEST_F(ClientUploads, TicksStayWithAReplicaThatHasTheLevelWhileAnotherGetsIt) {
+  std::array<LevelService, 2> replicas;
+  const Client client = Connect("ipv4:" + replicas[0].address() + "," + replicas[1].address());
+  ASSERT_EQ(volley_.Fire(client), Source::kService);
+  LevelService& lacking = replicas[replicas[0].uploads() == 0 ? 0 : 1];
+  lacking.HoldUploads(true);
+  const auto tick = [&] { return volley_.Fire(client, std::chrono::seconds(5)); };
+  while (lacking.uploads() == 0) {
+    ASSERT_EQ(tick(), Source::kService);
+    std::this_thread::sleep_for(kTick);
+  }
+  // Longer than a stream's life.
+  for (int i = 0; i < 120; ++i) {
+    ASSERT_EQ(tick(), Source::kService);
+    std::this_thread::sleep_for(kTick);
+  }
+}
+
 TEST_F(ClientUploads, AReplicaThatDoesNotKeepALevelIsNotFloodedButTriedAgain) {
   using Habit = LevelService::Habit;
   for (const auto& [habit, reason] :

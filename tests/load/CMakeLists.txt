@@ -11,3 +11,9 @@ add_executable(neighbour neighbour.cc)
 target_link_libraries(neighbour PRIVATE
   vorhalt::core vorhalt_messages vorhalt_slow_link gRPC::grpc++ absl::status absl::synchronization)
 vorhalt_warnings(neighbour)
+
+add_executable(level_game level_game.cc)
+target_include_directories(level_game PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(level_game PRIVATE
+  vorhalt::client vorhalt_messages absl::str_format absl::synchronization)
+vorhalt_warnings(level_game)

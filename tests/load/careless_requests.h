@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "proto/wire/pad.h"
 #include "vorhalt/limits.h"
 #include "vorhalt/v1/batch.pb.h"
 #include "vorhalt/v1/intercept.pb.h"
@@ -26,7 +27,7 @@ inline void AddTerrain(v1::World* world) {
   v1::Obstacle* terrain = world->add_obstacles();
   *terrain =
       Parsed<v1::Obstacle>("height_field { column_step { x: 1 } row_step { z: 1 } columns: 1025 }");
-  terrain->mutable_height_field()->mutable_heights()->Resize(kMaxHeights, -900);
+  wire::Pad(terrain->mutable_height_field()->mutable_heights(), kMaxHeights, -900);
 }
 
 inline v1::SolveInterceptRequest ShotOverTerrain() {

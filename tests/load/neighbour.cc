@@ -8,6 +8,7 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
+#include <sched.h>
 
 #include <atomic>
 #include <chrono>
@@ -201,5 +202,10 @@ int main(int argc, char** argv) {
            "SECONDS\n";
     return 2;
   }
+  // A real neighbour has its own machine, so this one's threads get the scheduler's idle class. A
+  // nice value would not do, since hundreds of threads at 19 outweigh a server's few. Its requests
+  // are made by now, which would take minutes in that class.
+  const sched_param no_priority = {};
+  sched_setscheduler(0, SCHED_IDLE, &no_priority);
   vorhalt::test::Misbehave(*habit, words[1], seconds);
 }

@@ -85,6 +85,17 @@ TEST(Levels, ManySendersCauseOneBuild) {
   EXPECT_EQ(server.Metric("vorhalt_level_build_bytes"), 0);
 }
 
+TEST(Levels, OneIsBuiltThoughANeighbourHasItsShareOfTheQueue) {
+  const ServerProcess server("--workers=1 --max_backlog=30ms --max_batch_work=1h");
+  const Connection neighbour(server.address());
+  const Pending first(neighbour, EndlessBatch());
+  const Pending second(neighbour, EndlessBatch());
+  ASSERT_TRUE(Eventually([&] { return server.Metric("vorhalt_work_in_flight_seconds") > 0.015; }));
+  // Its build takes longer than the whole queue may.
+  EXPECT_EQ(Connection(server.address()).Solve(Sending(Roof(150))).error_message(), "");
+  EXPECT_EQ(server.Metric(kBuilds), 1);
+}
+
 // Every triangle has vertices of its own, which makes the largest request.
 std::string Unwelded(const std::string& data) {
   v1::Level level;
@@ -143,6 +154,21 @@ TEST(Levels, TheLeastRecentlyUsedIsDroppedAndAPreloadedOneNever) {
   EXPECT_TRUE(Has(connection, Roof(120)));
   EXPECT_LE(server.Metric("vorhalt_level_cache_bytes"), 1 << 20);
   EXPECT_EQ(server.Metric(kBuilds), sent);
+}
+
+TEST(Levels, ACallerWhoSendsManyPushesOutItsOwn) {
+  const ServerProcess server("--level_cache_mib=1");
+  const auto level = [](int i) { return Roof(30, 0.5 + 0.001 * i); };
+  const Connection game(server.address());
+  ASSERT_EQ(game.Solve(Sending(level(0))).error_message(), "");
+  const Connection neighbour(server.address());
+  for (int sent = 1; server.Metric("vorhalt_level_evictions_total") < 3; ++sent) {
+    ASSERT_LT(sent, 100);
+    ASSERT_EQ(neighbour.Solve(Sending(level(sent))).error_message(), "");
+  }
+  EXPECT_TRUE(Has(game, level(0)));
+  EXPECT_FALSE(Has(neighbour, level(3)));
+  EXPECT_TRUE(Has(neighbour, level(4)));
 }
 
 TEST(Levels, ThoseLargerThanTheCacheAreRefusedByName) {

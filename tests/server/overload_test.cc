@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "proto/wire/message_reader.h"
+#include "proto/wire/pad.h"
 #include "tests/server/connection.h"
 #include "tests/support/eventually.h"
 #include "tests/support/process.h"
@@ -78,7 +79,7 @@ TEST(Placement, ASharedBatchHasTheBitsAndErrorsOfAnUnsplitOne) {
   *batch.add_groups() = CannonBatch(5000).groups(0);
   batch.mutable_groups(1)->set_target_positions(3 * 4999, 1e99);
   *batch.add_groups() = DragBatch(500).groups(0);
-  batch.mutable_groups(2)->mutable_charges()->Resize(499, 1);
+  wire::Pad(batch.mutable_groups(2)->mutable_charges(), 499, 1);
   *batch.add_groups() = DragBatch(0).groups(0);
   *batch.add_groups() = SlowBatch(9).groups(0);
 
@@ -118,7 +119,7 @@ TEST(Overload, AnIdleServerAdmitsAnyTwoLargeDragBatches) {
   v1::Obstacle* terrain = batch.mutable_world()->add_obstacles();
   *terrain = FromText<v1::Obstacle>(
       "height_field { origin { x: 9000 } column_step { x: 1 } row_step { z: 1 } columns: 1025 }");
-  terrain->mutable_height_field()->mutable_heights()->Resize(kMaxHeights, -900);
+  wire::Pad(terrain->mutable_height_field()->mutable_heights(), kMaxHeights, -900);
   const auto box = FromText<v1::Obstacle>(R"(velocity { x: 1e-9 }
     box { center { y: -900 } half_extents { x: 1 y: 1 z: 1 } rotation { w: 1 } })");
   for (int i = 1; i < kMaxObstacles; ++i) *batch.mutable_world()->add_obstacles() = box;

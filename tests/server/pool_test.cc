@@ -77,6 +77,15 @@ class PoolTest : public testing::Test {
       return !released_;
     });
   }
+  // Uses so much CPU time, in one step.
+  FakeTask* Costly(Clock::duration time) {
+    return Add([time] {
+      const server::OsThread thread;
+      for (const auto end = thread.CpuTime() + time; thread.CpuTime() < end;) {
+      }
+      return false;
+    });
+  }
   // Stays in one step until released.
   FakeTask* Stuck() {
     return Add([this] { return !Await([this] { return released_.load(); }); });
@@ -91,10 +100,22 @@ TEST_F(PoolTest, AdmitsByWorkAndNotByCalls) {
   int admitted = 0;
   while (pool.Submit(Endless(), "heavy", milliseconds(999)) == Verdict::kAdmitted) ++admitted;
   EXPECT_EQ(admitted, 200);
-  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(70)), Verdict::kTooMuchWork);
+  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(80)), Verdict::kTooMuchWork);
   EXPECT_EQ(pool.Submit(Endless(), "other", seconds(60)), Verdict::kAdmitted);
   released_ = true;
   EXPECT_TRUE(Await([&] { return pool.in_flight().count() == 0; }));
+}
+
+TEST_F(PoolTest, LongWorkLeavesALightCallerAQuarterOfTheLimit) {
+  Pool pool(1, seconds(120));
+  // Each takes much of what is left, until 9 s are free.
+  for (const auto& [caller, time] : {std::pair("a", 39), {"a", 39}, {"b", 24}, {"c", 9}}) {
+    ASSERT_EQ(pool.Submit(Endless(), caller, seconds(time)), Verdict::kAdmitted);
+  }
+  int admitted = 0;
+  while (pool.Submit(Endless(), "game", milliseconds(990)) == Verdict::kAdmitted) ++admitted;
+  // The most n with n <= 2 (120 - n - n - 24 - 9) is 34, so the quarter is what stops it.
+  EXPECT_EQ(admitted, 30);
 }
 
 TEST_F(PoolTest, InterruptsTheStepOfATaskThatNobodyWants) {
@@ -170,11 +191,7 @@ TEST_F(PoolTest, ForeseesForShortTasksToo) {
 
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   Pool pool(2, hours(1));
-  FakeTask* slow = Add([] {
-    // The sleep is the work that the pool measures: 20 times the estimate.
-    std::this_thread::sleep_for(milliseconds(20));
-    return false;
-  });
+  FakeTask* slow = Costly(milliseconds(20));
   pool.Submit(slow, "a", milliseconds(1));
   // This keeps the caller from being forgotten.
   pool.Submit(Endless(), "a", milliseconds(1));
@@ -183,6 +200,34 @@ TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   const Clock::duration before = pool.in_flight();
   pool.Submit(Endless(), "a", milliseconds(10));
   EXPECT_GE(pool.in_flight() - before, milliseconds(200));
+}
+
+TEST_F(PoolTest, AStoppedThreadDoesNotMakeTheNextTaskSeemCostly) {
+  Pool pool(2, hours(1));
+  FakeTask* stopped = Add([] {
+    // As when the host runs something else: 20 times the estimate, and next to no CPU time.
+    std::this_thread::sleep_for(milliseconds(200));
+    return false;
+  });
+  pool.Submit(stopped, "a", milliseconds(10));
+  pool.Submit(Endless(), "a", milliseconds(10));
+  ASSERT_TRUE(stopped->EndsAs(Ending::kDone));
+  const Clock::duration before = pool.in_flight();
+  pool.Submit(Endless(), "a", seconds(1));
+  EXPECT_LT(pool.in_flight() - before, seconds(2));
+}
+
+TEST_F(PoolTest, OneCostlyTaskDoesNotShutItsCallerOut) {
+  Pool pool(1, milliseconds(30));
+  FakeTask* costly = Costly(milliseconds(20));
+  pool.Submit(costly, "game", milliseconds(1));
+  ASSERT_TRUE(costly->EndsAs(Ending::kDone));
+  // These leave room for a task of 7.5 ms.
+  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "neighbour", hours(1));
+  // Each refusal halves the correction's excess, so ten would undo a task of several seconds.
+  for (int refusals = 0; pool.Submit(Quick(), "game", milliseconds(1)) != Verdict::kAdmitted;) {
+    ASSERT_LT(++refusals, 10);
+  }
 }
 
 TEST_F(PoolTest, OneTaskTakesEveryWorkerButStartsAlone) {
@@ -259,6 +304,28 @@ TEST_F(PoolTest, ATaskThatIsKnownToBeLongStartsInTheBackground) {
   pool.Submit(task, "a", seconds(1));
   EXPECT_TRUE(task->EndsAs(Ending::kDone));
   EXPECT_EQ(niceness, std::min(normal + 10, 19));
+}
+
+TEST_F(PoolTest, ACallerOfLongTasksStartsInTheBackgroundUntilOneIsShort) {
+  const int normal = getpriority(PRIO_PROCESS, gettid());
+  std::atomic<int> niceness = normal;
+  const auto note = [&] {
+    niceness = getpriority(PRIO_PROCESS, gettid());
+    return false;
+  };
+  Pool pool(1, hours(1));
+  const auto run = [&](FakeTask* task) {
+    pool.Submit(task, "a", seconds(1));
+    EXPECT_TRUE(task->EndsAs(Ending::kDone));
+  };
+  // A flow is forgotten after a second without tasks, which a busy machine may bring about.
+  EXPECT_TRUE(Await([&] {
+    for (int i = 0; i < 3; ++i) run(Costly(milliseconds(4)));
+    run(Add(note));
+    return niceness == std::min(normal + 10, 19);
+  }));
+  run(Add(note));
+  EXPECT_EQ(niceness, normal);
 }
 
 TEST_F(PoolTest, ATaskEndsAtItsLimitOfCpuTime) {
