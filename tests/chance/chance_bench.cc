@@ -81,6 +81,7 @@ std::vector<std::string> RegisterAll() {
   };
   add("With/Spread", kSight, [](HitChanceRequest& r) { r.weapon.spread_degrees = 0.5; });
   add("With/WantedChance", kSight, [](HitChanceRequest& r) { r.wanted_hit_chance = 0.2; });
+  add("With/NoVelocity", {.noise = kSight.noise, .gives_velocity = false}, none);
   add("With/Ground", kSight, [](HitChanceRequest& r) { r.world.ground_height = -1; });
   const Change among_crates = [](HitChanceRequest& r) {
     r.world.ground_height = -0.9;

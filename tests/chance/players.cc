@@ -112,6 +112,16 @@ Steering BunnyHopper(Random& random) {
       std::move(run), start, [&random] { return random.Uniform(0, 0.15); }, random);
 }
 
+// Holds "forward" and steers with the mouse. Its turn rate wanders with a deviation of 40 degrees a
+// second, and forgets itself in 1 to 3 s.
+Steering MouseTurner(Random& random) {
+  return [&random, speed = RunningSpeed(random), heading = random.Uniform(0, 360),
+          kept = std::exp(-kTimeStep / random.Uniform(1, 3)), rate = 0.0](double) mutable {
+    rate = kept * rate + 40 * std::sqrt(3 * (1 - kept * kept)) * random.Uniform(-1, 1);
+    return Heading(heading += rate * kTimeStep) * speed;
+  };
+}
+
 // Steps out for 0.3 to 0.5 s, looks for 0.2 to 1 s, steps back and waits for 0.5 to 2 s.
 Steering Peeker(Random& random) {
   const Vec3 side = Sideways(random);
@@ -195,10 +205,10 @@ Steering JumpingStrafer(Random& random) {
 }  // namespace
 
 std::vector<Player> TunedOnPlayers() {
-  return {{"StoppedRunner", StoppedRunner},  {"StoppedWeaver", StoppedWeaver},
-          {"JumpedRunner", JumpedRunner},    {"QuickStrafer", QuickStrafer},
-          {"WaypointBot", WaypointBot},      {"StopAndGo", StopAndGo},
-          {"BunnyHopper", BunnyHopper, true}};
+  return {{"StoppedRunner", StoppedRunner},   {"StoppedWeaver", StoppedWeaver},
+          {"JumpedRunner", JumpedRunner},     {"QuickStrafer", QuickStrafer},
+          {"WaypointBot", WaypointBot},       {"StopAndGo", StopAndGo},
+          {"BunnyHopper", BunnyHopper, true}, {"MouseTurner", MouseTurner}};
 }
 
 std::vector<Player> HeldOutPlayers() {

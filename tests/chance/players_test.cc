@@ -5,8 +5,10 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "tests/chance/referee.h"
@@ -53,6 +55,8 @@ Record PlayAgainst(const Player& player, const Condition& condition, int shots) 
     sum.hits += hits(answer.aim);
     sum.stated += answer.hit_chance / shots;
 
+    if (!request.velocity_known) sum.sighted_plain_hits += hits(SightedLead(request));
+
     // The plain lead is also told where a target in the air will land.
     HitChanceRequest told = request;
     told.target.position = trail(0);
@@ -63,35 +67,45 @@ Record PlayAgainst(const Player& player, const Condition& condition, int shots) 
     }
     sum.plain_hits += hits(PlainLead(told));
   }
+  if (condition.sight.gives_velocity) sum.sighted_plain_hits = sum.plain_hits;
   return sum;
 }
+
+Condition Short() { return {"Short", {.seconds = 3, .observations = 60}, 40}; }
+
+auto InEachCondition(const std::vector<Player>& players) {
+  return testing::Combine(
+      testing::ValuesIn(players),
+      testing::Values(Condition{"Known", {.noise = 0.02}, 30},
+                      Condition{"Bare", {.gives_velocity = false}, 50}, Short(),
+                      Condition{"Noisy", {.noise = 0.05, .gives_velocity = false}, 40}));
+}
+
+// These cases miss a bound, and docs/hit-chance.md says by how much. They are held to the other
+// bound, and those that trail the informed lead must beat one that sees what the request does.
+constexpr std::array<std::string_view, 2> kTrailTheInformedLead = {"DasherNoisy", "DriverNoisy"};
+constexpr std::array<std::string_view, 1> kOverstated = {"JumpingStraferShort"};
+// A quick run cannot tell these from their bounds.
+constexpr std::array<std::string_view, 1> kNearABound = {"CircleStraferBare"};
 
 class Players : public testing::TestWithParam<std::tuple<Player, Condition>> {};
 
 TEST_P(Players, AreHitAsOftenAsByAnInformedLeadAndAsStated) {
   const auto& [player, condition] = GetParam();
-  // This one is stated 11.6 points too low, which a quick run cannot tell from the bound.
-  const bool is_close = player.name == "CircleStrafer" && condition.name == "Bare";
-  const int shots = ShotCount(is_close ? 400 : kQuickShots, 1'000);
+  const auto is_among = [name = std::string(player.name) + condition.name](const auto& names) {
+    return std::ranges::find(names, name) != names.end();
+  };
+  const int shots = ShotCount(is_among(kNearABound) ? 400 : kQuickShots, 1'000);
   const Record record = PlayAgainst(player, condition, shots);
-  std::printf("%-14s %-6s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%% of %d\n",
-              std::string(player.name).c_str(), condition.name.c_str(), 100 * record.hits,
-              100 * record.stated, 100 * record.plain_hits, shots);
-  EXPECT_GE(record.hits, record.plain_hits - 0.04);
-  EXPECT_NEAR(record.stated, record.hits, 0.12);
-}
-
-auto InEachCondition(const std::vector<Player>& players) {
-  return testing::Combine(testing::ValuesIn(players),
-                          testing::Values(Condition{"Known", {.noise = 0.02}, 30},
-                                          Condition{"Bare", {.gives_velocity = false}, 50}));
-}
-
-Condition Short() { return {"Short", {.seconds = 3, .observations = 60}, 40}; }
-Condition Noisy() { return {"Noisy", {.noise = 0.05, .gives_velocity = false}, 40}; }
-
-auto WithLittleToGoOn(const std::vector<Player>& players) {
-  return testing::Combine(testing::ValuesIn(players), testing::Values(Short(), Noisy()));
+  std::printf(
+      "%-14s %-6s hits %5.1f%%, stated %5.1f%%, plain lead %5.1f%%, sighted %5.1f%% of %d\n",
+      std::string(player.name).c_str(), condition.name.c_str(), 100 * record.hits,
+      100 * record.stated, 100 * record.plain_hits, 100 * record.sighted_plain_hits, shots);
+  EXPECT_GE(record.hits,
+            is_among(kTrailTheInformedLead) ? record.sighted_plain_hits : record.plain_hits - 0.04);
+  if (!is_among(kOverstated)) {
+    EXPECT_NEAR(record.stated, record.hits, 0.12);
+  }
 }
 
 // So few legs are easily taken for a pattern.
@@ -109,9 +123,6 @@ std::string NameOfCase(const testing::TestParamInfo<Players::ParamType>& info) {
 
 INSTANTIATE_TEST_SUITE_P(TunedOn, Players, InEachCondition(TunedOnPlayers()), NameOfCase);
 INSTANTIATE_TEST_SUITE_P(HeldOut, Players, InEachCondition(HeldOutPlayers()), NameOfCase);
-// Some of these miss the bounds. docs/hit-chance.md has their figures.
-INSTANTIATE_TEST_SUITE_P(DISABLED_TunedOn, Players, WithLittleToGoOn(TunedOnPlayers()), NameOfCase);
-INSTANTIATE_TEST_SUITE_P(DISABLED_HeldOut, Players, WithLittleToGoOn(HeldOutPlayers()), NameOfCase);
 
 }  // namespace
 }  // namespace vorhalt::test

@@ -81,6 +81,11 @@ std::optional<Aim> PlainLead(const HitChanceRequest& request) {
   return answer->aims.front();
 }
 
+std::optional<Aim> SightedLead(HitChanceRequest request) {
+  request.target.velocity = FittedVelocity(request);
+  return PlainLead(request);
+}
+
 Record Play(Habit habit, const Sight& sight, int shots, int futures, Random& random,
             const std::function<void(HitChanceRequest&)>& change) {
   Record sum;
@@ -97,10 +102,7 @@ Record Play(Habit habit, const Sight& sight, int shots, int futures, Random& ran
     const HitChanceAnswer answer = *MaximizeHitChance(request);
     sum.hits += hits(answer.aim);
     sum.stated += answer.hit_chance;
-    if (!sight.gives_velocity) {
-      request.target.velocity = FittedVelocity(request);
-      sum.sighted_plain_hits += hits(PlainLead(request));
-    }
+    if (!sight.gives_velocity) sum.sighted_plain_hits += hits(SightedLead(request));
     request.target.position = trails.front()(0);
     request.target.velocity = VelocityOf(trails.front());
     sum.plain_hits += hits(PlainLead(request));

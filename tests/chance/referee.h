@@ -22,6 +22,9 @@ Aim WithSpread(const HitChanceRequest& request, Aim aim, Random& random);
 // The aim of SolveIntercept.
 std::optional<Aim> PlainLead(const HitChanceRequest& request);
 
+// The same for a request without a velocity, with one that is fitted to the last 0.2 s.
+std::optional<Aim> SightedLead(HitChanceRequest request);
+
 // Shares of the shots.
 struct Record {
   double hits = 0;

@@ -1,9 +1,11 @@
 // Targets with a standing_height, in scenes whose answers can be worked out on paper.
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "tests/level/level_test.h"
 #include "tests/level/meshes.h"
+#include "vorhalt/hit_chance.h"
 
 namespace vorhalt::test {
 namespace {
@@ -24,6 +26,20 @@ Vec3 PlaceAt(double time, Scene scene) {
   scene.weapon.fire_delay = time;
   const InterceptAnswer answer = Solved(scene);
   return (answer.aims.empty() ? answer.ruled_out.at(0).aim : answer.aims[0]).hit_position;
+}
+
+// Whether the futures of a hit chance, which are walked in steps, are at `place` at this time. They
+// get their run from a stated path, and are shot at from the side.
+testing::AssertionResult FuturesAreAt(const Vec3& place, double time, const Scene& scene) {
+  HitChanceRequest request = {scene.world, {place + Vec3{0, 0, 60}}, scene.weapon, scene.target};
+  request.weapon.muzzle_speed = 1e5;
+  request.weapon.fire_delay = time;
+  const double run = std::exchange(request.target.velocity.x, 0);
+  request.motion = WeightedPaths{{{{scene.target.position + Vec3{100, 0, 0}}, run}}};
+  request.sample_count = kMinChanceSamples;
+  const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+  if (answer.hit_chance < 1) return testing::AssertionFailure() << "they cannot be hit";
+  return IsNear(answer.aim.value().hit_position, place, 0.03);
 }
 
 Box Slab(double from, double to, double top) {
@@ -111,6 +127,8 @@ TEST(Body, RunsUpARampThatStandsOnAFloor) {
       scene.world.level = Prepared({{MeshOf(Slab(-50, 50, 0)), ramp}});
       EXPECT_TRUE(IsNear(PlaceAt(0.83, scene), {8.3, height + top / 2, 0}, kClose))
           << height << ", " << top;
+      scene.target.radius = 0.02;
+      EXPECT_TRUE(FuturesAreAt({8.3, height + top / 2, 0}, 0.83, scene)) << height << ", " << top;
     }
   }
 }
@@ -126,6 +144,10 @@ TEST(Body, ThatJumpsOnTheSpotLandsOnItsFloorAndCanBeHitThere) {
       const InterceptAnswer answer = Solved(scene);
       EXPECT_TRUE(answer.ruled_out.empty());
       EXPECT_TRUE(IsNear(answer.aims.at(0).hit_position, jumper.target.position));
+      HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
+      request.motion = RandomAcceleration{.max_speed = 1};
+      request.sample_count = kMinChanceSamples;
+      EXPECT_EQ(Answer(MaximizeHitChance(request)).hit_chance, 1) << jump;
     }
   }
 }
@@ -136,6 +158,58 @@ TEST(Body, DoesNotRiseThroughALowCeiling) {
   // Its head is past the slab's height by the time that it gets under the edge.
   for (const Scene& scene : Among({Slab(-50, 50, 0), {{5.5, 1.7, 0}, {5, 0, 20}}}, jumper)) {
     EXPECT_LT(PlaceAt(0.4, scene).y, 1.7);
+    // Its centre meets the slab after 0.199 s, and falls from there.
+    for (const auto& [time, height] : {std::pair{0.4, 1.5}, {1.0, 0.9}}) {
+      EXPECT_TRUE(IsNear(PlaceAt(time, scene), {4 * time, height, 0}, 0.01));
+      EXPECT_TRUE(FuturesAreAt({4 * time, height, 0}, time, scene)) << time;
+    }
+  }
+}
+
+// At the sheet's edge its feet are under the sheet already.
+TEST(Body, ThatComesDownAcrossTheEdgeOfASheetStandsUpOnIt) {
+  Scene jumper = Runner();
+  jumper.target.velocity.y = 4.905;
+  for (const Scene& scene : Among({Slab(-50, 50, 0), {{13.2, 1.1, 0}, {10, 0, 20}}}, jumper)) {
+    EXPECT_TRUE(IsNear(PlaceAt(2, scene), {8, 2, 0}, kClose));
+    EXPECT_TRUE(FuturesAreAt({8, 2, 0}, 2, scene));
+  }
+}
+
+TEST(Body, ThatJumpsFromACrouchLandsInItAndStandsUp) {
+  Scene jumper = Runner();
+  jumper.target.position.y = 0.1;
+  jumper.target.velocity.y = 4.905;
+  jumper.target.radius = 0.05;
+  for (const Scene& scene : Among({Slab(-50, 8, 0), Slab(8, 50, -4.905)}, jumper)) {
+    // The last is after a fall from the ledge, which it ends upright.
+    for (const auto& [time, height] : {std::pair{0.95, 0.333}, {1.8, 0.9}, {3.1, 0.9 - 4.905}}) {
+      EXPECT_TRUE(IsNear(PlaceAt(time, scene), {4 * time, height, 0}, kClose));
+      EXPECT_TRUE(FuturesAreAt({4 * time, height, 0}, time, scene)) << time;
+    }
+  }
+}
+
+TEST(Body, RunsOnUnderAShelfThatIsHigherThanItsCentre) {
+  Scene runner = Runner();
+  runner.target.velocity.x = 8;
+  for (const Scene& scene : Among({Slab(-50, 50, 0), {{12, 1.3, 0}, {10, 0, 20}}}, runner)) {
+    EXPECT_TRUE(IsNear(PlaceAt(1, scene), {8, 0.9, 0}, kClose));
+    EXPECT_TRUE(FuturesAreAt({8, 0.9, 0}, 1, scene));
+  }
+}
+
+// Whatever got through the wall could be shot at.
+TEST(Body, ThatSwervesAlongAThinWallStaysBehindIt) {
+  Scene runner = Runner();
+  runner.shooter.position = {4, 0.9, 30};
+  runner.weapon.muzzle_speed = 1e5;
+  runner.weapon.fire_delay = 0.9;
+  runner.target.radius = 0.01;
+  for (const Scene& scene : Among({Slab(-50, 50, 0), {{0, 0, 0.02}, {50, 50, 0}}}, runner)) {
+    HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
+    request.motion = RandomAcceleration{.max_acceleration = 40, .max_speed = 8};
+    EXPECT_EQ(Answer(MaximizeHitChance(request)).outcome, Outcome::kBlocked);
   }
 }
 

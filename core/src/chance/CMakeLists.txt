@@ -3,6 +3,7 @@ target_sources(vorhalt_core PRIVATE
   confinement.cc
   delay_embedding.cc
   difficulty.cc
+  doubt.cc
   harmonic_regression.cc
   hit_counter.cc
   maximize.cc
@@ -16,4 +17,5 @@ target_sources(vorhalt_core PRIVATE
   sample_aims.cc
   sampled_trajectory.cc
   stance.cc
+  state_filter.cc
 )

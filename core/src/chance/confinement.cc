@@ -18,12 +18,6 @@ constexpr int kMaxKeptWalks = kDefaultChanceSamples;
 // The budget charged for a step, apart from its looks at the scene.
 constexpr int kStepWork = 8;
 
-// Appends the correction that gives the body `motion` while the free trajectory goes to `free`.
-void Follow(const Motion& motion, const Vec3& free, double duration, ConfinedWalk& walk) {
-  walk.correction.Append(duration, motion.RelativeTo({walk.free, (free - walk.free) / duration}));
-  walk.free = free;
-}
-
 }  // namespace
 
 Confinement::Confinement(const Shot& shot, const Stance& stance, double lead_time, Budget& budget)
@@ -74,6 +68,7 @@ void Confinement::Begin(SampledTrajectory& trajectory) const {
   walk.floor_normal = stance_.floor_normal;
   walk.airborne = stance_.airborne;
   walk.climb = stance_.climb;
+  walk.lift = stance_.airborne ? std::max(0.0, -stance_.height) : 0;
   walk.correction.pieces.reserve(8);
 }
 
@@ -94,6 +89,44 @@ bool Confinement::ShortenToWall(const ConfinedWalk& walk, const Vec3& velocity,
   return true;
 }
 
+// A turn at any time within the step shows at a third or two thirds of it with at least half its
+// size.
+double Confinement::SwerveWithin(SampledTrajectory& trajectory, const Vec3& free,
+                                 double duration) const {
+  if (!has_obstacles_) return 0;
+  const Vec3& from = trajectory.walk->free;
+  double most = 0;
+  for (const double share : {1.0 / 3, 2.0 / 3}) {
+    const Vec3 off = FreeAfter(trajectory, share * duration) - from - (free - from) * share;
+    most = std::max(most, Length(Across(off, stance_.up)));
+  }
+  return 2 * most;
+}
+
+void Confinement::Follow(SampledTrajectory& trajectory, const Motion& motion, double duration,
+                         const Vec3& free, bool in_the_open) const {
+  ConfinedWalk& walk = *trajectory.walk;
+  const double swerve = in_the_open ? 0 : SwerveWithin(trajectory, free, duration);
+  if (swerve <= senses_.precision() || !senses_.Cast(motion, duration, swerve)) {
+    walk.correction.Append(duration, motion.RelativeTo({walk.free, (free - walk.free) / duration}));
+  } else {
+    // Its swerves might take it through a wall, so the correction cancels them piece by piece.
+    const double start = walk.correction.end();
+    for (double left = duration; left > 1e-9 * duration && !budget_.spent();) {
+      budget_.Spend(kStepWork);
+      const double time = walk.correction.end();
+      // Rounding may leave `time` just short of a piece.
+      const double nudge = 1e-12 * (time + duration + trajectory.time_shift);
+      const Piece piece = trajectory.FreeFrom(time + nudge, budget_);
+      const double length = std::min(piece.duration + nudge, left);
+      walk.correction.Append(length,
+                             motion.From(time - start).RelativeTo(piece.motion.From(-nudge)));
+      left -= length;
+    }
+  }
+  walk.free = free;
+}
+
 void Confinement::StepOnFoot(SampledTrajectory& trajectory, double duration) const {
   ConfinedWalk& walk = *trajectory.walk;
   const Vec3& up = stance_.up;
@@ -102,26 +135,38 @@ void Confinement::StepOnFoot(SampledTrajectory& trajectory, double duration) con
   const Vec3 run = RunTo(walk, free, duration);
   const Vec3 velocity = run + up * ClimbOnFloor(walk.floor_normal, run, up);
   Vec3 next = walk.center;
-  const auto open = open_ground_ ? open_ground_->Walk(next, run * duration) : std::nullopt;
+  const auto open = open_ground_ ? open_ground_->Walk(next, run * duration,
+                                                      SwerveWithin(trajectory, free, duration))
+                                 : std::nullopt;
   if (open) {
     next = open->center;
     walk.floor_normal = open->normal;
   } else if (ShortenToWall(walk, velocity, duration)) {
+    const auto ramp = has_obstacles_ ? senses_.RampAhead({next, velocity}, duration) : std::nullopt;
+    if (ramp && ramp->time < kAtWallFraction * duration) {
+      // It is at the foot of the ramp, and takes the step anew on that.
+      walk.floor_normal = ramp->normal;
+      return;
+    }
+    if (ramp) duration = ramp->time;
     next = next + velocity * duration;
   }
   while (has_obstacles_ && !open && next != walk.center) {
-    // The floor may have begun to rise within the step. One above the body's head is a ceiling.
+    // A long step may pass the foot of some stairs, so it looks for a floor up to the body's head.
+    // Shorter steps then tell stairs from a shelf or a ledge, and a wall from a steep slope.
     const double length = Length(run) * duration;
+    const bool is_long = length > senses_.stride() / 2 && duration > kAtWallFraction * whole_step;
+    const double highest = 1.05 * senses_.step();
     const double above =
-        std::max(1.05 * senses_.step(), std::min(senses_.step() + length, 2 * senses_.height()));
+        is_long ? std::max(highest, std::min(senses_.step() + length, 2 * senses_.height()))
+                : highest;
     const auto floor = senses_.FloorAt(next, above, senses_.step());
-    if (floor && senses_.CanStandOn(floor->normal)) {
+    if (floor && senses_.CanStandOn(floor->normal) && floor->rise <= highest) {
       next = next + up * floor->rise;
       walk.floor_normal = floor->normal;
       break;
     }
-    // Shorter steps tell a ledge from stairs, and a wall from a steep slope.
-    if (length > senses_.stride() / 2 && duration > kAtWallFraction * whole_step) {
+    if (is_long) {
       duration /= 2;
       next = walk.center + velocity * duration;
     } else if (floor && floor->rise > 0) {
@@ -136,7 +181,8 @@ void Confinement::StepOnFoot(SampledTrajectory& trajectory, double duration) con
   if (duration != whole_step) free = FreeAfter(trajectory, duration);
   const double jump = stance_.jumps ? std::max(0.0, stance_.height + Dot(free, up)) : 0;
   const Vec3 from = walk.center + up * walk.jump;
-  Follow({from, (next + up * jump - from) / duration}, free, duration, walk);
+  Follow(trajectory, {from, (next + up * jump - from) / duration}, duration, free,
+         open.has_value());
   walk.center = walk.airborne ? next + up * jump : next;
   walk.jump = walk.airborne ? 0 : jump;
 }
@@ -151,47 +197,40 @@ void Confinement::StepInAir(SampledTrajectory& trajectory, double duration) cons
   bool runs = ShortenToWall(walk, run, duration);
   if (!runs) motion = straight_down;
 
-  const auto cast = [&](double height) {
-    return senses_.Cast({walk.center + up * height, motion.velocity, motion.acceleration},
-                        duration);
-  };
-  double landing = kInfinity;
-  double ceiling = kInfinity;
+  using With = BodySenses::Touch::With;
+  std::optional<BodySenses::Touch> touch;
   if (has_obstacles_ && has_floors_) {
-    // Feet that start on or in the floor count as just above it.
-    const double feet =
-        1.5 * senses_.precision() - senses_.height() - std::min(0.0, stance_.height);
-    std::optional<Contact> floor = cast(feet);
-    if (floor && runs && !senses_.CanStandOn(floor->normal)) {
+    touch = senses_.FirstTouch(motion, duration, walk.lift, runs);
+    if (touch && touch->with == With::kWall && touch->time < kAtWallFraction * duration) {
       runs = false;
       motion = straight_down;
-      floor = cast(feet);
+      touch = senses_.FirstTouch(motion, duration, walk.lift, runs);
     }
-    if (floor) {
-      landing = floor->time;
-      walk.floor_normal = senses_.CanStandOn(floor->normal) ? floor->normal : up;
-    }
-    const auto head =
-        walk.climb > 0 ? cast(std::min(senses_.radius(), senses_.height())) : std::nullopt;
-    if (head && Dot(head->normal, up) < -0.5) ceiling = head->time;
   } else if (stance_.height < kInfinity) {
     Parabola height = motion.Along(up);
-    height.value = std::max(height.value + stance_.height, kTiny);
-    landing = height.FirstFall();
+    height.value = std::max(height.value + stance_.height + walk.lift, kTiny);
+    const double landing = height.FirstFall();
+    if (landing <= duration) touch = {With::kFloor, landing, {walk.lift, walk.floor_normal}};
   }
 
-  const bool meets_wall = duration < whole_step;
-  duration = std::min({duration, landing, ceiling});
+  if (touch) duration = touch->time;
   if (duration > 1e-9 * whole_step) {
     const Vec3 free = FreeAfter(trajectory, duration);
-    if (runs && !meets_wall) motion.velocity = RunTo(walk, free, duration) + up * walk.climb;
-    Follow(motion, free, duration, walk);
+    // Among obstacles only the line that was tested is known to be clear.
+    if (!has_obstacles_) motion.velocity = RunTo(walk, free, duration) + up * walk.climb;
+    Follow(trajectory, motion, duration, free, false);
     walk.center = motion.PositionAt(duration);
   }
   walk.climb = Dot(motion.VelocityAt(duration), up);
-  if (duration == ceiling) walk.climb = std::min(walk.climb, 0.0);
   walk.push = runs ? walk.push + Across(motion.acceleration, up) * duration : Vec3{};
-  walk.airborne = duration != landing;
+  if (touch && touch->with == With::kCeiling) walk.climb = 0;
+  if (touch && touch->with == With::kFloor) {
+    walk.airborne = false;
+    walk.floor_normal = touch->floor.normal;
+    walk.center = walk.center + up * touch->floor.rise;
+    walk.jump = -touch->floor.rise;
+    walk.lift = 0;
+  }
 }
 
 }  // namespace vorhalt::internal

@@ -25,8 +25,10 @@ struct ConfinedWalk {
   Vec3 free = {};
   // Where the body's centre is, less `jump`.
   Vec3 center = {};
-  // The height of a jump that the forecast makes.
+  // The height of a jump that the forecast makes. It is negative if the body has yet to stand up.
   double jump = 0;
+  // How far its feet are drawn up, in a jump from a crouch.
+  double lift = 0;
   Vec3 floor_normal = {};
   bool airborne = false;
   // The velocity along `up` in the air, and the one across it that the acceleration has added.
@@ -51,6 +53,13 @@ class Confinement {
   void Begin(SampledTrajectory& trajectory) const;
   void StepOnFoot(SampledTrajectory& trajectory, double duration) const;
   void StepInAir(SampledTrajectory& trajectory, double duration) const;
+  // Gives the body `motion` while the free trajectory goes to `free`. Its swerves on the way there
+  // are kept, unless they come near cover.
+  void Follow(SampledTrajectory& trajectory, const Motion& motion, double duration,
+              const Vec3& free, bool in_the_open) const;
+  // About the farthest that the free trajectory strays across `up` from its line to `free`. 0
+  // without obstacles.
+  double SwerveWithin(SampledTrajectory& trajectory, const Vec3& free, double duration) const;
   // Shortens `duration` to where the body meets a wall. Returns false if it is there already.
   bool ShortenToWall(const ConfinedWalk& walk, const Vec3& velocity, double& duration) const;
   // Where the free trajectory is, `duration` after the end of the walk.

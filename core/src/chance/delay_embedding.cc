@@ -85,6 +85,14 @@ Motion FitLine(std::span<const Vec3> positions) {
   return line.From(half);
 }
 
+// The filter's state at the observation nearest to `time`, carried on to that time.
+Motion FilteredAt(const PreparedHistory& history, double time) {
+  const std::vector<Observation>& all = history.observations;
+  std::size_t i = all.size() - Since(all, time).size();
+  if (i > 0 && time - all[i - 1].time < all[i].time - time) --i;
+  return history.filtered[i].motion.From(time - all[i].time);
+}
+
 // The first lag from 2 on, in steps, at which the autocovariance of the velocity is not positive,
 // or `max_lag` if that is less.
 int DecorrelationLag(const std::vector<Vec3>& positions, int max_lag) {
@@ -141,6 +149,10 @@ DelayEmbedding EmbedHistory(const PreparedHistory& history,
       // difference, which also uses the step after it.
       state.velocities[0] =
           i < steps ? velocity(i - 1, i + 1) : embedding.axes.TransposedTimes(*history.velocity);
+    } else if (!history.filtered.empty()) {
+      const Motion motion = FilteredAt(history, (i - steps) * step);
+      state.position = embedding.axes.TransposedTimes(motion.position);
+      state.velocities[0] = embedding.axes.TransposedTimes(motion.velocity);
     } else {
       // The present state can be estimated only from earlier observations. Past states use the same
       // causal estimator, so that they have the same lag and noise.

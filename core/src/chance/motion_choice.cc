@@ -1,9 +1,12 @@
 #include "chance/motion_choice.h"
 
+#include <utility>
 #include <variant>
 
+#include "chance/doubt.h"
 #include "chance/parametric_forecast.h"
 #include "chance/present_velocity.h"
+#include "chance/state_filter.h"
 #include "collide/body.h"
 
 namespace vorhalt::internal {
@@ -22,18 +25,31 @@ MotionChoice ChooseMotion(const HitChanceRequest& request, const Shot& shot, dou
   PreparedHistory history = PrepareHistory(request, space.up, lead_time);
   MotionChoice choice = {.stance = TakeStance(shot, history, budget)};
   const bool turns = given.turn_degrees_per_second != Vec3{};
-  if (!turns) choice.model = FitMotionModel(history);
-  if (choice.model.forecast) return choice;
+  const bool learns = !turns && history.observations.size() >= kMinFitObservations;
+  MotionModel& model = choice.model;
+  if (learns) model = FitRegressionModel(history);
+  if (!model.forecast && !model.has_stopped) {
+    history.filtered = FilterHistory(history);
+    if (learns && !model.has_left_its_course) model = FitNearestNeighbourModel(history);
+  }
+  if (model.forecast) {
+    model.forecast = WithDoubt(std::move(model.forecast), model.doubt, history, space);
+    return choice;
+  }
 
+  // A history that is long enough to learn from, and yet fits nothing, shows a target that changes
+  // its ways.
+  const double lead_times = learns && !stated ? DurationOf(history.observations) / lead_time : 0;
+  const double doubt = lead_times >= kMinLeadTimes ? DoubtAfter(lead_times) : 0;
   Target target = given;
-  target.velocity = PresentVelocity(history).velocity;
+  target.velocity = model.has_stopped ? Vec3{} : PresentVelocity(history).velocity;
   target.acceleration = history.acceleration;
   if (choice.stance) {
     choice.stance->jumps = false;
     target.velocity = Across(target.velocity, space.up);
   }
   const TargetCurve* course = nullptr;
-  if (choice.stance && choice.stance->in_scene && !stated) {
+  if (choice.stance && choice.stance->in_scene && !stated && doubt == 0) {
     // There is one future, so it can afford the exact walk that an intercept takes.
     target.velocity =
         history.velocity ? given.velocity : target.velocity + space.up * choice.stance->climb;
@@ -48,7 +64,9 @@ MotionChoice ChooseMotion(const HitChanceRequest& request, const Shot& shot, dou
     choice.course = std::make_unique<TurnCurve>(target.velocity, given.turn_degrees_per_second);
   }
   if (choice.course) course = choice.course.get();
-  choice.model = {ParametricForecast(request.motion, target, course, space), basis};
+  model = {
+      WithDoubt(ParametricForecast(request.motion, target, course, space), doubt, history, space),
+      basis};
   return choice;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "chance/delay_embedding.h"
+#include "chance/doubt.h"
 #include "chance/motion_model.h"
 #include "chance/present_velocity.h"
 
@@ -19,7 +20,7 @@ namespace {
 // chances that they affect (docs/hit-chance.md, "Measured hit rates").
 
 // The shortest history that is used, in lead times.
-constexpr double kMinLeadTimes = 3;
+constexpr double kMinNeighbourLeadTimes = 3;
 // The most past states that cross-validation predicts. Its cost is proportional to this: see
 // Default in `./dev bench chance`.
 constexpr int kMaxValidationStates = 24;
@@ -41,10 +42,12 @@ constexpr double kJitterBandwidth = 0.7;
 // uniform factor in [0, kMaxShrinkFactor). See Dodgers.ThatWanderAreHitNoLessThanByThePlainLead.
 constexpr double kShrunkFractionScale = 0.5;
 constexpr double kMaxShrinkFactor = 0.5;
-// A history of n lead times, with n below this, shows only part of what the target may do. The
-// jitter of the samples that estimate a chance then grows by this over n. It was chosen on
-// ShortHistories.OfQuickStrafingGetATrueChance.
-constexpr double kAmpleLeadTimes = 8;
+// The neighbours may all come from one or two episodes, which the target need not repeat. So the
+// search adds a prior of constant velocity, which is worth this many independent neighbours times
+// the plain lead's hit rate so far. Its samples keep up to kMaxStraightFactor of their deviation.
+// Both were chosen on StopAndGoShort of the TunedOn tests.
+constexpr double kStraightPriorCount = 2;
+constexpr double kMaxStraightFactor = 0.1;
 // The weighted neighbours are resampled into this many equally likely segments of the history.
 constexpr int kResampleCount = 256;
 
@@ -157,6 +160,23 @@ class NeighbourSearch {
            VelocityCorrection(neighbour, query) * embedding_.lead_time;
   }
 
+  // Neighbours less than a lead time apart share most of their future. With w the weights, this is
+  //   1 / sum over pairs of w_i w_j max(0, 1 - |t_i - t_j| / lead time),
+  // which is Kish's effective sample size for observations that are correlated so.
+  double IndependentCount() const {
+    double sum = 0;
+    for (std::size_t i = 0; i < neighbours_.size(); i += 2) {
+      const double weight = neighbours_[i].weight + neighbours_[i + 1].weight;
+      for (std::size_t j = i; weight > 0 && j < neighbours_.size(); ++j) {
+        const double overlap =
+            1 - (neighbours_[j].state->time - neighbours_[i].state->time) / embedding_.lead_time;
+        if (overlap <= 0) break;
+        sum += (j < i + 2 ? 1 : 2) * weight * neighbours_[j].weight * overlap;
+      }
+    }
+    return 1 / sum;
+  }
+
   const std::vector<Neighbour>& neighbours() const { return neighbours_; }
 
  private:
@@ -193,9 +213,17 @@ Neighbourhood CrossValidate(const DelayEmbedding& embedding, NeighbourSearch& se
   return kNeighbourhoods[best];
 }
 
+// The share of the past states from which a plain lead would have hit.
+double ShareOnCourse(const DelayEmbedding& embedding, double tolerance) {
+  const auto held = std::ranges::count_if(embedding.past_states, [&](const EmbeddedState& state) {
+    return Length(state.displacement - state.velocities[0] * embedding.lead_time) < tolerance;
+  });
+  return static_cast<double>(held) / static_cast<double>(embedding.past_states.size());
+}
+
 class NearestNeighbourForecast final : public Forecast {
  public:
-  explicit NearestNeighbourForecast(DelayEmbedding embedding) {
+  NearestNeighbourForecast(DelayEmbedding embedding, double tolerance) {
     NeighbourSearch search(embedding);
     const Neighbourhood neighbourhood = CrossValidate(embedding, search);
     search.Find(embedding.present, neighbourhood.dimension);
@@ -225,7 +253,11 @@ class NearestNeighbourForecast final : public Forecast {
       }
     }
     const double lead_times = embedding.present.time / embedding.lead_time;
+    // A short history shows only part of what the target may do, so the samples that estimate a
+    // chance get more jitter (ShortHistories.OfQuickStrafingGetATrueChance).
     scarcity_ = std::max(1.0, kAmpleLeadTimes / lead_times);
+    const double prior_count = kStraightPriorCount * ShareOnCourse(embedding, tolerance);
+    straight_fraction_ = prior_count / (prior_count + search.IndependentCount());
     // Until here jitter_scale holds a segment's deviation from constant velocity. Straight motion
     // repeats exactly, so segments that deviate less than the mean get proportionally less jitter.
     for (Segment& segment : segments_) {
@@ -249,7 +281,8 @@ class NearestNeighbourForecast final : public Forecast {
   };
 
   void Start(const MixtureDraw& draw, SampledTrajectory& trajectory) const override {
-    const double fraction = draw.for_search ? shrunk_fraction_ : 0;
+    const double fraction =
+        draw.for_search ? straight_fraction_ + (1 - straight_fraction_) * shrunk_fraction_ : 0;
     const bool shrunk = draw.quantile < fraction;
     const double quantile =
         shrunk ? draw.quantile / fraction : (draw.quantile - fraction) / (1 - fraction);
@@ -268,7 +301,10 @@ class NearestNeighbourForecast final : public Forecast {
     }
     if (!draw.for_search) jitter = jitter * scarcity_;
     trajectory.drift.velocity = trajectory.drift.velocity + jitter * segment.jitter_scale;
-    if (shrunk) ShrinkTowardStraight(trajectory, kMaxShrinkFactor * trajectory.random.Uniform());
+    if (!shrunk) return;
+    const bool straight = trajectory.random.Uniform() * fraction < straight_fraction_;
+    ShrinkTowardStraight(trajectory, (straight ? kMaxStraightFactor : kMaxShrinkFactor) *
+                                         trajectory.random.Uniform());
   }
 
   // trajectory = factor * trajectory + (1 - factor) * straight motion.
@@ -287,6 +323,7 @@ class NearestNeighbourForecast final : public Forecast {
   Motion straight_motion_;
   double shrunk_fraction_ = 0;
   double scarcity_ = 1;
+  double straight_fraction_ = 0;
 };
 
 // Whether the target does what it did in no past state, by enough to matter. No neighbour then
@@ -326,13 +363,13 @@ bool IsOutOfDistribution(const DelayEmbedding& embedding, const PreparedHistory&
 MotionModel FitNearestNeighbourModel(const PreparedHistory& history) {
   const std::span<const Observation> observations = SinceLastGap(history);
   if (observations.size() < kMinFitObservations ||
-      DurationOf(observations) < kMinLeadTimes * history.lead_time) {
+      DurationOf(observations) < kMinNeighbourLeadTimes * history.lead_time) {
     return {};
   }
   DelayEmbedding embedding = EmbedHistory(history, observations);
   if (IsOutOfDistribution(embedding, history)) return {};
-  return {std::make_unique<NearestNeighbourForecast>(std::move(embedding)),
-          MotionBasis::kIrregular};
+  return {std::make_unique<NearestNeighbourForecast>(std::move(embedding), history.tolerance),
+          MotionBasis::kIrregular, DoubtAfter(DurationOf(observations) / history.lead_time)};
 }
 
 }  // namespace vorhalt::internal

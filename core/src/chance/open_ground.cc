@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "chance/stance.h"
-
 namespace vorhalt::internal {
 namespace {
 
@@ -25,15 +23,16 @@ OpenGround::OpenGround(const BodySenses& senses, const Foothold& start)
       side_(senses.stride()),
       places_(std::size_t{kWidth} * kWidth) {}
 
-std::optional<OpenGround::Foothold> OpenGround::Walk(const Vec3& from, const Vec3& move) {
+std::optional<OpenGround::Foothold> OpenGround::Walk(const Vec3& from, const Vec3& move,
+                                                     double margin) {
   const Vec3 across = Across(move, senses_.up());
   if (across == Vec3{}) return std::nullopt;
   const Vec3 a = axes_.TransposedTimes(from) / side_;
   const Vec3 b = axes_.TransposedTimes(from + across + Unit(across) * senses_.radius()) / side_;
-  const double left = std::floor(std::min(a.x, b.x));
-  const double right = std::floor(std::max(a.x, b.x));
-  const double bottom = std::floor(std::min(a.y, b.y));
-  const double top = std::floor(std::max(a.y, b.y));
+  const double left = std::floor(std::min(a.x, b.x) - margin / side_);
+  const double right = std::floor(std::max(a.x, b.x) + margin / side_);
+  const double bottom = std::floor(std::min(a.y, b.y) - margin / side_);
+  const double top = std::floor(std::max(a.y, b.y) + margin / side_);
   const bool within = std::min(left, bottom) >= -kHalfWidth && std::max(right, top) < kHalfWidth &&
                       (right - left + 1) * (top - bottom + 1) <= kMaxCellsPerWay;
   if (!within) return std::nullopt;

@@ -28,8 +28,8 @@ class OpenGround {
   OpenGround(const BodySenses& senses, const Foothold& start);
 
   // Where a body that stands at `from` ends after the part of `move` that lies across `up`. Empty
-  // unless the way, and one radius beyond it, is known to be open.
-  std::optional<Foothold> Walk(const Vec3& from, const Vec3& move);
+  // unless the way, one radius beyond it and `margin` around it are known to be open.
+  std::optional<Foothold> Walk(const Vec3& from, const Vec3& move, double margin);
 
  private:
   struct Cell {

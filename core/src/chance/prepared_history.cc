@@ -88,6 +88,21 @@ std::span<const Observation> Since(std::span<const Observation> observations, do
   return {std::ranges::lower_bound(observations, time, {}, &Observation::time), observations.end()};
 }
 
+// A stretch spans four observations, which leaves little of the noise in its speed. Each is
+// weighted by its length, so time spent standing does not count.
+double UsualSpeed(const PreparedHistory& history) {
+  constexpr std::size_t kStride = 4;
+  const std::vector<Observation>& all = history.observations;
+  double weighted = 0;
+  double total = kTiny;
+  for (std::size_t i = kStride; i < all.size(); ++i) {
+    const double length = Length(all[i].position - all[i - kStride].position);
+    weighted += Square(length) / (all[i].time - all[i - kStride].time + kTiny);
+    total += length;
+  }
+  return std::min(std::max(weighted / total, 4 * history.tolerance / history.lead_time), kMaxSpeed);
+}
+
 PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, double lead_time) {
   const Target& target = request.target;
   PreparedHistory history = {.velocity_known = request.velocity_known,

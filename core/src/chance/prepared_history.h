@@ -18,6 +18,12 @@ inline constexpr std::size_t kMinFitObservations = 12;
 // fitting, which the History cases of `./dev bench chance` measure.
 inline constexpr std::size_t kMaxFitObservations = 256;
 
+struct FilteredState {
+  Motion motion = {};
+  // The mean squared error of its velocity.
+  double velocity_variance = 0;
+};
+
 struct PreparedHistory {
   // Oldest first, and relative to the target's present position, which is the last one, at time 0.
   std::vector<Observation> observations = {};
@@ -38,9 +44,14 @@ struct PreparedHistory {
   // The position error that turns a hit into a miss, normally the sum of the radii. Thresholds on
   // the errors of a fit are multiples of this length.
   double tolerance = 0;
+  // One for each observation, or none (state_filter.h).
+  std::vector<FilteredState> filtered = {};
 
   double total_noise_variance() const {
     return noise_variance.x + noise_variance.y + noise_variance.z;
+  }
+  double NoiseVarianceAlong(const Vec3& unit) const {
+    return Dot(noise_variance, {Square(unit.x), Square(unit.y), Square(unit.z)});
   }
 };
 
@@ -49,6 +60,10 @@ PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, 
 inline double DurationOf(std::span<const Observation> observations) {
   return observations.back().time - observations.front().time;
 }
+
+// How fast the target goes when it moves. One that has only stood so far may yet set off, so this
+// is at least four tolerances in a lead time.
+double UsualSpeed(const PreparedHistory& history);
 
 // The observations at or after `time`.
 std::span<const Observation> Since(std::span<const Observation> observations, double time);

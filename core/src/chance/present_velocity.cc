@@ -56,6 +56,11 @@ VelocityEstimate PresentVelocity(const PreparedHistory& history) {
   if (history.velocity || history.observations.size() < 2) {
     return {history.velocity.value_or(Vec3{})};
   }
+  // The filter knows nothing of an acceleration in the request.
+  if (!history.filtered.empty() && history.acceleration == Vec3{}) {
+    const FilteredState& now = history.filtered.back();
+    return {now.motion.velocity, std::sqrt(now.velocity_variance)};
+  }
   const VelocityEstimate since_change = FitLatest(history, history.lead_time);
   VelocityEstimate latest = FitLatest(history, kWindowLeadTimes * history.lead_time);
   const auto is_noise = [](double speed, const VelocityEstimate& estimate) {

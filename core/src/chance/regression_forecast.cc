@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "chance/doubt.h"
 #include "chance/harmonic_regression.h"
 #include "chance/motion_model.h"
 
@@ -29,9 +30,7 @@ constexpr double kRequiredErrorRatio = 0.5;
 // The noise variance is only an estimate, so squared errors up to this multiple of it count as
 // noise.
 constexpr double kNoiseVarianceMargin = 1.6;
-// The shortest history that is fitted, and the shortest partial window (the latest part of a longer
-// history), in lead times.
-constexpr double kMinLeadTimes = 2;
+// The shortest partial window (the latest part of a longer history), in lead times.
 constexpr double kMinPartialLeadTimes = 2.8;
 // A history with this many cycles may be shorter than kMinLeadTimes
 // (Learning.CarriesABeatThroughAFlightOfMoreThanHalfTheHistory).
@@ -39,9 +38,9 @@ constexpr double kMinCycles = 3;
 // The largest root-mean-square residual in a partial window, noise included, as a fraction of the
 // tolerance. Dodgers.ThatChangeTheirWaysGetATrueChance measures the fits to partial windows.
 constexpr double kMaxPartialResidual = 0.25;
-// A short piece of any smooth random path resembles an arc. So in a partial window this stricter
-// limit replaces kMaxHoldoutError, unless the fit is periodic and the window spans more than
-// kCyclesToConfirm cycles.
+// A short piece of any smooth random path resembles an arc. So in a partial window, and for a curve
+// through a short history, this stricter limit replaces kMaxHoldoutError, unless the fit is
+// periodic and the window spans more than kCyclesToConfirm cycles.
 constexpr double kMaxUnconfirmedHoldoutError = 0.1;
 constexpr double kCyclesToConfirm = 1.2;
 // For the same reason, curves are tried on a partial window only if the line's residual exceeds the
@@ -55,6 +54,13 @@ constexpr double kMinPartialLineResidual = 0.75;
 constexpr double kBreakOffset = 0.15;
 constexpr double kBreakSpeedFraction = 0.5;
 constexpr double kBreakCycleFraction = 0.08;
+// A target has just stopped if that lowers the sum of the last five squared residuals by kStopGain,
+// to less than kStopResidual. Their unit is the fit's mean squared residual, plus the square of
+// this fraction of the tolerance. They were chosen on the Noisy cases of the TunedOn tests, and
+// Dodgers.ThatKeepABeatAreHit shows a gain that is too small.
+constexpr double kStopOffset = 0.05;
+constexpr double kStopGain = 5;
+constexpr double kStopResidual = 10;
 // The number of quadratic pieces that approximate one cycle of a periodic fit.
 constexpr int kPiecesPerCycle = 64;
 
@@ -178,6 +184,24 @@ class ModelSelector {
                2.5 * fit.mean_square_residual / std::sqrt(count);
   }
 
+  double LeadTimes() const { return DurationOf(all_) / history_.lead_time; }
+  bool Repeats(const HarmonicFit& fit) const {
+    return fit.frequency * DurationOf(all_) > kCyclesToConfirm;
+  }
+
+  // Whether the window is too long for the fit to be a coincidence.
+  bool IsConfirmed(const HarmonicFit& fit) const {
+    const bool is_line = fit.harmonics == 0 && fit.acceleration == Vec3{};
+    return Repeats(fit) || (whole_history_ && (is_line || LeadTimes() >= kAmpleLeadTimes));
+  }
+
+  // A target that has changed its ways, or that may only seem to curve evenly, keeps to a fit of n
+  // lead times for one more with the probability n / (n + 1), by the rule of succession.
+  double DoubtOf(const HarmonicFit& fit) const {
+    if (Repeats(fit)) return 0;
+    return IsConfirmed(fit) ? DoubtAfter(LeadTimes()) : 1 / (LeadTimes() + 1);
+  }
+
   // Keeps the fit if it passes validation and clearly beats the simpler ones. Returns whether its
   // holdout error is negligible, so that no more complex model need be tried.
   bool Try(const HarmonicFit& fit) {
@@ -191,8 +215,7 @@ class ModelSelector {
       return SumOfSizes(error) <=
              2 * history_.total_noise_variance() + Square(fraction * history_.tolerance);
     };
-    const bool confirmed = whole_history_ || fit.frequency * DurationOf(all_) > kCyclesToConfirm;
-    if (!within(confirmed ? kMaxHoldoutError : kMaxUnconfirmedHoldoutError)) return false;
+    if (!within(IsConfirmed(fit) ? kMaxHoldoutError : kMaxUnconfirmedHoldoutError)) return false;
     if (!best_ || SumOfSizes(error) < kRequiredErrorRatio * SumOfSizes(best_->error)) {
       best_ = {fit, error};
     }
@@ -203,6 +226,31 @@ class ModelSelector {
   HarmonicFit Refitted(const HarmonicFit& fit) const {
     if (fit.harmonics > 0) return RefineFrequency(all_, fit.frequency, fit.harmonics, 0.03);
     return fit.acceleration == Vec3{} ? FitHarmonics(all_, 0, 0) : FitParabola(all_);
+  }
+
+  // A likelihood-ratio test of the fit against a target that followed it until one of the last few
+  // steps, and has stood since. The fit says where that was, so this notices a stop an observation
+  // sooner than a filter can.
+  bool HasJustStopped(const HarmonicFit& fit) const {
+    constexpr int kStopTimes = 16;
+    const std::span<const Observation> latest = all_.last(5);
+    const auto squares_with_stop_at = [&](double stop) {
+      double sum = 0;
+      for (const auto& [time, position] : latest) {
+        const Vec3 residual = position - fit.At(std::min(time, stop));
+        sum += Dot(residual, residual);
+      }
+      return sum;
+    };
+    const double variance = fit.mean_square_residual * history_.mean_bin_size +
+                            Square(kStopOffset * history_.tolerance);
+    const double without = squares_with_stop_at(0);
+    if (without <= kStopGain * variance) return false;
+    double least = kInfinity;
+    for (int i = 1; i <= kStopTimes; ++i) {
+      least = std::min(least, squares_with_stop_at(latest.front().time * i / kStopTimes));
+    }
+    return without - least > kStopGain * variance && least < kStopResidual * variance;
   }
 
   // Whether the target has just left the fitted motion. That is too recent to show in the mean
@@ -235,6 +283,9 @@ class ModelSelector {
         DurationOf(all_) * fit.frequency < kMinCycles) {
       return {};
     }
+    if (!history_.velocity && HasJustStopped(fit)) {
+      return {.has_left_its_course = true, .has_stopped = true};
+    }
     if (BreaksWith(fit)) return {};
     // The variance of the fit at the end of the window is about leverage * noise variance. For n
     // evenly spaced observations the leverage is 4 / n for a line and 9 / n for a parabola. Each
@@ -255,7 +306,7 @@ class ModelSelector {
                                              Vec3{velocity_deviation(error.x, noise_variance.x),
                                                   velocity_deviation(error.y, noise_variance.y),
                                                   velocity_deviation(error.z, noise_variance.z)}),
-        fit.harmonics == 0 ? MotionBasis::kStraight : MotionBasis::kPeriodic};
+        fit.harmonics == 0 ? MotionBasis::kStraight : MotionBasis::kPeriodic, DoubtOf(fit)};
   }
 
   // The polynomial part of the fit. The request's position replaces the fitted one if they differ
@@ -305,7 +356,8 @@ MotionModel FitRegressionModel(const PreparedHistory& history) {
     if (observations.size() < kMinFitObservations) break;
     if (!whole_history && length < kMinPartialLeadTimes * history.lead_time) break;
     ModelSelector selector(history, observations, whole_history);
-    if (MotionModel motion_model = selector.Select(); motion_model.forecast) return motion_model;
+    MotionModel motion_model = selector.Select();
+    if (motion_model.forecast || motion_model.has_stopped) return motion_model;
     if (whole_history) was_straight = selector.WasStraight();
   }
   return {.has_left_its_course = was_straight};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collide/body_senses.h"
+#include "math/elementary.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -13,9 +14,13 @@ namespace {
 // A height within this fraction of the contact radius, plus four deviations of the noise, is on the
 // floor. It is small enough not to decide a hit. The jumpers of the TunedOn tests depend on it.
 constexpr double kOnFloorFraction = 0.05;
-// A target has jumped if it rises faster than its floor demands by this fraction of its speed, as
-// in collide/body.cc.
-constexpr double kJumpFraction = 0.05;
+// The prior of a jump's speed at its take-off, where noise hides that. It is as in earlier jumps,
+// or else such that it rises for this many seconds. Its standard deviation is one of these
+// fractions of it. They decide only the first 0.2 s of a jump (JumpedRunnerNoisy of the TunedOn
+// tests).
+constexpr double kUsualRiseTime = 0.45;
+constexpr double kSeenJumpDeviation = 0.1;
+constexpr double kNewJumpDeviation = 0.2;
 // A floor is looked for this many strides down.
 constexpr double kDeepestFloorStrides = 1e6;
 
@@ -23,9 +28,7 @@ class StanceFinder {
  public:
   StanceFinder(const Shot& shot, PreparedHistory& history)
       : shot_(shot), history_(history), up_(history.up) {
-    const Vec3& variance = history.noise_variance;
-    margin_ = 4 * std::sqrt(variance.x * Square(up_.x) + variance.y * Square(up_.y) +
-                            variance.z * Square(up_.z)) +
+    margin_ = 4 * std::sqrt(history.NoiseVarianceAlong(up_)) +
               kOnFloorFraction * (shot.target.radius + shot.weapon.projectile.radius);
     const Vec3& own = shot.target.acceleration;
     stance_ = {
@@ -97,15 +100,58 @@ class StanceFinder {
     if (history_.velocity) {
       const Vec3& velocity = *history_.velocity;
       stance_.climb = Dot(velocity, up_);
-      stance_.airborne |=
-          stance_.climb > std::max(0.0, FloorClimb()) + kJumpFraction * Length(velocity);
+      stance_.airborne |= LeavesFloor(stance_.floor_normal, velocity, up_);
     } else if (stance_.airborne && heights_.size() > 1) {
       // The parabola through the present position and the first one in the air.
       const auto& [time, position] =
           history_.observations[std::min(take_off_, heights_.size() - 2)];
       const double climb = Dot(position, up_) / time - Dot(stance_.acceleration, up_) * time / 2;
-      stance_.climb = std::clamp(climb, -kMaxSpeed, kMaxSpeed);
+      stance_.climb = std::clamp(FittedClimb(stance_.jumps ? highest : 0).value_or(climb),
+                                 -kMaxSpeed, kMaxSpeed);
     }
+  }
+
+  // The posterior mean of the present climb, for a jump from the floor that is seen through noise.
+  // From a take-off at time s with the speed c, the height is c (t - s) - g (t - s)^2 / 2. That is
+  // linear in c, which has a normal prior, and s is summed over. `top` is the height of earlier
+  // jumps, or 0. Empty if no such jump explains the heights, as after a fall from a ledge.
+  std::optional<double> FittedClimb(double top) const {
+    constexpr int kTakeOffTimes = 32;
+    constexpr std::size_t kObservationsBefore = 3;
+    const double variance = history_.NoiseVarianceAlong(up_);
+    const double gravity = -Dot(stance_.acceleration, up_);
+    if (!(variance > 0 && gravity > 0) || take_off_ < kObservationsBefore) return std::nullopt;
+    const std::vector<Observation>& observations = history_.observations;
+    const std::size_t first = take_off_ - kObservationsBefore;
+    const double usual = top > 0 ? std::sqrt(2 * gravity * top) : gravity * kUsualRiseTime;
+    const double prior =
+        variance / Square(usual * (top > 0 ? kSeenJumpDeviation : kNewJumpDeviation));
+    double total = 0;
+    double weighted = 0;
+    for (int k = 0; k < kTakeOffTimes; ++k) {
+      const double start =
+          observations[first].time +
+          (observations[take_off_].time - observations[first].time) * k / kTakeOffTimes;
+      // The normal equations, with the prior as one more observation.
+      double xx = prior;
+      double xy = prior * usual;
+      double yy = prior * Square(usual);
+      for (std::size_t i = first; i < heights_.size(); ++i) {
+        const double x = std::max(0.0, observations[i].time - start);
+        const double y = heights_[i] + gravity * x * x / 2;
+        xx += x * x;
+        xy += x * y;
+        yy += y * y;
+      }
+      // Chi-squared has a mean of one for each observation, so three is far beyond noise.
+      const double excess =
+          (yy - xy * xy / xx) / variance - 3 * static_cast<double>(heights_.size() - first);
+      if (!(excess < 10)) continue;
+      const double weight = Exp(-excess / 2) / std::sqrt(xx);
+      total += weight;
+      weighted += weight * (xy / xx + gravity * start);
+    }
+    return total > 0 ? std::optional(weighted / total) : std::nullopt;
   }
 
   double FloorClimb() const {

@@ -31,11 +31,6 @@ struct Stance {
 // removed if there are no earlier jumps to learn from.
 std::optional<Stance> TakeStance(const Shot& shot, PreparedHistory& history, Budget& budget);
 
-// The part along `up` that keeps `run`, which lies across it, in the plane with this normal.
-inline double ClimbOnFloor(const Vec3& normal, const Vec3& run, const Vec3& up) {
-  return -Dot(run, normal) / Dot(up, normal);
-}
-
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_CHANCE_STANCE_H_

@@ -12,10 +12,6 @@ constexpr int kStridesPerPiece = 8;
 constexpr double kTurnDegreesPerPiece = 2.8;
 // Seconds in which the body takes a step up or down.
 constexpr double kStepTime = 0.02;
-// A rising body has jumped if it is faster than its floor demands by this share of its speed.
-constexpr double kJumpShare = 0.05;
-// A surface whose normal has less than this along `up` is a ceiling.
-constexpr double kCeiling = -0.5;
 // This bounds the memory. It is over an hour of running.
 constexpr int kMaxMoves = 100'000;
 
@@ -38,8 +34,7 @@ Walker::Walker(const Scene& scene, const Shooter& shooter, const Target& target,
   if (!floor) return;
   const Vec3 normal = senses_.CanStandOn(floor->normal) ? floor->normal : senses_.up();
   if (floor->normal != Vec3{} && floor->rise > 0) rise_ = floor->rise;
-  if (climb_ <= std::max(0.0, ClimbOn(normal, run_)) + kJumpShare * Length(target.velocity))
-    floor_ = normal;
+  if (!LeavesFloor(normal, target.velocity, senses_.up())) floor_ = normal;
 }
 
 Vec3 Walker::SidewaysPull() const {
@@ -64,10 +59,6 @@ Motion Walker::Course(double duration) const {
   const Motion end = TurnCurve(run_, senses_.up() * degrees_per_second_).At(duration);
   const Vec3 change = end.velocity - run_;
   return {position_, end.position / duration - change / 2, change / duration};
-}
-
-double Walker::ClimbOn(const Vec3& normal, const Vec3& across) const {
-  return -Dot(across, normal) / Dot(senses_.up(), normal);
 }
 
 bool Walker::IsOnFloor(const Vec3& center) const {
@@ -100,8 +91,8 @@ Piece Walker::Walk() {
   const double duration =
       rise_ != 0 || degrees_per_second_ != 0 ? stride : kStridesPerPiece * stride;
   Motion motion = Course(duration);
-  motion.velocity = motion.velocity + up * ClimbOn(normal, motion.velocity);
-  motion.acceleration = motion.acceleration + up * ClimbOn(normal, motion.acceleration);
+  motion.velocity = motion.velocity + up * ClimbOnFloor(normal, motion.velocity, up);
+  motion.acceleration = motion.acceleration + up * ClimbOnFloor(normal, motion.acceleration, up);
   const double to_wall =
       senses_.TimeToWall(position_ + up * rise_, motion.velocity, duration, true);
   double end = std::min(duration, to_wall);
@@ -110,7 +101,7 @@ Piece Walker::Walk() {
     motion.velocity = motion.velocity + up * (rise_ / kStepTime);
     rise_ *= 1 - end / kStepTime;
   } else if (scene_.has_obstacles()) {
-    ramp = RampAhead(motion, end);
+    ramp = senses_.RampAhead(motion, end);
     if (ramp) end = ramp->time;
     for (Span span; span.to < end; span.from = span.to) {
       span.to = std::min(end, span.from + stride);
@@ -126,22 +117,6 @@ Piece Walker::Walk() {
   return piece;
 }
 
-// A ramp of triangles may stand on a floor that goes on under it, so the floor alone does not show
-// it. The contact's time is that at which the feet get to it.
-std::optional<Contact> Walker::RampAhead(const Motion& motion, double duration) const {
-  const Vec3& up = senses_.up();
-  const double ankle = 3 * senses_.precision();
-  std::optional<Contact> contact = senses_.Cast(
-      {position_ + up * (ankle - senses_.height()), motion.velocity, motion.acceleration},
-      duration);
-  if (!contact || contact->time == 0 || !senses_.CanStandOn(contact->normal)) return std::nullopt;
-  const Vec3 velocity = motion.VelocityAt(contact->time);
-  const double steeper = ClimbOn(contact->normal, Across(velocity, up)) - Dot(velocity, up);
-  if (steeper <= 0) return std::nullopt;
-  contact->time = std::max(0.0, contact->time - ankle / steeper);
-  return contact;
-}
-
 // The floor leaves the plane of `motion` within `span`. Mostly it bends, and the two planes meet
 // where it does. Otherwise bisection finds the edge.
 Piece Walker::LeaveFloor(const Motion& motion, Span span) {
@@ -151,8 +126,9 @@ Piece Walker::LeaveFloor(const Motion& motion, Span span) {
     floor = senses_.FloorAt(motion.PositionAt(span.to), 1.05 * senses_.step(), senses_.step());
     if (floor && senses_.CanStandOn(floor->normal)) {
       const Vec3 velocity = motion.VelocityAt(span.to);
-      const double bend = span.to - floor->rise / (ClimbOn(floor->normal, Across(velocity, up)) -
-                                                   Dot(velocity, up));
+      const double bend =
+          span.to -
+          floor->rise / (ClimbOnFloor(floor->normal, Across(velocity, up), up) - Dot(velocity, up));
       if (bend >= span.from && bend <= span.to && IsOnFloor(motion.PositionAt(bend))) {
         floor_ = floor->normal;
         return Follow(motion, bend);
@@ -183,41 +159,23 @@ Piece Walker::Fly() {
   Motion motion = Course(duration);
   motion.velocity = motion.velocity + up * climb_;
   motion.acceleration = motion.acceleration + acceleration_;
-  const auto cast = [&](double height, double until) {
-    return senses_.Cast({position_ + up * height, motion.velocity, motion.acceleration}, until);
-  };
   const Vec3 mean_run = run_ + SidewaysPull() * (duration / 2);
   const double to_wall = senses_.TimeToWall(position_, mean_run, duration, false);
-  double end = std::min(duration, to_wall);
+  const double end = std::min(duration, to_wall);
   // A body that jumps from a crouch has its feet drawn up.
-  const std::optional<Contact> feet = cast(rise_ - senses_.height(), end);
-  if (feet) end = feet->time;
-  // Its centre meets what its head and feet have missed, such as the edge of a slab.
-  std::optional<Contact> above = senses_.height() > 0 ? cast(0, end) : std::nullopt;
-  const auto head =
-      climb_ > 0 ? cast(std::min(senses_.radius(), senses_.height()), above ? above->time : end)
-                 : std::nullopt;
-  if (head && Dot(head->normal, up) < kCeiling) above = head;
-  const std::optional<Contact>& first = above && (!feet || above->time < end) ? above : feet;
-  if (!first) {
+  const auto touch = senses_.FirstTouch(motion, end, rise_, mean_run != Vec3{});
+  if (!touch) {
     if (to_wall <= duration) return StopAtWall(motion, end);
     return Follow(motion, duration < kMaxPathTime ? duration : kInfinity);
   }
-  const Vec3 velocity = motion.VelocityAt(first->time);
-  // A little short of the contact, so that it is free to fall.
-  const double short_of_it =
-      std::max(0.0, first->time - senses_.precision() / (Length(velocity) + kTiny));
-  if (Dot(first->normal, up) < kCeiling && Dot(velocity, up) > 0 && climb_ > 0) {
-    const Piece piece = Follow(motion, short_of_it);
+  if (touch->with == BodySenses::Touch::With::kWall) return StopAtWall(motion, touch->time);
+  const Piece piece = Follow(motion, touch->time);
+  if (touch->with == BodySenses::Touch::With::kCeiling) {
     climb_ = 0;
-    return piece;
+  } else {
+    floor_ = touch->floor.normal;
+    rise_ = touch->floor.rise;
   }
-  if (!senses_.CanStandOn(first->normal) && mean_run != Vec3{})
-    return StopAtWall(motion, short_of_it);
-  const Piece piece = Follow(motion, first->time);
-  floor_ = senses_.CanStandOn(first->normal) ? first->normal : up;
-  // Its centre has come down on a floor, so it has to stand up.
-  if (&first == &above && first->time > 0) rise_ = senses_.height();
   return piece;
 }
 

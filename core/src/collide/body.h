@@ -28,14 +28,11 @@ class Walker {
   double StrideTime() const;
   // The motion across `up` for the next `duration`.
   Motion Course(double duration) const;
-  // The part along `up` that keeps a vector across it in the plane of this normal.
-  double ClimbOn(const Vec3& normal, const Vec3& across) const;
   bool IsOnFloor(const Vec3& center) const;
   // Moves the body on.
   Piece Follow(const Motion& motion, double duration);
 
   Piece Walk();
-  std::optional<Contact> RampAhead(const Motion& motion, double duration) const;
   Piece LeaveFloor(const Motion& motion, Span span);
   Piece Fly();
   Piece StopAtWall(const Motion& motion, double duration);

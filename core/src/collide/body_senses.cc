@@ -12,9 +12,18 @@ constexpr double kSteepestFloor = 0.5 - 1e-6;
 constexpr double kShortestStride = 0.05;
 // In radii. A wall that the body meets at a grazing angle is within its radius from this far away.
 constexpr double kWallLookAhead = 8;
+// A rising body has jumped if it is faster than its floor demands by this share of its speed.
+constexpr double kJumpShare = 0.05;
+// A surface whose normal has less than this along `up` is a ceiling.
+constexpr double kCeiling = -0.5;
 constexpr int kCastWork = 10;
 
 }  // namespace
+
+bool LeavesFloor(const Vec3& normal, const Vec3& velocity, const Vec3& up) {
+  return Dot(velocity, up) > std::max(0.0, ClimbOnFloor(normal, Across(velocity, up), up)) +
+                                 kJumpShare * Length(velocity);
+}
 
 BodySenses::BodySenses(const Scene& scene, const Shooter& shooter, const Target& target,
                        Budget& budget)
@@ -36,11 +45,12 @@ bool BodySenses::CanStandOn(const Vec3& normal) const {
   return Dot(normal, up()) >= kSteepestFloor;
 }
 
-std::optional<Contact> BodySenses::Cast(const Motion& point, double duration) const {
+std::optional<Contact> BodySenses::Cast(const Motion& point, double duration, double radius) const {
   budget_.Spend(kCastWork);
   SweptSphere ray = ray_;
   ray.motion = point;
   ray.duration = duration;
+  ray.radius = radius;
   return scene_.FirstContact(ray, budget_);
 }
 
@@ -75,6 +85,46 @@ double BodySenses::TimeToWall(const Vec3& center, const Vec3& velocity, double d
         std::min(time, TimeToWallFrom(center + up() * (step_ - height_), velocity, duration, true));
   }
   return time <= duration ? time : kInfinity;
+}
+
+std::optional<Contact> BodySenses::RampAhead(const Motion& center, double duration) const {
+  const double ankle = 3 * precision();
+  std::optional<Contact> contact = Cast(Raised(center, ankle - height_), duration);
+  if (!contact || contact->time == 0 || !CanStandOn(contact->normal)) return std::nullopt;
+  const Vec3 velocity = center.VelocityAt(contact->time);
+  const double steeper =
+      ClimbOnFloor(contact->normal, Across(velocity, up()), up()) - Dot(velocity, up());
+  if (steeper <= 0) return std::nullopt;
+  contact->time = std::max(0.0, contact->time - ankle / steeper);
+  return contact;
+}
+
+std::optional<BodySenses::Touch> BodySenses::FirstTouch(const Motion& center, double duration,
+                                                        double lift, bool runs) const {
+  const bool rises = Dot(center.velocity, up()) > 0;
+  const std::optional<Contact> feet = Cast(Raised(center, lift - height_), duration);
+  if (feet) duration = feet->time;
+  // Its centre meets what its head and feet have missed, such as the edge of a slab.
+  std::optional<Contact> above = height_ > 0 ? Cast(center, duration) : std::nullopt;
+  if (rises) {
+    // Never under its feet, where it would take its floor for a ceiling.
+    const double head_height = std::max(std::min(radius_, height_), lift - height_);
+    const auto head = Cast(Raised(center, head_height), above ? above->time : duration);
+    if (head && Dot(head->normal, up()) < kCeiling) above = head;
+  }
+  const bool by_feet = !above || (feet && above->time >= duration);
+  const std::optional<Contact>& first = by_feet ? feet : above;
+  if (!first) return std::nullopt;
+  const Vec3 velocity = center.VelocityAt(first->time);
+  const double short_of_it = std::max(0.0, first->time - precision() / (Length(velocity) + kTiny));
+  if (Dot(first->normal, up()) < kCeiling && Dot(velocity, up()) > 0 && rises) {
+    return Touch{Touch::With::kCeiling, short_of_it};
+  }
+  const bool can_stand = CanStandOn(first->normal);
+  if (!can_stand && runs) return Touch{Touch::With::kWall, short_of_it};
+  // If its centre has come down on the floor, it has to stand up all the way.
+  const double rise = !by_feet && first->time > 0 ? height_ : lift;
+  return Touch{Touch::With::kFloor, first->time, {rise, can_stand ? first->normal : up()}};
 }
 
 }  // namespace vorhalt::internal

@@ -12,6 +12,14 @@
 
 namespace vorhalt::internal {
 
+// The part along `up` that keeps `run`, which lies across it, in the plane with this normal.
+inline double ClimbOnFloor(const Vec3& normal, const Vec3& run, const Vec3& up) {
+  return -Dot(run, normal) / Dot(up, normal);
+}
+
+// Whether a body with this velocity rises clearly faster than a floor with this normal demands.
+bool LeavesFloor(const Vec3& normal, const Vec3& velocity, const Vec3& up);
+
 class BodySenses {
  public:
   struct Floor {
@@ -19,6 +27,16 @@ class BodySenses {
     double rise = 0;
     // Zero if the search for it began inside an obstacle.
     Vec3 normal = {};
+  };
+
+  // What a body in the air meets.
+  struct Touch {
+    enum class With { kFloor, kCeiling, kWall };
+    With with = With::kFloor;
+    // For a ceiling or a wall a little short of the contact, so that the body is free to fall.
+    double time = 0;
+    // For a floor. One that is too steep to stand on counts as level.
+    Floor floor = {};
   };
 
   // `scene` and `budget` must outlive the senses. Every answer is worthless if the budget is spent
@@ -37,8 +55,8 @@ class BodySenses {
 
   bool CanStandOn(const Vec3& normal) const;
 
-  // The first thing that stands still and is struck by a point with this motion.
-  std::optional<Contact> Cast(const Motion& point, double duration) const;
+  // The first thing that stands still and is struck by a point, or a ball, with this motion.
+  std::optional<Contact> Cast(const Motion& point, double duration, double radius = 0) const;
 
   // The first surface from `above` over its feet to `below` under them. From inside an obstacle,
   // that is as high as `above`, and cannot be stood on.
@@ -48,7 +66,20 @@ class BodySenses {
   // `duration`. On foot, a wall also counts if it reaches only to its knees.
   double TimeToWall(const Vec3& center, const Vec3& velocity, double duration, bool on_foot) const;
 
+  // For a body on foot: the first floor in its way that is steeper than its motion, and when its
+  // feet get there. A ramp of triangles may stand on a floor that goes on under it, so FloorAt does
+  // not show it.
+  std::optional<Contact> RampAhead(const Motion& center, double duration) const;
+
+  // For a body in the air, whose feet are drawn up by `lift`. One that does not move across `up`
+  // has no walls: it lands on whatever it comes down on.
+  std::optional<Touch> FirstTouch(const Motion& center, double duration, double lift,
+                                  bool runs) const;
+
  private:
+  Motion Raised(const Motion& motion, double by) const {
+    return {motion.position + up() * by, motion.velocity, motion.acceleration};
+  }
   double TimeToWallFrom(const Vec3& point, const Vec3& velocity, double duration,
                         bool on_foot) const;
 
