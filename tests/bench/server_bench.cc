@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -71,26 +72,52 @@ SingleExchange Single() {
   return Answered<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(request);
 }
 
-// A mortar of 30 m/s whose target is 150 m away over level ground, with default settings.
-SingleExchange OutOfReach(const FlightModel& model) {
-  InterceptRequest shot = Gun(model);
+// A gun whose target is out of reach over level ground, with default settings.
+struct NearMissRow {
+  const char* name;
+  std::optional<Stepping> stepping;
+  Projectile projectile;
+  double muzzle_speed = 30;
+  double distance = 150;
+  // Whether any speed that the engine allows would hit.
+  bool has_required_speed = true;
+};
+
+constexpr Projectile kStrongDrag = {.mass = 1, .drag_factor = 0.01};
+// Four steps a frame, and a cap of 400.
+constexpr Stepping kRapier = {Integrator::kRapier};
+// Its cap is 120.
+constexpr Stepping kBox2d = {Integrator::kBox2dV2};
+constexpr std::array kNearMissRows = {
+    NearMissRow{"Drag", {}, kDrag.projectile},
+    NearMissRow{"Stepped", kStepped.stepping, kStepped.projectile},
+    NearMissRow{"SteppedDrag", kSteppedDrag.stepping, kDrag.projectile},
+    NearMissRow{"RapierDrag", kRapier, kDrag.projectile},
+    NearMissRow{"StrongDrag80", {}, kStrongDrag, 80, 250},
+    NearMissRow{"SteppedStrongDrag80", kSteppedDrag.stepping, kStrongDrag, 80, 250},
+    NearMissRow{"Rapier80", kRapier, {}, 80, 1000},
+    NearMissRow{"RapierDrag80", kRapier, kDrag.projectile, 80, 800},
+    NearMissRow{"RapierStrongDrag80", kRapier, kStrongDrag, 80, 350, false},
+    NearMissRow{"Box2dNearCap", kBox2d, {}, 115, 2100, false},
+    NearMissRow{"Box2dDragNearCap", kBox2d, kDrag.projectile, 115, 1350, false}};
+
+SingleExchange OutOfReach(const NearMissRow& row) {
+  InterceptRequest shot = Gun({row.name, row.stepping, row.projectile});
   shot.world.ground_height = 0;
   shot.shooter.position.y = 1.7;
-  shot.weapon.muzzle_speed = 30;
-  shot.target = {.position = {120, 1, 90}, .velocity = {3, 0, -2}};
+  shot.weapon.muzzle_speed = row.muzzle_speed;
+  shot.target = {.position = {0.8 * row.distance, 1, 0.6 * row.distance}, .velocity = {3, 0, -2}};
   shot.skip_near_miss = false;
   v1::SolveInterceptRequest request;
   wire::Write(shot, &request);
   SingleExchange exchange =
       Answered<v1::SolveInterceptRequest, v1::SolveInterceptResponse>(request);
-  if (!exchange.response.near_miss().has_required_muzzle_speed()) std::abort();
+  if (!exchange.response.has_near_miss() ||
+      exchange.response.near_miss().has_required_muzzle_speed() != row.has_required_speed) {
+    std::abort();
+  }
   return exchange;
 }
-
-// The last has four steps a frame and a speed cap.
-constexpr std::array kNearMissModels = {
-    kDrag, kStepped, kSteppedDrag,
-    FlightModel{"RapierDrag", Stepping{Integrator::kRapier}, kDrag.projectile}};
 
 BatchExchange Batch(const std::string& workload, int groups, int rows) {
   return Answered<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(
@@ -304,9 +331,9 @@ void Print(const Medians& medians) {
   row("Round trip, 16,384 high-arc drag shots", medians.Of("DragHighArc/Server", "p50"), "its CPU",
       medians.Of("DragHighArc/Server", "cpu"));
   std::printf("\n%-44s %9s %9s\n", "CPU, a near miss over level ground", "Server", "In GSL solves");
-  for (const FlightModel& model : kNearMissModels) {
-    const double cpu = medians.Of("NearMiss/" + std::string(model.name), "cpu");
-    std::printf("  %-42s %9.1f %9.0f\n", std::string(model.name).c_str(), cpu / 1e3,
+  for (const NearMissRow& miss : kNearMissRows) {
+    const double cpu = medians.Of("NearMiss/" + std::string(miss.name), "cpu");
+    std::printf("  %-42s %9.1f %9.0f\n", miss.name, cpu / 1e3,
                 cpu / (medians.Of("Vacuum/Baseline") / kLargeRows));
   }
 }
@@ -319,10 +346,10 @@ bool Run(int argc, char** argv) {
   RegisterCalls("NoOp", no_op);
   RegisterBatch("DragLowArc/Server", real, "DragLowArc", kLargeRows, 20);
   RegisterBatch("DragHighArc/Server", real, "DragHighArc", 16'384, 2);
-  for (const FlightModel& model : kNearMissModels) {
-    benchmark::RegisterBenchmark(("NearMiss/" + std::string(model.name)).c_str(),
-                                 [&real, miss = OutOfReach(model)](benchmark::State& state) {
-                                   real.Call(state, miss, &Generated::Stub::SolveIntercept);
+  for (const NearMissRow& miss : kNearMissRows) {
+    benchmark::RegisterBenchmark(("NearMiss/" + std::string(miss.name)).c_str(),
+                                 [&real, exchange = OutOfReach(miss)](benchmark::State& state) {
+                                   real.Call(state, exchange, &Generated::Stub::SolveIntercept);
                                  })
         ->Iterations(20);
   }
