@@ -4,9 +4,12 @@ target_link_libraries(vorhalt_bounce_support PUBLIC vorhalt_level_support vorhal
 vorhalt_warnings(vorhalt_bounce_support)
 
 if(VORHALT_BUILD_TESTS)
+  find_package(Bullet REQUIRED)
   vorhalt_test(bounce_test
-    SOURCES flight_test.cc property_test.cc
-    LIBRARIES vorhalt_bounce_support)
+    SOURCES bullet_test.cc flight_test.cc property_test.cc search_test.cc steps_test.cc
+    LIBRARIES vorhalt_bounce_support ${BULLET_DYNAMICS_LIBRARY} ${BULLET_COLLISION_LIBRARY}
+              ${BULLET_MATH_LIBRARY})
+  target_include_directories(bounce_test SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 endif()
 
 if(VORHALT_BUILD_BENCHMARKS AND VORHALT_BUILD_SERVICE)

@@ -127,7 +127,8 @@ TrajectoryRequest ReplayOf(const BounceRequest& request, const Aim& aim) {
   return replay;
 }
 
-std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer) {
+std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer,
+                       const Target& target) {
   if (answer.outcome != Outcome::kHit || !answer.aim) return "is no hit";
   const Aim& aim = *answer.aim;
   const Weapon& weapon = request.weapon;
@@ -152,9 +153,11 @@ std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer)
     return flight.ended_by == FlightEnd::kTarget ? "" : "does not strike the target";
   }
   if (flight.ended_by != FlightEnd::kFuse && !flight.impact) return "does not burst";
-  const double distance = std::max(
-      0.0, Distance(aim.hit_position, TargetAt(request.target, clock)) - request.target.radius);
-  const double slack = 1e-6 * weapon.projectile.blast_radius;
+  const double distance =
+      std::max(0.0, Distance(aim.hit_position, TargetAt(target, clock)) - target.radius);
+  // A mesh has a body's floor in floats.
+  const double slack =
+      (request.target.standing_height ? 1e-4 : 1e-6) * weapon.projectile.blast_radius;
   if (distance > weapon.projectile.blast_radius + slack) return "bursts too far away";
   return std::abs(aim.blast_distance.value_or(-1) - distance) <= slack ? ""
                                                                        : "misstates its distance";

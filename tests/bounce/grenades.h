@@ -54,7 +54,12 @@ std::vector<Planted> PlantGrenades(const Place& place, int count, Random& random
 TrajectoryRequest ReplayOf(const BounceRequest& request, const Aim& aim);
 
 // What is wrong with a hit, or "". It must replay bit for bit, and be a hit by the contract.
-std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer);
+// `target` moves as the request's does, in a form that TargetAt knows.
+std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer,
+                       const Target& target);
+inline std::string FaultOfHit(const BounceRequest& request, const BounceAnswer& answer) {
+  return FaultOfHit(request, answer, request.target);
+}
 
 }  // namespace vorhalt::test
 

@@ -10,6 +10,7 @@
 #include "tests/level/reference_cover.h"
 #include "tests/level/reference_turret.h"
 #include "tests/mesh/soup.h"
+#include "tests/support/random_forces.h"
 #include "tests/support/reference_flight.h"
 
 namespace vorhalt::test {
@@ -28,7 +29,7 @@ Bounce AnyBounce(Random& random) {
 void AddAnyFlight(TrajectoryRequest& request, Random& random) {
   Projectile& projectile = request.weapon.projectile;
   if (random.Chance(0.5)) {
-    request.world.stepping = {kIntegrators[random.Integer(0, kIntegrators.size() - 1)]};
+    request.world.stepping = {AnyIntegrator(random)};
     projectile.bounce.value().drop_rest_of_step = random.Chance(0.3);
     projectile.max_speed = random.OneOf({0.0, 0.0, 6.0});
   }

@@ -5,8 +5,8 @@ vorhalt_warnings(vorhalt_chance_support)
 
 if(VORHALT_BUILD_TESTS)
   vorhalt_test(chance_test
-    SOURCES learning_test.cc players_test.cc sampling_test.cc stated_test.cc targets_test.cc
-      weapon_test.cc
+    SOURCES learning_test.cc players_test.cc projectiles_test.cc sampling_test.cc stated_test.cc
+      targets_test.cc weapon_test.cc
     LIBRARIES vorhalt_chance_support)
 endif()
 

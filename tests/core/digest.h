@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 #include "vorhalt/intercept.h"
 #include "vorhalt/lob.h"
@@ -57,6 +58,7 @@ class Digest {
   void AddOne(const Aim& a) {
     Add(a.direction, a.angles, a.launch_position, a.launch_velocity, a.flight_time, a.hit_position,
         a.muzzle_speed, a.launch_time, a.hull_angles);
+    if (a.blast_distance) Add(*a.blast_distance);
   }
   void AddOne(const Impact& a) {
     Add(a.time, a.point, a.normal, a.obstacle);
@@ -75,6 +77,10 @@ class Digest {
   void AddOne(const LobAnswer& a) { Add(a.outcome, a.aim, a.ruled_out, a.max_muzzle_speed); }
   void AddOne(const Trajectory& a) {
     Add(a.samples, a.ended_by, a.end, a.apex, a.closest_approach, a.impact);
+    if (!a.bounces.empty()) Add(a.bounces);
+  }
+  void AddOne(const BounceAnswer& a) {
+    Add(a.outcome, a.aim, a.bounces, a.hit_chance, a.closest, a.closest_distance);
   }
   void AddOne(const HitChanceAnswer& a) {
     Add(a.outcome, a.aim, a.hit_chance, a.standard_error, a.intercept_hit_chance, a.motion_basis,

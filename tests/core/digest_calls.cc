@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "tests/support/random_forces.h"
 #include "tests/support/reference_flight.h"
 #include "tests/support/vectors.h"
 #include "vorhalt/batch.h"
@@ -291,6 +292,44 @@ void DigestTrajectory(Random& random, Digest& digest) {
   }
   if (random.Chance(0.5)) flight.sampling = SampleInterval{random.Uniform(0.2, 1)};
   digest.Add(SimulateTrajectory(flight));
+}
+
+void DigestProjectile(Random& random, Digest& digest) {
+  Drawer draw(random);
+  InterceptRequest shot = DrawIntercept(draw, 5, 60);
+  shot.skip_near_miss = true;
+  shot.weapon.elevation_degrees_per_second = shot.weapon.yaw_degrees_per_second = std::nullopt;
+  if (shot.world.stepping) shot.world.stepping->integrator = AnyIntegrator(random);
+  if (random.Chance(0.7)) AddVaryingForces(random, Rockets::kSome, shot);
+  shot.weapon.projectile.blast_radius = draw.Sometimes(1, 5);
+  if (random.Chance(0.2)) shot.weapon.projectile.fuse_time = random.Uniform(0.5, 3);
+  digest.Add(SolveIntercept(shot));
+  digest.Add(SolveLob({shot.world, shot.shooter, shot.weapon, shot.target, LobFlightTime{2}}));
+  if (random.Chance(0.8)) return;
+  HitChanceRequest dodger = {shot.world, shot.shooter, shot.weapon, shot.target};
+  dodger.target.radius += 0.5;
+  dodger.weapon.spread_degrees = draw.Sometimes(0.1, 1);
+  dodger.motion = RandomAcceleration{3, 8};
+  dodger.sample_count = 100;
+  digest.Add(MaximizeHitChance(dodger));
+}
+
+void DigestBounce(Random& random, Digest& digest) {
+  Drawer draw(random);
+  BounceRequest request = {draw.world(), draw.DrawShooter(), draw.DrawWeapon()};
+  request.world.ground_height = -1;
+  Projectile& projectile = request.weapon.projectile;
+  projectile.bounce = {random.Uniform(0.2, 0.8), random.Uniform(0, 0.5),
+                       random.OneOf({BounceModel::kScripted, BounceModel::kRigidBall})};
+  projectile.fuse_time = 2;
+  projectile.blast_radius = 2;
+  const Result<Trajectory> flight = SimulateTrajectory(
+      {request.world, request.shooter, request.weapon, {}, LaunchDirection{draw.Ball(1)}});
+  digest.Add(flight);
+  if (!flight.ok() || random.Chance(0.9)) return;
+  request.target.position = flight->end.position;
+  request.min_charge = 0.3;
+  digest.Add(SolveBounce(request));
 }
 
 void DigestHitChance(Random& random, Digest& digest) {

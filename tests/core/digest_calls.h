@@ -16,6 +16,10 @@ void DigestPreparedWeapon(Random& random, Digest& digest);
 void DigestLob(Random& random, Digest& digest);
 void DigestTrajectory(Random& random, Digest& digest);
 void DigestHitChance(Random& random, Digest& digest);
+// A shot with varying forces or a blast, through the calls that aim.
+void DigestProjectile(Random& random, Digest& digest);
+// A throw is flown, and then searched for.
+void DigestBounce(Random& random, Digest& digest);
 // A request with one fault, through every call.
 void DigestRefusals(Random& random, Digest& digest);
 

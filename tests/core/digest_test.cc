@@ -151,6 +151,8 @@ constexpr std::array kPinnedCalls = {
     PinnedCall{"Lob", DigestLob, 400, 0x3dd07a8ee1db80ca},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0xad35dfc5bc78ad85},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x41ef951cbd7454c7},
+    PinnedCall{"Projectile", DigestProjectile, 40, 0x1},
+    PinnedCall{"Bounce", DigestBounce, 60, 0x2},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
     PinnedCall{"Level", DigestLevel, 12, 0x8fdec2da94f1ff3},
     PinnedCall{"LevelTree", DigestLevelTree, 6, 0xcb6307155b4da514},

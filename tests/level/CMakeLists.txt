@@ -3,6 +3,7 @@ add_library(vorhalt_level_support STATIC
   costly_scenes.cc
   judge.cc
   meshes.cc
+  reference_blast.cc
   reference_cover.cc
   reference_turret.cc
   scenes.cc

@@ -37,7 +37,7 @@ testing::AssertionResult FuturesAreAt(const Vec3& place, double time, const Scen
   const double run = std::exchange(request.target.velocity.x, 0);
   request.motion = WeightedPaths{{{{scene.target.position + Vec3{100, 0, 0}}, run}}};
   request.sample_count = kMinChanceSamples;
-  const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+  const HitChanceAnswer answer = *MaximizeHitChance(request);
   if (answer.hit_chance < 1) return testing::AssertionFailure() << "they cannot be hit";
   return IsNear(answer.aim.value().hit_position, place, 0.03);
 }
@@ -147,7 +147,7 @@ TEST(Body, ThatJumpsOnTheSpotLandsOnItsFloorAndCanBeHitThere) {
       HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
       request.motion = RandomAcceleration{.max_speed = 1};
       request.sample_count = kMinChanceSamples;
-      EXPECT_EQ(Answer(MaximizeHitChance(request)).hit_chance, 1) << jump;
+      EXPECT_EQ(MaximizeHitChance(request)->hit_chance, 1) << jump;
     }
   }
 }
@@ -209,7 +209,7 @@ TEST(Body, ThatSwervesAlongAThinWallStaysBehindIt) {
   for (const Scene& scene : Among({Slab(-50, 50, 0), {{0, 0, 0.02}, {50, 50, 0}}}, runner)) {
     HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
     request.motion = RandomAcceleration{.max_acceleration = 40, .max_speed = 8};
-    EXPECT_EQ(Answer(MaximizeHitChance(request)).outcome, Outcome::kBlocked);
+    EXPECT_EQ(MaximizeHitChance(request)->outcome, Outcome::kBlocked);
   }
 }
 

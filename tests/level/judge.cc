@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "tests/level/reference_blast.h"
 #include "tests/level/reference_turret.h"
 #include "tests/level/scenes.h"
 #include "tests/support/vectors.h"
@@ -182,12 +183,29 @@ bool HasIdled(const Scene& scene, const Aim& aim) {
   return aim.launch_time > ready + std::max(10.0, play) * TurnSlack(weapon);
 }
 
+std::string FaultOfLaunch(const Scene& scene, Aim aim) {
+  Faults faults;
+  aim.flight_time = 1e-3;
+  aim.hit_position = FlownShot(scene, aim).flight().PositionAt(aim.flight_time);
+  CheckFields(scene, aim, FlownShot(scene, aim), faults);
+  CheckPermitted(scene, aim, faults);
+  return faults.text();
+}
+
 std::string FaultOfAim(const Scene& scene, const Aim& aim) {
   Faults faults;
   const FlownShot shot(scene, aim);
-  CheckHit(scene, aim, shot, faults);
   CheckPermitted(scene, aim, faults);
+  if (aim.blast_distance) {
+    CheckFields(scene, aim, shot, faults);
+    return faults.text() + FaultOfBlast(scene, aim);
+  }
+  CheckHit(scene, aim, shot, faults);
   const double margin = kContactTolerance * shot.path_length() + shot.Rounding();
+  if (scene.weapon.projectile.blast_radius > 0) {
+    faults.AtMost(-RoomOfShooter(scene, aim, shot.ArrivalTime(margin)), 100 * margin,
+                  "the shooter's depth in the blast");
+  }
   // A shot that starts in touch with the target is there first, since the target wins a tie.
   if (const double arrival = shot.ArrivalTime(margin); arrival > 0) {
     faults.NoContact(shot.FirstContact(arrival, -margin));
@@ -252,6 +270,10 @@ std::string FaultOfRuledOut(const Scene& scene, const RuledOutAim& ruled_out) {
     const double margin = kContactTolerance * shot.path_length() + shot.Rounding();
     faults.AtMost(impact.time, shot.ArrivalTime(-margin), "the impact's time against arrival");
     faults.Add(FaultOfImpact(scene, shot, impact, margin));
+  } else if (ruled_out.hindrance == Hindrance::kOwnBlast) {
+    const double margin = kContactTolerance * shot.path_length() + shot.Rounding();
+    faults.AtMost(RoomOfShooter(scene, ruled_out.aim, shot.ArrivalTime(margin)), 100 * margin,
+                  "the shooter's room from the blast");
   } else if (ruled_out.hindrance == Hindrance::kTurnRate) {
     faults.Require(Turns(scene.weapon), "too slow without a turn rate");
   } else {
@@ -301,8 +323,9 @@ std::string FaultOfAnswer(const Scene& scene, const InterceptAnswer& answer, dou
   for (const Aim& aim : answer.aims) {
     faults.Require(aim.muzzle_speed == scene.weapon.muzzle_speed * scene.weapon.charge,
                    "has another speed than the weapon");
-    faults.Require(!HasIdled(scene, aim) || HasJustOpened(scene, aim, answer.aims),
-                   "waits for nothing");
+    faults.Require(
+        aim.blast_distance || !HasIdled(scene, aim) || HasJustOpened(scene, aim, answer.aims),
+        "waits for nothing");
     faults.Add(FaultOfAim(scene, aim));
   }
   for (const RuledOutAim& ruled_out : answer.ruled_out) {

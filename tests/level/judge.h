@@ -17,8 +17,11 @@ inline constexpr double kContactTolerance = 2 * kAimTolerance;
 // The launch is later than both the fire delay and the turn to this aim.
 bool HasIdled(const Scene& scene, const Aim& aim);
 
+// The fields of the aim's launch agree, it is within limits, and the turret can be there in time.
+std::string FaultOfLaunch(const Scene& scene, Aim aim);
+
 // The aim's fields agree, it hits, it is within limits, the turret can be there in time, and
-// nothing is in the way.
+// nothing is in the way. With a blast_distance, it hits by its burst.
 std::string FaultOfAim(const Scene& scene, const Aim& aim);
 
 // The aim would hit, and what is said to rule it out does.

@@ -211,7 +211,8 @@ FlownShot::FlownShot(const Scene& scene, const Aim& aim)
   const std::vector<FlightState> line = flight_.Polyline(8);
   for (const FlightState& state : line) top_speed_ = std::max(top_speed_, Length(state.velocity));
   // Between these samples, and within a step, the shot may be a little faster.
-  top_speed_ = 1.1 * top_speed_ + 0.1 * Length(scene.world.gravity.value_or(Vec3{}));
+  top_speed_ = 1.1 * top_speed_ + 0.1 * Length(scene.world.gravity.value_or(Vec3{})) +
+               scene.weapon.projectile.motor.value_or(Motor{}).acceleration * duration_ / 8;
 }
 
 template <typename GapAt>

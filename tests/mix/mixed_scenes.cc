@@ -10,6 +10,7 @@
 #include "tests/mix/transforms.h"
 #include "tests/support/aim_judge.h"
 #include "tests/support/describe.h"
+#include "tests/support/random_forces.h"
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
@@ -221,12 +222,18 @@ void AddParts(Random& random, MixedScene& mixed) {
 
 enum class Emphasis { kNone, kClipped, kMoving, kBody };
 
-MixedScene Draw(Random& random, Emphasis emphasis, bool with_parts = false) {
+// With `rockets` it may have any engine, and mostly has varying forces.
+MixedScene Draw(Random& random, Emphasis emphasis, bool with_parts = false,
+                std::optional<Rockets> rockets = {}) {
   std::optional<BodyWay> way;
   const bool clipped = emphasis == Emphasis::kClipped;
   const bool turret = !clipped && random.Chance(0.3);
   FlightModel model = DrawModel(random);
   while (clipped && !model.stepping) model = DrawModel(random);
+  const bool varies = rockets && (!model.stepping || random.Chance(0.7));
+  if (rockets && model.stepping) {
+    model.stepping->integrator = varies ? AnyIntegrator(random) : Integrator::kHavok;
+  }
   const bool capped = model.stepping && random.Chance(0.4);
   auto [scene, aim] = PlantShot(random, model, [&](PlantedScene& draw) {
     if (clipped) {
@@ -239,6 +246,7 @@ MixedScene Draw(Random& random, Emphasis emphasis, bool with_parts = false) {
       draw.scene.weapon.projectile.max_speed = draw.aim.muzzle_speed * random.Uniform(1.02, 1.3);
       draw.scene.shooter.velocity = draw.scene.shooter.velocity * random.Uniform(1, 2);
     }
+    if (varies) AddVaryingForces(random, *rockets, draw.scene);
     if (turret) {
       draw.scene.weapon.fire_delay = draw.aim.launch_time = random.LogUniform(0.05, 6);
       draw.scene.target.velocity = draw.scene.target.velocity * random.Uniform(1, 4);
@@ -283,9 +291,10 @@ MixedScene Draw(Random& random, Emphasis emphasis, bool with_parts = false) {
   return mixed;
 }
 
-MixedScene DrawUntilFit(Random& random, Emphasis emphasis, bool with_parts) {
+MixedScene DrawUntilFit(Random& random, Emphasis emphasis, bool with_parts,
+                        std::optional<Rockets> rockets = {}) {
   while (true) {
-    MixedScene mixed = Draw(random, emphasis, with_parts);
+    MixedScene mixed = Draw(random, emphasis, with_parts, rockets);
     // Its floor is often in the way, and a world without gravity has no bodies.
     if (emphasis == Emphasis::kBody &&
         (!mixed.body_height || (!mixed.usable && random.Chance(0.7))))
@@ -296,6 +305,12 @@ MixedScene DrawUntilFit(Random& random, Emphasis emphasis, bool with_parts) {
     const double aside = level * FlownShot(mixed.scene, mixed.aim).path_length();
     if (aside > 3 * std::hypot(weapon.barrel_side_offset, weapon.barrel_up_offset)) return mixed;
   }
+}
+
+MixedScene DrawAny(Random& random, std::optional<Rockets> rockets) {
+  const Emphasis emphasis = random.OneOf(
+      {Emphasis::kNone, Emphasis::kNone, Emphasis::kNone, Emphasis::kMoving, Emphasis::kBody});
+  return DrawUntilFit(random, emphasis, random.Chance(0.1), rockets);
 }
 
 }  // namespace
@@ -337,6 +352,14 @@ MixedScene DrawPartScene(Random& random) {
   return DrawUntilFit(
       random, random.OneOf({Emphasis::kNone, Emphasis::kNone, Emphasis::kMoving, Emphasis::kBody}),
       true);
+}
+
+MixedScene DrawRocketScene(Random& random) { return DrawAny(random, Rockets::kSome); }
+
+MixedScene DrawSpinScene(Random& random) { return DrawAny(random, Rockets::kNone); }
+
+MixedScene DrawAnyScene(Random& random) {
+  return DrawAny(random, random.Chance(0.25) ? std::optional(Rockets::kSome) : std::nullopt);
 }
 
 MixedScene DrawClippedScene(Random& random) { return Draw(random, Emphasis::kClipped); }

@@ -39,6 +39,13 @@ MixedScene DrawBodyScene(Random& random);
 // Any of these three, with aim points or any_part. The planted shot goes for one of those.
 MixedScene DrawPartScene(Random& random);
 
+// Any of these four in any engine, with a motor, spin, a drag curve or layers of air.
+MixedScene DrawRocketScene(Random& random);
+// The same without motors, which lobs refuse.
+MixedScene DrawSpinScene(Random& random);
+// Any of all these.
+MixedScene DrawAnyScene(Random& random);
+
 // Two kinds that DrawScene gives too seldom. The engine's cap clips the planted launch.
 MixedScene DrawClippedScene(Random& random);
 // The target is mostly out of a turret's reach, and coming nearer. The planted aim means nothing.

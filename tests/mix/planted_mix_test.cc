@@ -52,7 +52,13 @@ constexpr std::array kKinds = {
     // A turret that searches its launches for each of 88 parts can run out of work.
     Kind{"PartIntercepts", CheckIntercept, 150, 8'000, Outcome::kHit, DrawPartScene, 100},
     Kind{"PartLobs", CheckLob, 60, 3'000, Outcome::kHit, DrawPartScene, 50},
-    Kind{"PartNearMisses", CheckNearMiss, 20, 400, Outcome::kOutOfReach, DrawPartScene, 50}};
+    Kind{"PartNearMisses", CheckNearMiss, 20, 400, Outcome::kOutOfReach, DrawPartScene, 50},
+    Kind{"RocketIntercepts", CheckIntercept, 100, 6'000, Outcome::kHit, DrawRocketScene, 20},
+    Kind{"RocketNearMisses", CheckNearMiss, 10, 200, Outcome::kOutOfReach, DrawRocketScene, 20},
+    Kind{"SpinLobs", CheckLob, 40, 2'000, Outcome::kHit, DrawSpinScene, 20},
+    Kind{"Blasts", CheckBlast, 100, 6'000, Outcome::kHit, DrawAnyScene, 20},
+    // Many of these throws are blocked or forbidden, and no search can prove that none hits.
+    Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 3}};
 
 // The first and the last draw to run.
 std::pair<int, int> WantedDraws(int count) {

@@ -51,7 +51,7 @@ void Apply(const std::function<Vec3(const Vec3&)>& map, std::vector<double>& lis
   }
 }
 
-// It leaves out gravity, the ground and drag.
+// It leaves out gravity, the heights of the ground and the air, and the drag factor.
 void Apply(const Mapping& map, Scene& scene) {
   auto& [world, shooter, weapon, target, selection, skip_near_miss] = scene;
   world.wind = map.vector(world.wind);
@@ -76,7 +76,12 @@ void Apply(const Mapping& map, Scene& scene) {
         &target.radius, &weapon.muzzle_speed, &weapon.barrel_length, &weapon.projectile.radius}) {
     *length = map.length(*length);
   }
-  if (auto& cap = weapon.projectile.max_speed) cap = map.length(*cap);
+  Projectile& projectile = weapon.projectile;
+  if (auto& cap = projectile.max_speed) cap = map.length(*cap);
+  if (auto& motor = projectile.motor) motor->acceleration = map.length(motor->acceleration);
+  for (double& airspeed : projectile.drag_curve.airspeeds) airspeed = map.length(airspeed);
+  for (AirLayer& layer : world.air) layer.wind = map.vector(layer.wind);
+  projectile.blast_radius = map.length(projectile.blast_radius);
 }
 
 double Rounded(double value) { return static_cast<float>(value); }
@@ -117,6 +122,7 @@ Scene Transformed(Random& random, Scene scene) {
         scene);
   world.gravity = world.gravity.value_or(Vec3{}) * scale;
   if (world.ground_height) world.ground_height = (*world.ground_height + Dot(shift, up)) * scale;
+  for (AirLayer& layer : world.air) layer.height = (layer.height + Dot(shift, up)) * scale;
   projectile.drag_factor /= scale;
   return scene;
 }

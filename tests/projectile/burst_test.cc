@@ -7,6 +7,8 @@
 #include <string>
 
 #include "tests/core/expect.h"
+#include "tests/level/judge.h"
+#include "tests/level/reference_blast.h"
 #include "tests/level/reference_turret.h"
 #include "tests/level/scenes.h"
 #include "tests/support/aim_judge.h"
@@ -27,48 +29,8 @@ Scene BehindAWall() {
   return scene;
 }
 
-// Whether nothing is between a point and the target's centre, but for `margin` at either end.
-bool HasLineOfSight(const Scene& scene, const FlownShot& shot, const Vec3& from, const Vec3& to,
-                    double time, double margin) {
-  const double length = Distance(from, to);
-  for (double way = margin; way < length - margin;) {
-    const Vec3 point = from + (to - from) * (way / length);
-    double gap = scene.world.ground_height ? shot.Gap(std::nullopt, point, time) : length;
-    for (int i = 0; i < std::ssize(scene.world.obstacles); ++i) {
-      if (i != scene.shooter.own_obstacle && i != scene.target.own_obstacle)
-        gap = std::min(gap, shot.Gap(i, point, time));
-    }
-    if (gap < -1e-9) return false;
-    way += std::max(gap, 1e-3);
-  }
-  return true;
-}
-
-// Flies the aim by the references, and says what is wrong with its burst.
 std::string FaultOfBurst(const Scene& scene, const Aim& aim) {
-  const Projectile& projectile = scene.weapon.projectile;
-  const FlownShot shot(scene, aim);
-  const double time = aim.flight_time;
-  const double clock = aim.launch_time + time;
-  const double margin = 1e-5 * shot.path_length();
-  const Vec3 burst = shot.flight().PositionAt(time);
-  const Vec3 center = TargetAt(scene.target, clock);
-  const double distance = std::max(0.0, Distance(burst, center) - scene.target.radius);
-  if (Distance(burst, aim.hit_position) > margin) return "is elsewhere";
-  if (std::abs(distance - aim.blast_distance.value_or(-1)) > margin) return "has another distance";
-  if (distance > projectile.blast_radius + margin) return "is too far";
-  if (Distance(burst, scene.shooter.position + scene.shooter.velocity * clock) <
-      projectile.blast_radius - margin)
-    return "reaches the shooter";
-  if (shot.FirstContact(time * (1 - 1e-4), -margin)) return "strikes something first";
-  const bool ends = time == projectile.fuse_time || distance <= projectile.radius + margin ||
-                    shot.FirstContact(time, margin);
-  if (!ends) return "flies on";
-  if (!HasLineOfSight(scene, shot, burst, center, time, margin)) return "is hidden";
-  const Trajectory replay = Simulated(ReplayOf(scene, aim));
-  return replay.end.time == time && Distance(replay.end.position, aim.hit_position) < 1e-9
-             ? ""
-             : "replays otherwise";
+  return aim.blast_distance ? FaultOfAim(scene, aim) : "is no burst";
 }
 
 TEST(Burst, BesideAHiddenTargetGoesBeforeTheHighArc) {

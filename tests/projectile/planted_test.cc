@@ -18,8 +18,7 @@ namespace {
 // In any direction, for up to 20 s, at a target that may be as fast as the shot.
 PlantedScene DrawShot(Random& random, bool stepped) {
   FlightModel model = random.Chance(0.6) ? kDrag : kVacuum;
-  if (stepped)
-    model.stepping = Stepping{kIntegrators.at(random.Integer(0, kIntegrators.size() - 1))};
+  if (stepped) model.stepping = Stepping{AnyIntegrator(random)};
   if (random.Chance(0.2)) model.projectile.linear_damping = random.Uniform(0, 0.3);
   return PlantShot(random, model, [&](PlantedScene& draw) {
     auto& [scene, aim] = draw;

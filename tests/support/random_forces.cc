@@ -1,5 +1,6 @@
 #include "tests/support/random_forces.h"
 
+#include "tests/support/reference_flight.h"
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
@@ -51,6 +52,13 @@ Spin DrawSpin(Random& random, bool planar, const Vec3& up) {
 }
 
 }  // namespace
+
+Integrator AnyIntegrator(Random& random) {
+  if (random.Chance(0.15)) return Integrator::kHavok;
+  return random.Chance(0.2)
+             ? kFurtherIntegrators.at(random.Integer(0, kFurtherIntegrators.size() - 1))
+             : kIntegrators.at(random.Integer(0, kIntegrators.size() - 1));
+}
 
 void AddVaryingForces(Random& random, Rockets rockets, InterceptRequest& shot) {
   World& world = shot.world;

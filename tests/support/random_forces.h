@@ -7,6 +7,9 @@
 
 namespace vorhalt::test {
 
+// Any of all, and Havok's own rule most often.
+Integrator AnyIntegrator(Random& random);
+
 enum class Rockets { kNone, kSome };
 
 // Gives the shot at least one of them, in sizes that suit its muzzle speed and where its shooter

@@ -26,6 +26,11 @@ inline constexpr std::array kIntegrators = {Integrator::kSemiImplicitEuler,
                                             Integrator::kBox2dV3,
                                             Integrator::kRapier};
 
+// Three have one of those rules with other defaults. Seeded draws from the list above would change
+// if it grew.
+inline constexpr std::array kFurtherIntegrators = {Integrator::kHavok, Integrator::kGodotJolt,
+                                                   Integrator::kChaos, Integrator::kUnity2d};
+
 // Such as "Box2dV2".
 std::string_view IntegratorName(Integrator integrator);
 

@@ -41,11 +41,11 @@ Result<std::vector<Vec3>> SimulatedPositions(World world, const Shooter& shooter
   world.stepping.reset();
   const Result<PreparedWorld> prepared = PreparedWorld::Create(world);
   if (!prepared.ok()) return prepared.error();
-  TrajectoryRequest request = {
-      .shooter = {.position = shooter.position, .own_obstacle = shooter.own_obstacle},
-      .target = target,
-      .launch = LaunchDirection{{1, 0, 0}},
-      .sampling = SampleCount{2}};
+  TrajectoryRequest request;
+  request.shooter = {.position = shooter.position, .own_obstacle = shooter.own_obstacle};
+  request.target = target;
+  request.launch = LaunchDirection{{1, 0, 0}};
+  request.sampling = SampleCount{2};
   request.weapon.muzzle_speed = 1;
   request.weapon.projectile.max_flight_time = kMinTime;
   std::vector<Vec3> positions;

@@ -27,11 +27,6 @@ constexpr std::array kRings = {Ring{0.5, 12}, Ring{0.8, 20}, Ring{0.97, 32}};
 // Of the blast's reach. Sites are no closer together than this.
 constexpr double kLeastSpacing = 0.08;
 
-struct Site {
-  Vec3 position = {};
-  Vec3 normal = {};
-};
-
 // Evenly spread: a Fibonacci spiral, or a circle in a planar world.
 Vec3 RayDirection(int index, bool planar) {
   constexpr double kGoldenDegrees = 137.50776405003785;
@@ -52,24 +47,24 @@ class SiteFinder {
         center_(shot.TrackOf({}, launch.time).PositionAt(time)),
         reach_(shot.target.radius + shot.weapon.projectile.blast_radius) {}
 
-  std::vector<Vec3> Run() {
+  std::vector<BurstSite> Run() {
     CastRays({}, 1);
     for (const Vec3& point : shot_.target.aim_points) CastRays(point, 3);
     std::ranges::stable_sort(faces_, std::greater(), &Face::rays);
     faces_.resize(std::min(faces_.size(), kMaxFaces));
     for (const Face& face : faces_) AddRings(face.site);
 
-    std::ranges::stable_sort(sites_, {},
-                             [&](const Site& site) { return Length(site.position - center_); });
-    std::vector<Vec3> kept;
-    for (const Site& site : sites_) {
-      const auto is_beside = [&](const Vec3& other) {
-        return Length(other - site.position) < kLeastSpacing * reach_;
+    std::ranges::stable_sort(
+        sites_, {}, [&](const BurstSite& site) { return Length(site.position - center_); });
+    std::vector<BurstSite> kept;
+    for (const BurstSite& site : sites_) {
+      const auto is_beside = [&](const BurstSite& other) {
+        return Length(other.position - site.position) < kLeastSpacing * reach_;
       };
       const Burst burst = {launch_, time_, site.position, site.normal};
       budget_.Spend(std::ssize(kept) / 4);
       if (std::ranges::any_of(kept, is_beside) || ReachesShooter(shot_, burst)) continue;
-      if (BlastDistance(shot_, burst, center_, budget_)) kept.push_back(site.position);
+      if (BlastDistance(shot_, burst, center_, budget_)) kept.push_back(site);
     }
     return kept;
   }
@@ -77,23 +72,25 @@ class SiteFinder {
  private:
   // A plane, and how many rays have met it.
   struct Face {
-    Site site = {};
+    BurstSite site = {};
     int rays = 0;
   };
 
-  std::optional<Site> Cast(const Vec3& from, const Vec3& line) {
+  std::optional<BurstSite> Cast(const Vec3& from, const Vec3& line) {
     const std::optional<Contact> contact = tracer_.CoverOnLine(from, from + line, time_, true);
     if (!contact) return std::nullopt;
     Vec3 normal = contact->normal;
     if (shot_.scene.planar()) normal = Unit({normal.x, normal.y, 0});
-    return sites_.emplace_back(Site{from + line * contact->time, normal});
+    // The ground meets the projectile's centre.
+    const double standoff = contact->obstacle == kGroundIndex ? 0 : shot_.weapon.projectile.radius;
+    return sites_.emplace_back(BurstSite{from + line * contact->time + normal * standoff, normal});
   }
 
   // Every `stride`th ray, from this offset of the centre.
   void CastRays(const Vec3& offset, int stride) {
     const bool planar = shot_.scene.planar();
     for (int i = 0; i < (planar ? kRaysInPlane : kRays) && !budget_.spent(); i += stride) {
-      const std::optional<Site> site =
+      const std::optional<BurstSite> site =
           Cast(center_ + offset, RayDirection(i, planar) * (reach_ + Length(offset)));
       if (!site) continue;
       const auto face = std::ranges::find_if(faces_, [&](const Face& known) {
@@ -106,14 +103,14 @@ class SiteFinder {
 
   // Each point is dropped onto whatever is there, since the face need not be flat or that large.
   // The first of each ring lies towards the shooter, for a target that is just out of range.
-  void AddRings(const Site& face) {
+  void AddRings(const BurstSite& face) {
     const Vec3& normal = face.normal;
     const double height = Dot(center_ - face.position, normal);
     const Vec3 foot = center_ - normal * height;
     const double radius = std::sqrt(std::max(0.0, Square(reach_) - Square(height)));
     const Vec3 first = Unit(Across(-foot, normal), AxesAbout(normal).x);
     const auto add = [&](const Vec3& point) {
-      Cast(point + normal * (reach_ / 8), normal * (-reach_ / 4));
+      Cast(point + normal * (reach_ / 8), normal * -(reach_ / 4 + shot_.weapon.projectile.radius));
     };
     add(foot);
     for (const Ring& ring : kRings) {
@@ -132,14 +129,14 @@ class SiteFinder {
   Tracer tracer_;
   Vec3 center_;
   double reach_;
-  std::vector<Site> sites_;
+  std::vector<BurstSite> sites_;
   std::vector<Face> faces_;
 };
 
 }  // namespace
 
-std::vector<Vec3> FindBurstSites(const Shot& shot, const Launch& launch, double time,
-                                 Budget& budget) {
+std::vector<BurstSite> FindBurstSites(const Shot& shot, const Launch& launch, double time,
+                                      Budget& budget) {
   return SiteFinder(shot, launch, time, budget).Run();
 }
 

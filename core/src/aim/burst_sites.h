@@ -9,10 +9,16 @@
 
 namespace vorhalt::internal {
 
+struct BurstSite {
+  // Of the centre of a projectile that touches the surface there.
+  Vec3 position = {};
+  Vec3 normal = {};
+};
+
 // For the target as it is `time` after the launch. They are measured from the pivot at the launch,
 // and the nearest to the target comes first. None is within the blast of the shooter.
-std::vector<Vec3> FindBurstSites(const Shot& shot, const Launch& launch, double time,
-                                 Budget& budget);
+std::vector<BurstSite> FindBurstSites(const Shot& shot, const Launch& launch, double time,
+                                      Budget& budget);
 
 }  // namespace vorhalt::internal
 

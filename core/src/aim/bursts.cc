@@ -129,9 +129,9 @@ std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* d
   Target point = {.own_obstacle = shot.target.own_obstacle};
   const Shot plain = shot.At(point);
   const Shot at_point = plain.With(shot.weapon, plain.features.Without({Feature::kBlast}));
-  for (const Vec3& site : FindBurstSites(shot, launch, time, budget)) {
+  for (const BurstSite& site : FindBurstSites(shot, launch, time, budget)) {
     if (budget.spent()) return std::nullopt;
-    point.position = shot.InWorld(site, launch.time);
+    point.position = shot.InWorld(site.position, launch.time);
     const std::vector<Candidate> ranking =
         solve(at_point, direct != nullptr ? static_cast<int>(rank) + 1 : Arcs::kCapacity);
     for (std::size_t i = rank; i < ranking.size(); ++i) {

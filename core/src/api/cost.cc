@@ -20,6 +20,9 @@ constexpr double kSetupTime = kMicrosecond;
 // One shot that no kernel supports.
 constexpr double kGeneralSolverTime = 50 * kMicrosecond;
 constexpr double kGeneralSolverTimeInVacuum = 2 * kMicrosecond;
+// The direct arc under varying forces, and the search for all others.
+constexpr double kVaryingTime = 60 * kMicrosecond;
+constexpr double kVaryingTimeForAll = 2000 * kMicrosecond;
 
 // With no other features a shot is one quartic and a fixed number of tests.
 constexpr Features kBounded = {Feature::kGround,      Feature::kAimLimits, Feature::kLaterArcs,
@@ -43,13 +46,15 @@ Cost CostOfShots(const World& world, Features features, double shots) {
   if (kernel == nullptr && in_vacuum) time = kGeneralSolverTimeInVacuum;
   // Beyond the quartic, the later arcs are left to the general solver.
   if (features.Has(Feature::kLaterArcs) && !features.Within(kBounded)) time *= 4;
+  if (features.Has(Feature::kVaryingForces))
+    time = features.Has(Feature::kLaterArcs) ? kVaryingTimeForAll : kVaryingTime;
   if (features.Has(Feature::kObstacles)) {
     time = 2 * time + 3 * kMicrosecond;
   } else if (features.Has(Feature::kGround) || features.Has(Feature::kAimLimits)) {
     time = 2 * time + 0.4 * kMicrosecond;
   }
   // Most take a few points, and a hidden target takes dozens.
-  if (features.Has(Feature::kTargetParts)) time *= 10;
+  if (features.HasAny({Feature::kTargetParts, Feature::kBlast})) time *= 10;
   // The number of launch times that a turret tries.
   if (features.Has(Feature::kTurnRate)) time *= 8;
 

@@ -4,6 +4,8 @@ target_sources(vorhalt_core PRIVATE
   delay_embedding.cc
   difficulty.cc
   doubt.cc
+  fired_flight.cc
+  flight_fan.cc
   harmonic_regression.cc
   hit_counter.cc
   maximize.cc

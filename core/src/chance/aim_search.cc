@@ -29,6 +29,8 @@ constexpr double kSignificantFraction = 0.03;
 // A grazing shot falls short of the target's centre by this fraction of the contact radius
 // (Radii.BringATargetWithinReachWhoseCentreIsNot).
 constexpr double kGrazingShortfall = 0.95;
+// The floor, and the walls of a corner.
+constexpr std::size_t kMaxBurstFaces = 3;
 
 // The sum over the samples of 1 / (1 + m^6), where m is the miss in contact radii. A term is 1
 // for a central hit and 1/2 for a grazing one, which favours aims with a margin. Misses of 3 radii
@@ -72,7 +74,7 @@ class AimSearch {
     const Shot& shot = counter_.shot();
     result_.baseline = options_.baseline;
     const double delay = shot.weapon.fire_delay;
-    const ArcFamily low = {false, delay, InitialFlightTime(false)};
+    const ArcFamily low = InitialFamily(false);
     const bool obstructed = SearchFamily(low);
     const bool many_out_of_reach = in_reach_ < (1 - kSignificantFraction) * options_.samples;
     // A point within the target's radius adds nothing while the centre can be shot at.
@@ -85,17 +87,24 @@ class AimSearch {
       }
     };
     search_offsets(low);
+    SearchBursts(low);
     if (obstructed) {
-      const ArcFamily high = {true, delay, InitialFlightTime(true)};
+      const ArcFamily high = InitialFamily(true);
       SearchFamily(high);
       if (most_hits_ == 0) search_offsets(high);
+      SearchBursts(high);
     }
     // A turret may have to wait for the target to come within its limits.
     if (obstructed && options_.baseline && options_.baseline->launch.time > delay) {
-      SearchFamily({false, options_.baseline->launch.time, options_.baseline->flight_time});
+      const CandidateAim& baseline = *options_.baseline;
+      SearchFamily({.earliest_launch = baseline.launch.time,
+                    .flight_time = baseline.flight_time,
+                    .direction = baseline.launch.direction});
     }
     if (many_out_of_reach && shot.target.radius + shot.weapon.projectile.radius > 0) {
-      SearchFamily({false, delay, low.flight_time, kGrazingShortfall * counter_.radius()});
+      ArcFamily grazing = low;
+      grazing.shortfall = kGrazingShortfall * counter_.radius();
+      SearchFamily(grazing);
     }
     if (result_.baseline && (most_hits_ == 0 || BaselineWins())) {
       result_.best = result_.baseline;
@@ -105,16 +114,53 @@ class AimSearch {
   }
 
  private:
-  // A first guess for Newton's method: the flight time to a stationary target at the target's
-  // position.
-  double InitialFlightTime(bool high_arc) const {
-    if (!high_arc && !options_.baseline) return options_.flight_time;
+  // Its first guess for Newton's method is the arc to a stationary target at the target's position.
+  ArcFamily InitialFamily(bool high_arc) const {
     const Shot& shot = counter_.shot();
-    ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
+    const double delay = shot.weapon.fire_delay;
+    ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
     problem.target = {{problem.target.start.position}};
+    ArcFamily family = {.high_arc = high_arc,
+                        .earliest_launch = delay,
+                        .flight_time = options_.flight_time,
+                        .direction = options_.baseline ? options_.baseline->launch.direction
+                                                       : Unit(problem.target.start.position)};
+    if (!high_arc && !options_.baseline && !shot.model.varies()) return family;
     const Arcs arcs =
         FindArcs(shot, problem, high_arc ? Wanted::kAll : Wanted::kFirst, counter_.budget());
-    return arcs.count > 0 ? arcs.found().back().flight_time : options_.flight_time;
+    if (arcs.count == 0) return family;
+    family.flight_time = arcs.found().back().flight_time;
+    family.direction = arcs.found().back().direction;
+    return family;
+  }
+
+  // Aims at the foot of each future on the faces nearest the target, and beside it as the baseline
+  // does.
+  void SearchBursts(ArcFamily family) {
+    const Shot& shot = counter_.shot();
+    if (!shot.features.Has(Feature::kBlast) || !shot.scene.has_cover() ||
+        shot.weapon.projectile.bounce || most_hits_ == options_.samples) {
+      return;
+    }
+    const Launch launch = {.time = family.earliest_launch};
+    const double time = family.high_arc ? family.flight_time : options_.flight_time;
+    const std::vector<BurstSite> sites = FindBurstSites(shot, launch, time, counter_.budget());
+    const auto search = [&](const BurstSite& site) {
+      family.surface = {site.position + shot.PivotAt(launch.time).position, site.normal};
+      if (most_hits_ < options_.samples) SearchFamily(family);
+    };
+    std::vector<Vec3> normals;
+    for (const BurstSite& site : sites) {
+      const auto is_alike = [&](const Vec3& normal) { return Dot(normal, site.normal) > 0.7; };
+      if (normals.size() == kMaxBurstFaces || std::ranges::any_of(normals, is_alike)) continue;
+      normals.push_back(site.normal);
+      search(site);
+    }
+    if (!options_.baseline_burst || sites.empty() || family.high_arc) return;
+    family.offset = *options_.baseline_burst;
+    const Vec3 burst = shot.TrackOf(family.offset, launch.time).PositionAt(time);
+    search(std::ranges::min(sites, {},
+                            [&](const BurstSite& site) { return Length(site.position - burst); }));
   }
 
   HitCount CountHits(const CandidateAim& candidate) {
@@ -244,7 +290,7 @@ class AimSearch {
   void EvaluateCandidate(const Launch& maximum, std::span<const SampleAim> aims) {
     const SampleAim& aim = NearestAim(aims, maximum.direction);
     const auto simulate = [&](const Launch& launch) {
-      if (!counter_.KeepsClearance(launch, aim.flight_time)) {
+      if (!counter_.MayFire(launch, aim.flight_time)) {
         return HitCount{.shots = options_.samples, .blocked = options_.samples};
       }
       return CountHits({launch, aim.flight_time, horizon_});
@@ -259,10 +305,12 @@ class AimSearch {
     // Keep the first feasible aim even if it has no hits: the target is in reach, although the
     // chance is too small for these samples to show.
     const bool first_in_reach = !result_.best && !aim.blocked && !aim.outside_limits &&
-                                counter_.KeepsClearance(best.launch, aim.flight_time);
+                                counter_.MayFire(best.launch, aim.flight_time);
     if (best.score <= most_hits_ && !first_in_reach) return;
     most_hits_ = best.score;
     result_.best = {best.launch, NearestAim(aims, best.launch.direction).flight_time, horizon_};
+    if (const auto burst = family_.surface ? counter_.BurstOf(best.launch, horizon_) : std::nullopt)
+      result_.best->flight_time = burst->time;
   }
 
   HitCounter& counter_;

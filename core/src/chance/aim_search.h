@@ -14,6 +14,8 @@ struct AimSearchOptions {
   // SolveIntercept's aim, which assumes that the target holds its course. Unset if there is none.
   std::optional<CandidateAim> baseline = {};
   bool baseline_wins_ties = false;
+  // Set where the baseline hits by a burst: from the target's centre to that.
+  std::optional<Vec3> baseline_burst = {};
   // Offsets from the target's centre that are aimed at too, where the centre leaves room to gain.
   std::vector<Vec3> offsets = {};
   // The approximate flight time, in seconds.
@@ -35,10 +37,6 @@ struct AimSearchResult {
   // comparison.
   std::optional<CandidateAim> baseline = {};
 };
-
-// A candidate's horizon is this multiple of the longest flight time to any sampled trajectory.
-// WeightedPaths.AreHitAtAnyMomentOfTheFlight covers contacts away from the intended arrival.
-inline constexpr double kHorizonFactor = 2;
 
 AimSearchResult FindBestAim(HitCounter& counter, const AimSearchOptions& options);
 

@@ -26,8 +26,12 @@ double CalibrateAimError(HitCounter& counter, const CandidateAim& candidate, dou
 
   // The first guess inverts the formula for a stationary target of angular radius `angle`:
   //   chance = 1 - exp(-angle^2 / (2 error^2)).
-  const double angle =
-      Atan2Degrees(counter.radius(), candidate.launch.speed * candidate.flight_time);
+  const Shot& shot = counter.shot();
+  const double time = candidate.flight_time;
+  const double burn = std::min(time, shot.model.varying.burn_time);
+  const double angle = Atan2Degrees(
+      counter.radius() + shot.weapon.projectile.blast_radius / 4,
+      candidate.launch.speed * time + shot.model.varying.thrust * burn * (time - burn / 2));
   const double guess = angle / std::sqrt(-2 * Log(1 - wanted));
   Point high = {std::clamp(guess, 1e-9, kMaxSpreadDegrees), 0};
   while ((high.y = excess_chance(high.x)) > 0) {

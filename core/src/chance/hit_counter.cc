@@ -21,6 +21,11 @@ constexpr int kContactStepWork = 8;
 constexpr double kMinInnerRadius = 0.25;
 // The pieces of a target's turn stay within this fraction of the contact radius of it.
 constexpr double kCourseTolerance = 1e-3;
+// The interpolated flight of a scattered shot stays within about this fraction of the contact
+// radius of the true one.
+constexpr double kFlightShare = 0.01;
+// The draws of an aim error, after which a shot that keeps endangering its shooter has none.
+constexpr int kMostErrorDraws = 8;
 // A confined trajectory is costly, so it is followed only until this multiple of the time at which
 // the shot has both arrived and struck cover. See With/Body in `./dev bench chance`.
 constexpr double kConfinedHorizonFactor = 1.05;
@@ -40,7 +45,7 @@ HitCounter::HitCounter(const Shot& shot, const Forecast& forecast, Confinement* 
       radius_(shot.target.radius + shot.weapon.projectile.radius + 1e-30) {
   const double fastest = MuzzleSpeedOf(shot.weapon) +
                          Length(shot.LauncherAt(shot.weapon.fire_delay).inherited) +
-                         Length(shot.model.gravity) * lead_time;
+                         (Length(shot.model.gravity) + shot.model.varying.thrust) * lead_time;
   radius_ += (shot.model.is_parabola() ? 1e-9 : kFlightTolerance) * fastest * lead_time;
   parts_.push_back({{}, radius_});
   reach_ = radius_;
@@ -94,7 +99,26 @@ Target HitCounter::TargetThrough(const Motion& at_hit, double launch_time,
           .aim_points = shot_.target.aim_points};
 }
 
-bool HitCounter::KeepsClearance(const Launch& launch, double flight_time) const {
+std::optional<Burst> HitCounter::BurstOf(const Launch& launch, double until) const {
+  if (!shot_.features.Has(Feature::kBlast)) return std::nullopt;
+  const bool fuse_ends = shot_.model.ends_by_fuse && until >= shot_.model.max_time;
+  if (!fuse_ends && !shot_.scene.has_cover()) return std::nullopt;
+  const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until, budget_);
+  if (ending.impact ? shot_.weapon.projectile.bounce.has_value() : !fuse_ends) return std::nullopt;
+  return BurstAt(shot_, launch, ending, budget_);
+}
+
+bool HitCounter::SparesShooter(const Launch& launch, double flight_time) const {
+  if (!shot_.features.Has(Feature::kBlast)) return true;
+  const std::optional<Burst> burst =
+      BurstOf(launch, std::min(kHorizonFactor * flight_time, shot_.model.max_time));
+  if (burst && ReachesShooter(shot_, *burst)) return false;
+  return (burst && burst->time <= flight_time) ||
+         !ReachesShooter(shot_, BurstAt(shot_, launch, {.time = flight_time}, budget_));
+}
+
+bool HitCounter::MayFire(const Launch& launch, double flight_time) const {
+  if (!SparesShooter(launch, flight_time)) return false;
   if (shot_.weapon.clearance == 0 || !shot_.scene.has_cover()) return true;
   const Vec3 end = FlightOf(shot_, launch, budget_).SkipTo(flight_time).position;
   Target target = TargetThrough({end}, launch.time, flight_time);
@@ -102,12 +126,15 @@ bool HitCounter::KeepsClearance(const Launch& launch, double flight_time) const 
   return !SweepAim(shot_.At(target), launch, flight_time, budget_).impact;
 }
 
-Launch HitCounter::WithAimError(const Launch& launch, double error_degrees, Random& random) const {
-  if (error_degrees == 0) return launch;
-  return mount_
-      .LaunchToward(
-          {PerturbDirection(launch.direction, error_degrees, random), launch.speed, launch.time})
-      .value_or(launch);
+Launch HitCounter::WithAimError(const CandidateAim& candidate, double error_degrees,
+                                Random& random) const {
+  const Launch& launch = candidate.launch;
+  for (int draw = 0; error_degrees > 0 && draw < kMostErrorDraws; ++draw) {
+    const std::optional<Launch> erring = mount_.LaunchToward(
+        {PerturbDirection(launch.direction, error_degrees, random), launch.speed, launch.time});
+    if (!erring || SparesShooter(*erring, candidate.flight_time)) return erring.value_or(launch);
+  }
+  return launch;
 }
 
 Vec3 HitCounter::PerturbDirection(const Vec3& direction, double degrees, Random& random) const {
@@ -118,23 +145,6 @@ Vec3 HitCounter::PerturbDirection(const Vec3& direction, double degrees, Random&
   const SinCos angle = SinCosDegrees(degrees * norm);
   const double scale = angle.sin / (norm + kTiny);
   return AxesAbout(direction).Times({x * scale, y * scale, angle.cos});
-}
-
-void HitCounter::StartFlight(const Launch& launch) {
-  flight_ = FlightOf(shot_, launch, budget_);
-  pieces_.assign(1, flight_->piece());
-}
-
-const Piece& HitCounter::FlightAt(double time) {
-  // The cache is cleared when it is full. Run then restarts the flight for each sample.
-  while (flight_->piece().end() <= time && !budget_.spent()) {
-    flight_->Advance(kInfinity);
-    budget_.Spend(flight_->piece_work());
-    if (pieces_.size() == kMaxKeptPieces) pieces_.clear();
-    pieces_.push_back(flight_->piece());
-  }
-  if (time >= pieces_.back().start) return pieces_.back();
-  return *(std::ranges::upper_bound(pieces_, time, {}, &Piece::start) - 1);
 }
 
 std::optional<double> HitCounter::FirstContact(double launch_time, Span span) {
@@ -153,7 +163,7 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
   const double until = span.to;
   for (double time = span.from; time <= until && !budget_.spent();) {
     budget_.Spend(kContactStepWork);
-    const Piece& piece = FlightAt(time);
+    const Piece& piece = flight_->At(time);
     const Motion projectile = piece.motion.From(time - piece.start);
     const Piece target = TargetPieceAt(trajectory_, launch_time, time);
     Motion separation = projectile.RelativeTo(target.motion);
@@ -162,9 +172,7 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
     if (distance <= part.radius) return time;
 
     const Vec3 toward = separation.position * (-1 / distance);
-    const Parabola approach = shot_.model.is_parabola()
-                                  ? projectile.Along(toward)
-                                  : flight_->MostAdvance(toward, projectile.velocity);
+    const Parabola approach = flight_->MostAdvance(toward, projectile);
     const Parabola target_drift = trajectory_.drift.From(launch_time + time).Along(toward);
     const double safe_step = Parabola{distance - part.radius,
                                       target_drift.slope - trajectory_.max_speed() - approach.slope,
@@ -214,22 +222,6 @@ bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double ti
   return ending.by == FlightEnd::kTarget && ending.time >= impact.time;
 }
 
-HitCounter::AxialSpeedBounds HitCounter::SpeedBoundsOf(const CandidateAim& candidate) {
-  const Piece& arrival = FlightAt(candidate.flight_time);
-  AxialSpeedBounds bounds = {Unit(arrival.motion.VelocityAt(candidate.flight_time - arrival.start)),
-                             kInfinity, -kInfinity};
-  FlightAt(candidate.horizon);
-  if (pieces_.front().start > 0) return {};
-  for (const Piece& piece : pieces_) {
-    for (const double time : {0.0, std::min(piece.duration, candidate.horizon - piece.start)}) {
-      const double speed = Dot(piece.motion.VelocityAt(time), bounds.axis);
-      bounds.slowest = std::min(bounds.slowest, speed);
-      bounds.fastest = std::max(bounds.fastest, speed);
-    }
-  }
-  return bounds;
-}
-
 // If the relative velocity along the axis stays in [slowest, fastest] and is positive, the axial
 // gap changes monotonically. Contact needs |gap| <= reach, which bounds its time on both sides.
 Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
@@ -261,60 +253,85 @@ bool HitCounter::MissesLaterally(const CandidateAim& candidate, const Vec3& axis
   return Dot(lateral, lateral) > Square(reach_ + (speed + bend * time) * time);
 }
 
+HitCounter::Verdict HitCounter::StrikeOf(const CandidateAim& fired,
+                                         const std::optional<Impact>* shared) {
+  const Launch& launch = fired.launch;
+  std::optional<Impact> own;
+  const std::optional<Impact>& impact = shared != nullptr ? *shared : own;
+  const auto is_clear = [&](double time) {
+    if (shared == nullptr) own = FirstImpact(launch, time);
+    if (impact && time == 0 && shot_.weapon.solid_barrel) return !BarrelIsBlocked(launch);
+    return !impact || time <= impact->time * (1 + kTieTolerance);
+  };
+  const auto position_at = [&](double time) {
+    const Piece& piece = flight_->At(time);
+    return piece.motion.PositionAt(time - piece.start);
+  };
+  const auto hit_at = [&](double time) {
+    const bool backfires = shot_.features.Has(Feature::kBlast) &&
+                           ReachesShooter(shot_, {launch, time, position_at(time)});
+    return backfires ? Verdict::kMiss : Verdict::kHit;
+  };
+
+  // The separation at the intended arrival detects most hits at once. For the other samples it
+  // narrows the interval to search, or rules a contact out.
+  Span span = {0, fired.horizon};
+  if (trajectory_.course != nullptr || confinement_ != nullptr) {
+    trajectory_.BoundSpeedUntil(launch.time + fired.horizon, budget_);
+  }
+  if (const AxialSpeedBounds& bounds = flight_->bounds(); bounds.slowest > 0) {
+    const double arrival = fired.flight_time;
+    const Vec3 separation =
+        position_at(arrival) - TargetPieceAt(trajectory_, launch.time, arrival).motion.position;
+    if (Dot(separation, separation) <= Square(radius_) && is_clear(arrival)) return hit_at(arrival);
+    span = ContactWindow(fired, bounds, separation);
+    if (MissesLaterally(fired, bounds.axis, separation, span)) return Verdict::kMiss;
+  }
+  const std::optional<double> contact = FirstContact(launch.time, span);
+  if (!contact) return Verdict::kMiss;
+  const bool counts = is_clear(*contact) || (impact && IsExcused(*impact, launch, *contact));
+  return counts ? hit_at(*contact) : Verdict::kBlocked;
+}
+
+bool HitCounter::IsCaughtBy(const std::optional<Burst>& burst) {
+  if (!burst || ReachesShooter(shot_, *burst)) return false;
+  const Vec3 center = TargetPieceAt(trajectory_, burst->launch.time, burst->time).motion.position;
+  return BlastDistance(shot_, *burst, center, budget_).has_value();
+}
+
 HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, Stream stream,
                          int count) {
   const double spread = shot_.weapon.spread_degrees;
-  const bool same_flight = spread == 0 && error_degrees == 0;
-  StartFlight(candidate.launch);
-  AxialSpeedBounds bounds = same_flight ? SpeedBoundsOf(candidate) : AxialSpeedBounds{};
+  const double scatter = std::sqrt(Square(spread) + Square(error_degrees));
+  const bool same_flight = scatter == 0;
+  flight_.emplace(shot_, candidate, scatter, kFlightShare * radius_, budget_);
   std::optional<Impact> impact;
-  if (same_flight) impact = FirstImpact(candidate.launch, candidate.horizon);
+  std::optional<Burst> burst;
+  if (same_flight) {
+    impact = FirstImpact(candidate.launch, candidate.horizon);
+    burst = BurstOf(candidate.launch, candidate.horizon);
+  }
   HitCount result = {.shots = count};
   CandidateAim fired = candidate;
   if (confinement_ != nullptr && impact) {
     fired.horizon = std::min(
         fired.horizon, kConfinedHorizonFactor * std::max(candidate.flight_time, impact->time));
   }
-  const auto is_clear = [&](double time) {
-    if (!same_flight) impact = FirstImpact(fired.launch, time);
-    if (impact && time == 0 && shot_.weapon.solid_barrel) return !BarrelIsBlocked(fired.launch);
-    return !impact || time <= impact->time * (1 + kTieTolerance);
-  };
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
     budget_.Spend(kSampleWork);
     Random random = Draw(stream, sample, trajectory_);
     if (!same_flight) {
       Random for_spread = random.Fork();
-      fired.launch = WithAimError(candidate.launch, error_degrees, random);
+      fired.launch = WithAimError(candidate, error_degrees, random);
       fired.launch.direction = PerturbDirection(fired.launch.direction, spread, for_spread);
-      StartFlight(fired.launch);
-      if (shot_.model.is_parabola()) bounds = SpeedBoundsOf(fired);
-    } else if (pieces_.front().start > 0) {
-      StartFlight(candidate.launch);
     }
-
-    // The separation at the intended arrival detects most hits at once. For the other samples it
-    // narrows the interval to search, or rules a contact out.
-    Span span = {0, fired.horizon};
-    if (trajectory_.course != nullptr || confinement_ != nullptr) {
-      trajectory_.BoundSpeedUntil(fired.launch.time + fired.horizon, budget_);
-    }
-    if (bounds.slowest > 0) {
-      const Piece& piece = FlightAt(candidate.flight_time);
-      const Vec3 separation =
-          piece.motion.PositionAt(candidate.flight_time - piece.start) -
-          TargetPieceAt(trajectory_, fired.launch.time, candidate.flight_time).motion.position;
-      if (Dot(separation, separation) <= Square(radius_) && is_clear(candidate.flight_time)) {
-        ++result.hits;
-        continue;
-      }
-      span = ContactWindow(fired, bounds, separation);
-      if (MissesLaterally(fired, bounds.axis, separation, span)) continue;
-    }
-    if (const auto contact = FirstContact(fired.launch.time, span)) {
-      const bool counts =
-          is_clear(*contact) || (impact && IsExcused(*impact, fired.launch, *contact));
-      ++(counts ? result.hits : result.blocked);
+    flight_->Fire(fired.launch);
+    const Verdict verdict = StrikeOf(fired, same_flight ? &impact : nullptr);
+    if (verdict != Verdict::kHit && !same_flight) burst = BurstOf(fired.launch, fired.horizon);
+    if (verdict == Verdict::kHit || IsCaughtBy(burst)) {
+      ++result.hits;
+    } else if (verdict == Verdict::kBlocked) {
+      ++result.blocked;
     }
   }
   return result;

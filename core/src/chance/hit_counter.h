@@ -10,20 +10,17 @@
 #include "aim/mount.h"
 #include "base/budget.h"
 #include "chance/confinement.h"
+#include "chance/fired_flight.h"
 #include "chance/forecast.h"
+#include "collide/blast.h"
 #include "collide/shot.h"
 #include "collide/sweep.h"
 
 namespace vorhalt::internal {
 
-// A shot whose hit chance is to be estimated.
-struct CandidateAim {
-  Launch launch = {};
-  // The seconds from the launch to the intended arrival. At most `horizon`.
-  double flight_time = 0;
-  // The seconds after the launch for which contacts count.
-  double horizon = 0;
-};
+// A candidate's horizon is this multiple of the longest flight time to any sampled trajectory.
+// WeightedPaths.AreHitAtAnyMomentOfTheFlight covers contacts away from the intended arrival.
+inline constexpr double kHorizonFactor = 2;
 
 struct HitCount {
   double chance() const { return static_cast<double>(hits) / shots; }
@@ -61,11 +58,16 @@ class HitCounter {
   // A target that holds its course, and has the motion `at_hit` of TargetPieceAt at that time.
   Target TargetThrough(const Motion& at_hit, double launch_time, double flight_time) const;
 
-  // Whether the shot keeps the weapon's clearance on its way to where it is at `flight_time`.
-  bool KeepsClearance(const Launch& launch, double flight_time) const;
+  // Whether the shot keeps the weapon's clearance on its way to where it is at `flight_time`, and
+  // bursts within reach of its shooter neither there nor on any cover.
+  bool MayFire(const Launch& launch, double flight_time) const;
 
-  // `launch` with a normally distributed error on each axis, clamped to the mount's limits.
-  Launch WithAimError(const Launch& launch, double error_degrees, Random& random) const;
+  // Where a shot with a blast bursts by `until`, if it meets no target.
+  std::optional<Burst> BurstOf(const Launch& launch, double until) const;
+
+  // The candidate's launch with a normally distributed error on each axis, clamped to the mount's
+  // limits. An error that would have it burst within reach of the shooter is drawn again.
+  Launch WithAimError(const CandidateAim& candidate, double error_degrees, Random& random) const;
 
   // Counts the hits on the first `count` samples of the stream, with an aim error whose standard
   // deviation is `error_degrees`. The result is invalid if the budget runs out.
@@ -79,19 +81,16 @@ class HitCounter {
     double radius = 0;
   };
 
-  // Bounds on the projectile's velocity along `axis` over the whole flight. They are used only if
-  // `slowest` is positive.
-  struct AxialSpeedBounds {
-    Vec3 axis = {};
-    double slowest = 0;
-    double fastest = 0;
-  };
+  // What becomes of one shot at one sample.
+  enum class Verdict { kMiss, kHit, kBlocked };
 
   // Adds a normal angular error with a standard deviation of `degrees` on each axis.
   Vec3 PerturbDirection(const Vec3& direction, double degrees, Random& random) const;
-  void StartFlight(const Launch& launch);
-  const Piece& FlightAt(double time);
-  AxialSpeedBounds SpeedBoundsOf(const CandidateAim& candidate);
+  bool SparesShooter(const Launch& launch, double flight_time) const;
+  // For a contact with the present sample. `shared` is the impact of a shot that all samples share.
+  Verdict StrikeOf(const CandidateAim& fired, const std::optional<Impact>* shared);
+  // Whether the burst reaches the present sample, and not the shooter.
+  bool IsCaughtBy(const std::optional<Burst>& burst);
   // The interval of flight times outside which contact is impossible. `separation` is the vector
   // from the target to the projectile at the intended arrival.
   Span ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
@@ -122,11 +121,9 @@ class HitCounter {
   std::vector<Part> parts_;
   double reach_ = 0;
 
-  // The current sample. Without spread or aim error all samples share one flight, so its pieces are
-  // cached.
+  // The present sample, and the shot at it.
   SampledTrajectory trajectory_;
-  std::optional<Flight> flight_;
-  std::vector<Piece> pieces_;
+  std::optional<FiredFlight> flight_;
 };
 
 }  // namespace vorhalt::internal

@@ -8,6 +8,7 @@
 #include "chance/difficulty.h"
 #include "chance/motion_choice.h"
 #include "collide/sweep.h"
+#include "solve/varying/direct_arc.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -34,6 +35,9 @@ AimSearchOptions InitialSearchOptions(const Shot& shot, const Choice& baseline, 
     options.flight_time = chosen->flight_time;
   } else if (!chosen && !baseline.others.empty()) {
     options.flight_time = baseline.others.front().flight_time;
+  } else if (shot.model.varying.thrust > 0) {
+    options.flight_time =
+        SoonestMeeting(shot.model, ArcProblemOf(shot, speed, shot.weapon.fire_delay));
   } else {
     options.flight_time = Length(shot.TargetAt(shot.weapon.fire_delay).start.position) / speed;
   }
@@ -43,8 +47,12 @@ AimSearchOptions InitialSearchOptions(const Shot& shot, const Choice& baseline, 
                         std::min(kHorizonFactor * options.flight_time, shot.model.max_time)};
   }
   options.offsets = shot.target.aim_points;
-  // With any_part, the intercept has found a part that shows.
-  if (chosen && !chosen->aim_point) options.offsets.push_back(chosen->offset);
+  if (chosen && chosen->blast_distance) {
+    options.baseline_burst = chosen->offset;
+  } else if (chosen && !chosen->aim_point) {
+    // With any_part, the intercept has found a part that shows.
+    options.offsets.push_back(chosen->offset);
+  }
   return options;
 }
 
@@ -81,7 +89,7 @@ void EstimateChances(const HitChanceRequest& request, const Choice& baseline,
   }
   if (answer.aim_error_degrees > 0) {
     Random random(request.seed, Stream::kShot, 0);
-    const Launch launch = counter.WithAimError(best.launch, answer.aim_error_degrees, random);
+    const Launch launch = counter.WithAimError(best, answer.aim_error_degrees, random);
     answer.aim = SimulatedAim(shot, launch, best.flight_time, counter.budget());
     answer.hit_chance = chance_of(best, answer.aim_error_degrees);
   }
@@ -109,7 +117,7 @@ HitChanceAnswer Maximize(const HitChanceRequest& request, const Shot& shot, Budg
   if (motion_model.basis == MotionBasis::kStated) options.tiebreak_samples = request.sample_count;
   options.baseline_wins_ties = motion_model.basis == MotionBasis::kPresentCourse ||
                                baseline.outcome == Outcome::kPointBlank ||
-                               shot.features.Has(Feature::kTargetParts);
+                               shot.features.HasAny({Feature::kTargetParts, Feature::kBlast});
 
   std::optional<Confinement> confinement;
   if (motion.stance) confinement.emplace(shot, *motion.stance, lead_time, allowance);

@@ -9,7 +9,9 @@
 
 #include "aim/find_arcs.h"
 #include "collide/sweep.h"
+#include "dynamics/dense_flight.h"
 #include "dynamics/trial_flight.h"
+#include "solve/varying/direct_arc.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -27,6 +29,10 @@ constexpr std::int64_t kCheapBlockWork = 1'000'000;
 // is discarded after each evaluation and regenerated for the next.
 constexpr std::size_t kMaxHeldPieces = 256;
 
+// The least room that is assumed about a burst at the edge of its blast, as a fraction of the
+// reach.
+constexpr double kMinBlastRoom = 0.1;
+
 // The state of the iteration for one sample.
 struct Iterate {
   int sample = 0;
@@ -35,6 +41,8 @@ struct Iterate {
   bool in_reach = false;
   // The state of the point that is aimed at, at the current arrival time.
   Motion target = {};
+  // About how far the shot may pass from that point and still hit.
+  double radius = 0;
 };
 
 class SampleAimSolver {
@@ -44,7 +52,6 @@ class SampleAimSolver {
         shot_(counter.shot()),
         family_(family),
         speed_(MuzzleSpeedOf(shot_.weapon)),
-        radius_(counter.RadiusAt(family.offset)),
         iterates_(kBlockSize) {}
 
   // Appends the aims for `count` samples from `first` on. Returns the work of their trial flights.
@@ -55,7 +62,7 @@ class SampleAimSolver {
       Iterate& iterate = *active.emplace_back(&iterates_[i]);
       iterate.sample = first + i;
       counter_.Draw(Stream::kSearch, iterate.sample, iterate.trajectory);
-      iterate.aim = {{{}, speed_, family_.earliest_launch}, family_.flight_time};
+      iterate.aim = {{family_.direction, speed_, family_.earliest_launch}, family_.flight_time};
       iterate.in_reach = false;
       EvaluateTarget(iterate);
     }
@@ -69,14 +76,39 @@ class SampleAimSolver {
   }
 
  private:
+  // The room is what the disc that the blast covers on the plane leaves about the point.
+  void DropOnto(const BurstSite& plane, Iterate& iterate) const {
+    Motion& point = iterate.target;
+    const Vec3 pivot = shot_.PivotAt(iterate.aim.launch.time).position;
+    const double height = Dot(point.position + pivot - plane.position, plane.normal);
+    point = {point.position - plane.normal * height, Across(point.velocity, plane.normal)};
+    const double reach = shot_.target.radius + shot_.weapon.projectile.blast_radius;
+    const double of_center = height - Dot(family_.offset, plane.normal);
+    const double disc = std::sqrt(std::max(0.0, Square(reach) - Square(of_center)));
+    iterate.radius =
+        std::max(disc - Length(Across(family_.offset, plane.normal)), kMinBlastRoom * reach);
+  }
+
   void EvaluateTarget(Iterate& iterate) const {
     const SampleAim& aim = iterate.aim;
     iterate.target =
         counter_.TargetPieceAt(iterate.trajectory, aim.launch.time, aim.flight_time).motion;
     iterate.target.position = iterate.target.position + family_.offset;
+    iterate.radius = counter_.RadiusAt(family_.offset);
+    if (family_.surface) DropOnto(*family_.surface, iterate);
     if (iterate.trajectory.generated.pieces.size() <= kMaxHeldPieces) return;
     iterate.trajectory = {};
     counter_.Draw(Stream::kSearch, iterate.sample, iterate.trajectory);
+  }
+
+  // Under varying forces a search for all arcs is too costly to be made for each sample.
+  Arcs ArcNear(const SampleAim& aim, const ArcProblem& problem) const {
+    Arcs arcs;
+    const Arc guess = {aim.flight_time, aim.launch.direction};
+    if (const auto arc = FindArcNear(shot_.model, problem, guess, arcs.work, counter_.budget()))
+      arcs.Add(*arc);
+    counter_.budget().Spend(arcs.work);
+    return arcs;
   }
 
   // One iteration for each element of `active`. Removes those that have finished.
@@ -94,10 +126,15 @@ class SampleAimSolver {
       // much.
       problems_[i].launcher.barrel += family_.shortfall;
     }
-    FindArcs(shot_.model, shot_.features.Without({Feature::kTargetCurve, Feature::kTargetParts}),
-             std::span(problems_).first(active.size()),
-             family_.high_arc ? Wanted::kAll : Wanted::kFirst,
-             std::span(arcs_).first(active.size()), budget);
+    if (shot_.model.varies()) {
+      for (std::size_t i = 0; i < active.size(); ++i)
+        arcs_[i] = ArcNear(active[i]->aim, problems_[i]);
+    } else {
+      FindArcs(shot_.model, shot_.features.Without({Feature::kTargetCurve, Feature::kTargetParts}),
+               std::span(problems_).first(active.size()),
+               family_.high_arc ? Wanted::kAll : Wanted::kFirst,
+               std::span(arcs_).first(active.size()), budget);
+    }
     std::size_t kept = 0;
     for (std::size_t i = 0; i < active.size(); ++i) {
       block_work_ += arcs_[i].work;
@@ -129,18 +166,35 @@ class SampleAimSolver {
     }
     EvaluateTarget(iterate);
     const Vec3 error = iterate.target.position - tangent.PositionAt(arc.flight_time);
-    return Dot(error, error) <= Square(kMissTolerance * radius_);
+    return Dot(error, error) <= Square(kMissTolerance * iterate.radius);
   }
 
-  // Adds the miss gradients, and tests the aim against limits and cover. To first order, only
-  // movement perpendicular to the relative velocity changes the miss. Along such an axis n, the
-  // gradient is
-  //   g = speed J^T n + barrel_length n,
-  // where J is the Jacobian of the arrival position with respect to the launch velocity. A spread
-  // of s radians scatters the shot by d = s |g across the aim|, so g is divided by
-  // sqrt(radius^2 + 2 d^2).
-  SampleAim Linearized(const Iterate& iterate) const {
-    SampleAim aim = iterate.aim;
+  // The end of the flight, and its Jacobian by the aim's direction.
+  struct Arrival {
+    Vec3 velocity = {};
+    Matrix jacobian = {};
+  };
+
+  Arrival ArrivalUnderVaryingForces(const SampleAim& aim) const {
+    constexpr double kTurn = 1e-4;
+    std::int64_t work = 0;
+    const Launcher launcher = shot_.LauncherAt(aim.launch.time);
+    const auto end_of = [&](const Vec3& direction) {
+      return DenseFlight(shot_.model, launcher, direction, speed_, work).At(aim.flight_time);
+    };
+    const Matrix axes = AxesAbout(aim.launch.direction);
+    const FlightState end = end_of(axes.z);
+    const Vec3 x = (end_of(Unit(axes.z + axes.x * kTurn)).position - end.position) / kTurn;
+    const Vec3 y = (end_of(Unit(axes.z + axes.y * kTurn)).position - end.position) / kTurn;
+    counter_.budget().Spend(work);
+    return {
+        end.velocity,
+        {x * axes.x.x + y * axes.y.x, x * axes.x.y + y * axes.y.y, x * axes.x.z + y * axes.y.z}};
+  }
+
+  // The Jacobian is speed J + barrel_length, where J is that by the launch velocity.
+  Arrival ArrivalOf(const SampleAim& aim) const {
+    if (shot_.model.varies()) return ArrivalUnderVaryingForces(aim);
     const double time = aim.flight_time;
     TrialFlight trial = {shot_.Velocity(aim.launch), time};
     if (shot_.model.is_parabola()) {
@@ -150,26 +204,60 @@ class SampleAimSolver {
       FlyTrial(shot_.model, trial, counter_.budget());
       counter_.budget().Spend(trial.work);
     }
-    const Matrix impact_axes = AxesAbout(Unit(trial.velocity - iterate.target.velocity));
+    const Matrix zero = {{}, {}, {}};
+    return {trial.velocity, zero.Plus(trial.jacobian, speed_).Plus({}, shot_.weapon.barrel_length)};
+  }
+
+  // Two vectors whose dot products with a shift of the flight give the miss. To first order, only a
+  // shift across the relative velocity counts. A burst also slides along that velocity until it is
+  // back on its plane.
+  std::array<Vec3, 2> MissAxes(const Vec3& relative_velocity) const {
+    // The sine of the flattest strike that is taken as it is.
+    constexpr double kFlattest = 0.005;
+    const Vec3 way = Unit(relative_velocity);
+    const Matrix axes = AxesAbout(family_.surface ? family_.surface->normal : way);
+    if (!family_.surface) return {axes.x, axes.y};
+    const double steepness = std::max(-Dot(way, axes.z), kFlattest);
+    return {axes.x + axes.z * (Dot(axes.x, way) / steepness),
+            axes.y + axes.z * (Dot(axes.y, way) / steepness)};
+  }
+
+  bool IsBlocked(const Iterate& iterate) const {
+    const SampleAim& aim = iterate.aim;
+    if (family_.surface) {
+      const double until = std::min(kHorizonFactor * aim.flight_time, shot_.model.max_time);
+      const std::optional<Burst> burst = counter_.BurstOf(aim.launch, until);
+      return !burst || Length(burst->position - iterate.target.position) > iterate.radius;
+    }
+    const Motion center = {iterate.target.position - family_.offset, iterate.target.velocity};
+    const Target target = counter_.TargetThrough(center, aim.launch.time, aim.flight_time);
+    return SweepAim(shot_.At(target), aim.launch, aim.flight_time, counter_.budget())
+        .impact.has_value();
+  }
+
+  // Adds the miss gradients, and tests the aim against limits and cover. Along an axis n of the
+  // miss, the gradient is g = J^T n, with J the Jacobian of the arrival. A spread of s radians
+  // scatters the shot by d = s |g across the aim|, so g is divided by sqrt(radius^2 + 2 d^2).
+  SampleAim Linearized(const Iterate& iterate) const {
+    SampleAim aim = iterate.aim;
+    const Arrival arrival = ArrivalOf(aim);
     const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
     const auto scaled_gradient = [&](const Vec3& axis) {
-      const Vec3 gradient =
-          trial.jacobian.TransposedTimes(axis) * speed_ + axis * shot_.weapon.barrel_length;
+      const Vec3 gradient = arrival.jacobian.TransposedTimes(axis);
       const Vec3 transverse = Across(gradient, aim.launch.direction);
       return gradient /
-             std::sqrt(Square(radius_) + 2 * Square(spread) * Dot(transverse, transverse));
+             std::sqrt(Square(iterate.radius) + 2 * Square(spread) * Dot(transverse, transverse));
     };
-    aim.miss_gradient_x = scaled_gradient(impact_axes.x);
-    aim.miss_gradient_y = scaled_gradient(impact_axes.y);
+    const auto [x, y] = MissAxes(arrival.velocity - iterate.target.velocity);
+    aim.miss_gradient_x = scaled_gradient(x);
+    aim.miss_gradient_y = scaled_gradient(y);
 
-    aim.outside_limits = counter_.mount().At(aim.launch.time).LimitBrokenBy(aim.launch.direction) !=
-                         Hindrance::kUnspecified;
-    if (shot_.scene.has_cover() && !aim.outside_limits) {
-      const Motion center = {iterate.target.position - family_.offset, iterate.target.velocity};
-      const Target target = counter_.TargetThrough(center, aim.launch.time, time);
-      aim.blocked =
-          SweepAim(shot_.At(target), aim.launch, time, counter_.budget()).impact.has_value();
-    }
+    aim.outside_limits =
+        counter_.mount().At(aim.launch.time).LimitBrokenBy(aim.launch.direction) !=
+            Hindrance::kUnspecified ||
+        (shot_.features.Has(Feature::kBlast) &&
+         ReachesShooter(shot_, {aim.launch, aim.flight_time, iterate.target.position}));
+    aim.blocked = shot_.scene.has_cover() && !aim.outside_limits && IsBlocked(iterate);
     return aim;
   }
 
@@ -177,7 +265,6 @@ class SampleAimSolver {
   const Shot& shot_;
   ArcFamily family_;
   double speed_;
-  double radius_;
   std::int64_t block_work_ = 0;
   std::vector<Iterate> iterates_;
   std::array<ArcProblem, kBlockSize> problems_;

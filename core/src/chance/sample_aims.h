@@ -2,8 +2,10 @@
 #ifndef VORHALT_CHANCE_SAMPLE_AIMS_H_
 #define VORHALT_CHANCE_SAMPLE_AIMS_H_
 
+#include <optional>
 #include <vector>
 
+#include "aim/burst_sites.h"
 #include "chance/hit_counter.h"
 
 namespace vorhalt::internal {
@@ -24,7 +26,8 @@ struct SampleAim {
   // to the projectile's velocity relative to the target.
   Vec3 miss_gradient_x = {};
   Vec3 miss_gradient_y = {};
-  // Whether cover blocks the exact aim, and whether it is outside the mount's limits.
+  // Whether cover blocks the exact aim, and whether the mount's limits or its own
+  // blast rule it out.
   bool blocked = false;
   bool outside_limits = false;
 };
@@ -41,6 +44,11 @@ struct ArcFamily {
   double shortfall = 0;
   // From the target's centre to the point that is aimed at.
   Vec3 offset = {};
+  // For a burst: that point is dropped onto this plane, which is measured from the shooter's
+  // position in the request.
+  std::optional<BurstSite> surface = {};
+  // Under varying forces: the initial guess for the aim.
+  Vec3 direction = {};
 };
 
 // The aims at the first `count` trajectories of the search stream. Those out of reach are omitted.

@@ -142,15 +142,19 @@ void DenseFlight::AddSteppedKnot(const StepRule& rule) {
   knots_.push_back(next);
 }
 
-Vec3 DenseFlight::PushAt(const StepRule& rule, const Knot& state) const {
-  return forces_.Push(forces_.PhaseAt(state.time, kStepRounding * rule.step), state.position,
-                      state.velocity);
+Vec3 DenseFlight::StartCycle(const StepRule& rule, Knot& state) const {
+  const ShotForces::Phase phase = forces_.PhaseAt(state.time, kStepRounding * rule.step);
+  const Vec3 push = forces_.Push(phase, state.position, state.velocity);
+  if (!rule.impulse) return push;
+  const Vec3 gravity = forces_.Gravity(phase);
+  state.velocity = state.velocity + (push - gravity) * (rule.push * rule.cycle_steps);
+  return gravity;
 }
 
 void DenseFlight::FlyCycles(const StepRule& rule, int until, Knot& state) {
   const Cycle& cycle = model_->cycle;
   while (state.cycles < until) {
-    const Vec3 push = PushAt(rule, state);
+    const Vec3 push = StartCycle(rule, state);
     const auto below_cap = [&] {
       return rule.cap == 0 ||
              Length(state.velocity) + SumOfSizes(push) * rule.cycle_time() < rule.cap;
@@ -173,7 +177,7 @@ void DenseFlight::FlyCycles(const StepRule& rule, int until, Knot& state) {
 
 FlightState DenseFlight::StepTo(const StepRule& rule, Knot state, double time) {
   FlyCycles(rule, static_cast<int>(time / rule.cycle_time()), state);
-  const Vec3 change = PushAt(rule, state) * rule.push;
+  const Vec3 change = StartCycle(rule, state) * rule.push;
   double left = time - state.time;
   for (int step = 1;; ++step, left -= rule.step) {
     const Vec3 travel = StepOnce(rule, change, false, state.velocity);

@@ -57,7 +57,8 @@ class DenseFlight {
 
   void AddSteppedKnot(const StepRule& rule);
   void FlyCycles(const StepRule& rule, int until, Knot& state);
-  Vec3 PushAt(const StepRule& rule, const Knot& state) const;
+  // Returns the acceleration in the cycle's steps, and gives `state` any impulse before them.
+  Vec3 StartCycle(const StepRule& rule, Knot& state) const;
   FlightState StepTo(const StepRule& rule, Knot state, double time);
 
   const FlightModel* model_;

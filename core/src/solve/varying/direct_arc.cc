@@ -27,6 +27,9 @@ constexpr double kSteepestWithBackspin = 60;
 constexpr int kLeastLooks = 6;
 constexpr int kMostLooks = 200;
 
+// Degrees: the longest step of Newton's method.
+constexpr double kReach = 25;
+
 // The target as seen from the wavefront's tangent plane at one shot.
 struct View {
   // Ahead of the plane, and along it.
@@ -109,16 +112,18 @@ std::optional<Arc> FindDirectArc(const FlightModel& model, const ArcProblem& pro
   const double soonest = SoonestMeeting(model, problem);
   const Vec3 ahead =
       Unit(problem.target.PositionAt(soonest) - problem.launcher.inherited * soonest);
-  // The compass lies on its side, so that its poles are far from any likely aim. In a planar world
-  // its equator is the plane.
-  const Vec3 pole = model.varying.planar ? Vec3{0, 0, 1}
-                                         : Unit(Cross(ahead, model.varying.up), AxesAbout(ahead).x);
-  const ShotFamily family = {model, problem, Compass(pole), work, budget};
-  constexpr double kReach = 25;
+  const ShotFamily family = {model, problem, CompassAbout(model, ahead), work, budget};
   NewtonSolver newton(family, family.compass.AnglesOf(ahead), {kReach, kReach});
   const std::optional<double> guess = TimeOfPassing(newton, family, soonest);
   const std::optional<Arc> arc = guess ? newton.Solve(*guess) : std::nullopt;
   return arc && IsFirst(newton, family, *arc) && !family.exhausted() ? arc : std::nullopt;
+}
+
+std::optional<Arc> FindArcNear(const FlightModel& model, const ArcProblem& problem,
+                               const Arc& guess, std::int64_t& work, const Budget& budget) {
+  const ShotFamily family = {model, problem, CompassAbout(model, guess.direction), work, budget};
+  return NewtonSolver(family, family.compass.AnglesOf(guess.direction), {kReach, kReach})
+      .Solve(guess.flight_time);
 }
 
 }  // namespace vorhalt::internal

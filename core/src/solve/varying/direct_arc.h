@@ -15,6 +15,10 @@ namespace vorhalt::internal {
 std::optional<Arc> FindDirectArc(const FlightModel& model, const ArcProblem& problem,
                                  std::int64_t& work, const Budget& budget);
 
+// The arc to which Newton's method leads from `guess`, if any. `work` and `budget` are as above.
+std::optional<Arc> FindArcNear(const FlightModel& model, const ArcProblem& problem,
+                               const Arc& guess, std::int64_t& work, const Budget& budget);
+
 // A time before which no shot can meet the target, if that keeps to its present parabola. It leaves
 // out what an engine's steps add, so it is a scale and no bound.
 double SoonestMeeting(const FlightModel& model, const ArcProblem& problem);

@@ -41,10 +41,8 @@ Attempt Try(const ShotFamily& family, const Angles& angles, const Span& times, d
 Proximity FindNearestShot(const FlightModel& model, const ArcProblem& problem, Budget& budget) {
   const bool planar = model.varying.planar;
   const Vec3& start = problem.target.start.position;
-  const Vec3 pole =
-      planar ? Vec3{0, 0, 1} : Unit(Cross(start, model.varying.up), AxesAbout(Unit(start)).x);
   std::int64_t work = 0;
-  const ShotFamily family = {model, problem, Compass(pole), work, budget};
+  const ShotFamily family = {model, problem, CompassAbout(model, Unit(start)), work, budget};
   const double ahead = family.compass.AnglesOf(start).yaw_degrees;
   const Span all_times = {SoonestMeeting(model, problem) / 64, model.max_time};
 

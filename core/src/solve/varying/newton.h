@@ -28,6 +28,13 @@ struct ShotFamily {
   const Budget& budget;
 };
 
+// A compass that lies on its side, so that its poles are far from the unit vector `ahead` and from
+// any likely aim near it. In a planar world its equator is the plane.
+inline Compass CompassAbout(const FlightModel& model, const Vec3& ahead) {
+  return Compass(model.varying.planar ? Vec3{0, 0, 1}
+                                      : Unit(Cross(ahead, model.varying.up), AxesAbout(ahead).x));
+}
+
 // Three shots with nearly the same aim. Their differences are the derivatives by both angles, at
 // any flight time.
 class Jacobian {
