@@ -23,6 +23,14 @@ if(VORHALT_SANITIZERS)
   add_link_options(-fsanitize=${VORHALT_SANITIZERS})
 endif()
 
+# Parsing the standard library is half of the time that a small file takes to compile.
+function(vorhalt_precompile target)
+  foreach(header IN ITEMS algorithm array cmath functional memory optional span string variant vector
+                          ${ARGN})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
 # For targets of our own code, as opposed to generated code.
 function(vorhalt_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow

@@ -24,6 +24,7 @@ endif()
 target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=${left_out})
 set_source_files_properties(src/api/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
+vorhalt_precompile(vorhalt_core)
 vorhalt_warnings(vorhalt_core)
 
 add_subdirectory(src/c)

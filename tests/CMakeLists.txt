@@ -5,6 +5,17 @@ if(VORHALT_BUILD_TESTS)
   include(GoogleTest)
   set(VORHALT_TEST_TIMEOUT 300 CACHE STRING "Seconds that one test may take; 0 for no limit")
 
+  # Optimizing assertions nearly doubles the time to compile them. The code under test and the
+  # references are in libraries, which keep the build's own level.
+  set(test_options $<$<CONFIG:Release>:-Og> -pthread)
+
+  # The tests share its precompiled header, so it is compiled as they are.
+  file(CONFIGURE OUTPUT empty.cc CONTENT "")
+  add_executable(vorhalt_test_header ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+  target_link_libraries(vorhalt_test_header PRIVATE GTest::gmock GTest::gtest_main)
+  target_compile_options(vorhalt_test_header PRIVATE ${test_options})
+  vorhalt_precompile(vorhalt_test_header gmock/gmock.h)
+
   # vorhalt_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program whose cases CTest runs.
   function(vorhalt_test name)
     cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
@@ -12,9 +23,8 @@ if(VORHALT_BUILD_TESTS)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
     vorhalt_warnings(${name})
-    # Optimizing assertions nearly doubles the time to compile them. The code under test and the
-    # references are in libraries, which keep the build's own level.
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+    target_compile_options(${name} PRIVATE ${test_options})
+    target_precompile_headers(${name} REUSE_FROM vorhalt_test_header)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT ${VORHALT_TEST_TIMEOUT})
   endfunction()

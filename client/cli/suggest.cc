@@ -14,7 +14,7 @@ namespace vorhalt::cli {
 namespace {
 
 // A longer list is no help, and the error already says where all names are.
-constexpr std::size_t kMaxSuggestions = 4;
+constexpr std::size_t kMaxSuggestions = 5;
 // No name is near a longer word, and the work grows with the length.
 constexpr std::size_t kMaxTypedLetters = 100;
 

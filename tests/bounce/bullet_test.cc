@@ -17,7 +17,7 @@ btVector3 ToBullet(const Vec3& v) { return {Single(v.x), Single(v.y), Single(v.z
 
 // Where the ball is when its fuse ends. Bullet multiplies the restitutions and the frictions of two
 // bodies, so the room has 1 for both.
-Vec3 BurstInBullet(const BounceRequest& request, const Aim& aim) {
+Vec3 BurstInBullet(const BounceRequest& request, const Aim& aim, bool splits_all) {
   btDefaultCollisionConfiguration configuration;
   btCollisionDispatcher dispatcher(&configuration);
   btDbvtBroadphase broadphase;
@@ -28,6 +28,8 @@ Vec3 BurstInBullet(const BounceRequest& request, const Aim& aim) {
   btSphereShape sphere(Single(projectile.radius));
   btDiscreteDynamicsWorld world(&dispatcher, &broadphase, &solver, &configuration);
   world.setGravity(ToBullet(kEarthGravity));
+  // By default it pushes a ball out of an overlap of less than 4 cm by adding to its speed.
+  if (splits_all) world.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
   for (const Obstacle& obstacle : request.world.obstacles) {
     const auto& [center, half, turn] = std::get<Box>(obstacle.shape);
     btBoxShape& shape = shapes.emplace_back(ToBullet(half));
@@ -56,10 +58,13 @@ Vec3 BurstInBullet(const BounceRequest& request, const Aim& aim) {
 
 struct Rate {
   int hertz;
+  bool splits_all;
   // A little below the share of docs/bounces.md, for the fewer throws of a quick run.
   double least_share;
 
-  friend std::ostream& operator<<(std::ostream& out, const Rate& rate) { return out << rate.hertz; }
+  friend std::ostream& operator<<(std::ostream& out, const Rate& rate) {
+    return out << rate.hertz << (rate.splits_all ? "Split" : "Default");
+  }
 };
 
 class RigidBallInBullet : public testing::TestWithParam<Rate> {};
@@ -77,7 +82,7 @@ TEST_P(RigidBallInBullet, MostlyBurstsWithinReach) {
     for (const Planted& planted : PlantGrenades(ClosedRoom(random), 5, random, as_in_bullet)) {
       const BounceAnswer answer = ValueOf(SolveBounce(planted.request));
       if (!answer.aim) continue;
-      const Vec3 burst = BurstInBullet(planted.request, *answer.aim);
+      const Vec3 burst = BurstInBullet(planted.request, *answer.aim, GetParam().splits_all);
       errors.push_back(Distance(burst, answer.aim->hit_position));
       within += Distance(burst, planted.request.target.position) <= 1 ? 1 : 0;
     }
@@ -90,7 +95,9 @@ TEST_P(RigidBallInBullet, MostlyBurstsWithinReach) {
   EXPECT_GE(share, GetParam().least_share);
 }
 
-INSTANTIATE_TEST_SUITE_P(Rates, RigidBallInBullet, testing::Values(Rate{60, 0.7}, Rate{240, 0.85}),
+INSTANTIATE_TEST_SUITE_P(Rates, RigidBallInBullet,
+                         testing::Values(Rate{60, false, 0.8}, Rate{60, true, 0.8},
+                                         Rate{240, true, 0.85}),
                          testing::PrintToStringParamName());
 
 }  // namespace

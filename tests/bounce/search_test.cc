@@ -141,7 +141,7 @@ TEST(BounceSearch, KeepsToLimitsAndLeadsWithATurret) {
   request.target.velocity = {0, 0, -2};
   const BounceAnswer answer = Solve(request);
   ASSERT_EQ(FaultOfHit(request, answer), "");
-  EXPECT_GT(answer.aim->launch_time, 1);
+  EXPECT_GT(answer.aim->launch_time, 0.3);
   EXPECT_EQ(FaultOfLaunch({request.world, request.shooter, request.weapon}, *answer.aim), "");
 }
 

@@ -1,6 +1,7 @@
 // Scripted bounces against a game's loop, written again for a floor and a wall.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -19,9 +20,11 @@ struct Plane {
 };
 constexpr std::array kPlanes = {Plane{{0, 1, 0}, 0}, Plane{{-1, 0, 0}, -kWall}};
 
-// One tick. `before` is the share of its gravity that the rule adds to the velocity at which it is
-// travelled: 1 for semi-implicit Euler, 0 for explicit Euler, and a half for Unreal.
-void Tick(double before, const Bounce& bounce, Vec3& position, Vec3& velocity, int& bounces) {
+// One tick. It notes the speed of each strike. `before` is the share of its gravity that the rule
+// adds to the velocity at which it is travelled: 1 for semi-implicit Euler, 0 for explicit Euler,
+// and a half for Unreal.
+void Tick(double before, const Bounce& bounce, Vec3& position, Vec3& velocity,
+          std::vector<double>& strikes) {
   const bool is_unreal = before == 0.5;
   if (before == 1) velocity = velocity + kEarthGravity * kStep;
   for (double left = kStep; left > 0;) {
@@ -41,7 +44,7 @@ void Tick(double before, const Bounce& bounce, Vec3& position, Vec3& velocity, i
     if (struck == nullptr) break;
     const Vec3 along = struck->normal * Dot(velocity, struck->normal);
     velocity = (velocity - along) * (1 - bounce.friction) - along * bounce.restitution;
-    ++bounces;
+    strikes.push_back(Length(along));
     if (bounce.drop_rest_of_step) break;
   }
   if (before == 0) velocity = velocity + kEarthGravity * kStep;
@@ -49,7 +52,7 @@ void Tick(double before, const Bounce& bounce, Vec3& position, Vec3& velocity, i
 
 TEST(ScriptedBounces, FollowAGamesLoop) {
   Random random("Loops");
-  int compared = 0;
+  std::ptrdiff_t compared = 0;
   for (int draw = 0; draw < ShotCount(300, 30'000); ++draw) {
     const int rule = draw % 3;
     const Integrator integrator = std::array{Integrator::kExplicitEuler, Integrator::kUnreal,
@@ -64,12 +67,14 @@ TEST(ScriptedBounces, FollowAGamesLoop) {
     request.world.ground_height = 0;
     request.world.obstacles = {{Box{{kWall + 1, 0, 0}, {1, 50, 50}}}};
     request.weapon.projectile.fuse_time = 90 * kStep;
-    int bounces = 0;
-    for (int tick = 0; tick < 90; ++tick) Tick(rule / 2.0, bounce, position, velocity, bounces);
+    std::vector<double> strikes;
+    for (int tick = 0; tick < 90; ++tick) Tick(rule / 2.0, bounce, position, velocity, strikes);
+    // Hops of a step or two become a slide.
+    if (std::ranges::any_of(strikes, [](double speed) { return speed < 0.8; })) continue;
     const Trajectory flight = Flown(request);
-    EXPECT_EQ(std::ssize(flight.bounces), bounces) << draw;
+    EXPECT_EQ(flight.bounces.size(), strikes.size()) << draw;
     EXPECT_TRUE(IsNear(flight.end.position, position, 1e-6)) << draw;
-    compared += bounces;
+    compared += std::ssize(strikes);
   }
   EXPECT_GT(compared, 500);
 }

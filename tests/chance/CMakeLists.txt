@@ -1,6 +1,7 @@
 # Targets that dodge, and their referee. They share no code with the solver.
 add_library(vorhalt_chance_support STATIC costly_requests.cc dodgers.cc players.cc referee.cc)
 target_link_libraries(vorhalt_chance_support PUBLIC vorhalt_level_support)
+vorhalt_precompile(vorhalt_chance_support)
 vorhalt_warnings(vorhalt_chance_support)
 
 if(VORHALT_BUILD_TESTS)

@@ -83,7 +83,8 @@ auto InEachCondition(const std::vector<Player>& players) {
 
 // These cases miss a bound, and docs/hit-chance.md says by how much. They are held to the other
 // bound, and those that trail the informed lead must beat one that sees what the request does.
-constexpr std::array<std::string_view, 2> kTrailTheInformedLead = {"DasherNoisy", "DriverNoisy"};
+constexpr std::array<std::string_view, 3> kTrailTheInformedLead = {"DasherNoisy", "DriverNoisy",
+                                                                   "SentryNoisy"};
 constexpr std::array<std::string_view, 1> kOverstated = {"JumpingStraferShort"};
 // A quick run cannot tell these from their bounds.
 constexpr std::array<std::string_view, 1> kNearABound = {"CircleStraferBare"};

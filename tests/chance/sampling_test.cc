@@ -89,11 +89,11 @@ TEST(Samples, KeepTheStandardErrorWithinAPointByDefault) {
   EXPECT_GT(answer.standard_error, 0.0099);
 }
 
-// Each takes up to about a second, so a quick run tries only the first two.
+// Each takes up to about a second, so a quick run tries only the first three.
 TEST(Work, IsBoundedAndNeverEndsInHalfAnAnswer) {
   const std::vector<CostlyRequest> requests = CostlyRequests();
-  const std::set<std::string> within_the_limit = {"Vacuum"};
-  for (int i = 0; i < ShotCount(2, 100) && i < std::ssize(requests); ++i) {
+  const std::set<std::string> within_the_limit = {"Vacuum", "Drag"};
+  for (int i = 0; i < ShotCount(3, 100) && i < std::ssize(requests); ++i) {
     const HitChanceAnswer answer = Answer(MaximizeHitChance(requests[i].make()));
     if (i == 0) {
       EXPECT_NEAR(answer.hit_chance, 0.1, 0.01);

@@ -124,7 +124,9 @@ std::set<std::string> TryEveryFlag(const cli::Command& command,
       if (flag.name == "--bounce_model") value = "rigid_ball";
       std::string before = start;
       if (absl::StartsWith(flag.field(), "weighted_paths")) before += " --path 0,0";
-      if (flag.name == "--wind") before += " --drag_factor 1";
+      if (flag.name == "--wind" || absl::StartsWith(flag.field(), "world.air") ||
+          absl::StrContains(flag.field(), "drag_curve"))
+        before += " --drag_factor 1";
       if (flag.name != "--target") before += " --target 0,0";
       const Transcript result = Type(absl::StrCat(before, " ", flag.name, " ", value));
       EXPECT_EQ(result.errors, "");

@@ -19,10 +19,11 @@ TEST(CliMessages, ATypoGetsTheNearestName) {
            {"solve --Gravity 0,0", "--gravity"},
            {"solve --muzzleSpeed 3", "--muzzle_speed"},
            {"solve --target-velocty 1,2", "--target_velocity"},
-           {"solve --drag 1", "--drag_factor"},
-           {"solve --radius 1", "--target_radius or --projectile_radius"},
-           {"solve --speed 1", "--muzzle_speed or --max_speed"},
-           {"solve --time 1", "--frame_time or --max_flight_time or --timeout"},
+           {"solve --drag 1", "--drag_factor or --drag_curve"},
+           {"solve --radius 1", "--target_radius or --projectile_radius or --blast_radius"},
+           {"solve --speed 1", "--muzzle_speed or --max_speed or --stop_speed"},
+           {"solve --time 1",
+            "--frame_time or --max_flight_time or --burn_time or --fuse_time or --timeout"},
            {"solve --muzzle_velocity 1", "--muzzle_speed"},
            {"solve --target_speed 1", "--target_velocity"},
            {"solve --engine godot", "--integrator"},
@@ -54,9 +55,10 @@ TEST(CliMessages, ATypoGetsTheNearestName) {
 }
 
 TEST(CliMessages, NoNameIsSuggestedWhereNoneIsNear) {
-  for (const char* line : {"solve --colour red", "solve --x", "solve --degrees 1", "solve 1,2",
-                           "solve target.json", "health --gravty 0,0", "solve --integrator havok",
-                           "solve --integrator=", "solve --selection unity", "shoot"}) {
+  for (const char* line :
+       {"solve --colour red", "solve --x", "solve --degrees 1", "solve 1,2", "solve target.json",
+        "health --gravty 0,0", "solve --integrator frostbite",
+        "solve --integrator=", "solve --selection unity", "shoot"}) {
     const Transcript result = Type(line);
     EXPECT_EQ(result.exit_code, 2) << line;
     EXPECT_THAT(result.errors, testing::Not(testing::ContainsRegex("did you mean|Unity"))) << line;

@@ -93,7 +93,7 @@ TEST_F(FitCommand, PlotsTheLogTheFitAndTheResiduals) {
 }
 
 TEST_F(FitCommand, SaysWhatIsOpenAndWhatToLogNext) {
-  const std::string log = LogText({Game().Fire({31.4159, 17.3205, 5.7721})});
+  const std::string log = LogText({Game().Fire({31.4159, 17.32087, 5.7721})});
   const Finished run = Run(log);
   EXPECT_THAT(run.output, testing::StartsWith("Outcome: not pinned down\n"));
   EXPECT_THAT(run.output, ContainsRegex("cannot tell the step rule from:.*explicit_euler"));
@@ -135,7 +135,7 @@ TEST_F(FitCommand, RefusesBadInputByName) {
   ExpectRefused("", "log.csv: no line has a position");
   ExpectRefused("1,0,2\n", "line 1 is not SHOT,TIME,X,Y[,Z]");
   ExpectRefused("shot,time,x,y\n1,0,nan,0\n",
-                "line 2 has nan for x; it must be from -1e+12 to 1e+12");
+                "line 2 has NaN for x; it must be from -1e+12 to 1e+12");
   ExpectRefused("shot,time,x,y\n1,0,0,0\n,1,0,0\n", "line 3 has no shot");
   ExpectRefused("1,0.02,0,0\n1,0.02,1,0\n", "line 2 has the time of line 1 at another position");
   ExpectRefused("time,x,y,z,vx,vy\n0,0,0,0,0,0\n", "a velocity for each of x, y and z");

@@ -61,7 +61,7 @@ TEST(Fit, FindsDragAndWind) {
 }
 
 TEST(Fit, FindsGravityOnAnyAxisOrNone) {
-  for (const Vec3& gravity : {Vec3{0, 0, -20}, Vec3{1.5, -9.8, 0}, Vec3{}}) {
+  for (const Vec3& gravity : {Vec3{0, 0, -19.62}, Vec3{1.5, -9.8, 0}, Vec3{}}) {
     EXPECT_EQ(ExpectSettled({.gravity = gravity}).world.gravity, gravity);
   }
 }

@@ -106,7 +106,9 @@ TEST_P(FitOfEngine, GivesSettingsThatHitWithinTwoCentimetres) {
     SCOPED_TRACE(Describe(loggings[i].game));
     const fit::Finding finding =
         FitText(LogText(TracksOf(loggings[i], std::span(logs).subspan(2 * i, 2))));
-    EXPECT_EQ(finding.verdict, fit::Verdict::kSettled);
+    EXPECT_EQ(finding.verdict, fit::Verdict::kSettled)
+        << finding.rivals.size() << " rivals, "
+        << finding.loose.value_or(fit::LooseFigures{}).figures;
     if (finding.has_settings()) AddAims(loggings[i], finding.settings, aimed);
     worst_misfit = std::max(worst_misfit, finding.model.misfit);
   }

@@ -9,6 +9,7 @@ add_library(vorhalt_level_support STATIC
   scenes.cc
 )
 target_link_libraries(vorhalt_level_support PUBLIC vorhalt_test_support)
+vorhalt_precompile(vorhalt_level_support)
 vorhalt_warnings(vorhalt_level_support)
 
 if(VORHALT_BUILD_TESTS)

@@ -205,7 +205,7 @@ TEST(Body, ThatSwervesAlongAThinWallStaysBehindIt) {
   runner.shooter.position = {4, 0.9, 30};
   runner.weapon.muzzle_speed = 1e5;
   runner.weapon.fire_delay = 0.9;
-  runner.target.radius = 0.01;
+  runner.target.radius = 0;
   for (const Scene& scene : Among({Slab(-50, 50, 0), {{0, 0, 0.02}, {50, 50, 0}}}, runner)) {
     HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
     request.motion = RandomAcceleration{.max_acceleration = 40, .max_speed = 8};

@@ -142,7 +142,8 @@ bool HasJustOpened(const Scene& whole, const Aim& aim, const std::vector<Aim>& a
     return (squareness(delay) < 0) != (squareness(0) < 0);
   };
   return DegreesBeyondLimits(weapon, HullAngles(scene, aim)) > -0.01 ||
-         aim.flight_time > 0.999 * weapon.projectile.max_flight_time ||
+         aim.flight_time > 0.999 * std::min(weapon.projectile.max_flight_time,
+                                            weapon.projectile.fuse_time.value_or(kMaxTime)) ||
          std::abs(squareness(0)) < 0.03 || turns_back(-2e-3) || turns_back(2e-3);
 }
 

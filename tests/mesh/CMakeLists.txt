@@ -2,6 +2,7 @@
 add_library(vorhalt_mesh_support STATIC
   ${PROJECT_SOURCE_DIR}/client/examples/arena/town.cc floor_shots.cc soup.cc)
 target_link_libraries(vorhalt_mesh_support PUBLIC vorhalt_test_support)
+vorhalt_precompile(vorhalt_mesh_support)
 vorhalt_warnings(vorhalt_mesh_support)
 
 if(NOT VORHALT_BUILD_SERVICE)

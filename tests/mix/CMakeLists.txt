@@ -2,6 +2,7 @@
 add_library(vorhalt_mix_support STATIC
   batch_row.cc bodies.cc burst_checks.cc checks.cc mixed_scenes.cc reworded.cc transforms.cc)
 target_link_libraries(vorhalt_mix_support PUBLIC vorhalt_bounce_support)
+vorhalt_precompile(vorhalt_mix_support)
 vorhalt_warnings(vorhalt_mix_support)
 
 vorhalt_test(mix_test SOURCES planted_mix_test.cc LIBRARIES vorhalt_mix_support)

@@ -4,6 +4,7 @@
 #include "tests/bounce/grenades.h"
 #include "tests/level/judge.h"
 #include "tests/level/reference_blast.h"
+#include "tests/level/reference_turret.h"
 #include "tests/mix/checks.h"
 #include "tests/mix/reworded.h"
 #include "tests/support/describe.h"
@@ -101,7 +102,15 @@ Finding CheckBounce(Random& random, const MixedScene& mixed) {
     fault += Unless(answer.outcome == Outcome::kUndecided || mixed.body_height,
                     "a planted throw is denied");
   }
-  return {fault, answer.outcome, fault.empty() ? "" : Describe(scene)};
+  // A turret throws as soon as it has turned, and so not when the planted throw left.
+  const bool is_findable =
+      mixed.usable && !mixed.body_height && !HasTurret(scene.weapon) &&
+      thrown.ended_by == FlightEnd::kFuse &&
+      Distance(thrown.end.position,
+               PivotAt(scene.shooter, mixed.aim.launch_time + thrown.end.time)) > 12;
+  const bool counts = is_findable || answer.outcome == Outcome::kHit;
+  return {fault, counts ? answer.outcome : Outcome::kUnspecified,
+          fault.empty() ? "" : Describe(scene)};
 }
 
 }  // namespace vorhalt::test

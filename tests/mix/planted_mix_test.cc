@@ -57,8 +57,7 @@ constexpr std::array kKinds = {
     Kind{"RocketNearMisses", CheckNearMiss, 10, 200, Outcome::kOutOfReach, DrawRocketScene, 20},
     Kind{"SpinLobs", CheckLob, 40, 2'000, Outcome::kHit, DrawSpinScene, 20},
     Kind{"Blasts", CheckBlast, 100, 6'000, Outcome::kHit, DrawAnyScene, 20},
-    // Many of these throws are blocked or forbidden, and no search can prove that none hits.
-    Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 3}};
+    Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 10}};
 
 // The first and the last draw to run.
 std::pair<int, int> WantedDraws(int count) {

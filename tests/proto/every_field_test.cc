@@ -2,6 +2,7 @@
 // in a request must be refused under its own path. A field that was ignored would let it pass.
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
 #include <functional>
@@ -90,7 +91,8 @@ std::string MotionFor(const std::string& prefix) {
 
 template <typename Request, typename Response>
 void ExpectEveryFaultNamed(
-    const std::function<std::string(const std::string& prefix, const std::string& world)>& text) {
+    const std::function<std::string(const std::string& prefix, const std::string& world)>& text,
+    const std::string& refused_part = "none") {
   const auto valid_for = [&](const std::string& prefix) {
     std::string shape = "sphere { center { y: -9 } radius: 1 }";
     if (absl::StrContains(prefix, ".box.")) shape = "box { center { y: -9 } rotation { w: 1 } }";
@@ -106,6 +108,7 @@ void ExpectEveryFaultNamed(
                                   shape, " } } ", MotionFor(prefix))));
   };
   const auto visit = [&](const std::string& prefix, const Locator& locate) {
+    if (prefix == refused_part) return;
     const Request valid = valid_for(prefix);
     ASSERT_EQ(ErrorOf<Response>(valid), "") << prefix;
     Request request = valid;
@@ -127,7 +130,8 @@ constexpr char kPath[] = "{ times: 1 positions: [21, 0, 0] accelerations: [0, 0,
 
 // Every part of a projectile, each of which is valid only when it is whole.
 constexpr char kWeapon[] = R"(weapon { muzzle_speed: 30 projectile {
-    motor { acceleration: 1 } drag_curve { airspeeds: 1 factors: 1 } bounce {} fuse_time: 3 } } )";
+    motor { acceleration: 1 } drag_curve { airspeeds: 1 factors: 1 } bounce {} fuse_time: 3
+    blast_radius: 1 } } )";
 
 // A path rules out some other fields, so it is there only when it has its turn.
 std::string ShotFor(const std::string& prefix) {
@@ -151,8 +155,10 @@ TEST(EveryField, OfASimulation) {
 TEST(EveryField, OfALob) {
   ExpectEveryFaultNamed<v1::SolveLobRequest, v1::SolveLobResponse>(
       [](const std::string& prefix, const std::string& world) {
-        return world + ShotFor(prefix) + "flight_time: 2";
-      });
+        return world + absl::StrReplaceAll(ShotFor(prefix), {{"motor { acceleration: 1 }", ""}}) +
+               "flight_time: 2";
+      },
+      "weapon.projectile.motor.");
 }
 
 TEST(EveryField, OfAHitChance) {

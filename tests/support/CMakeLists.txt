@@ -17,6 +17,7 @@ target_include_directories(vorhalt_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_test_support PUBLIC vorhalt::core PRIVATE Boost::headers)
 # So that a seed gives the same shots on any processor that the tests are compiled for.
 target_compile_options(vorhalt_test_support PUBLIC -ffp-contract=off)
+vorhalt_precompile(vorhalt_test_support)
 vorhalt_warnings(vorhalt_test_support)
 
 if(NOT TARGET vorhalt-server)

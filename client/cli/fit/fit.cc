@@ -14,8 +14,8 @@
 namespace vorhalt::fit {
 namespace {
 
-// Gives each figure the fewest digits that explain the log as well.
-Model WithRoundFigures(Model model, const Log& log) {
+// Gives each figure the fewest digits that explain the log as well, and fly other shots alike.
+Model WithRoundFigures(Model model, const Log& log, const TrialShots& trials) {
   const double allowed = std::min(1.0, 1.5 * model.misfit + 0.1);
   for (int figure = 0; figure < kFigureCount; ++figure) {
     if (!model.free[figure]) continue;
@@ -25,7 +25,8 @@ Model WithRoundFigures(Model model, const Log& log) {
       rounded.figures[figure] = Roundest({model.figures[figure], share * error});
       rounded.free[figure] = false;
       rounded = Refined(rounded, log);
-      if (rounded.misfit > allowed) continue;
+      if (rounded.misfit > allowed || trials.DifferenceTo(rounded).share > kAlikeShare / 2)
+        continue;
       model = std::move(rounded);
       break;
     }
@@ -101,7 +102,7 @@ Finding FitByClock(Log timed, const Known& known) {
   AddOtherForces(forces, finding);
   finding.loose_frame_time = log.frame_time_error > kAlikeShare * log.frame_time;
 
-  finding.model = WithRoundFigures(best, log);
+  finding.model = WithRoundFigures(best, log, trials);
   finding.settings = FinalSettings(finding.model, log);
   const bool open =
       !finding.rivals.empty() || finding.loose || finding.loose_frame_time || log.frame_time_varies;

@@ -102,13 +102,17 @@ Defaults DefaultsOf(const Model& model, const Log& log) {
 
 // How much likelier such settings are to begin with, in bits. It orders rules, but rules none out.
 double Preference(const Model& model, const Defaults& defaults, const Log& log) {
-  if (!model.stepping) return 0;
+  // Most games update the velocity first.
+  constexpr double kOtherOrder = -2;
+  if (!model.stepping) return kOtherOrder;
   const Integrator integrator = model.stepping->integrator;
   const bool flat = integrator == Integrator::kBox2dV2 || integrator == Integrator::kBox2dV3 ||
                     integrator == Integrator::kUnity2d;
   const double by_damping = model.has(kDamping) ? 4 : 1;
-  return (defaults.frame_time ? 1 : 0) + (defaults.steps ? 0 : -3) +
-         (defaults.damping ? by_damping : 0) + (defaults.cap ? 4 : 0) +
+  const bool moves_first =
+      integrator == Integrator::kExplicitEuler || integrator == Integrator::kUnreal;
+  return (moves_first ? kOtherOrder : 0) + (defaults.frame_time ? 1 : 0) +
+         (defaults.steps ? 0 : -3) + (defaults.damping ? by_damping : 0) + (defaults.cap ? 4 : 0) +
          (flat && !log.planar ? -1 : 0);
 }
 

@@ -29,7 +29,6 @@ constexpr double kLeastSpacing = 0.08;
 
 // Evenly spread: a Fibonacci spiral, or a circle in a planar world.
 Vec3 RayDirection(int index, bool planar) {
-  constexpr double kGoldenDegrees = 137.50776405003785;
   const SinCos turn = SinCosDegrees(index * (planar ? 360.0 / kRaysInPlane : kGoldenDegrees));
   const double z = planar ? 0 : 1 - (2 * index + 1.0) / kRays;
   const double across = std::sqrt(1 - z * z);

@@ -9,6 +9,9 @@
 
 namespace vorhalt::internal {
 
+// Points that follow each other at this angle cover a disc or a sphere evenly.
+inline constexpr double kGoldenDegrees = 137.50776405003785;
+
 struct BurstSite {
   // Of the centre of a projectile that touches the surface there.
   Vec3 position = {};

@@ -17,6 +17,14 @@ double ReachOf(const Shot& shot) {
   return shot.target.radius + shot.weapon.projectile.blast_radius;
 }
 
+// As an aim at a point target where the shot bursts has to.
+bool KeepsClearance(const Shot& shot, const Burst& burst, Budget& budget) {
+  if (shot.weapon.clearance == 0) return true;
+  const Target point = {.position = shot.InWorld(burst.position, burst.launch.time),
+                        .own_obstacle = shot.target.own_obstacle};
+  return !SweepAim(shot.At(point), burst.launch, burst.time, budget).impact;
+}
+
 // Flies the launch to its end, and returns it if it bursts there as a hit.
 std::optional<Candidate> BurstOf(const Shot& shot, const Launch& launch, Budget& budget) {
   const Ending ending = Sweep(shot, launch, TargetIs::kSolid, shot.model.max_time, budget);
@@ -27,25 +35,28 @@ std::optional<Candidate> BurstOf(const Shot& shot, const Launch& launch, Budget&
   const Burst burst = BurstAt(shot, launch, ending, budget);
   const Vec3 center = shot.TrackOf({}, launch.time).PositionAt(ending.time);
   const std::optional<double> distance = BlastDistance(shot, burst, center, budget);
-  if (!distance || ReachesShooter(shot, burst) || budget.spent()) return std::nullopt;
+  if (!distance || ReachesShooter(shot, burst) || !KeepsClearance(shot, burst, budget) ||
+      budget.spent()) {
+    return std::nullopt;
+  }
   Candidate candidate(launch, ending.time);
   candidate.offset = burst.position - center;
   candidate.blast_distance = distance;
   return candidate;
 }
 
-// An arc that cover stops short may still burst within reach, unless it has to keep clear of cover.
+// An arc that cover stops short may still burst within reach.
 bool MayBurstInReach(const Shot& shot, const Candidate& candidate) {
   if (!candidate.impact) return candidate.usable();
   const double time = candidate.launch.time;
   const Vec3 center = shot.InWorld(shot.TrackOf({}, time).PositionAt(candidate.impact->time), time);
-  return shot.weapon.clearance == 0 &&
-         Length(candidate.impact->point - center) <= ReachOf(shot) + shot.weapon.projectile.radius;
+  return Length(candidate.impact->point - center) <= ReachOf(shot) + shot.weapon.projectile.radius;
 }
 
-// The shots of all aims at the end of the fuse form a surface. This is a point of it.
-struct FusePoint {
-  Vec3 direction = {};
+// The shots of all aims at one flight time form a surface, the wavefront. This is a point of it.
+struct FrontPoint {
+  Launch launch = {};
+  Vec3 relative_velocity = {};
   // From the shot to the target's centre.
   Vec3 miss = {};
   // Columns x and y are how the shot moves for a radian of turn along these axes, and z is the unit
@@ -59,25 +70,27 @@ struct FusePoint {
     const Vec3 step = slopes.InverseTransposed().TransposedTimes(shift) * share;
     const Vec3 turn = axes.Times({step.x, step.y, 0});
     return Length(turn) < kInfinity
-               ? Unit(direction + turn / std::max(1.0, Length(turn) / kLargestTurn))
-               : direction;
+               ? Unit(axes.z + turn / std::max(1.0, Length(turn) / kLargestTurn))
+               : axes.z;
   }
 };
 
-FusePoint FusePointOf(const Shot& shot, const Launch& launch, Budget& budget) {
+FrontPoint FrontPointOf(const Shot& shot, const Launch& launch, double time, Budget& budget) {
   constexpr double kTurn = 1e-4;
   const auto end_of = [&](const Vec3& direction) {
     Flight flight = FlightOf(shot, {direction, launch.speed, launch.time}, budget);
-    const Vec3 end = flight.SkipTo(shot.model.max_time).position;
+    const FlightState end = flight.SkipTo(time);
     budget.Spend(flight.work());
     return end;
   };
-  const Vec3 end = end_of(launch.direction);
+  const FlightState end = end_of(launch.direction);
   const Matrix axes = AxesAbout(launch.direction);
-  const Vec3 x = (end_of(Unit(axes.z + axes.x * kTurn)) - end) / kTurn;
-  const Vec3 y = (end_of(Unit(axes.z + axes.y * kTurn)) - end) / kTurn;
-  return {launch.direction,
-          shot.TrackOf({}, launch.time).PositionAt(shot.model.max_time) - end,
+  const Vec3 x = (end_of(Unit(axes.z + axes.x * kTurn)).position - end.position) / kTurn;
+  const Vec3 y = (end_of(Unit(axes.z + axes.y * kTurn)).position - end.position) / kTurn;
+  const Motion center = shot.TrackOf({}, launch.time).From(time);
+  return {launch,
+          end.velocity - center.velocity,
+          center.position - end.position,
           axes,
           {x, y, Unit(Cross(x, y))}};
 }
@@ -86,20 +99,21 @@ Vec3 InPlaneOf(const Shot& shot, const Vec3& direction) {
   return shot.scene.planar() ? Unit({direction.x, direction.y, 0}) : direction;
 }
 
-// The Gauss-Newton method for the point of that surface that is nearest the target. A turret's
-// launch time follows the aim.
-FusePoint NearestFusePoint(const Shot& shot, const Mount& mount, Budget& budget) {
+// The Gauss-Newton method for the point at the end of the fuse that is nearest the target. A
+// turret's launch time follows the aim.
+FrontPoint NearestFusePoint(const Shot& shot, Budget& budget) {
   constexpr int kMaxSteps = 16;
   const double delay = shot.weapon.fire_delay;
+  const Mount mount(shot, delay);
   const double fuse = shot.model.max_time;
   const Vec3 dropped =
       Motion{{}, shot.LauncherAt(delay).inherited, shot.model.gravity}.PositionAt(fuse);
   Launch launch = {Unit(shot.TrackOf({}, delay).PositionAt(fuse) - dropped),
                    MuzzleSpeedOf(shot.weapon), delay};
-  FusePoint point;
+  FrontPoint point;
   for (int step = 0; step < kMaxSteps && !budget.spent(); ++step) {
     launch.time = mount.LaunchToward({launch.direction, launch.speed, delay}).value_or(launch).time;
-    point = FusePointOf(shot, launch, budget);
+    point = FrontPointOf(shot, launch, fuse, budget);
     if (Length(Across(point.miss, point.slopes.z)) < 0.01 * ReachOf(shot)) break;
     // The surface bends away from a target that is ahead of it.
     const double ahead = std::max(0.0, Dot(point.miss, point.slopes.z));
@@ -107,6 +121,27 @@ FusePoint NearestFusePoint(const Shot& shot, const Mount& mount, Budget& budget)
         shot, point.AimFor(point.miss, 1 / (1 + ahead / (Length(point.slopes.x) + kTiny))));
   }
   return point;
+}
+
+// Flies the aims that end on a disc about the target, from its middle outwards. They lie on a
+// Fibonacci spiral, or on a line in a planar world. The disc is across the point's slopes.z.
+std::optional<Candidate> SearchFan(const Shot& shot, const FrontPoint& point, double radius,
+                                   Budget& budget) {
+  constexpr int kAims = 200;
+  const double delay = shot.weapon.fire_delay;
+  const Mount mount(shot, delay);
+  const Matrix disc = AxesAbout(point.slopes.z);
+  for (int i = 0; i < kAims && !budget.spent(); ++i) {
+    const double share = static_cast<double>(i) / kAims;
+    const SinCos way = SinCosDegrees(i * (shot.scene.planar() ? 180 : kGoldenDegrees));
+    const Vec3 shift = disc.Times({way.cos, way.sin, 0}) *
+                       (radius * (shot.scene.planar() ? share : std::sqrt(share)));
+    const std::optional<Launch> launch = mount.LaunchToward(
+        {InPlaneOf(shot, point.AimFor(point.miss + shift, 1)), point.launch.speed, delay});
+    const std::optional<Candidate> burst = launch ? BurstOf(shot, *launch, budget) : std::nullopt;
+    if (burst && !budget.spent()) return burst;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -129,7 +164,12 @@ std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* d
   Target point = {.own_obstacle = shot.target.own_obstacle};
   const Shot plain = shot.At(point);
   const Shot at_point = plain.With(shot.weapon, plain.features.Without({Feature::kBlast}));
-  for (const BurstSite& site : FindBurstSites(shot, launch, time, budget)) {
+  std::vector<BurstSite> sites = FindBurstSites(shot, launch, time, budget);
+  // Each may take a search for all arcs.
+  constexpr std::size_t kMostSitesUnderVaryingForces = 8;
+  if (shot.model.varies() && (rank > 0 || direct == nullptr))
+    sites.resize(std::min(sites.size(), kMostSitesUnderVaryingForces));
+  for (const BurstSite& site : sites) {
     if (budget.spent()) return std::nullopt;
     point.position = shot.InWorld(site.position, launch.time);
     const std::vector<Candidate> ranking =
@@ -143,31 +183,31 @@ std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* d
   return BurstOf(shot, direct->launch, budget);
 }
 
-// Tries the nearest point of the surface, and then rings about it.
-std::optional<Candidate> FindBurstInAir(const Shot& shot, Budget& budget) {
-  if (!shot.model.ends_by_fuse) return std::nullopt;
-  const double delay = shot.weapon.fire_delay;
-  const Mount mount(shot, delay);
-  const FusePoint nearest = NearestFusePoint(shot, mount, budget);
-  const double room_squared = Square(ReachOf(shot)) - Square(Dot(nearest.miss, nearest.slopes.z));
-  if (!(room_squared >= 0)) return std::nullopt;
-  const Matrix plane = AxesAbout(nearest.slopes.z);
-  for (const double share : {0.0, 0.3, 0.6, 0.8, 0.95}) {
-    const int points = share == 0 ? 1 : static_cast<int>(40 * share);
-    for (int i = 0; i < points && !budget.spent(); ++i) {
-      const SinCos way = SinCosDegrees(360.0 * i / points);
-      const Vec3 shift =
-          nearest.miss + plane.Times({way.cos, way.sin, 0}) * (share * std::sqrt(room_squared));
-      const std::optional<Launch> launch = mount.LaunchToward(
-          {InPlaneOf(shot, nearest.AimFor(shift, 1)), MuzzleSpeedOf(shot.weapon), delay});
-      const std::optional<Candidate> burst = launch ? BurstOf(shot, *launch, budget) : std::nullopt;
-      const bool keeps_clear =
-          burst && (shot.weapon.clearance == 0 ||
-                    !SweepAim(shot, burst->launch, burst->flight_time, budget).impact);
-      if (keeps_clear && !budget.spent()) return burst;
+std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candidate> arcs,
+                                         Budget& budget) {
+  const double reach = ReachOf(shot);
+  if (shot.model.ends_by_fuse) {
+    const FrontPoint nearest = NearestFusePoint(shot, budget);
+    const double room = Square(reach) - Square(Dot(nearest.miss, nearest.slopes.z));
+    if (room >= 0) {
+      if (const auto burst = SearchFan(shot, nearest, std::sqrt(room), budget)) return burst;
     }
   }
-  return std::nullopt;
+  if (!shot.scene.has_cover() || shot.weapon.projectile.bounce) return std::nullopt;
+  for (const Candidate& arc : arcs) {
+    if (arc.aim_point > 0 || arc.flight_time == 0) continue;
+    // Every shot that comes within reach then crosses the disc.
+    FrontPoint point = FrontPointOf(shot, arc.launch, arc.flight_time, budget);
+    point.slopes.z = Unit(point.relative_velocity);
+    if (const auto burst = SearchFan(shot, point, reach, budget)) return burst;
+  }
+  if (!arcs.empty()) return std::nullopt;
+  const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
+  const Proximity nearest = NearestApproach(shot.model, problem, budget);
+  if (!(nearest.gap <= reach)) return std::nullopt;
+  const Launch launch = {nearest.direction, problem.speed, shot.weapon.fire_delay};
+  // These shots pass the target at a slant to the wavefront, and so over more of it.
+  return SearchFan(shot, FrontPointOf(shot, launch, nearest.time, budget), 2 * reach, budget);
 }
 
 }  // namespace vorhalt::internal

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "aim/choice.h"
@@ -25,8 +26,11 @@ std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* d
                                             std::size_t rank, double speed,
                                             const RankingSolver& solve, Budget& budget);
 
-// For a weapon of fixed speed. Empty without a fuse.
-std::optional<Candidate> FindBurstInAir(const Shot& shot, Budget& budget);
+// For a weapon of fixed speed, whose `arcs` at the target and at those points cannot be used. It
+// flies a fan of aims through the reach of the blast about each arc, and one about the end of the
+// fuse.
+std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candidate> arcs,
+                                         Budget& budget);
 
 }  // namespace vorhalt::internal
 

@@ -1,6 +1,8 @@
 #include "aim/intercept.h"
 
+#include <algorithm>
 #include <functional>
+#include <vector>
 
 #include "aim/bursts.h"
 #include "aim/onto_limits.h"
@@ -88,7 +90,9 @@ Choice SolveShot(const Shot& shot, Selection selection, Budget& budget) {
   Choice choice = ChooseAmongParts(shot, selection, MuzzleSpeedOf(shot.weapon), solve, shared);
   if (choice.chosen || choice.outcome == Outcome::kUndecided || !shot.features.Has(Feature::kBlast))
     return choice;
-  choice.chosen = FindBurstInAir(shot, shared);
+  std::vector<Candidate> arcs = choice.others;
+  if (selection == Selection::kLatest) std::ranges::reverse(arcs);
+  choice.chosen = FindBurstInFans(shot, arcs, shared);
   if (choice.chosen || shared.spent())
     choice.outcome = choice.chosen ? Outcome::kHit : Outcome::kUndecided;
   return choice;

@@ -7,13 +7,15 @@
 
 namespace vorhalt::internal {
 
-// No still surface adds to the kinetic energy E, which includes a rigid ball's spin. Gravity raises
-// sqrt(2 E) by at most g a second, and a step rule is ahead of that by at most a cycle of steps.
+// No still surface adds to the kinetic energy E, which includes a rigid ball's spin. Gravity, a
+// motor and the wind raise sqrt(2 E) by at most their acceleration of a shot at rest, and a step
+// rule is ahead of that by at most a cycle of steps.
 bool IsBeyondAnyBounce(const Shot& shot) {
   // Covers the gaps that bounces leave, and the tolerance of a hit.
   constexpr double kMargin = 1.01;
   const FlightModel& model = shot.model;
-  if (shot.scene.obstacle_count() > 0 || model.varies() || model.wind != Vec3{}) return false;
+  const VaryingForces& forces = model.varying;
+  if (shot.scene.has_moving_cover() || (forces.most_turn > 0 && model.rule)) return false;
   const Shooter& shooter = shot.shooter;
   const Weapon& weapon = shot.weapon;
   const Target& target = shot.target;
@@ -25,7 +27,9 @@ bool IsBeyondAnyBounce(const Shot& shot) {
                         std::abs(weapon.barrel_side_offset) + std::abs(weapon.barrel_up_offset);
 
   const double time = model.max_time;
-  const double pull = Length(model.gravity);
+  const double wind = model.varies() ? forces.most_wind : Length(model.wind);
+  const double pull =
+      Length(model.gravity) + forces.thrust + (forces.most_turn + model.most_drag() * wind) * wind;
   const double speed = MuzzleSpeedOf(weapon) + weapon.velocity_inheritance * pivot_speed +
                        (model.rule ? 2 * pull * model.rule->cycle_time() : 0);
   // A ball that overlaps cover at the muzzle is moved out by up to four radii.

@@ -7,7 +7,7 @@
 namespace vorhalt::internal {
 
 // Whether the target stays farther away than the throw could get in its time, whatever it strikes.
-// False where something other than gravity can speed it up.
+// False where cover moves, or an engine's steps let spin speed it up.
 bool IsBeyondAnyBounce(const Shot& shot);
 
 }  // namespace vorhalt::internal

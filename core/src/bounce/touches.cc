@@ -67,7 +67,11 @@ Touches ContactHistory::TouchesWith(const Touch& touch, Touches supports, double
   for (int i = recent_.size() - 1; i >= 0; --i) {
     if (Length(recent_[i].WayTo(touch.center, touch.time)) > near) recent_.Remove(i);
   }
-  rattles_ = recent_.empty() ? 0 : rattles_ + 1;
+  // Seconds. A ball that hops on one spot takes longer to come back.
+  constexpr double kRattleTime = 2e-3;
+  const bool is_rattle =
+      !recent_.empty() && touch.time - recent_[recent_.size() - 1].time < kRattleTime;
+  rattles_ = is_rattle ? rattles_ + 1 : 0;
   recent_.Add(touch);
   for (const Touch& other : recent_) supports.Add(other);
   return supports;

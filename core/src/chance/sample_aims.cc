@@ -39,8 +39,9 @@ struct Iterate {
   SampledTrajectory trajectory = {};
   SampleAim aim = {};
   bool in_reach = false;
-  // The state of the point that is aimed at, at the current arrival time.
+  // The state of the point that is aimed at, at the current arrival time, and the target's centre.
   Motion target = {};
+  Vec3 center = {};
   // About how far the shot may pass from that point and still hit.
   double radius = 0;
 };
@@ -93,6 +94,7 @@ class SampleAimSolver {
     const SampleAim& aim = iterate.aim;
     iterate.target =
         counter_.TargetPieceAt(iterate.trajectory, aim.launch.time, aim.flight_time).motion;
+    iterate.center = iterate.target.position;
     iterate.target.position = iterate.target.position + family_.offset;
     iterate.radius = counter_.RadiusAt(family_.offset);
     if (family_.surface) DropOnto(*family_.surface, iterate);
@@ -227,9 +229,9 @@ class SampleAimSolver {
     if (family_.surface) {
       const double until = std::min(kHorizonFactor * aim.flight_time, shot_.model.max_time);
       const std::optional<Burst> burst = counter_.BurstOf(aim.launch, until);
-      return !burst || Length(burst->position - iterate.target.position) > iterate.radius;
+      return !burst || !BlastDistance(shot_, *burst, iterate.center, counter_.budget());
     }
-    const Motion center = {iterate.target.position - family_.offset, iterate.target.velocity};
+    const Motion center = {iterate.center, iterate.target.velocity};
     const Target target = counter_.TargetThrough(center, aim.launch.time, aim.flight_time);
     return SweepAim(shot_.At(target), aim.launch, aim.flight_time, counter_.budget())
         .impact.has_value();

@@ -1,5 +1,6 @@
 #include "collide/scene.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "collide/time_of_impact.h"
@@ -19,6 +20,8 @@ Scene::Scene(const World& world)
       planar_(world.planar),
       ground_height_(world.ground_height),
       obstacle_count_(static_cast<int>(world.obstacles.size())),
+      has_moving_cover_(std::ranges::any_of(
+          world.obstacles, [](const Obstacle& obstacle) { return obstacle.velocity != Vec3{}; })),
       obstacles_(world.obstacles, 0, compass_.up()),
       level_(world.level ? world.level->geometry() : nullptr) {}
 

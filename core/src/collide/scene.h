@@ -39,6 +39,7 @@ class Scene {
   // Whether anything but the ground can block a shot.
   bool has_obstacles() const { return features_.Has(Feature::kObstacles); }
   bool has_cover() const { return ground_height_ || has_obstacles(); }
+  bool has_moving_cover() const { return has_moving_cover_; }
 
   // The first thing that the sphere strikes. The answer is worthless if `budget` is spent
   // afterwards.
@@ -60,6 +61,7 @@ class Scene {
   bool planar_;
   std::optional<double> ground_height_;
   int obstacle_count_;
+  bool has_moving_cover_;
   ObstacleSet obstacles_;
   std::shared_ptr<const LevelGeometry> level_;
 };

@@ -169,7 +169,10 @@ void Flight::PlanVaryingCurve() {
   const double rate = forces_.Stiffness(forces_.PhaseAt(piece_.start), position, velocity_);
   // A motor along a velocity that passes through zero would have the pieces shrink for ever.
   const double shortest = 1e-9 * piece_.start + kTiny;
-  double wanted = std::min(1 / (rate + kTiny), smooth_duration_);
+  // The path grows at a piece's mean speed, and tolerances with it, so that must be near its first.
+  const double steady =
+      std::max({Length(velocity_) / (2 * Length(acceleration) + kTiny), piece_.start / 8, 1e-3});
+  double wanted = std::min({1 / (rate + kTiny), smooth_duration_, steady});
   for (;;) {
     const double h = std::max(
         shortest, forces_.SmoothStep(piece_.start, position, velocity_, acceleration, wanted));

@@ -19,14 +19,26 @@ std::size_t RowAbove(std::span<const Row> rows, double value, Key key) {
   return std::ranges::upper_bound(rows, value, {}, key) - rows.begin();
 }
 
-// When a quantity that follows `course` leaves the stretch between two rows in which it is now.
+// A step is aimed past a corner by at most this share of itself, and of the stretches between the
+// rows on both sides. The error of a corner that near to an end is of the square of that.
+constexpr double kOvershoot = 1e-3;
+
+// The step, of at most `wanted`, after which a quantity that follows `course` has just left the
+// stretch between two rows in which it is now.
 template <typename Row, typename Key>
-double TimeToCorner(std::span<const Row> rows, const Parabola& course, Key key) {
+double StepToCorner(std::span<const Row> rows, const Parabola& course, Key key, double wanted) {
+  const auto step_over = [&](std::size_t row, double way) {
+    const auto key_at = [&](std::size_t i) { return std::invoke(key, rows[i]); };
+    const double spacing =
+        std::min(row > 0 ? key_at(row) - key_at(row - 1) : kInfinity,
+                 row + 1 < rows.size() ? key_at(row + 1) - key_at(row) : kInfinity);
+    const Parabola gap = way > 0 ? course.Minus(key_at(row)).Negated() : course.Minus(key_at(row));
+    return std::min(std::max(gap.FirstFall() * (1 + kOvershoot), wanted * Square(kOvershoot)),
+                    gap.Minus(-kOvershoot * spacing).FirstFall());
+  };
   const std::size_t above = RowAbove(rows, course.value, key);
-  double time = kInfinity;
-  if (above > 0) time = course.Minus(std::invoke(key, rows[above - 1])).FirstFall();
-  if (above == rows.size()) return time;
-  return std::min(time, course.Minus(std::invoke(key, rows[above])).Negated().FirstFall());
+  return std::min({wanted, above > 0 ? step_over(above - 1, -1) : wanted,
+                   above < rows.size() ? step_over(above, 1) : wanted});
 }
 
 }  // namespace
@@ -124,24 +136,22 @@ Vec3 ShotForces::Push(const Phase& phase, const Vec3& position, const Vec3& velo
 
 double ShotForces::SmoothStep(double time, const Vec3& position, const Vec3& velocity,
                               const Vec3& acceleration, double wanted) const {
-  // A step is aimed this share past a corner, and is no shorter than this share of the wanted one.
-  // The error of a corner that near to an end is of the square of that.
-  constexpr double kOvershoot = 1e-3;
   const VaryingForces& forces = *forces_;
-  double corner = kInfinity;
+  double step = wanted;
   if (forces.layers.size() > 1) {
     const Parabola height = {height_ + Dot(position, forces.up), Dot(velocity, forces.up),
                              Dot(acceleration, forces.up) / 2};
-    corner = TimeToCorner(forces.layers, height, &AirLayer::height);
+    step = StepToCorner(forces.layers, height, &AirLayer::height, wanted);
   }
   if (forces.airspeeds.size() > 1) {
-    // The square of the airspeed is a parabola while the acceleration holds.
-    const Vec3 flow = velocity - AirAt(position).wind;
-    const Parabola square = {Dot(flow, flow), 2 * Dot(flow, acceleration),
-                             Dot(acceleration, acceleration)};
-    corner = std::min(corner, TimeToCorner(forces.airspeeds, square, Square));
+    // The square of the airspeed is a parabola while the acceleration and the wind's shear hold.
+    const Vec3 wind = AirAt(position).wind;
+    const double moment = kOvershoot * step;
+    const Vec3 flow = velocity - wind;
+    const Vec3 change = acceleration - (AirAt(position + velocity * moment).wind - wind) / moment;
+    const Parabola square = {Dot(flow, flow), 2 * Dot(flow, change), Dot(change, change)};
+    step = std::min(step, StepToCorner(forces.airspeeds, square, Square, wanted));
   }
-  const double step = std::clamp(corner * (1 + kOvershoot), wanted * Square(kOvershoot), wanted);
   return PhaseAt(time, kStepRounding * time).burning ? std::min(step, forces.burn_time - time)
                                                      : step;
 }

@@ -18,10 +18,8 @@ namespace {
 constexpr double kLeastLead = 0.25;
 // The most that one way of turning the aim may move the shot, over another.
 constexpr double kMostStretch = 2.5;
-// Radians: the most that spin may turn the velocity. Degrees: the steepest aim with backspin, whose
-// axis swings round ever faster towards the vertical.
+// Radians: the most that spin may turn the velocity.
 constexpr double kMostTurn = 1.5;
-constexpr double kSteepestWithBackspin = 60;
 // The times at which the planes are looked at: at least, and at most where the target is on a
 // curve.
 constexpr int kLeastLooks = 6;
@@ -66,12 +64,24 @@ std::optional<double> TimeOfPassing(NewtonSolver& newton, const ShotFamily& fami
   return std::nullopt;
 }
 
+// Backspin has the opposite axis beyond the vertical, so the wavefront overlaps itself there. If
+// spin moves a shot by at most d, it does so only within 2 d of where a vertical shot would be.
+bool IsClearOfOverlap(NewtonSolver& newton, const VaryingForces& forces, const Arc& arc) {
+  const double end = arc.flight_time;
+  const double way = newton.flight().PathTo(newton.flight().At(end)) + forces.most_wind * end;
+  const Spin& spin = forces.spin;
+  const double rate = forces.most_turn * std::abs(spin.backspin) /
+                      std::sqrt(Square(spin.backspin) + Square(spin.sidespin));
+  const double moved = rate * end * DecayOver(spin.decay * end).second * way;
+  const double reach = Length(newton.jacobian().At(end).by_elevation) / kRadiansPerDegree;
+  return Length(Across(arc.direction, forces.up)) * reach > 2 * moved;
+}
+
 bool IsFirst(NewtonSolver& newton, const ShotFamily& family, const Arc& arc) {
   const VaryingForces& forces = family.model.varying;
   const double end = arc.flight_time;
-  const double level = Length(Across(arc.direction, forces.up));
   if (forces.most_turn * end * DecayOver(forces.spin.decay * end).first > kMostTurn ||
-      (forces.spin.backspin != 0 && level < SinCosDegrees(kSteepestWithBackspin).cos)) {
+      (forces.spin.backspin != 0 && !IsClearOfOverlap(newton, forces, arc))) {
     return false;
   }
   const TargetTrack& target = family.problem.target;
