@@ -7,9 +7,6 @@
 #include "tests/support/vectors.h"
 
 namespace vorhalt::test {
-namespace {
-
-// From a ball of this radius to the nearest cover. The ground meets its centre.
 double GapToCover(const Scene& scene, const FlownShot& shot, const Vec3& point, double time,
                   double radius) {
   double gap = scene.world.ground_height ? shot.Gap(std::nullopt, point, time) : 1e9;
@@ -19,8 +16,6 @@ double GapToCover(const Scene& scene, const FlownShot& shot, const Vec3& point, 
   }
   return gap;
 }
-
-}  // namespace
 
 // It steps by half the gap, and so closes in on any surface that the line crosses.
 bool HasLineOfSight(const Scene& scene, const FlownShot& shot, const Vec3& from, const Vec3& to,

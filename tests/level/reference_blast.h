@@ -8,6 +8,10 @@
 
 namespace vorhalt::test {
 
+// From a ball of this radius to the nearest cover. The ground meets its centre.
+double GapToCover(const Scene& scene, const FlownShot& shot, const Vec3& point, double time,
+                  double radius);
+
 // Whether no cover is between two points at this time of the flight, but for `margin` at either
 // end.
 bool HasLineOfSight(const Scene& scene, const FlownShot& shot, const Vec3& from, const Vec3& to,

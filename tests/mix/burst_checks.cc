@@ -67,7 +67,7 @@ Finding CheckBlast(Random& random, const MixedScene& mixed) {
 Finding CheckBounce(Random& random, const MixedScene& mixed) {
   Scene scene = mixed.scene;
   Projectile& projectile = scene.weapon.projectile;
-  if (!mixed.body_height) HideTarget(random, mixed, scene);
+  if (!mixed.body_height && random.Chance(0.5)) HideTarget(random, mixed, scene);
   projectile.bounce = AnyBounce(random, scene.world);
   projectile.fuse_time = mixed.aim.flight_time + random.Uniform(0, 1);
   projectile.blast_radius = random.Uniform(1, 3);

@@ -57,7 +57,8 @@ constexpr std::array kKinds = {
     Kind{"RocketNearMisses", CheckNearMiss, 10, 200, Outcome::kOutOfReach, DrawRocketScene, 20},
     Kind{"SpinLobs", CheckLob, 40, 2'000, Outcome::kHit, DrawSpinScene, 20},
     Kind{"Blasts", CheckBlast, 100, 6'000, Outcome::kHit, DrawAnyScene, 20},
-    Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 10}};
+    // A throw that glances off a small ball 100 m away is easily overlooked.
+    Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 5}};
 
 // The first and the last draw to run.
 std::pair<int, int> WantedDraws(int count) {

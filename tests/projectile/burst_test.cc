@@ -174,7 +174,8 @@ std::optional<Scene> PlantBurst(Random& random) {
   const bool is_safe =
       Distance(flight.end.position, scene.shooter.position + scene.shooter.velocity * clock) >
       1.3 * projectile.blast_radius;
-  if (!is_safe || !HasLineOfSight(scene, shot, flight.end.position, center, aim.flight_time, 0))
+  if (!is_safe || GapToCover(scene, shot, center, aim.flight_time, 0) <= 1e-3 ||
+      !HasLineOfSight(scene, shot, flight.end.position, center, aim.flight_time, 0))
     return std::nullopt;
   scene.skip_near_miss = true;
   return scene;

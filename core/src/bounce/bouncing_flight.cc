@@ -33,6 +33,7 @@ class Bouncer {
         around_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)),
         law_(bounce_, flight_),
+        tremor_(Length(shot.model.gravity), law_.settling_time()),
         ball_{{0, shot.Muzzle(launch), shot.Velocity(launch)}} {}
 
   BouncedFlight Run() && {
@@ -230,6 +231,10 @@ class Bouncer {
                                    {around_.radius(), around_.SkinAt(touch)})
                 : ball_.position;
     touch.center = ball_.position = room.value_or(ball_.position);
+    if (room && tremor_.HasLasted(touch, ball_.velocity) && !law_.IsDriven(ball_.time)) {
+      ball_.position = around_.ClearOf(Touches::Of(touch), {}, true, ball_.position, ball_.time);
+      return Rest(contact.surface_velocity);
+    }
     if (!has_normal || !room || history_.IsJammedAt(ball_.time) || !Respond(touch, ending)) {
       ending_ = ending;
     }
@@ -304,6 +309,7 @@ class Bouncer {
   Surroundings around_;
   Flight flight_;
   ContactLaw law_;
+  Tremor tremor_;
 
   Ball ball_;
   Mode mode_ = Mode::kFlying;

@@ -90,4 +90,18 @@ bool ContactHistory::StrikesAsHardAgain(const Contact& contact, double approach)
   return again;
 }
 
+bool Tremor::HasLasted(const Touch& touch, const Vec3& velocity) {
+  constexpr int kFewestContacts = 8;
+  constexpr int kMostContacts = 1000;
+  const Vec3& surface_velocity = touch.contact.surface_velocity;
+  if (contacts_ == 0 || surface_velocity != first_.contact.surface_velocity ||
+      !(Length(first_.WayTo(touch.center, touch.time)) < size_) ||
+      Length(velocity - surface_velocity) > speed_) {
+    first_ = touch;
+    contacts_ = 0;
+  }
+  ++contacts_;
+  return contacts_ >= (touch.time - first_.time > duration_ ? kFewestContacts : kMostContacts);
+}
+
 }  // namespace vorhalt::internal

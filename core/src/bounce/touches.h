@@ -38,6 +38,12 @@ struct Load {
 
 class Touches {
  public:
+  static Touches Of(const Touch& touch) {
+    Touches touches;
+    touches.Add(touch);
+    return touches;
+  }
+
   bool empty() const { return count_ == 0; }
   int size() const { return count_; }
   const Touch& operator[](int i) const { return touches_[i]; }
@@ -94,6 +100,27 @@ class ContactHistory {
   double counted_since_ = 0;
   Touch last_bounce_;
   double last_approach_ = 0;
+};
+
+// Notices a ball that only trembles in one place, as it can in a sharp corner, where the gaps that
+// it is lifted by make up for its losses. An engine would put it to sleep.
+class Tremor {
+ public:
+  // `pull` is the acceleration that presses it there, and `settling_time` as in ContactLaw.
+  Tremor(double pull, double settling_time)
+      : size_(2.25 * pull * Square(settling_time)),
+        speed_(2 * pull * settling_time),
+        duration_(25 * settling_time) {}
+
+  // Notes a contact, which the ball meets at this velocity.
+  bool HasLasted(const Touch& touch, const Vec3& velocity);
+
+ private:
+  double size_;
+  double speed_;
+  double duration_;
+  Touch first_;
+  int contacts_ = 0;
 };
 
 }  // namespace vorhalt::internal

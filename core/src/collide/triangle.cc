@@ -74,7 +74,8 @@ Separation SeparationFromPrism(const Triangle& top, const Vec3& up, const Vec3& 
   const double winding = Dot(area, up) < 0 ? -1 : 1;
   const Vec3 normal = Unit(area * winding);
   const Separation from_top = {Dot(point - top.corners[0], normal), normal};
-  if (from_top.distance <= 0 && Covers(top, up * winding, point)) return from_top;
+  // The way to the closest point would give a poor normal where it is short.
+  if (Covers(top, from_top.distance <= 0 ? up * winding : area, point)) return from_top;
 
   Vec3 away = point - top.ClosestPointTo(point);
   for (int i = 0; i < 3; ++i) {

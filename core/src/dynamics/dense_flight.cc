@@ -74,7 +74,7 @@ void DenseFlight::AddCurvedKnot() {
 
 DenseFlight::Knot DenseFlight::TryStep(const Knot& from, double duration, double& error) {
   *work_ += kCurvedStepWork;
-  const ShotForces::Phase start = forces_.PhaseAt(from.time, kStepRounding * from.time);
+  const ShotForces::Phase start = forces_.PhaseOfStep(from.time, from.position, from.velocity);
   std::array<Vec3, kStages> velocities = {from.velocity};
   std::array<Vec3, kStages> accelerations = {from.acceleration};
   Vec3 position;
@@ -108,10 +108,9 @@ DenseFlight::Knot DenseFlight::TryStep(const Knot& from, double duration, double
                .path = from.path + Length(position - from.position),
                .arriving_acceleration = accelerations.back(),
                .acceleration = accelerations.back()};
-  if (start.burning) {
-    const ShotForces::Phase end = forces_.PhaseAt(next.time, kStepRounding * next.time);
-    if (!end.burning) next.acceleration = forces_.Acceleration(end, next.position, next.velocity);
-  }
+  const ShotForces::Phase end = forces_.PhaseOfStep(next.time, next.position, next.velocity);
+  if (end.burning != start.burning || end.layer != start.layer || end.point != start.point)
+    next.acceleration = forces_.Acceleration(end, next.position, next.velocity);
   return next;
 }
 

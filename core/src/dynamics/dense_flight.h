@@ -40,7 +40,7 @@ class DenseFlight {
     Vec3 velocity = {};
     // Of the chords up to here.
     double path = 0;
-    // Without a step rule: just before and just after, which differ at the burn-out.
+    // Without a step rule: just before and just after, which differ at the burn-out or a corner.
     Vec3 arriving_acceleration = {};
     Vec3 acceleration = {};
     // With one: the whole cycles up to here.

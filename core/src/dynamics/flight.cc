@@ -209,7 +209,7 @@ Flight::Change Flight::ChangeOver(const Vec3& acceleration, double duration) con
     return mean(a2, a3, model_->Acceleration(v + a3 * h));
   }
   const Vec3& x = piece_.motion.position;
-  const ShotForces::Phase start = forces_.PhaseAt(piece_.start, kStepRounding * piece_.start);
+  const ShotForces::Phase start = forces_.PhaseOfStep(piece_.start, x, v);
   const ShotForces::Phase middle = forces_.Later(start, piece_.start + h / 2);
   const Vec3 a2 = forces_.Acceleration(middle, x + v * (h / 2), v + a1 * (h / 2));
   const Vec3 a3 = forces_.Acceleration(middle, x + (v + a1 * (h / 2)) * (h / 2), v + a2 * (h / 2));

@@ -21,7 +21,7 @@ std::size_t RowAbove(std::span<const Row> rows, double value, Key key) {
 
 // A step is aimed past a corner by at most this share of itself, and of the stretches between the
 // rows on both sides. The error of a corner that near to an end is of the square of that.
-constexpr double kOvershoot = 1e-3;
+constexpr double kOvershoot = 3e-4;
 
 // The step, of at most `wanted`, after which a quantity that follows `course` has just left the
 // stretch between two rows in which it is now.
@@ -90,11 +90,22 @@ ShotForces::Phase ShotForces::PhaseAt(double time, double rounding) const {
   return phase;
 }
 
-ShotForces::Air ShotForces::AirAt(const Vec3& position) const {
+ShotForces::Phase ShotForces::PhaseOfStep(double time, const Vec3& position,
+                                          const Vec3& velocity) const {
+  Phase phase = PhaseAt(time, kStepRounding * time);
+  phase.layer = static_cast<int>(
+      RowAbove(forces_->layers, height_ + Dot(position, forces_->up), &AirLayer::height));
+  if (forces_->airspeeds.empty()) return phase;
+  const double airspeed = Length(velocity - AirAt(position, phase.layer).wind);
+  phase.point = static_cast<int>(RowAbove(forces_->airspeeds, airspeed, std::identity()));
+  return phase;
+}
+
+ShotForces::Air ShotForces::AirAt(const Vec3& position, int layer) const {
   const std::span<const AirLayer> layers = forces_->layers;
   if (layers.empty()) return {1, law_->wind};
   const double height = height_ + Dot(position, forces_->up);
-  const std::size_t above = RowAbove(layers, height, &AirLayer::height);
+  const std::size_t above = layer >= 0 ? layer : RowAbove(layers, height, &AirLayer::height);
   if (above == 0 || above == layers.size()) {
     const AirLayer& end = above == 0 ? layers.front() : layers.back();
     return {end.density, law_->wind + end.wind};
@@ -106,11 +117,11 @@ ShotForces::Air ShotForces::AirAt(const Vec3& position) const {
           law_->wind + low.wind + (high.wind - low.wind) * share};
 }
 
-double ShotForces::DragFactorAt(double airspeed) const {
+double ShotForces::DragFactorAt(double airspeed, int point) const {
   const std::span<const double> speeds = forces_->airspeeds;
   const std::span<const double> factors = forces_->factors;
   if (speeds.empty()) return 1;
-  const std::size_t above = RowAbove(speeds, airspeed, std::identity());
+  const std::size_t above = point >= 0 ? point : RowAbove(speeds, airspeed, std::identity());
   if (above == 0) return factors.front();
   if (above == speeds.size()) return factors.back();
   const double share = (airspeed - speeds[above - 1]) / (speeds[above] - speeds[above - 1]);
@@ -124,11 +135,12 @@ Vec3 ShotForces::Push(const Phase& phase, const Vec3& position, const Vec3& velo
     push = push + (forces.along_velocity ? Unit(velocity, direction_) : direction_) * forces.thrust;
   }
   if (law_->drag == 0 && forces.most_turn == 0) return push;
-  const Air air = AirAt(position);
+  const Air air = AirAt(position, phase.layer);
   const Vec3 flow = air.wind - velocity;
   if (law_->drag > 0) {
     const double airspeed = Length(flow);
-    push = push + flow * (air.density * law_->drag * DragFactorAt(airspeed) * airspeed);
+    push =
+        push + flow * (air.density * law_->drag * DragFactorAt(airspeed, phase.point) * airspeed);
   }
   if (forces.most_turn > 0) push = push + Cross(flow, spin_) * (air.density * phase.spin);
   return push;

@@ -56,14 +56,21 @@ class ShotForces {
   ShotForces(const ForceLaw& law, const VaryingForces& forces, const Vec3& direction,
              double height);
 
-  // What the forces owe to the time. Shots that fly side by side can share it.
+  // What the forces owe to the time, and which smooth part of them holds.
   struct Phase {
     bool burning = false;
     // The share of the spin that is left.
     double spin = 1;
+    // The first layer above the shot, and the first point of the drag curve above its airspeed.
+    // -1: wherever it is.
+    int layer = -1;
+    int point = -1;
   };
   // The motor is out at its burn time, and so within `rounding` before it.
   Phase PhaseAt(double time, double rounding = 0) const;
+  // For an integrator's step from this state. The forces keep their slopes beyond the next corner,
+  // so that a step which ends just past it loses none of its order.
+  Phase PhaseOfStep(double time, const Vec3& position, const Vec3& velocity) const;
   // For a time within a stretch that the burn-out does not divide, which includes its ends.
   Phase Later(Phase start, double time) const {
     if (forces_->spin.decay > 0) start.spin = PhaseAt(time).spin;
@@ -98,8 +105,8 @@ class ShotForces {
     Vec3 wind = {};
   };
 
-  Air AirAt(const Vec3& position) const;
-  double DragFactorAt(double airspeed) const;
+  Air AirAt(const Vec3& position, int layer = -1) const;
+  double DragFactorAt(double airspeed, int point = -1) const;
 
   const ForceLaw* law_;
   const VaryingForces* forces_;
