@@ -13,7 +13,7 @@ stop_all() {
   done
   started=()
 }
-trap 'stop_all; rm -rf /tmp/srv/last; mv $SCRATCH /tmp/srv/last' EXIT
+trap 'stop_all; rm -rf "$SCRATCH"' EXIT
 
 # start NAME COMMAND...: its output goes to $SCRATCH/NAME.log.
 start() {

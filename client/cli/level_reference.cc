@@ -36,6 +36,7 @@ std::vector<v1::World*> WorldsOf(v1::SolveInterceptBatchRequest* request) {
   for (v1::Call& call : *request->mutable_calls()) {
     if (call.has_intercept()) add(call.mutable_intercept());
     if (call.has_lob()) add(call.mutable_lob());
+    if (call.has_bounce()) add(call.mutable_bounce());
     if (call.has_hit_chance()) add(call.mutable_hit_chance());
     if (call.has_trajectory()) add(call.mutable_trajectory());
   }

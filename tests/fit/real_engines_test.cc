@@ -49,7 +49,8 @@ std::vector<Logging> LoggingsOf(Integrator engine) {
   // One of the shots reaches the engine's cap.
   const InterceptRequest fast = game(1.0 / 60, {.mass = 1, .linear_damping = 0});
   if (const double cap = FlightRules(fast.world, fast.weapon.projectile).max_speed; cap > 0) {
-    loggings.push_back({fast, {typed[0], Unit({3, -4, z}) * (cap - 5)}, {45, cap - 2}});
+    const Vec3 down = Unit({3, -4, z}) * (cap - 5);
+    loggings.push_back({fast, {typed[0], {std::round(down.x), std::round(down.y), std::round(down.z)}}, {45, cap - 2}});
   }
   return loggings;
 }

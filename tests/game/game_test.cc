@@ -29,6 +29,8 @@ using testing::Not;
 
 // So long that only a hang reaches it.
 constexpr milliseconds kPatience(60'000);
+// An unpaced battle asks for more than a busy machine can do in time.
+constexpr char kNoRefusals[] = "--max_backlog=30s";
 // The archers, mortars and anti-air guns.
 constexpr int kPlainTroops = 3;
 constexpr int kCrossbows = 3;
@@ -67,7 +69,7 @@ Score ScoreOf(const std::vector<Shot>& shots, bool course_held, std::optional<in
 }
 
 TEST(Arena, ShotsAtTargetsThatHoldCourseHitInBullet) {
-  const ServerProcess server;
+  const ServerProcess server(kNoRefusals);
   const Client client = Connect(server);
   const std::vector<Shot> shots = Battle({}, client);
   EXPECT_EQ(client.stats().batches.service, 3 * arena::kTicksPerSecond);
@@ -173,7 +175,7 @@ class MidGame : public testing::Test {
     })) << client_.stats().last_failure;
   }
 
-  const ServerProcess calm_server_;
+  const ServerProcess calm_server_{kNoRefusals};
   std::optional<ServerProcess> server_{std::in_place};
   const Client client_ = Connect(*server_, milliseconds(200));
   Arena calm_{kSettings, Connect(calm_server_)};

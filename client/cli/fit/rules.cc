@@ -102,17 +102,18 @@ Defaults DefaultsOf(const Model& model, const Log& log) {
 
 // How much likelier such settings are to begin with, in bits. It orders rules, but rules none out.
 double Preference(const Model& model, const Defaults& defaults, const Log& log) {
-  // Most games update the velocity first.
-  constexpr double kOtherOrder = -2;
-  if (!model.stepping) return kOtherOrder;
+  // Most games update the velocity first, in their engine's usual steps. This outweighs what one of
+  // the many other rules gains by chance.
+  constexpr double kUnusual = -6;
+  if (!model.stepping) return kUnusual;
   const Integrator integrator = model.stepping->integrator;
   const bool flat = integrator == Integrator::kBox2dV2 || integrator == Integrator::kBox2dV3 ||
                     integrator == Integrator::kUnity2d;
   const double by_damping = model.has(kDamping) ? 4 : 1;
   const bool moves_first =
       integrator == Integrator::kExplicitEuler || integrator == Integrator::kUnreal;
-  return (moves_first ? kOtherOrder : 0) + (defaults.frame_time ? 1 : 0) +
-         (defaults.steps ? 0 : -3) + (defaults.damping ? by_damping : 0) + (defaults.cap ? 4 : 0) +
+  return (moves_first ? kUnusual : 0) + (defaults.frame_time ? 1 : 0) +
+         (defaults.steps ? 0 : kUnusual) + (defaults.damping ? by_damping : 0) + (defaults.cap ? 4 : 0) +
          (flat && !log.planar ? -1 : 0);
 }
 

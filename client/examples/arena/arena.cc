@@ -50,6 +50,8 @@ Arena::Arena(const Settings& settings, Client client)
     Weapon& weapon = weapons_[troop] = kTroops[troop].weapon;
     // An aim is used one step after the state that it was asked for.
     weapon.fire_delay = kTickTime;
+    // Bullet counts a shot that passes an edge by a few millimetres as touching it.
+    if (!weapon.projectile.bounce) weapon.clearance = 0.01;
     if (settings.vacuum) weapon.projectile.drag_factor = 0;
     projectiles_[troop] = weapon.projectile;
     if (settings.textbook) {
