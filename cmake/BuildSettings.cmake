@@ -13,7 +13,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A game's flags reach these targets too. Fast maths would change the answers and drop the checks
 # for NaN, the C interface catches exceptions, and Protobuf's own build has type information.
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(MSVC)
+  # The sources are UTF-8. The two warnings are about GCC's pragmas and attributes, which are hints.
+  add_compile_options(/fp:precise /EHsc /GR /utf-8 /wd4068 /wd5030)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
   add_compile_options(-fno-fast-math -fexceptions $<$<COMPILE_LANGUAGE:CXX>:-frtti> -Wno-error)
 endif()
 
@@ -33,6 +36,8 @@ endfunction()
 
 # For targets of our own code, as opposed to generated code.
 function(vorhalt_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
-                                           $<$<BOOL:${VORHALT_WERROR}>:-Werror>)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+                                             $<$<BOOL:${VORHALT_WERROR}>:-Werror>)
+  endif()
 endfunction()

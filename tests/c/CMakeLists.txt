@@ -15,6 +15,11 @@ vorhalt_test(c_test
   SOURCES c_test.cc chance_test.cc failing_new.cc projectiles_test.cc targets_test.cc
   LIBRARIES vorhalt::c vorhalt::core)
 
+if(VORHALT_BUILD_SERVICE)
+  target_sources(c_test PRIVATE level_file_test.cc)
+  target_link_libraries(c_test PRIVATE vorhalt_wire)
+endif()
+
 # The example, which the package tests build as a project of its own.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/client/examples/c/aim.c)
 target_link_libraries(c_example PRIVATE vorhalt::c)

@@ -10,6 +10,7 @@
 #include "c/handles.h"
 #include "c/read.h"
 #include "c/read_chance.h"
+#include "c/read_level_file.h"
 #include "c/read_world.h"
 #include "c/sized.h"
 #include "c/write.h"
@@ -55,14 +56,14 @@ void Require(std::string_view field, const void* pointer, FirstError& check) {
   if (pointer == nullptr) check.Fail(field, "is NULL; it is required");
 }
 
-// Makes a world or a level, which `field` names.
-template <typename Def, typename Handle>
-vorhalt_status Create(std::string_view field, const Def* def, Handle** handle,
-                      vorhalt_error* error) {
+// Makes a world or a level, which `field` names, from what read(check) returns.
+template <typename Handle, typename Reader>
+vorhalt_status Create(std::string_view field, Handle** handle, vorhalt_error* error,
+                      const Reader& read) {
   if (handle != nullptr) *handle = nullptr;
   return Guard(error, [&](FirstError& check) -> std::optional<Error> {
     Require(field, static_cast<const void*>(handle), check);
-    const auto plain = Read(def, check);
+    const auto plain = read(check);
     if (!check.ok()) return check.Take();
     auto prepared = decltype(Handle::prepared)::Create(plain);
     if (!prepared.ok()) return prepared.error();
@@ -106,14 +107,20 @@ const char* vorhalt_version() { return vorhalt::Version(); }
 
 vorhalt_status vorhalt_level_create(const vorhalt_level_def* def, vorhalt_level** level,
                                     vorhalt_error* error) {
-  return c::Create("level", def, level, error);
+  return c::Create("level", level, error, [&](FirstError& check) { return c::Read(def, check); });
+}
+
+vorhalt_status vorhalt_level_create_from_bytes(const void* data, size_t size, vorhalt_level** level,
+                                               vorhalt_error* error) {
+  return c::Create("level", level, error,
+                   [&](FirstError& check) { return c::ReadLevelFile(data, size, check); });
 }
 
 void vorhalt_level_destroy(vorhalt_level* level) { delete level; }
 
 vorhalt_status vorhalt_world_create(const vorhalt_world_def* def, vorhalt_world** world,
                                     vorhalt_error* error) {
-  return c::Create("world", def, world, error);
+  return c::Create("world", world, error, [&](FirstError& check) { return c::Read(def, check); });
 }
 
 void vorhalt_world_destroy(vorhalt_world* world) { delete world; }
