@@ -12,6 +12,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <bit>
 #include <span>
 
 #include "dynamics/dormand_prince.h"
@@ -110,7 +111,8 @@ void FlyContinuous(D d, const FlightModel& model, std::span<TrialFlight*> trials
     return trial.coarse ? kCoarseTrialError : kFineTrialError;
   });
 
-  const State zero = {};
+  // `{}` would not do: Highway's NEON vectors have a constructor that leaves them as they are.
+  const auto zero = std::bit_cast<State>(std::array<char, sizeof(State)>{});
   State velocity = system.Launch();
   State position = zero;
   std::array<State, kStages> states;
