@@ -29,3 +29,13 @@ add_test(NAME CApi.TheExampleAimsABatch COMMAND c_example)
 # Straight at 60 m with 30 m/s: t = 60 / (30 cos a), where sin 2a = 9.81 * 60 / 900.
 set_tests_properties(CApi.TheExampleAimsABatch PROPERTIES
   PASS_REGULAR_EXPRESSION "shot 0 hits after 2\\.1341 s\nshot 1 has no aim\n$")
+
+add_test(NAME Bindings.HaveAllOfTheContract
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/dotnet/gaps_test.sh ${PROJECT_SOURCE_DIR})
+
+# ./dev sdk check also builds this one against each packed library.
+add_executable(c_aim_in_level ../sdk/aim_in_level.c)
+target_link_libraries(c_aim_in_level PRIVATE vorhalt::c)
+vorhalt_warnings(c_aim_in_level)
+add_test(NAME CApi.AimsInALevelFile COMMAND c_aim_in_level
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/client/dotnet/example)
