@@ -4,7 +4,7 @@ set -euo pipefail
 cd "${1:-.}"
 
 # A room may include itself and the rooms before it.
-rooms=(base math motion dynamics collide solve/general solve/fast solve/varying aim bounce chance check api)
+rooms=(base math motion dynamics collide solve/general solve/fast solve/varying aim chance bounce check api)
 faults=0
 
 # forbid REASON PATTERN PATH...: reports each #include in PATH whose file name matches PATTERN.

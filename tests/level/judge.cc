@@ -96,12 +96,13 @@ void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
                 aim.launch_time + TurnSlack(weapon), "the turn's time against launch_time");
 }
 
-// A curve or a barrel's offset can make arcs come and go anywhere. A turret follows the first, the
-// second and so on, so each such change gives it a new chance.
+// A curve, a barrel's offset, a motor or spin can make arcs come and go anywhere. A turret follows
+// the first, the second and so on, so each such change gives it a new chance.
 bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
   const Weapon& weapon = scene.weapon;
   const bool has_offset = weapon.barrel_side_offset != 0 || weapon.barrel_up_offset != 0;
-  if (!scene.target.path && scene.target.turn_degrees_per_second == Vec3{} && !has_offset)
+  const bool folds = weapon.projectile.motor || weapon.projectile.spin != Spin{};
+  if (!scene.target.path && scene.target.turn_degrees_per_second == Vec3{} && !has_offset && !folds)
     return false;
   const auto yaws_at = [&](double time) {
     Scene then = OnTargetAt(std::max(time, 0.0), scene);

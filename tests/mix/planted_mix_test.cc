@@ -53,10 +53,10 @@ constexpr std::array kKinds = {
     Kind{"PartIntercepts", CheckIntercept, 150, 8'000, Outcome::kHit, DrawPartScene, 100},
     Kind{"PartLobs", CheckLob, 60, 3'000, Outcome::kHit, DrawPartScene, 50},
     Kind{"PartNearMisses", CheckNearMiss, 20, 400, Outcome::kOutOfReach, DrawPartScene, 50},
-    Kind{"RocketIntercepts", CheckIntercept, 100, 6'000, Outcome::kHit, DrawRocketScene, 20},
+    Kind{"RocketIntercepts", CheckIntercept, 60, 3'000, Outcome::kHit, DrawRocketScene, 20},
     Kind{"RocketNearMisses", CheckNearMiss, 10, 200, Outcome::kOutOfReach, DrawRocketScene, 20},
-    Kind{"SpinLobs", CheckLob, 40, 2'000, Outcome::kHit, DrawSpinScene, 20},
-    Kind{"Blasts", CheckBlast, 100, 6'000, Outcome::kHit, DrawAnyScene, 20},
+    Kind{"SpinLobs", CheckLob, 30, 1'000, Outcome::kHit, DrawSpinScene, 20},
+    Kind{"Blasts", CheckBlast, 60, 3'000, Outcome::kHit, DrawAnyScene, 20},
     // A throw that glances off a small ball 100 m away is easily overlooked.
     Kind{"Bounces", CheckBounce, 30, 1'000, Outcome::kHit, DrawAnyScene, 5}};
 

@@ -2,10 +2,44 @@
 
 #include "aim/intercept.h"
 #include "api/prepare.h"
+#include "solve/fast/kernels.h"
+#include "solve/general/general_solver.h"
 
 namespace vorhalt {
 
 using internal::Checker;
+
+namespace {
+
+// Whether they have no features, and would pass their checks under a weapon without a step rule.
+bool ArePlainAndValid(const Shooter& shooter, const Target& target, const Checker& check) {
+  return (internal::FeaturesOf(shooter) | internal::FeaturesOf(target)).Within({}) &&
+         check.Fits(shooter.position, kMaxLength) && check.Fits(shooter.velocity, kMaxSpeed) &&
+         check.Fits(target.position, kMaxLength) && check.Fits(target.velocity, kMaxSpeed) &&
+         check.Fits(target.acceleration, kMaxAcceleration) && target.radius >= 0 &&
+         target.radius <= kMaxLength;
+}
+
+// For a shot whose every feature a kernel supports, so that its first arc needs no judging. False
+// if there is none, or it gives up.
+bool SolveInKernel(const internal::Shot& shot, const internal::Budget& budget, ShotAnswer& answer) {
+  using namespace internal;  // NOLINT(google-build-using-namespace)
+  const Kernel* kernel = KernelFor(shot.features);
+  if (kernel == nullptr) return false;
+  const double delay = shot.weapon.fire_delay;
+  const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
+  if (problem.point_blank()) return false;
+  Arcs arcs;
+  RunKernel(*kernel, shot.model, {&problem, 1}, Wanted::kFirst, {&arcs, 1}, budget);
+  if (IsIncomplete(arcs, Wanted::kFirst)) return false;
+  answer.outcome = arcs.count > 0 ? Outcome::kHit : Outcome::kOutOfReach;
+  if (arcs.count == 0) return true;
+  const Arc& arc = arcs.arcs[0];
+  WriteAim(shot, {{arc.direction, arc.speed, delay}, arc.flight_time}, answer);
+  return true;
+}
+
+}  // namespace
 
 struct PreparedWeapon::Parts {
   Parts(PreparedWorld its_world, const Weapon& its_weapon, Selection its_selection, Checker& check)
@@ -41,12 +75,16 @@ Result<ShotAnswer> PreparedWeapon::Solve(const Shooter& shooter, const Target& t
     // time.
     Result<ShotAnswer> answer = ShotAnswer{Outcome::kUndecided};
     Checker check(setup.scene().planar());
-    setup.CheckShot(who, whom, check);
+    const bool is_plain = ArePlainAndValid(who, whom, check);
+    if (!is_plain || setup.model().rule) setup.CheckShot(who, whom, check);
     if (!check.ok()) {
       answer = *check.Take();
       return answer;
     }
     internal::Budget budget(nullptr);
+    const internal::Shot plain = {setup.scene(), setup.model(), parts_->weapon,
+                                  who,           whom,          setup.features()};
+    if (is_plain && SolveInKernel(plain, budget, *answer)) return answer;
     const internal::TargetMotion motion(setup.scene(), who, whom, internal::PathOf(whom), budget);
     const internal::Shot shot = setup.ShotOf(who, whom, motion.curve());
     const internal::Choice choice = SolveShot(shot, parts_->selection, budget);

@@ -13,6 +13,7 @@ namespace {
 // The error of the velocity that one Runge-Kutta step may make, as a share of the speed.
 // DenseFlight::kError follows from it, which RocketAccuracy's planted shots confirm.
 constexpr double kStepTolerance = 3e-8;
+constexpr double kCoarseStepTolerance = 2e-5;
 // In steps of a plain stepped trial flight.
 constexpr int kCycleWork = 1;
 constexpr int kCurvedStepWork = 10;
@@ -20,8 +21,11 @@ constexpr int kCurvedStepWork = 10;
 }  // namespace
 
 DenseFlight::DenseFlight(const FlightModel& model, const Launcher& launcher, const Vec3& direction,
-                         double speed, std::int64_t& work)
-    : model_(&model), forces_(model, model.varying, direction, launcher.height), work_(&work) {
+                         double speed, std::int64_t& work, Precision precision)
+    : model_(&model),
+      forces_(model, model.varying, direction, launcher.height),
+      work_(&work),
+      tolerance_(precision == Precision::kFine ? kStepTolerance : kCoarseStepTolerance) {
   knots_.reserve(32);
   Knot& launch = knots_.emplace_back(
       Knot{0, launcher.Muzzle(direction), launcher.Velocity(direction * speed)});
@@ -100,7 +104,7 @@ DenseFlight::Knot DenseFlight::TryStep(const Knot& from, double duration, double
     travel_error = travel_error + velocities[i] * kErrorWeights[i];
   }
   const double speed = std::max(Length(from.velocity), Length(velocities.back()));
-  error = std::max(Length(velocity_error), Length(travel_error)) / (kStepTolerance * speed + kTiny);
+  error = std::max(Length(velocity_error), Length(travel_error)) / (tolerance_ * speed + kTiny);
 
   Knot next = {.time = from.time + duration,
                .position = position,

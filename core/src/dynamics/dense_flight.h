@@ -20,10 +20,13 @@ class DenseFlight {
   // About how far a position may be off, as a share of the path. A stepped flight is exact.
   static constexpr double kError = 1e-7;
 
+  // A coarse flight may be some hundred times as far off, for a third of the work.
+  enum class Precision { kFine, kCoarse };
+
   // `model` and `work` must outlive the flight. It adds to `work` what it does, and once that is
   // above kMaxTrialWork its answers mean nothing.
   DenseFlight(const FlightModel& model, const Launcher& launcher, const Vec3& direction,
-              double speed, std::int64_t& work);
+              double speed, std::int64_t& work, Precision precision = Precision::kFine);
 
   // With a step rule, the velocity is that at which the step is travelled.
   FlightState At(double time);
@@ -64,6 +67,7 @@ class DenseFlight {
   const FlightModel* model_;
   ShotForces forces_;
   std::int64_t* work_;
+  double tolerance_;
   std::vector<Knot> knots_;
   // The length of the next Runge-Kutta step, if no corner cuts it short.
   double step_ = 0;

@@ -120,10 +120,11 @@ double SoonestMeeting(const FlightModel& model, const ArcProblem& problem) {
 std::optional<Arc> FindDirectArc(const FlightModel& model, const ArcProblem& problem,
                                  std::int64_t& work, const Budget& budget) {
   const double soonest = SoonestMeeting(model, problem);
-  const Vec3 ahead =
-      Unit(problem.target.PositionAt(soonest) - problem.launcher.inherited * soonest);
+  const Motion unpowered = {
+      {}, problem.launcher.inherited, model.varying.ignores_gravity ? Vec3{} : model.gravity};
+  const Vec3 ahead = Unit(problem.target.PositionAt(soonest) - unpowered.PositionAt(soonest));
   const ShotFamily family = {model, problem, CompassAbout(model, ahead), work, budget};
-  NewtonSolver newton(family, family.compass.AnglesOf(ahead), {kReach, kReach});
+  NewtonSolver newton(family, family.compass.AnglesOf(ahead), {kReach, kReach}, Precision::kCoarse);
   const std::optional<double> guess = TimeOfPassing(newton, family, soonest);
   const std::optional<Arc> arc = guess ? newton.Solve(*guess) : std::nullopt;
   return arc && IsFirst(newton, family, *arc) && !family.exhausted() ? arc : std::nullopt;
@@ -132,7 +133,8 @@ std::optional<Arc> FindDirectArc(const FlightModel& model, const ArcProblem& pro
 std::optional<Arc> FindArcNear(const FlightModel& model, const ArcProblem& problem,
                                const Arc& guess, std::int64_t& work, const Budget& budget) {
   const ShotFamily family = {model, problem, CompassAbout(model, guess.direction), work, budget};
-  return NewtonSolver(family, family.compass.AnglesOf(guess.direction), {kReach, kReach})
+  return NewtonSolver(family, family.compass.AnglesOf(guess.direction), {kReach, kReach},
+                      Precision::kCoarse)
       .Solve(guess.flight_time);
 }
 

@@ -10,17 +10,20 @@ namespace {
 
 constexpr int kMaxSteps = 16;
 // Shares of the reach: the turn between the shots of a Jacobian, and the step beyond which it is
-// worked out afresh.
+// worked out afresh. The rockets of `./dev bench solver` show what that costs.
 constexpr double kDifference = 1e-3;
-constexpr double kStale = 0.03;
+constexpr double kStale = 0.1;
 
 }  // namespace
 
-Jacobian::Jacobian(const ShotFamily& family, const Angles& angles, const Angles& step)
+Jacobian::Jacobian(const ShotFamily& family, const Angles& angles, const Angles& step,
+                   Precision precision)
     : step_(step),
-      middle_(family.Fly(angles)),
-      raised_(family.Fly({angles.elevation_degrees + step.elevation_degrees, angles.yaw_degrees})),
-      turned_(family.Fly({angles.elevation_degrees, angles.yaw_degrees + step.yaw_degrees})) {}
+      middle_(family.Fly(angles, precision)),
+      raised_(family.Fly({angles.elevation_degrees + step.elevation_degrees, angles.yaw_degrees},
+                         precision)),
+      turned_(family.Fly({angles.elevation_degrees, angles.yaw_degrees + step.yaw_degrees},
+                         precision)) {}
 
 Jacobian::Columns Jacobian::At(double time) {
   const Vec3 middle = middle_.At(time).position;
@@ -28,8 +31,14 @@ Jacobian::Columns Jacobian::At(double time) {
           (turned_.At(time).position - middle) / step_.yaw_degrees};
 }
 
-NewtonSolver::NewtonSolver(const ShotFamily& family, const Angles& first, const Angles& reach)
-    : family_(family), reach_(reach), angles_(first), jacobian_(family, first, DifferenceStep()) {}
+// A stepped flight has only one precision.
+NewtonSolver::NewtonSolver(const ShotFamily& family, const Angles& first, const Angles& reach,
+                           Precision precision)
+    : family_(family),
+      reach_(reach),
+      angles_(first),
+      precision_(family.model.rule ? Precision::kFine : precision),
+      jacobian_(family, first, DifferenceStep(), precision_) {}
 
 // Away from the pole, beyond which backspin has the opposite axis.
 Angles NewtonSolver::DifferenceStep() const {
@@ -56,6 +65,7 @@ std::optional<Angles> NewtonSolver::LinearStep(double& time) {
 }
 
 std::optional<Arc> NewtonSolver::ArcIfItHits(double time) {
+  if (!later_ && precision_ == Precision::kCoarse) return std::nullopt;
   const FlightState shot = flight().At(time);
   const double miss = Length(shot.position - family_.problem.target.PositionAt(time));
   if (!(miss <= kShootingTolerance * flight().PathTo(shot))) return std::nullopt;
@@ -74,7 +84,8 @@ std::optional<Arc> NewtonSolver::Solve(double time) {
     angles_.elevation_degrees += step->elevation_degrees / std::max(1.0, size);
     angles_.yaw_degrees += step->yaw_degrees / std::max(1.0, size);
     if (size > kStale || size > 0.2 * last_size) {
-      jacobian_ = Jacobian(family_, angles_, DifferenceStep());
+      if (size <= kStale) precision_ = Precision::kFine;
+      jacobian_ = Jacobian(family_, angles_, DifferenceStep(), precision_);
       later_.reset();
     } else {
       later_ = family_.Fly(angles_);

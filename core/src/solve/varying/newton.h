@@ -13,10 +13,12 @@
 
 namespace vorhalt::internal {
 
+using Precision = DenseFlight::Precision;
+
 // The shots of one problem, by the angles of their aims on some compass.
 struct ShotFamily {
-  DenseFlight Fly(const Angles& angles) const {
-    return {model, problem.launcher, compass.DirectionOf(angles), problem.speed, work};
+  DenseFlight Fly(const Angles& angles, Precision precision = Precision::kFine) const {
+    return {model, problem.launcher, compass.DirectionOf(angles), problem.speed, work, precision};
   }
   bool exhausted() const { return work > kMaxTrialWork || budget.cancelled(); }
 
@@ -40,7 +42,7 @@ inline Compass CompassAbout(const FlightModel& model, const Vec3& ahead) {
 class Jacobian {
  public:
   // `step` is the turn between the shots, in degrees.
-  Jacobian(const ShotFamily& family, const Angles& angles, const Angles& step);
+  Jacobian(const ShotFamily& family, const Angles& angles, const Angles& step, Precision precision);
 
   // How the end of the flight moves for a degree of each angle.
   struct Columns {
@@ -61,7 +63,9 @@ class Jacobian {
 class NewtonSolver {
  public:
   // No step turns the aim by more than `reach`, in degrees. `family` must outlive the solver.
-  NewtonSolver(const ShotFamily& family, const Angles& first, const Angles& reach);
+  // `precision` is that of the flights for as long as the steps are long.
+  NewtonSolver(const ShotFamily& family, const Angles& first, const Angles& reach,
+               Precision precision = Precision::kFine);
 
   // Starts from the aim so far, at this flight time. Empty if it does not converge.
   std::optional<Arc> Solve(double time);
@@ -80,6 +84,8 @@ class NewtonSolver {
   const ShotFamily& family_;
   Angles reach_;
   Angles angles_;
+  // Of the Jacobian's flights.
+  Precision precision_;
   Jacobian jacobian_;
   // The flight of the present aim, where that is no longer the Jacobian's own.
   std::optional<DenseFlight> later_;
