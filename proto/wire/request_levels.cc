@@ -50,6 +50,7 @@ std::vector<const v1::LevelReference*> LevelReferencesOf(
     add(call.lob().world());
     add(call.hit_chance().world());
     add(call.trajectory().world());
+    add(call.bounce().world());
   }
   return references;
 }
