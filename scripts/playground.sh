@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# ./dev playground: builds the playground, which is one file that needs no server.
+set -euo pipefail
+source scripts/install.sh
+
+(($# == 0)) || die "./dev playground takes no arguments, but got: $*"
+scripts/npm.sh build
+node build/web/client/playground/build.js build/playground.html
+echo "Open this in a browser: file://$PWD/build/playground.html"
