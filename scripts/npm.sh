@@ -3,6 +3,7 @@
 #
 #   build    The package, unpacked, in build/web/client/npm
 #   pack     build/sdk/vorhalt-VERSION.tgz
+#   page     The playground, in build/web/playground.html
 #   check    Pack, install that into a new project, and aim a shot in a level
 #   test     The tests of the package and the playground. VORHALT_SERVER names a built server
 #   bench    Times calls in process and through a server
@@ -34,9 +35,18 @@ need_environment() {
   echo "$*" >"$folder/installed"
 }
 
+need_emscripten() {
+  need_environment "$EMSCRIPTEN" emscripten=4.0.9
+  need_environment "$EM_BINARYEN_ROOT" binaryen=121 libhwy=1.4
+}
+
 need_node_tools() {
   local from=client/npm/tools
-  have npm || need_packages nodejs npm
+  # Debian 12's Node is too old. Emscripten brings a newer one along.
+  if ! node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
+    need_emscripten
+    PATH=$EMSCRIPTEN/bin:$PATH
+  fi
   cmp -s $from/package-lock.json "$COPY/installed.json" && return
   mkdir -p "$COPY"
   cp $from/{.npmrc,package.json,package-lock.json} "$COPY"
@@ -62,8 +72,7 @@ generate() {
 compile() {
   local target=$1 werror=OFF
   shift
-  need_environment "$EMSCRIPTEN" emscripten=4.0.9
-  need_environment "$EM_BINARYEN_ROOT" binaryen=121 libhwy=1.4
+  need_emscripten
   if in_ci; then werror=ON; fi
   cmake -S client/npm/wasm -B build/wasm -G Ninja -Wno-dev --log-level=WARNING \
     --toolchain "$EMSCRIPTEN"/lib/emscripten-*/cmake/Modules/Platform/Emscripten.cmake \
@@ -93,6 +102,8 @@ pack() {
   echo "The npm package is ${TARBALL#"$PWD"/}."
 }
 
+bundle_page() { node "$COPY/client/playground/build.js" "$COPY/playground.html"; }
+
 # run_node_tests FILE...: relative to the copy.
 run_node_tests() {
   (cd "$COPY" && VORHALT_TARBALL=$TARBALL node --test --test-reporter=spec "$@")
@@ -115,7 +126,7 @@ test_all() {
   if have chromium; then need_packages openssl; else need_packages openssl chromium; fi &
   pack
   wait $!
-  node "$COPY/client/playground/build.js" "$COPY/playground.html"
+  bundle_page
   run_node_tests tests/{npm,playground}/*.test.js
 }
 
@@ -159,7 +170,11 @@ case ${1:-} in
     pack
     run_node_tests tests/npm/install.test.js
     ;;
+  page)
+    build
+    bundle_page
+    ;;
   test) test_all ;;
   format) prettify --write ;;
-  *) die "give one of build, pack, check, test, bench, digest, lint and format" ;;
+  *) die "give one of build, pack, page, check, test, bench, digest, lint and format" ;;
 esac

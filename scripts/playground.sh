@@ -4,6 +4,6 @@ set -euo pipefail
 source scripts/install.sh
 
 (($# == 0)) || die "./dev playground takes no arguments, but got: $*"
-scripts/npm.sh build
-node build/web/client/playground/build.js build/playground.html
+scripts/npm.sh page
+cp build/web/playground.html build
 echo "Open this in a browser: file://$PWD/build/playground.html"

@@ -75,9 +75,10 @@ void Allot(const GroupMessage& group, ShotGroupResult& result) {
 }
 
 AimColumns ColumnsOf(ShotGroupResult& result) {
-  return {result.outcomes,          result.directions,   result.flight_times, result.launch_positions,
-          result.launch_velocities, result.launch_times, result.hull_angles,  result.hit_positions,
-          result.hindrances,        result.aim_points};
+  return {result.outcomes,         result.directions,        result.flight_times,
+          result.launch_positions, result.launch_velocities, result.launch_times,
+          result.hull_angles,      result.hit_positions,     result.hindrances,
+          result.aim_points};
 }
 
 }  // namespace
@@ -100,7 +101,8 @@ std::optional<Refusal> Batch::Start(Levels& levels) {
 
 std::optional<Error> Batch::CheckSize() const {
   if (auto error = CheckCount("groups", request_.groups.size(), "groups", kMaxGroups)) return error;
-  if (auto error = CheckCount("paths", request_.paths.size(), "paths", kMaxBatchPaths)) return error;
+  if (auto error = CheckCount("paths", request_.paths.size(), "paths", kMaxBatchPaths))
+    return error;
   if (auto error = CheckCount("calls", request_.calls.size(), "calls", kMaxCalls)) return error;
   std::size_t rows = 0;
   for (const GroupMessage& group : request_.groups) rows += group.rows();
@@ -190,7 +192,8 @@ bool Batch::SolveRows(std::size_t index) {
   const std::optional<Error> error =
       SolveShotRows(group_world_.value(), group, ColumnsOf(result), next_row_, count);
   if (error && !report(*error)) return false;
-  if (rows > 0) seconds_left_ -= cost.seconds * static_cast<double>(count) / static_cast<double>(rows);
+  if (rows > 0)
+    seconds_left_ -= cost.seconds * static_cast<double>(count) / static_cast<double>(rows);
   next_row_ += count;
   return next_row_ < rows;
 }
