@@ -3,6 +3,8 @@
 
 # The release's files, which stay as they were released.
 FROZEN=./tests/release/frozen
+# These need generated headers, so scripts/npm.sh runs clang-tidy on them.
+WASM=^./client/npm/wasm/
 
 # sources PATTERN...: the project's files whose names match, each ended by a NUL.
 sources() {
@@ -22,6 +24,7 @@ clang_format() {
 format() {
   clang_format -i
   if want_tool buf "formatting the protos"; then buf format --write; fi
+  scripts/npm.sh format
 }
 
 # tidy FILE...: with no file, every one.
@@ -30,7 +33,7 @@ tidy() {
   need_packages clang-tidy-22
   configure lint -DVORHALT_BUILD_TESTS=ON -DVORHALT_BUILD_BENCHMARKS=ON
   cmake --build build/lint --target vorhalt_generated >/dev/null
-  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.c' '*.cc'; fi |
+  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.c' '*.cc' | grep -zv $WASM; fi |
     xargs -0 -n 1 -P "$JOBS" clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-error ||
     die "clang-tidy found faults"
 }
@@ -52,6 +55,7 @@ lint() {
   echo "deploy/"
   scripts/lint_deploy.sh
   scripts/lint_clients.sh
+  scripts/npm.sh lint
   echo "clang-tidy"
   ./dev tidy
 }

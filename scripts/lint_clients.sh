@@ -14,7 +14,7 @@ cp -r proto $copy
 cp -r client/examples/node $copy/client/examples
 
 echo "flake8 and pyright"
-find client/examples/python tests scripts -name '*.py' ! -name '*_pb2*' \
+find client/dotnet client/examples/python tests scripts -name '*.py' ! -name '*_pb2*' \
   -exec cp --parents -t $copy/python {} +
 /usr/bin/python3 -m flake8 --max-line-length=100 $copy/python
 mkdir $copy/generated
