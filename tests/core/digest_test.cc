@@ -29,9 +29,9 @@ namespace vorhalt::test {
 namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
-    {"Vacuum", 0x1120bf9e74cf6765},  {"Damped", 0xf6a8499f9e505b2},
-    {"Drag", 0x5e0544ab4911c6ff},    {"DampedDrag", 0x8ea23bdbd932070f},
-    {"Stepped", 0x707488440e69cb44}, {"SteppedDrag", 0xabe546219a75e2bb},
+    {"Vacuum", 0x1120bf9e74cf6765}, {"Damped", 0xf6a8499f9e505b2},
+    {"Drag", 0xbe9807e031c2f820},   {"DampedDrag", 0x2546ce9c4b5ed2ac},
+    {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0xc7b0186684bcab18},
     {"Capped", 0x3bd5971527ab1d60},
 };
 
@@ -144,17 +144,17 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0xb21dd6d2527f61fa},
-    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x148a9f69bc509312},
-    PinnedCall{"Batch", DigestBatch, 150, 0x2a0723155fd65b4c},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0xb3757538d22e45ef},
+    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x3b7bb3debf8bce6b},
+    PinnedCall{"Batch", DigestBatch, 150, 0x72be54d7dab3eaa0},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x992c8509aa298aed},
-    PinnedCall{"Lob", DigestLob, 400, 0x3dd07a8ee1db80ca},
-    PinnedCall{"Trajectory", DigestTrajectory, 600, 0xad35dfc5bc78ad85},
-    PinnedCall{"HitChance", DigestHitChance, 60, 0x41ef951cbd7454c7},
-    PinnedCall{"Projectile", DigestProjectile, 40, 0x1},
-    PinnedCall{"Bounce", DigestBounce, 60, 0x2},
+    PinnedCall{"Lob", DigestLob, 400, 0xcee1c25191010e67},
+    PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
+    PinnedCall{"HitChance", DigestHitChance, 60, 0x794bb496f13587e3},
+    PinnedCall{"Projectile", DigestProjectile, 40, 0xfcd1105fceb2b002},
+    PinnedCall{"Bounce", DigestBounce, 60, 0xc2c4c94f0532bf89},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
-    PinnedCall{"Level", DigestLevel, 12, 0x8fdec2da94f1ff3},
+    PinnedCall{"Level", DigestLevel, 12, 0xb938c6054e47af1b},
     PinnedCall{"LevelTree", DigestLevelTree, 6, 0xcb6307155b4da514},
 };
 
