@@ -83,7 +83,7 @@ absl::StatusOr<Output> FitLog(const Invocation& invocation, const Transport& /*t
     output.warnings.emplace_back("there is nothing to plot");
   } else if (!options.plot_file.empty()) {
     const std::string title = output.text.substr(0, output.text.find('\n'));
-    const absl::Status status = WriteText(options.plot_file, fit::Chart(finding, title));
+    absl::Status status = WriteText(options.plot_file, fit::Chart(finding, title));
     if (!status.ok()) return status;
   }
   if (options.json) {
@@ -91,6 +91,7 @@ absl::StatusOr<Output> FitLog(const Invocation& invocation, const Transport& /*t
     for (const Doubt& doubt : DoubtsOf(finding, *known)) {
       output.warnings.push_back(absl::StrCat(doubt.problem, " ", doubt.remedy));
     }
+    for (const std::string& note : BeyondLog(finding)) output.warnings.push_back(note);
   }
   return output;
 }

@@ -143,7 +143,9 @@ Doubt Contradicted(const fit::Finding& finding, const fit::Known& known) {
   return {absl::StrCat("No step rule gives both the positions and ", absl::StrJoin(facts, " and "),
                        ". The shots start at speeds of about ", absl::StrJoin(speeds, ", "), "."),
           "Check that the shooter stands still, that each shot's time counts from its launch, and "
-          "that a row's figures are all from between the same two steps."};
+          "that a row's figures are all from between the same two steps. If a shot was fired "
+          "faster than that, the game has cut it to its speed cap: log slower ones, and add the "
+          "cap as max_speed."};
 }
 
 std::string SettingsTable(const fit::Settings& settings) {
@@ -196,24 +198,6 @@ std::string ShotsTable(const fit::Finding& finding) {
   return Table(rows);
 }
 
-// What lies beyond the logged shots, and matters only to those who go there.
-std::string BeyondLog(const fit::Finding& finding) {
-  const fit::Log& log = finding.log;
-  const std::optional<Motor>& motor = finding.settings.projectile.motor;
-  std::string text;
-  if (finding.model.stepping && !finding.model.has(fit::kCap)) {
-    text += Paragraph(absl::StrCat(
-        "No speed cap acts up to ", Number(log.top_speed, 1), ". ",
-        finding.settings.projectile.max_speed ? "" : "The integrator's default is left in place. ",
-        "If your shots get faster, also log the fastest, fired downwards."));
-  }
-  if (motor && !motor->burn_time) {
-    text += Paragraph(absl::StrCat("The motor still burns after ", Number(log.duration, 1),
-                                   " s. If it burns out later, log a longer shot."));
-  }
-  return text.empty() ? "" : "\nBeyond the log\n" + text;
-}
-
 const char* VerdictName(fit::Verdict verdict) {
   switch (verdict) {
     case fit::Verdict::kSettled:
@@ -255,6 +239,20 @@ std::vector<Doubt> DoubtsOf(const fit::Finding& finding, const fit::Known& known
                       MissBy(finding.loose->difference)),
          LogNext(finding.loose->difference) + ", and print five decimals or more."});
   }
+  if (finding.unconfirmed_start > 0) {
+    doubts.push_back(
+        {absl::StrCat("The first ", Rough(finding.unconfirmed_start),
+                      " s of a flight are not in the log, and the launches that it "
+                      "leads back to are at no one place. A motor may have burnt then."),
+         "Log a shot from its launch on."});
+  }
+  if (finding.favoured) {
+    doubts.push_back(
+        {absl::StrCat("The log speaks against --integrator, and for ",
+                      RuleNames({finding.favoured->rule}, finding.model.stepping), ". ",
+                      MissBy(finding.favoured->difference)),
+         "Fit it without that flag, and check the launches against those that you fired."});
+  }
   if (!finding.rivals.empty()) {
     doubts.push_back(
         {absl::StrCat("The log cannot tell the step rule from: ",
@@ -265,6 +263,28 @@ std::vector<Doubt> DoubtsOf(const fit::Finding& finding, const fit::Known& known
              ". Or add the columns vx,vy,vz, or give --muzzle_speed or --integrator."});
   }
   return doubts;
+}
+
+std::vector<std::string> BeyondLog(const fit::Finding& finding) {
+  if (!finding.has_settings()) return {};
+  const fit::Log& log = finding.log;
+  const std::optional<Motor>& motor = finding.settings.projectile.motor;
+  std::vector<std::string> notes;
+  if (finding.model.stepping && !finding.model.has(fit::kCap)) {
+    const double cap = fit::DefaultCap(*finding.model.stepping);
+    const bool keeps_cap = !finding.settings.projectile.max_speed && std::isfinite(cap);
+    notes.push_back(absl::StrCat(
+        "No shot is held at a speed cap, up to ", Number(log.top_speed, 1), ". ",
+        keeps_cap ? absl::StrCat("The integrator's cap of ", Number(cap, 1), " is left in place. ")
+                  : "",
+        "If your shots get faster, also log the fastest. If one starts slower than you fired it, "
+        "that speed is the cap."));
+  }
+  if (motor && !motor->burn_time) {
+    notes.push_back(absl::StrCat("The motor still burns after ", Number(log.duration, 1),
+                                 " s. If it burns out later, log a longer shot."));
+  }
+  return notes;
 }
 
 std::string FitReport(const fit::Finding& finding, const fit::Known& known) {
@@ -279,7 +299,10 @@ std::string FitReport(const fit::Finding& finding, const fit::Known& known) {
     absl::StrAppend(&text, "\nRules that the log cannot tell apart, and that fly alike\n",
                     Paragraph(RuleNames(finding.alike, finding.model.stepping)));
   }
-  return text + BeyondLog(finding);
+  const std::vector<std::string> notes = BeyondLog(finding);
+  if (!notes.empty()) text += "\nBeyond the log\n";
+  for (const std::string& note : notes) text += Paragraph(note);
+  return text;
 }
 
 }  // namespace vorhalt::cli

@@ -18,6 +18,9 @@ struct Doubt {
 // Why the finding is not settled.
 std::vector<Doubt> DoubtsOf(const fit::Finding& finding, const fit::Known& known);
 
+// What lies beyond the logged shots, and matters only to those who go there.
+std::vector<std::string> BeyondLog(const fit::Finding& finding);
+
 std::string FitReport(const fit::Finding& finding, const fit::Known& known);
 
 }  // namespace vorhalt::cli

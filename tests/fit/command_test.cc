@@ -98,7 +98,7 @@ TEST_F(FitCommand, SaysWhatIsOpenAndWhatToLogNext) {
   EXPECT_THAT(run.output, testing::StartsWith("Outcome: not pinned down\n"));
   EXPECT_THAT(run.output, ContainsRegex("cannot tell the step rule from:.*explicit_euler"));
   EXPECT_THAT(run.output, HasSubstr("Log a shot of 3 s"));
-  EXPECT_THAT(run.output, HasSubstr("No speed cap acts up to 36.3."));
+  EXPECT_THAT(run.output, HasSubstr("No shot is held at a speed cap, up to 36.3."));
   EXPECT_EQ(run.exit_code, 1);
 
   const Finished json = Run(log, "vorhalt fit log.csv --json 2>&1 >/dev/null");

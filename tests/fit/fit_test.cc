@@ -214,6 +214,67 @@ TEST(Fit, ClaimsACapOnlyWhereOneIsReached) {
   EXPECT_EQ(ExpectSettled(game, log).projectile.max_speed, 70);
 }
 
+// With damping, only its first step is at the cap.
+TEST(Fit, KeepsTheCapOfAnEngineThatCutsALaunch) {
+  Game game = {
+      .acceleration = [](const FlightState& state, const Vec3&) { return -0.1 * state.velocity; }};
+  game.collide = [](FlightState& state) {
+    const Vec3 capped = state.velocity * std::min(1.0, 500 / Length(state.velocity));
+    state.position = state.position + (capped - state.velocity) / 60;
+    state.velocity = capped;
+  };
+  const fit::Finding finding =
+      FitText(LogText({game.Fire({30, 20, 5}), game.Fire({360, -480, 0})}));
+  ASSERT_TRUE(finding.has_settings());
+  EXPECT_EQ(finding.settings.world.stepping->integrator, Integrator::kGodotJolt);
+  EXPECT_EQ(finding.settings.projectile.max_speed, std::nullopt);
+}
+
+TEST(Fit, SaysWhenTheLogSpeaksAgainstTheNamedEngine) {
+  const Game game = {
+      .acceleration = [](const FlightState& state, const Vec3&) { return -0.1 * state.velocity; }};
+  const fit::Finding finding =
+      FitText(LogText(game.TwoShots()), {.integrator = Integrator::kExplicitEuler});
+  EXPECT_EQ(finding.verdict, Verdict::kOpen);
+  EXPECT_TRUE(finding.favoured);
+}
+
+TEST(Fit, DoubtsALogThatStartsAfterTheBurnOut) {
+  const Game game = {.acceleration = [](const FlightState& state, const Vec3& aim) {
+    return aim * (state.time < 0.49 ? 30 : 0);
+  }};
+  std::vector<Track> shots = game.TwoShots();
+  for (Track& shot : shots) shot.erase(shot.begin(), shot.begin() + 45);
+  const fit::Finding finding = FitText(LogText(shots));
+  EXPECT_EQ(finding.verdict, Verdict::kOpen);
+  EXPECT_GT(finding.unconfirmed_start, 0);
+}
+
+TEST(Fit, FindsALaunchThatIsSomeFramesBeforeTheClocksZero) {
+  const Game game = {.muzzle = {3.1234, 1.5678, -2.3456}};
+  std::vector<Track> shots = game.TwoShots();
+  for (Track& shot : shots) {
+    shot.erase(shot.begin(), shot.begin() + 3);
+    for (FlightState& state : shot) state.time = std::max(0.0, state.time - 3.0 / 60);
+  }
+  ExpectSettled(game, LogText(shots));
+}
+
+TEST(Fit, LeavesOutAShotThatStrikesAtOnce) {
+  Game game;
+  std::vector<Track> shots = game.TwoShots();
+  game.collide = [](FlightState& state) {
+    if (state.position.y < 0 && state.velocity.y < 0) state.velocity.y *= -0.6;
+  };
+  shots.push_back(game.Fire({10, -60, 0}));
+  ExpectSettled({}, LogText(shots));
+}
+
+TEST(Fit, KeepsAFrameTimeThatIsOnlyNearASixtieth) {
+  const Game game = {.frame_time = [](int) { return 0.016667; }};
+  EXPECT_EQ(ExpectSettled(game).world.stepping->frame_time, 0.016667);
+}
+
 TEST(Fit, DoesNotExplainHoming) {
   EXPECT_EQ(FitText(LogText(Game{.acceleration = Homing}.TwoShots())).verdict,
             Verdict::kUnexplained);

@@ -50,7 +50,9 @@ std::vector<Logging> LoggingsOf(Integrator engine) {
   const InterceptRequest fast = game(1.0 / 60, {.mass = 1, .linear_damping = 0});
   if (const double cap = FlightRules(fast.world, fast.weapon.projectile).max_speed; cap > 0) {
     const Vec3 down = Unit({3, -4, z}) * (cap - 5);
-    loggings.push_back({fast, {typed[0], {std::round(down.x), std::round(down.y), std::round(down.z)}}, {45, cap - 2}});
+    loggings.push_back({fast,
+                        {typed[0], {std::round(down.x), std::round(down.y), std::round(down.z)}},
+                        {45, cap - 2}});
   }
   return loggings;
 }

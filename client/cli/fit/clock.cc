@@ -71,7 +71,7 @@ double FitFrameTime(Log& log) {
 
   // A clock that is summed in float32 runs fast or slow by its rounding.
   const double error =
-      2 * stray / most_ticks + std::min(2 * kFloatRounding * latest, 0.002 * slope) + 1e-12 * slope;
+      2 * stray / most_ticks + std::min(kFloatRounding * latest, 0.002 * slope) + 1e-12 * slope;
   const double hertz = std::round(1 / slope);
   const bool whole_hertz = hertz > 0 && std::abs(1 / hertz - slope) <= error;
   log.frame_time = whole_hertz ? 1 / hertz : Roundest({slope, std::min(error, 1e-5 * slope)});

@@ -7,6 +7,7 @@
 
 #include "client/cli/fit/clock.h"
 #include "client/cli/fit/forces.h"
+#include "client/cli/fit/launches.h"
 #include "client/cli/fit/least_squares.h"
 #include "client/cli/fit/roundness.h"
 #include "client/cli/fit/vector.h"
@@ -44,15 +45,10 @@ Settings FinalSettings(const Model& model, const Log& log) {
   if (model.has(kCap)) return settings;
 
   // The log says nothing against the engine's own cap, unless a shot in it is faster.
-  Settings capped = settings;
-  capped.projectile.max_speed.reset();
-  for (std::size_t i = 0; i < log.shots.size(); ++i) {
-    const Launch& launch = model.launches[i];
-    const double seconds = (launch.ticks_before + log.shots[i].rows.back().tick) * log.frame_time;
-    const auto with = Fly(capped, launch, seconds, 1), without = Fly(settings, launch, seconds, 1);
-    if (with.empty() || without.empty() || with[1].position != without[1].position) return settings;
+  if (!model.stepping || log.top_speed <= (1 + kCapSlack / 10) * DefaultCap(*model.stepping)) {
+    settings.projectile.max_speed.reset();
   }
-  return capped;
+  return settings;
 }
 
 void SortRules(const std::vector<Candidate>& ranked, const TrialShots& trials, Finding& finding) {
@@ -62,6 +58,25 @@ void SortRules(const std::vector<Candidate>& ranked, const TrialShots& trials, F
     (difference.matters() ? finding.rivals : finding.alike).push_back(ranked[i].model.stepping);
     if (difference.share > finding.by_rivals.share) finding.by_rivals = difference;
   }
+}
+
+// A named engine settles what the log leaves open, but does not overrule it.
+void CheckNamedRule(const Model& forces, const Candidate& named, Known known,
+                    const TrialShots& trials, Finding& finding) {
+  known.integrator.reset();
+  const std::vector<Candidate> all = RankRules(forces, finding.log, known);
+  // One of the many other rules may gain the usual odds by chance.
+  if (all.empty() || all[0].bits < named.bits + 2 * kDecisiveBits) return;
+  const Difference difference = trials.DifferenceTo(all[0].model);
+  if (difference.matters()) finding.favoured = {all[0].model.stepping, difference};
+}
+
+// The seconds from a launch to its first row, where nothing shows that the shots really began so.
+double UnconfirmedStart(const Model& model, const Log& log) {
+  const int ticks = std::ranges::max(model.launches, {}, &Launch::ticks_before).ticks_before;
+  const bool confirmed =
+      ticks <= 1 || PositionBits(model, ErrorsOf(model, log), log) > kDecisiveBits;
+  return confirmed ? 0 : ticks * log.frame_time;
 }
 
 // Other forces that are as simple and explain the log too.
@@ -98,14 +113,16 @@ Finding FitByClock(Log timed, const Known& known) {
   const Model& best = ranked[0].model;
   const TrialShots trials(best, log);
   SortRules(ranked, trials, finding);
+  if (known.integrator) CheckNamedRule(forces[0], ranked[0], known, trials, finding);
+  finding.unconfirmed_start = UnconfirmedStart(best, log);
   finding.loose = FindLooseFigures(best, log, trials);
   AddOtherForces(forces, finding);
   finding.loose_frame_time = log.frame_time_error > kAlikeShare * log.frame_time;
 
   finding.model = WithRoundFigures(best, log, trials);
   finding.settings = FinalSettings(finding.model, log);
-  const bool open =
-      !finding.rivals.empty() || finding.loose || finding.loose_frame_time || log.frame_time_varies;
+  const bool open = !finding.rivals.empty() || finding.loose || finding.loose_frame_time ||
+                    log.frame_time_varies || finding.favoured || finding.unconfirmed_start > 0;
   finding.verdict = open ? Verdict::kOpen : Verdict::kSettled;
   return finding;
 }

@@ -38,6 +38,14 @@ struct Finding {
   std::optional<LooseFigures> loose = {};
   // The times are too rough to give the frame time.
   bool loose_frame_time = false;
+  // A rule that the log speaks for, against the one that was named.
+  struct Favoured {
+    std::optional<Stepping> rule;
+    Difference difference;
+  };
+  std::optional<Favoured> favoured = {};
+  // The seconds of a flight before its first row, if nothing confirms what happened in them.
+  double unconfirmed_start = 0;
 
   bool has_settings() const { return verdict == Verdict::kSettled || verdict == Verdict::kOpen; }
 };

@@ -13,6 +13,8 @@ namespace {
 
 // A clock that starts at 0 says where the launch is, and only round positions overrule it.
 constexpr double kAgainstClockBits = -12;
+// The most frames by which a log may start late without its clock saying so.
+constexpr int kMostUncountedTicks = 6;
 
 constexpr double kDegrees = 180 / std::numbers::pi;
 
@@ -53,6 +55,9 @@ std::vector<LaunchTimes> PossibleLaunchTimes(const Log& log) {
   }
   times.push_back({none});
   times.push_back({one, since_zero == none ? kAgainstClockBits : 0});
+  for (int ticks = 2; ticks <= kMostUncountedTicks; ++ticks) {
+    times.push_back({std::vector(none.size(), ticks), 2 * kAgainstClockBits});
+  }
   return times;
 }
 

@@ -16,7 +16,7 @@ struct LaunchTimes {
   double bits = 0;
 };
 
-// At time 0, at the first row, and one frame before that, as far as these differ and can be.
+// At time 0, at the first row, and a few frames before that, as far as these differ and can be.
 std::vector<LaunchTimes> PossibleLaunchTimes(const Log& log);
 
 // With launches that are a first guess for those times.

@@ -129,15 +129,16 @@ void CutAtImpact(LoggedShot& shot) {
                          time_error * Length(Travel(rows, i - 1));
     noise[i] = 3 * error / (std::min(before, after) * span);
   }
-  double most_before = std::max(push[1], push[2]);
-  for (std::size_t i = 3; i + 1 < rows.size(); ++i) {
+  // The first two rows have only later ones to be held against.
+  double most_before = std::max({push[4], push[5], push[6]});
+  for (std::size_t i = 1; i + 1 < rows.size(); ++i) {
     if (push[i] > 3 * std::max(most_before, push[i + 2]) + noise[i]) {
       shot.impact_line = rows[i + 1].line;
       // Row i may be the first that the impact has touched.
       rows.resize(i);
       return;
     }
-    most_before = std::max(push[i], push[i - 1]);
+    if (i > 1) most_before = std::max(push[i], push[i - 1]);
   }
   // An impact near the end of the last frame would make no spike.
   rows.pop_back();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client/cli/fit/vector.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::fit {
 namespace {
@@ -79,6 +80,19 @@ std::vector<FlightState> Fly(const Settings& settings, const Launch& launch, dou
   Result<Trajectory> trajectory = SimulateTrajectory(request);
   if (!trajectory.ok() || std::cmp_not_equal(trajectory->samples.size(), count + 1)) return {};
   return std::move(trajectory->samples);
+}
+
+// A frame under an enormous gravity ends at the cap, if there is one.
+double DefaultCap(const Stepping& stepping) {
+  Settings settings = {{.gravity = Vec3{0, -kMaxAcceleration, 0}, .stepping = stepping},
+                       {.linear_damping = 0}};
+  const auto speed = [&] {
+    const std::vector<FlightState> flight = Fly(settings, {}, stepping.frame_time.value_or(0), 1);
+    return flight.empty() ? 0 : Length(flight[1].velocity);
+  };
+  const double capped = speed();
+  settings.projectile.max_speed = 0;
+  return capped < speed() ? capped : std::numeric_limits<double>::infinity();
 }
 
 std::vector<FlightState> FlyAlong(const Model& model, const Log& log, std::size_t shot) {

@@ -95,6 +95,13 @@ Settings SettingsOf(const Model& model);
 std::vector<FlightState> Fly(const Settings& settings, const Launch& launch, double interval,
                              int count);
 
+// The share by which a speed that is read off a log may differ from the cap that has set it. A shot
+// that is cut at its launch loses a frame's damping before its first travel is seen.
+inline constexpr double kCapSlack = 0.01;
+
+// The speed cap that the engine has unless it is told otherwise. Infinite: none.
+double DefaultCap(const Stepping& stepping);
+
 // The state at each row of a shot, with positions relative to its launch. Empty if it is refused.
 std::vector<FlightState> FlyAlong(const Model& model, const Log& log, std::size_t shot);
 

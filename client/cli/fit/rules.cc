@@ -97,7 +97,8 @@ Defaults DefaultsOf(const Model& model, const Log& log) {
   return {is_default([](Settings& s) { s.world.stepping->frame_time.reset(); }),
           is_default([](Settings& s) { s.world.stepping->steps_per_frame.reset(); }),
           is_default([](Settings& s) { s.projectile.linear_damping.reset(); }),
-          cap > 0 && is_default([](Settings& s) { s.projectile.max_speed.reset(); })};
+          // With damping, a shot that is cut at its launch is at the cap only then.
+          std::abs((cap > 0 ? cap : log.top_speed) / DefaultCap(*model.stepping) - 1) < kCapSlack};
 }
 
 // How much likelier such settings are to begin with, in bits. It orders rules, but rules none out.
@@ -113,8 +114,8 @@ double Preference(const Model& model, const Defaults& defaults, const Log& log) 
   const bool moves_first =
       integrator == Integrator::kExplicitEuler || integrator == Integrator::kUnreal;
   return (moves_first ? kUnusual : 0) + (defaults.frame_time ? 1 : 0) +
-         (defaults.steps ? 0 : kUnusual) + (defaults.damping ? by_damping : 0) + (defaults.cap ? 4 : 0) +
-         (flat && !log.planar ? -1 : 0);
+         (defaults.steps ? 0 : kUnusual) + (defaults.damping ? by_damping : 0) +
+         (defaults.cap ? 2 : 0) + (flat && !log.planar ? -1 : 0);
 }
 
 // Positions are the same under all rules, so one rule can sort out the times of the launches.
@@ -164,7 +165,9 @@ std::vector<Candidate> RankRules(const Model& forces, const Log& log, const Know
       const Defaults defaults = DefaultsOf(model, log);
       // Whoever names the engine is taken to have left its steps alone, unless the log says not.
       const double by_name = known.integrator && !defaults.steps ? -1.2 * kDecisiveBits : 0;
-      const double bits = start.bits + by_name + KnownBits(model, errors, log, known) +
+      // A cap and steps that are both one engine's own are seldom chance.
+      const double by_cap = defaults.cap && defaults.steps ? 4 : 0;
+      const double bits = start.bits + by_name + by_cap + KnownBits(model, errors, log, known) +
                           FigureBits(model, errors, log) + VelocityBits(model, errors, log);
       if (bits == kImpossible) continue;
       // Rules that are the same arithmetic differ by the search's noise, and keep their order.
