@@ -18,6 +18,7 @@ add_executable(vorhalt-server
   capture.cc
   exchange.cc
   exchange_kinds.cc
+  health.cc
   heap.cc
   level_cache.cc
   level_folder.cc
@@ -51,8 +52,7 @@ target_link_libraries(vorhalt-server PRIVATE
   # Newer releases of gRPC log through Abseil.
   $<TARGET_NAME_IF_EXISTS:absl::log_globals> $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
   $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
-# Reflection needs the descriptors of every service, and no code refers to them. gRPC's own health
-# service comes without one.
+# Reflection needs the descriptors of every service, and no code refers to some of them.
 set_target_properties(vorhalt-server PROPERTIES
   LINK_LIBRARY_OVERRIDE
   WHOLE_ARCHIVE,vorhalt_messages,vorhalt_health_messages,vorhalt_reflection_messages)

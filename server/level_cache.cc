@@ -95,6 +95,7 @@ LevelCache::Found LevelCache::Lookup(const std::string& id) {
     Slot& kept = slot->second;
     if (kept.use != by_use_.end()) by_use_.splice(by_use_.end(), by_use_, kept.use);
     kept.last_used = Clock::now();
+    kept.reused = true;
     return {.lease = kept.lease};
   }
   const auto build = builds_.find(id);
@@ -170,17 +171,19 @@ std::list<LevelCache::Lease> LevelCache::Keep(const Build& build, const Lease& l
 }
 
 // By use alone, a caller who sends level after level would push out that of a game whose ticks are
-// with another replica for a second. So the sender with the most bytes gives way.
+// with another replica for a second. So a level that has not been asked for again goes
+// first, and otherwise the sender with the most bytes gives way.
 std::list<std::string>::iterator LevelCache::NextToDrop(const std::string& sender,
                                                         std::int64_t bytes) {
   if (slots_.at(by_use_.front()).last_used < Clock::now() - kIdleTime) return by_use_.begin();
-  const auto bytes_of_its_sender = [&](const std::string& id) {
-    const std::string& owner = slots_.at(id).sender;
-    return bytes_by_sender_.at(owner) + (owner == sender ? bytes : 0);
+  const auto rank = [&](const std::string& id) {
+    const Slot& slot = slots_.at(id);
+    return std::pair(!slot.reused,
+                     bytes_by_sender_.at(slot.sender) + (slot.sender == sender ? bytes : 0));
   };
   const auto last = std::next(by_use_.begin(), std::min(std::ssize(by_use_), kMaxDropCandidates));
   // Of equals this is the first, and so the least recently used.
-  return std::ranges::max_element(by_use_.begin(), last, {}, bytes_of_its_sender);
+  return std::ranges::max_element(by_use_.begin(), last, {}, rank);
 }
 
 void LevelCache::Wait(Build& build, Waiter* waiter) {

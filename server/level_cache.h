@@ -104,6 +104,8 @@ class LevelCache {
     // The caller who sent it.
     std::string sender = {};
     Clock::time_point last_used = Clock::now();
+    // Whether any request but the one that brought it has asked for it.
+    bool reused = false;
   };
 
   // These three need the mutex. Keep returns what it drops, to be freed without the mutex.

@@ -1,6 +1,7 @@
 #include "server/read_limiter.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <iterator>
 #include <utility>
 
@@ -9,8 +10,9 @@
 namespace vorhalt::server {
 
 bool ReadLimiter::HasPermitFor(const std::string& caller) const {
-  return std::ssize(permits_) < limits_.permits &&
-         std::ranges::count(permits_, caller, &Permit::caller) < limits_.permits_per_caller;
+  const std::ptrdiff_t own = std::ranges::count(permits_, caller, &Permit::caller);
+  const int kept = own > 0 || slow_callers_.contains(caller) ? limits_.permits / 4 : 0;
+  return std::ssize(permits_) < limits_.permits - kept && own < limits_.permits_per_caller;
 }
 
 void ReadLimiter::Acquire(const std::string& caller, Reader* reader) {
@@ -33,17 +35,25 @@ void ReadLimiter::Acquire(const std::string& caller, Reader* reader) {
 }
 
 void ReadLimiter::Release(const Reader* reader) {
-  Reassign([&](const Permit& permit) { return permit.reader == reader; });
+  std::unique_lock lock(mutex_);
+  std::erase_if(permits_, [&](const Permit& permit) { return permit.reader == reader; });
+  if (const auto read = overdue_.extract(reader)) slow_callers_.extract(read.mapped());
+  Reassign(std::move(lock));
 }
 
 void ReadLimiter::ExpirePermits(std::chrono::steady_clock::time_point now) {
-  Reassign([&](const Permit& permit) { return now - permit.since >= limits_.permit_lifetime; });
+  std::unique_lock lock(mutex_);
+  std::erase_if(permits_, [&](const Permit& permit) {
+    if (now - permit.since < limits_.permit_lifetime) return false;
+    overdue_.emplace(permit.reader, permit.caller);
+    slow_callers_.insert(permit.caller);
+    return true;
+  });
+  Reassign(std::move(lock));
 }
 
-void ReadLimiter::Reassign(const std::function<bool(const Permit&)>& matches) {
+void ReadLimiter::Reassign(std::unique_lock<std::mutex> lock) {
   std::vector<Reader*> permitted;
-  std::unique_lock lock(mutex_);
-  std::erase_if(permits_, matches);
   while (std::ssize(permits_) < limits_.permits) {
     const auto queue =
         std::ranges::find_if(queues_, [&](const Queue& next) { return HasPermitFor(next.caller); });

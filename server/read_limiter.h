@@ -8,11 +8,11 @@
 
 #include <chrono>
 #include <deque>
-#include <functional>
 #include <list>
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace vorhalt::server {
@@ -32,6 +32,7 @@ class ReadLimiter {
   };
 
   struct Limits {
+    // The last quarter is kept for callers who have no read under way.
     int permits = 32;
     int permits_per_caller = 4;
     // The readers that may wait for a permit. Callers share this number by FitsFairly.
@@ -46,7 +47,7 @@ class ReadLimiter {
   // Gives the reader a permit, or else queues it, or refuses it if the caller has too many waiting.
   // It never blocks. The callers' queues are served round robin.
   void Acquire(const std::string& caller, Reader* reader);
-  // Every permitted reader calls this after its read. It does nothing if the permit has expired.
+  // Every permitted reader calls this after its read.
   void Release(const Reader* reader);
   // Refuses all of this caller's readers that are waiting.
   void RefuseWaiting(const std::string& caller);
@@ -72,13 +73,16 @@ class ReadLimiter {
   };
 
   bool HasPermitFor(const std::string& caller) const;
-  // Takes back the permits that match, and gives them to waiting readers.
-  void Reassign(const std::function<bool(const Permit&)>& matches);
+  // Gives the free permits to waiting readers, and unlocks.
+  void Reassign(std::unique_lock<std::mutex> lock);
 
   const Limits limits_;
   std::mutex mutex_;
   // Those in use.
   std::vector<Permit> permits_;
+  // The callers of the reads that have outlived their permits.
+  std::unordered_map<const Reader*, std::string> overdue_;
+  std::unordered_multiset<std::string> slow_callers_;
   // One for each caller with a waiting reader, in the order in which they will be served.
   std::list<Queue> queues_;
   std::unordered_map<std::string, std::list<Queue>::iterator> queue_of_;

@@ -2,7 +2,6 @@
 
 #include <grpc/grpc.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
@@ -87,7 +86,6 @@ std::unique_ptr<grpc::Server> StartOn(Listener& listener, grpc::ServerBuilder& b
   builder.RegisterCallbackGenericService(&service);
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
   if (!server) return nullptr;
-  server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   listener.Start([acceptor](int listening_socket, int socket) {
     Acceptor::NewConnectionParameters connection;
     connection.listener_fd = listening_socket;
@@ -206,7 +204,6 @@ absl::Status Server::Start() {
     if (!address.ok()) return address.status();
     spdlog::info("serving metrics on http://{}/metrics", address->ToString());
   }
-  grpc::EnableDefaultHealthCheckService(true);
 
   Address bound = options_.listen;
   if (!listener_.Bind(bound)) return CannotListen("--listen", options_.listen);
@@ -254,8 +251,8 @@ void Server::MonitorTransfers(const std::stop_token& stop) {
 void Server::RunPeriodicTasks() { security_.Reload(metrics_); }
 
 void Server::ReportNotServing() {
-  server_->GetHealthCheckService()->Shutdown();
-  if (health_server_) health_server_->GetHealthCheckService()->Shutdown();
+  service_.health().ReportNotServing();
+  health_service_.health().ReportNotServing();
 }
 
 void Server::Stop() {

@@ -5,7 +5,7 @@
 namespace vorhalt::server {
 
 Service::Service(Backend& backend, Metrics& metrics)
-    : reflection_(backend.transfers, {kServiceName}) {
+    : health_(backend.transfers, kServiceName), reflection_(backend.transfers, {kServiceName}) {
   const auto& service =
       *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(kServiceName);
   for (int i = 0; i < service.method_count(); ++i) {
@@ -21,6 +21,7 @@ RawStream* Service::CreateReactor(grpc::GenericCallbackServerContext* context) {
     if (method.path != context->method()) continue;
     return (method.descriptor.client_streaming() ? ServeStream : ServeUnary)(method, context);
   }
+  if (Health::Serves(context->method())) return health_.Serve(context);
   if (Reflection::Serves(context->method())) return reflection_.Serve(context);
   // Answers UNIMPLEMENTED.
   return CallbackGenericService::CreateReactor(context);

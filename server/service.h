@@ -1,5 +1,5 @@
-// Routes each call to its handler: those of AimingService to calls.h, and reflection to
-// reflection.h. gRPC itself serves the health checks.
+// Routes each call to its handler: those of AimingService to calls.h, and the others to
+// health.h and reflection.h.
 #ifndef VORHALT_SERVER_SERVICE_H_
 #define VORHALT_SERVER_SERVICE_H_
 
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/calls.h"
+#include "server/health.h"
 #include "server/metrics.h"
 #include "server/reflection.h"
 
@@ -20,13 +21,18 @@ inline constexpr char kServiceName[] = "vorhalt.v1.AimingService";
 // ServeUnary does.
 class Service final : public grpc::CallbackGenericService {
  public:
-  // For the health port, which has reflection alone. Every argument must outlive the service.
-  explicit Service(TransferMonitor& transfers) : reflection_(transfers, {}) {}
+  // For the health port, which has health and reflection alone. Every argument must outlive the
+  // service.
+  explicit Service(TransferMonitor& transfers)
+      : health_(transfers, kServiceName), reflection_(transfers, {}) {}
   Service(Backend& backend, Metrics& metrics);
+
+  Health& health() { return health_; }
 
  private:
   RawStream* CreateReactor(grpc::GenericCallbackServerContext* context) override;
 
+  Health health_;
   Reflection reflection_;
   std::vector<Method> methods_;
 };

@@ -1,4 +1,6 @@
 // A stream of batches, and the list of the open ones.
+#include <algorithm>
+#include <cstddef>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -58,7 +60,8 @@ class StreamCall final : public RawStream, ServedCall {
     Streams& streams = backend_.streams;
     const std::lock_guard lock(streams.mutex_);
     auto& own = streams.by_caller_[caller_];
-    if (streams.size_ > 0 && !FitsFairly(1, std::ssize(own), streams.size_, streams.limit_)) {
+    if (streams.size_ > 0 && !FitsFairly(1, std::ssize(own), streams.size_, streams.limit_) &&
+        !ReclaimIdleStream(own.size())) {
       if (own.empty()) streams.by_caller_.erase(caller_);
       return Overloaded(backend_.metrics, Refusal::kStreams);
     }
@@ -66,6 +69,24 @@ class StreamCall final : public RawStream, ServedCall {
     ++streams.size_;
     registered_ = true;
     return absl::OkStatus();
+  }
+
+  // Ends an idle stream of the caller who has the most, if that is far more than this caller has.
+  // It runs under the lock of the open streams.
+  bool ReclaimIdleStream(std::size_t own) {
+    const auto size = [](const auto& entry) { return entry.second.size(); };
+    const auto& most = std::ranges::max_element(backend_.streams.by_caller_, {}, size)->second;
+    const Clock::time_point cutoff = Clock::now() - backend_.transfers.limits().stall_timeout;
+    return most.size() > 2 * own &&
+           std::ranges::any_of(most, [&](StreamCall* stream) { return stream->EndIfIdle(cutoff); });
+  }
+
+  bool EndIfIdle(Clock::time_point cutoff) {
+    Lock lock(mutex_);
+    if (!reading_ || end_ || !batches_.empty() || read_start_ > cutoff) return false;
+    end_ = Overloaded(backend_.metrics, Refusal::kStreams);
+    Advance(std::move(lock));
+    return true;
   }
 
   void Unregister() {
@@ -100,6 +121,7 @@ class StreamCall final : public RawStream, ServedCall {
       Finish(ToGrpc(*end_));
     } else if (!end_ && !reading_ && !admitting_ && !writing_ && !out_of_memory_) {
       reading_ = true;
+      read_start_ = Clock::now();
       ReadStarted(/*idle_is_normal=*/true);
       StartRead(&request_);
     }
@@ -189,6 +211,7 @@ class StreamCall final : public RawStream, ServedCall {
   // What the replies in batches_ are charged.
   std::int64_t unsent_bytes_ = 0;
   bool reading_ = false;
+  Clock::time_point read_start_;
   // The last batch is being parsed. The next is not read meanwhile, so that they queue in order.
   bool admitting_ = false;
   bool writing_ = false;

@@ -47,7 +47,9 @@ void TransferMonitor::Add(const std::string& caller, Call* call) {
 void TransferMonitor::Remove(Call* call, std::int64_t discarded_bytes) {
   const std::lock_guard lock(mutex_);
   Connection& connection = call->connection_->second;
-  connection.accounted += kCallAllowanceBytes + discarded_bytes;
+  const bool is_large = discarded_bytes > kLargeBacklogBytes;
+  connection.accounted += kCallAllowanceBytes + (is_large ? 0 : discarded_bytes);
+  if (is_large) connection.discarded += discarded_bytes;
   connection.calls.erase(call);
 }
 
@@ -67,8 +69,26 @@ void TransferMonitor::UpdateBacklog(const std::string& caller, Connection& conne
   const std::int64_t before = std::exchange(connection.received, received_(caller));
   connection.backlog = std::max<std::int64_t>(
       0, connection.backlog + connection.received - before - accounted - kCheckAllowanceBytes);
+  WriteOff(connection, now);
   const bool stuck = connection.backlog > kLargeBacklogBytes && accounted == 0;
   connection.stuck_since = stuck ? std::min(connection.stuck_since, now) : Clock::time_point::max();
+}
+
+void TransferMonitor::WriteOff(Connection& connection, Clock::time_point now) {
+  const auto settle = [&] {
+    const auto may_hold_it = [&](const Call* call) {
+      return call->reading_since_.load() <= connection.doubtful_since;
+    };
+    connection.doubtful = std::min(connection.doubtful, connection.backlog);
+    if (connection.doubtful == 0 || std::ranges::any_of(connection.calls, may_hold_it)) return;
+    connection.backlog -= std::exchange(connection.doubtful, 0);
+  };
+  settle();
+  // Later figures wait their turn, or a steady flow of them would put the write-off off for ever.
+  if (connection.doubtful > 0) return;
+  connection.doubtful = std::exchange(connection.discarded, 0);
+  connection.doubtful_since = now;
+  settle();
 }
 
 void TransferMonitor::EvictOverruns() {

@@ -80,6 +80,8 @@ class TransferMonitor {
   // Before the call's first read.
   void Add(const std::string& caller, Call* call);
   // `discarded_bytes` is the most that may have arrived for the call without being handed to it.
+  // Nothing tells how much did, so a large figure counts only once the connection's other reads
+  // have ended too.
   void Remove(Call* call, std::int64_t discarded_bytes);
 
   // Updates the backlogs and evicts. A fast network brings a megabyte a millisecond, so it is to be
@@ -97,11 +99,17 @@ class TransferMonitor {
     std::int64_t received = 0;
     std::atomic<std::int64_t> accounted = 0;
     std::int64_t backlog = 0;
+    // The large figures that Remove was given since the last check.
+    std::int64_t discarded = 0;
+    // The part of the backlog that is gone, unless a read from before `doubtful_since` holds it.
+    std::int64_t doubtful = 0;
+    Clock::time_point doubtful_since;
     // Since when the backlog has been large with no request completed. max(): it is small.
     Clock::time_point stuck_since = Clock::time_point::max();
   };
 
   void UpdateBacklog(const std::string& caller, Connection& connection, Clock::time_point now);
+  static void WriteOff(Connection& connection, Clock::time_point now);
   void EvictOverruns();
   void EvictSlowRequests(Clock::time_point now);
   void EvictUnreadReplies(Clock::time_point now);

@@ -62,7 +62,7 @@ TEST(Capture, KeepsWhatWentBadlyAndNoToken) {
 TEST(Capture, KeepsWhatIsUndecided) {
   // Slanting rods that no shot strikes, but whose bounds hold every one of its many steps.
   auto batch = FromText<Batch>(R"(
-    world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX frame_time: 3e-4 } }
+    world { gravity { y: -9.81 } stepping { integrator: INTEGRATOR_PHYSX frame_time: 3e-5 } }
     groups { weapon { muzzle_speed: 30 projectile { mass: 1 drag_factor: 0.001 max_flight_time: 6 } }
              target_positions: [60, 0, 0] })");
   auto rod = FromText<v1::Obstacle>(

@@ -171,6 +171,18 @@ TEST(Levels, ACallerWhoSendsManyPushesOutItsOwn) {
   EXPECT_TRUE(Has(neighbour, level(4)));
 }
 
+TEST(Levels, OneThatIsInUseOutlastsSmallerOnesThatAreNot) {
+  const ServerProcess server("--level_cache_mib=1");
+  const Connection game(server.address());
+  ASSERT_EQ(game.Solve(Sending(Roof(45))).error_message(), "");
+  for (int sent = 1; server.Metric("vorhalt_level_evictions_total") < 3; ++sent) {
+    ASSERT_LT(sent, 100);
+    ASSERT_TRUE(Has(game, Roof(45)));
+    ASSERT_TRUE(Connection(server.address()).Solve(Sending(Roof(30, 0.5 + 0.001 * sent))).ok());
+  }
+  EXPECT_TRUE(Has(game, Roof(45)));
+}
+
 TEST(Levels, ThoseLargerThanTheCacheAreRefusedByName) {
   const ServerProcess server("--level_cache_mib=1");
   const Connection connection(server.address());

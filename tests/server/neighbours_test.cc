@@ -1,5 +1,6 @@
 // What a careless caller gets, and what it leaves to a game. `./dev stress neighbours` times this.
 #include <gmock/gmock.h>
+#include <grpcpp/generic/generic_stub.h>
 
 #include <deque>
 #include <future>
@@ -131,6 +132,33 @@ TEST(Neighbours, ASlowSenderIsCutOffAndAnIdleStreamIsNot) {
               HasSubstr("not arrived within the limit of 500ms (--stall_timeout)"));
   ExpectTick(game);
   link.Cut();
+}
+
+TEST(Neighbours, ASlowHealthCheckIsCutOffToo) {
+  const ServerProcess server("--stall_timeout=300ms");
+  SlowLink link(server.address(), 500'000);
+  grpc::GenericStub stub(Connection(link.address()).channel);
+  const grpc::Slice bytes(std::string(2'000'000, 'x'));
+  const grpc::ByteBuffer request(&bytes, 1);
+  grpc::ByteBuffer response;
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
+  std::promise<grpc::StatusCode> code;
+  stub.UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &request, &response,
+                 [&](const grpc::Status& status) { code.set_value(status.error_code()); });
+  EXPECT_EQ(code.get_future().get(), grpc::CANCELLED);
+  link.Cut();
+}
+
+TEST(Neighbours, IdleStreamsGiveWayToANewGame) {
+  const ServerProcess server("--max_streams=3 --stall_timeout=200ms");
+  const Connection neighbour(server.address());
+  Stream first(neighbour);
+  ExpectTick(first);
+  Stream second(neighbour);
+  ExpectTick(second);
+  const Connection connection(server.address());
+  EXPECT_TRUE(Eventually([&] { return Stream(connection).Ask(DragBatch(1)).ok(); }));
 }
 
 // Streams on a connection each, which have sent a batch and will not read its reply.

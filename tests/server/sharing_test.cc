@@ -122,6 +122,24 @@ TEST(Sharing, HoldsOnManyThreads) {
   EXPECT_EQ(budget.held(), 0);
 }
 
+TEST(ReadLimiter, SlowSendersLeaveAPermitForOthers) {
+  struct Noted final : server::ReadLimiter::Reader {
+    void OnReadPermitted() override { permitted = true; }
+    void OnReadRefused() override {}
+    bool permitted = false;
+  };
+  server::ReadLimiter limiter({});
+  std::vector<Noted> slow(400);
+  for (std::size_t i = 0; i < slow.size(); ++i) limiter.Acquire(std::to_string(i % 20), &slow[i]);
+  for (int tick = 1; tick <= 3; ++tick) {
+    Noted game;
+    limiter.Acquire("game", &game);
+    ASSERT_TRUE(game.permitted);
+    limiter.Release(&game);
+    limiter.ExpirePermits(std::chrono::steady_clock::now() + std::chrono::hours(tick));
+  }
+}
+
 TEST(ReadLimiter, TellsHowLongACallersOldestReaderHasWaited) {
   struct Idle final : server::ReadLimiter::Reader {
     void OnReadPermitted() override {}

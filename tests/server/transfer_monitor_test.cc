@@ -74,6 +74,18 @@ TEST_F(TransferMonitorTest, WhatWasHandedOverOrDiscardedIsNoBacklog) {
   EXPECT_FALSE(stream.fault);
 }
 
+TEST_F(TransferMonitorTest, ACancelledCallDoesNotHideWhatOthersHold) {
+  FakeCall& stuck = Reading("a", 8 * kMebibyte, true);
+  monitor_.Remove(&Reading("a", 0, true), std::int64_t{64} * kMebibyte);
+  CheckAfter(0);
+  CheckAfter(0);
+  EXPECT_NEAR(monitor_.arriving_bytes(), 8 * kMebibyte, 30'000);
+  // The bytes may as well have been the cancelled call's.
+  stuck.ReadEnded(100);
+  CheckAfter(0);
+  EXPECT_EQ(monitor_.arriving_bytes(), 0);
+}
+
 TEST_F(TransferMonitorTest, AnIdleStreamStaysAndASlowRequestGoes) {
   const FakeCall& idle = Reading("idle", 100, true);
   const FakeCall& slow_stream = Reading("slow", kMebibyte, true);
