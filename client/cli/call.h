@@ -56,6 +56,15 @@ inline std::string Explain(const absl::Status& status, const Invocation& invocat
                       status.ToString());
 }
 
+// For a call that aims at a contact.
+inline void WarnOfFusedBounce(const v1::Projectile& projectile,
+                              std::vector<std::string>& warnings) {
+  if (!projectile.has_bounce() || !projectile.has_fuse_time()) return;
+  warnings.emplace_back(
+      "this aims at a contact, but a grenade that bounces and has a fuse flies on "
+      "from there; 'vorhalt bounce' aims its burst");
+}
+
 // Warns of each thing that acts through a force that the shot lacks. Linear damping is not drag: it
 // ignores the air.
 inline void WarnOfIdleAir(const v1::World& world, const v1::Projectile& projectile,
@@ -169,6 +178,10 @@ absl::StatusOr<Output> Call(const Invocation& invocation, const Transport& trans
   std::vector<std::string> warnings = source.Warnings();
   if constexpr (kIsShot) {
     WarnOfIdleAir(request.world(), request.weapon().projectile(), warnings);
+    if constexpr (!std::is_same_v<Request, v1::SolveBounceRequest> &&
+                  !std::is_same_v<Request, v1::SimulateTrajectoryRequest>) {
+      WarnOfFusedBounce(request.weapon().projectile(), warnings);
+    }
     if (!options.plot_file.empty() && request.world().has_level() &&
         request.world().level().data().empty()) {
       warnings.emplace_back("the plot lacks the level; give its file with --level");

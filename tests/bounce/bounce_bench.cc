@@ -105,7 +105,7 @@ void Run(const std::vector<std::string_view>& arguments) {
   }
   Random random("Levels");
   const Place level = path.empty() ? MeshTown(random) : PlaceOf(ReadLevel(path, scale), random);
-  const auto in_level = [&](Random& /*random*/) { return level; };
+  const auto in_level = [&](Random& /*random*/) -> const Place& { return level; };
   std::printf("%-26s %7s %14s %6s %7s %7s %7s %10s\n", "Planted grenades", "Found", "Hidden ones",
               "Chance", "ms: p50", "p95", "most", "GSL solves");
   if (!path.empty()) return Measure(path.substr(path.rfind('/') + 1), in_level, count);

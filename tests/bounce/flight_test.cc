@@ -285,5 +285,49 @@ TEST(BouncingFlight, TargetEndsItUnlessItHasAFuse) {
   EXPECT_NEAR(Flown(request).closest_approach.value().projectile.time, 4, 1e-9);
 }
 
+TEST(Bounce, APlayerPushesAGrenadeAlongTheGroundUntilItBursts) {
+  for (const BounceModel model : {BounceModel::kScripted, kRigid}) {
+    for (const double speed : {0.5, 2.0, 5.0}) {
+      TrajectoryRequest request = Toss({0, 0.3, 0}, {0, -1, 0}, {0.6, 0.2, model}, 0.05);
+      request.world.ground_height = 0;
+      request.world.obstacles = {{Capsule{{1, 0.3, 0}, {1, 1.5, 0}, 0.3}, {-speed, 0, 0}}};
+      request.weapon.projectile.fuse_time = 5;
+      const Trajectory flight = Flown(request);
+      EXPECT_EQ(flight.ended_by, FlightEnd::kFuse);
+      EXPECT_LT(flight.end.position.x, 1 - 5 * speed);
+    }
+  }
+}
+
+TEST(Bounce, AGrenadeThatIsThrownIntoAWedgeStillBursts) {
+  TrajectoryRequest request = Toss({-6, 0.05, 0}, {22, 0.6, -0.3}, {0.5}, 0.05);
+  request.world.ground_height = 0;
+  request.world.obstacles = {{Box{{}, {20, 0, 20}, TurnAbout({0, 0, 1}, -2)}}};
+  request.weapon.projectile.fuse_time = 4;
+  const Trajectory flight = Flown(request);
+  EXPECT_EQ(flight.ended_by, FlightEnd::kFuse);
+  EXPECT_LT(flight.end.position.x, 0);
+}
+
+TEST(Bounce, ALivelyBallIsFollowedUntilItRolls) {
+  BounceRequest request = {.world = {.gravity = kEarthGravity, .ground_height = 0},
+                           .shooter = {{0, 1.6, 0}},
+                           .weapon = {.muzzle_speed = 10},
+                           .target = {.position = {80, 0.3, 0}, .radius = 0.5}};
+  request.weapon.projectile = {.radius = 0.1, .bounce = Bounce{0.8, 0.3, kRigid}};
+  EXPECT_EQ(ValueOf(SolveBounce(request)).outcome, Outcome::kHit);
+}
+
+TEST(Bounce, WithNoneAllowedAShellStillBurstsOnAWall) {
+  Scene scene = SceneInSpace(30, {30, 0.9, 0});
+  scene.shooter.position.y = 1.6;
+  scene.world.obstacles = {{Box{{29, 0.9, 0}, {0.2, 0.9, 2}}}, {Box{{32, 3, 0}, {0.2, 3, 4}}}};
+  scene.weapon.projectile.blast_radius = 3;
+  const InterceptAnswer plain = Solved(scene);
+  ASSERT_TRUE(plain.aims.at(0).blast_distance);
+  scene.weapon.projectile.bounce = Bounce{.restitution = 0.5, .max_bounces = 0};
+  EXPECT_EQ(Solved(scene).aims, plain.aims);
+}
+
 }  // namespace
 }  // namespace vorhalt::test

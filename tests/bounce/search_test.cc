@@ -58,7 +58,9 @@ TEST(PlantedGrenades, AreFoundInClosedRooms) {
 TEST(PlantedGrenades, AreFoundInALevel) {
   Random random("Town");
   const Place town = MeshTown(random);
-  EXPECT_GE(ShareFound([&](Random&) { return town; }, ShotCount(100, 3'000), random), 0.9);
+  EXPECT_GE(
+      ShareFound([&](Random&) -> const Place& { return town; }, ShotCount(100, 3'000), random),
+      0.9);
 }
 
 TEST(BounceSearch, GoesRoundACornerAndRepeats) {

@@ -30,7 +30,7 @@ std::optional<Candidate> BurstOf(const Shot& shot, const Launch& launch, Budget&
   const Ending ending = Sweep(shot, launch, TargetIs::kSolid, shot.model.max_time, budget);
   const bool bursts = ending.by == FlightEnd::kTime
                           ? shot.model.ends_by_fuse
-                          : ending.by == FlightEnd::kTarget || !shot.weapon.projectile.bounce;
+                          : ending.by == FlightEnd::kTarget || !Bounces(shot.weapon.projectile);
   if (!bursts || budget.spent()) return std::nullopt;
   const Burst burst = BurstAt(shot, launch, ending, budget);
   const Vec3 center = shot.TrackOf({}, launch.time).PositionAt(ending.time);
@@ -149,7 +149,7 @@ std::optional<Candidate> SearchFan(const Shot& shot, const FrontPoint& point, do
 std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* direct,
                                             std::size_t rank, double speed,
                                             const RankingSolver& solve, Budget& budget) {
-  if (!shot.scene.has_cover() || shot.weapon.projectile.bounce) return std::nullopt;
+  if (!shot.scene.has_cover() || Bounces(shot.weapon.projectile)) return std::nullopt;
   Launch launch = {.speed = speed, .time = shot.weapon.fire_delay};
   double time = 0;
   if (direct != nullptr) {
@@ -193,7 +193,7 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
       if (const auto burst = SearchFan(shot, nearest, std::sqrt(room), budget)) return burst;
     }
   }
-  if (!shot.scene.has_cover() || shot.weapon.projectile.bounce) return std::nullopt;
+  if (!shot.scene.has_cover() || Bounces(shot.weapon.projectile)) return std::nullopt;
   for (const Candidate& arc : arcs) {
     if (arc.aim_point > 0 || arc.flight_time == 0) continue;
     // Every shot that comes within reach then crosses the disc.

@@ -214,7 +214,8 @@ class Bouncer {
   // One leg at rest on a floor, which may move, until something strikes the ball.
   void Lie() {
     Slide slide = {{ball_.time, until_ - ball_.time, {ball_.position, ball_.velocity}}};
-    const std::optional<Contact> contact = around_.FirstContact(slide.piece);
+    const std::optional<Contact> contact =
+        is_wedged_ ? std::nullopt : around_.FirstContact(slide.piece);
     if (contact) slide.piece.duration = contact->time;
     if (Follow(slide) && contact) Meet(*contact, contact->time == 0);
   }
@@ -235,9 +236,11 @@ class Bouncer {
       ball_.position = around_.ClearOf(Touches::Of(touch), {}, true, ball_.position, ball_.time);
       return Rest(contact.surface_velocity);
     }
-    if (!has_normal || !room || history_.IsJammedAt(ball_.time) || !Respond(touch, ending)) {
-      ending_ = ending;
+    if (history_.IsJammedAt(ball_.time)) {
+      is_wedged_ = true;
+      return Rest({});
     }
+    if (!has_normal || !room || !Respond(touch, ending)) ending_ = ending;
   }
 
   // Bounces, or gives way, and sets out on the next leg. False if the flight ends here.
@@ -318,6 +321,8 @@ class Bouncer {
   EdgeFinder edges_;
   ContactHistory history_;
   bool is_first_leg_ = true;
+  // It has driven itself into a gap that narrows, and stays there for good.
+  bool is_wedged_ = false;
   // The end of a step whose rest it has dropped.
   double waits_until_ = 0;
   // A ball that something pushes along slowly does not come to rest between two touches.

@@ -64,13 +64,19 @@ Vec3 Touches::Lever() const {
 }
 
 Touches ContactHistory::TouchesWith(const Touch& touch, Touches supports, double near) {
+  // The ball was moved off the last surface by that one's gap, which may be far wider than this
+  // one's.
+  const double reach = std::max(near, std::exchange(last_near_, near));
   for (int i = recent_.size() - 1; i >= 0; --i) {
-    if (Length(recent_[i].WayTo(touch.center, touch.time)) > near) recent_.Remove(i);
+    if (Length(recent_[i].WayTo(touch.center, touch.time)) > reach) recent_.Remove(i);
   }
   // Seconds. A ball that hops on one spot takes longer to come back.
   constexpr double kRattleTime = 2e-3;
+  // No two bounces of a game are this close in time, wherever they are.
+  constexpr double kInstant = 1e-5;
   const bool is_rattle =
-      !recent_.empty() && touch.time - recent_[recent_.size() - 1].time < kRattleTime;
+      touch.time - std::exchange(last_time_, touch.time) < kInstant ||
+      (!recent_.empty() && touch.time - recent_[recent_.size() - 1].time < kRattleTime);
   rattles_ = is_rattle ? rattles_ + 1 : 0;
   recent_.Add(touch);
   for (const Touch& other : recent_) supports.Add(other);

@@ -95,6 +95,8 @@ class ContactHistory {
 
  private:
   Touches recent_;
+  double last_near_ = 0;
+  double last_time_ = -kInfinity;
   int rattles_ = 0;
   int contacts_ = 0;
   double counted_since_ = 0;

@@ -13,18 +13,20 @@ namespace {
 // A costlier throw counts as a miss, so that a search has at least some to choose from.
 constexpr std::int64_t kMostTrialWork = kMaxWork / 32;
 // Without a fuse: the bounces beyond min_bounces after which a throw is given up.
-constexpr int kSpareBounces = 16;
+constexpr int kSpareBounces = 48;
 
 // Without a fuse: the time after which a throw is given up. It allows for three flights straight
-// up and down, and for four times the straight way to the target.
+// up and down, and for twice the time in which a ball at half the speed would catch the target.
 double HorizonOf(const Shot& shot) {
   constexpr double kLeastSeconds = 10;
   if (shot.weapon.projectile.fuse_time) return shot.model.max_time;
   const double speed = MuzzleSpeedOf(shot.weapon);
   const double pull = Length(shot.model.gravity);
-  const double distance = Length(shot.TargetAt(shot.weapon.fire_delay).start.position);
+  const Motion target = shot.TargetAt(shot.weapon.fire_delay).start;
+  const double receding = std::max(0.0, Dot(target.velocity, Unit(target.position)));
+  const double closing = std::max(speed / 2 - receding, speed / 50) + kTiny;
   return std::min(shot.model.max_time, std::max({kLeastSeconds, pull > 0 ? 6 * speed / pull : 0,
-                                                 4 * distance / (speed + kTiny)}));
+                                                 2 * Length(target.position) / closing}));
 }
 
 }  // namespace
@@ -51,7 +53,7 @@ Trial Trials::Confirm(const Trial& trial, Budget& budget) const {
   return Run({.launch = trial.launch, .aim_point = trial.aim_point}, true, budget);
 }
 
-// A flight that ends in any other way has not burst: its time is over, or it is jammed.
+// A flight that ends in any other way has not burst: its time is over, or it is crushed.
 void Trials::JudgeBurst(const BouncedFlight& flown, Trial& trial, Budget& budget) const {
   const Ending& ending = flown.ending;
   const int bounces = static_cast<int>(flown.bounces.size());

@@ -139,7 +139,7 @@ class AimSearch {
   void SearchBursts(ArcFamily family) {
     const Shot& shot = counter_.shot();
     if (!shot.features.Has(Feature::kBlast) || !shot.scene.has_cover() ||
-        shot.weapon.projectile.bounce || most_hits_ == options_.samples) {
+        Bounces(shot.weapon.projectile) || most_hits_ == options_.samples) {
       return;
     }
     const Launch launch = {.time = family.earliest_launch};

@@ -104,7 +104,7 @@ std::optional<Burst> HitCounter::BurstOf(const Launch& launch, double until) con
   const bool fuse_ends = shot_.model.ends_by_fuse && until >= shot_.model.max_time;
   if (!fuse_ends && !shot_.scene.has_cover()) return std::nullopt;
   const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, until, budget_);
-  if (ending.impact ? shot_.weapon.projectile.bounce.has_value() : !fuse_ends) return std::nullopt;
+  if (ending.impact ? Bounces(shot_.weapon.projectile) : !fuse_ends) return std::nullopt;
   return BurstAt(shot_, launch, ending, budget_);
 }
 

@@ -20,6 +20,11 @@ struct Burst {
   Vec3 normal = {};
 };
 
+// Whether it goes on from the first thing that it strikes, and so does not burst there.
+inline bool Bounces(const Projectile& projectile) {
+  return projectile.bounce && projectile.bounce->max_bounces != 0;
+}
+
 // Where a flight that does not bounce has this ending.
 Burst BurstAt(const Shot& shot, const Launch& launch, const Ending& ending, Budget& budget);
 
