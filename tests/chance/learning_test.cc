@@ -190,6 +190,37 @@ TEST(Learning, BridgesAGap) {
   EXPECT_TRUE(Hits(request, *Answer(MaximizeHitChance(request)).aim, trail));
 }
 
+TEST(Learning, NoticesACirclerWhoHasGoneStraightOn) {
+  for (const double since : {0.2, 0.35, 0.5, 0.7}) {
+    const Trail trail = [=](double t) {
+      const double turn = 1.5 * std::min(t + since, 0.0);
+      const double straight = 6 * (std::max(t + since, 0.0) - since);
+      return kMark + Vec3{4 - 4 * std::cos(turn), 0, 4 * std::sin(turn) + straight};
+    };
+    Random random("Straight on");
+    HitChanceRequest request = Watch(trail, {.noise = 0.01}, random);
+    request.velocity_known = true;
+    const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+    EXPECT_EQ(answer.motion_basis, MotionBasis::kPresentCourse) << since;
+    EXPECT_TRUE(Hits(request, *answer.aim, trail)) << since;
+  }
+}
+
+TEST(Learning, TakesAUsualJumpFromItsFirstObservationInTheAir) {
+  for (const double since : {0.02, 0.04, 0.05}) {
+    HitChanceRequest request = Watching(Habit::kRunner, {});
+    request.history.clear();
+    for (int i = 160; i >= 0; --i) {
+      const double t = -0.05 * i, flown = std::max(0.0, t + since);
+      const Vec3 position = kMark + Vec3{0, (4.9 - 4.905 * flown) * flown, 6 * t};
+      request.history.push_back({t, position});
+      request.target = {.position = position, .radius = 0.6};
+    }
+    // The jump peaks at 1.22 m.
+    EXPECT_LT(Answer(MaximizeHitChance(request)).aim->hit_position.y, kMark.y + 1.3) << since;
+  }
+}
+
 TEST(Learning, FollowsAFlyer) {
   const Trail corkscrew = [](double t) {
     return kMark + Vec3{2 * t, 1.5 * std::sin(3 * t), 1.5 * std::cos(3 * t)};

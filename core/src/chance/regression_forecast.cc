@@ -131,6 +131,7 @@ class ModelSelector {
         line_.mean_square_residual >
             history_.total_noise_variance() + Square(kMinPartialLineResidual * history_.tolerance);
     if (!Try(line_) && try_curves && !Try(FitParabola(training_))) TryHarmonics();
+    if (has_straightened_) return {.has_left_its_course = true};
     return best_ ? ToMotionModel(*best_) : MotionModel{};
   }
 
@@ -203,9 +204,11 @@ class ModelSelector {
   }
 
   // Keeps the fit if it passes validation and clearly beats the simpler ones. Returns whether its
-  // holdout error is negligible, so that no more complex model need be tried.
+  // holdout error is negligible or explained, so that no more complex model need be tried.
   bool Try(const HarmonicFit& fit) {
     if (!ResidualsAreWhiteNoise(fit)) return false;
+    has_straightened_ = Repeats(fit) && HasStraightened(fit);
+    if (has_straightened_) return true;
     Vec3 error;
     for (const Observation& observation : holdout_) {
       error = error + Squares(observation.position - fit.At(observation.time));
@@ -253,16 +256,41 @@ class ModelSelector {
     return without - least > kStopGain * variance && least < kStopResidual * variance;
   }
 
+  // Whether the target followed the fit until a held-out time, and has gone straight on since. Its
+  // past is then no guide, however regular it was.
+  bool HasStraightened(const HarmonicFit& fit) const {
+    constexpr int kTimes = 48;
+    if (!IsOffFit(fit)) return false;
+    const double variance = fit.mean_square_residual * history_.mean_bin_size +
+                            Square(kStopOffset * history_.tolerance);
+    const double step = holdout_.front().time / kTimes;
+    for (int i = 1; i <= kTimes; ++i) {
+      const double since = i * step;
+      const Vec3 velocity = (fit.At(since + step / 4) - fit.At(since - step / 4)) / (step / 2);
+      const Motion straight = {fit.At(since), velocity};
+      double sum = 0;
+      int count = 0;
+      for (const auto& [time, position] : Since(holdout_, since)) {
+        sum += Square(Length(position - straight.PositionAt(time - since)));
+        ++count;
+      }
+      if (sum <= kNoiseVarianceMargin * variance * count) return true;
+    }
+    return false;
+  }
+
+  bool IsOffFit(const HarmonicFit& fit) const {
+    const double noise = std::sqrt(history_.total_noise_variance() * history_.mean_bin_size);
+    const double roughness = std::sqrt(fit.mean_square_residual);
+    return Length(fit.At(0)) > 3 * std::max(noise, roughness) + kBreakOffset * history_.tolerance;
+  }
+
   // Whether the target has just left the fitted motion. That is too recent to show in the mean
   // error on the held-out observations.
   bool BreaksWith(const HarmonicFit& fit) const {
     // The request's velocity carries a line on from wherever the target is (DriftOf).
     if (history_.velocity && fit.harmonics == 0 && fit.acceleration == Vec3{}) return false;
-    const double noise = std::sqrt(history_.total_noise_variance() * history_.mean_bin_size);
-    const double roughness = std::sqrt(fit.mean_square_residual);
-    if (Length(fit.At(0)) > 3 * std::max(noise, roughness) + kBreakOffset * history_.tolerance) {
-      return true;
-    }
+    if (IsOffFit(fit)) return true;
     if (!history_.velocity_known || !history_.velocity) return false;
     const double step =
         fit.harmonics > 0 ? kBreakCycleFraction / (4 * fit.frequency) : 1e-3 * history_.lead_time;
@@ -340,6 +368,7 @@ class ModelSelector {
   std::span<const Observation> training_;
   HarmonicFit line_;
   std::optional<ValidatedFit> best_;
+  bool has_straightened_ = false;
 };
 
 }  // namespace
@@ -357,7 +386,7 @@ MotionModel FitRegressionModel(const PreparedHistory& history) {
     if (!whole_history && length < kMinPartialLeadTimes * history.lead_time) break;
     ModelSelector selector(history, observations, whole_history);
     MotionModel motion_model = selector.Select();
-    if (motion_model.forecast || motion_model.has_stopped) return motion_model;
+    if (motion_model.forecast || motion_model.has_left_its_course) return motion_model;
     if (whole_history) was_straight = selector.WasStraight();
   }
   return {.has_left_its_course = was_straight};

@@ -118,7 +118,12 @@ class StanceFinder {
   std::optional<double> FittedClimb(double top) const {
     constexpr int kTakeOffTimes = 32;
     constexpr std::size_t kObservationsBefore = 3;
-    const double variance = history_.NoiseVarianceAlong(up_);
+    // Without noise, two heights in the air give the climb exactly. One needs the prior all the
+    // same.
+    const double least_variance = Square(0.01 * history_.tolerance);
+    const double noise = history_.NoiseVarianceAlong(up_);
+    if (noise < least_variance && take_off_ + 1 < heights_.size()) return std::nullopt;
+    const double variance = std::max(noise, least_variance);
     const double gravity = -Dot(stance_.acceleration, up_);
     if (!(variance > 0 && gravity > 0) || take_off_ < kObservationsBefore) return std::nullopt;
     const std::vector<Observation>& observations = history_.observations;

@@ -65,7 +65,12 @@ std::optional<BodySenses::Floor> BodySenses::FloorAt(const Vec3& center, double 
 double BodySenses::TimeToWallFrom(const Vec3& point, const Vec3& velocity, double duration,
                                   bool on_foot) const {
   const double speed = Length(velocity);
-  const auto contact = Cast({point, velocity}, duration + kWallLookAhead * radius_ / speed);
+  const double ahead = duration + kWallLookAhead * radius_ / speed;
+  // A point that grazed a wall would end up within rounding of it, and so on both its sides.
+  const double skin = radius_ < 4 * precision() ? 4 * precision() : 0;
+  auto contact = Cast({point, velocity}, ahead, skin);
+  if (skin > 0 && contact && Dot(velocity, contact->normal) >= 0)
+    contact = Cast({point, velocity}, ahead);
   if (!contact || CanStandOn(contact->normal)) return kInfinity;
   // The front of a stair has a floor less than a step under each of its points.
   const Vec3 before = point + velocity * std::max(0.0, contact->time - precision() / speed);
