@@ -78,7 +78,8 @@ TEST(Motor, ATargetOutOfRangeGetsANearMissAndTheSpeedThatHits) {
   EXPECT_EQ(FaultOfAnswer(scene, answer), "");
   const NearMiss miss = answer.near_miss.value_or(NearMiss{});
   double best = 400;
-  for (double degrees = 30; degrees < 70; degrees += 0.5) {
+  for (int half_degrees = 60; half_degrees < 140; ++half_degrees) {
+    const double degrees = half_degrees / 2.0;
     const Trajectory flight =
         Simulated(Replay(scene, {std::cos(degrees * kDegree), std::sin(degrees * kDegree), 0}));
     best = std::min(best, flight.closest_approach.value_or(ClosestApproach{}).distance);

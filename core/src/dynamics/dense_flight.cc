@@ -17,6 +17,8 @@ constexpr double kCoarseStepTolerance = 2e-5;
 // In steps of a plain stepped trial flight.
 constexpr int kCycleWork = 1;
 constexpr int kCurvedStepWork = 10;
+// Of one step, to bring its end near to a corner of the forces.
+constexpr int kMostCuts = 3;
 
 }  // namespace
 
@@ -62,11 +64,20 @@ void DenseFlight::AddCurvedKnot() {
   const Knot from = knots_.back();
   // A motor along a velocity that passes through zero would have the steps shrink for ever.
   const double shortest = 1e-9 * from.time + kTiny;
-  for (;;) {
-    const double h = std::max(shortest, forces_.SmoothStep(from.time, from.position, from.velocity,
-                                                           from.acceleration, step_));
+  const ShotForces::Phase start = forces_.PhaseOfStep(from.time, from.position, from.velocity);
+  // SmoothStep only foresees a corner, so a step that has passed one by much is taken again.
+  double to_corner = kInfinity;
+  for (int cuts = 0;;) {
+    const double smooth =
+        forces_.SmoothStep(from.time, from.position, from.velocity, from.acceleration, step_);
+    const double h = std::max(shortest, std::min(smooth, to_corner));
     double error = 0;
-    const Knot next = TryStep(from, h, error);
+    const Knot next = TryStep(from, start, h, error);
+    if (error <= 1 && tolerance_ == kStepTolerance && cuts++ < kMostCuts) {
+      to_corner = h * forces_.ShareToCorner(start, {from.position, from.velocity},
+                                            {next.position, next.velocity});
+      if (to_corner < h) continue;
+    }
     // The error goes with the fifth power of the step. Two square roots come near enough.
     const double factor =
         error < kInfinity ? std::clamp(0.85 / std::sqrt(std::sqrt(error + kTiny)), 0.1, 3.0) : 0.1;
@@ -76,9 +87,9 @@ void DenseFlight::AddCurvedKnot() {
   }
 }
 
-DenseFlight::Knot DenseFlight::TryStep(const Knot& from, double duration, double& error) {
+DenseFlight::Knot DenseFlight::TryStep(const Knot& from, const ShotForces::Phase& start,
+                                       double duration, double& error) {
   *work_ += kCurvedStepWork;
-  const ShotForces::Phase start = forces_.PhaseOfStep(from.time, from.position, from.velocity);
   std::array<Vec3, kStages> velocities = {from.velocity};
   std::array<Vec3, kStages> accelerations = {from.acceleration};
   Vec3 position;

@@ -55,7 +55,7 @@ class DenseFlight {
 
   void AddCurvedKnot();
   // One Runge-Kutta step. `error` becomes the estimate of its error, in units of the allowed one.
-  Knot TryStep(const Knot& from, double duration, double& error);
+  Knot TryStep(const Knot& from, const ShotForces::Phase& start, double duration, double& error);
   static FlightState Interpolate(const Knot* from, double time);
 
   void AddSteppedKnot(const StepRule& rule);

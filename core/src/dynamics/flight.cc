@@ -180,7 +180,7 @@ void Flight::PlanVaryingCurve() {
     const double path = path_ + (Length(velocity_) + Length(acceleration) * h / 100) * h / 10;
     const double excess = 2 * change.swing * h * h / (125 * kPieceTolerance * path + kTiny);
     // An error of the velocity lasts, so the acceleration must also change by little beside that.
-    const bool gentle = change.swing * h <= 0.002 * (Length(velocity_) + Length(acceleration) * h);
+    const bool gentle = change.swing * h <= 0.0005 * (Length(velocity_) + Length(acceleration) * h);
     if ((excess <= 1 && gentle) || h <= shortest) {
       smooth_duration_ = std::max(shortest, h < wanted ? wanted : (excess < 0.4 ? 1.33 : 1) * h);
       return TakeCurve(h, change);

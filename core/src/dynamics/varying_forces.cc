@@ -21,7 +21,7 @@ std::size_t RowAbove(std::span<const Row> rows, double value, Key key) {
 
 // A step is aimed past a corner by at most this share of itself, and of the stretches between the
 // rows on both sides. The error of a corner that near to an end is of the square of that.
-constexpr double kOvershoot = 3e-4;
+constexpr double kOvershoot = 2e-4;
 
 // The step, of at most `wanted`, after which a quantity that follows `course` has just left the
 // stretch between two rows in which it is now.
@@ -39,6 +39,16 @@ double StepToCorner(std::span<const Row> rows, const Parabola& course, Key key, 
   const std::size_t above = RowAbove(rows, course.value, key);
   return std::min({wanted, above > 0 ? step_over(above - 1, -1) : wanted,
                    above < rows.size() ? step_over(above, 1) : wanted});
+}
+
+// For a quantity that goes from `from`, which lies below the row `above`, to `to`.
+template <typename Row, typename Key>
+double ShareWithinRows(std::span<const Row> rows, std::size_t above, double from, double to,
+                       Key key) {
+  if (to > from ? above == rows.size() : above == 0) return 1;
+  const double corner = std::invoke(key, rows[to > from ? above : above - 1]);
+  const double share = to == from ? 1 : (corner - from) / (to - from) + kOvershoot;
+  return share < 1 - 2 * kOvershoot ? share : 1;
 }
 
 }  // namespace
@@ -166,6 +176,19 @@ double ShotForces::SmoothStep(double time, const Vec3& position, const Vec3& vel
   }
   return PhaseAt(time, kStepRounding * time).burning ? std::min(step, forces.burn_time - time)
                                                      : step;
+}
+
+double ShotForces::ShareToCorner(const Phase& start, const Motion& from, const Motion& to) const {
+  const VaryingForces& forces = *forces_;
+  const auto height = [&](const Motion& at) { return height_ + Dot(at.position, forces.up); };
+  const auto airspeed = [&](const Motion& at) {
+    return Length(at.velocity - AirAt(at.position, start.layer).wind);
+  };
+  const double by_layers =
+      ShareWithinRows(forces.layers, start.layer, height(from), height(to), &AirLayer::height);
+  if (forces.airspeeds.empty()) return by_layers;
+  return std::min(by_layers, ShareWithinRows(forces.airspeeds, start.point, airspeed(from),
+                                             airspeed(to), std::identity()));
 }
 
 double ShotForces::Stiffness(const Phase& phase, const Vec3& position, const Vec3& velocity) const {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "dynamics/force_law.h"
+#include "motion/motion.h"
 #include "vorhalt/shot.h"
 #include "vorhalt/world.h"
 
@@ -92,6 +93,10 @@ class ShotForces {
   // smooth and it could pass over a thin layer.
   double SmoothStep(double time, const Vec3& position, const Vec3& velocity,
                     const Vec3& acceleration, double wanted) const;
+
+  // For a step from `from`, which has this phase, to `to`: the share of it after which it has just
+  // passed a corner. 1 if it has passed none, or ends as near to it as SmoothStep intends.
+  double ShareToCorner(const Phase& start, const Motion& from, const Motion& to) const;
 
   // The rate, per second, at which the forces respond to a change of the velocity. An explicit step
   // must be short beside its inverse.
