@@ -81,6 +81,7 @@ struct NearMissRow {
   double distance = 150;
   // Whether any speed that the engine allows would hit.
   bool has_required_speed = true;
+  double max_elevation_degrees = 90;
 };
 
 constexpr Projectile kStrongDrag = {.mass = 1, .drag_factor = 0.01};
@@ -92,6 +93,7 @@ constexpr std::array kNearMissRows = {
     NearMissRow{"Drag", {}, kDrag.projectile},
     NearMissRow{"Stepped", kStepped.stepping, kStepped.projectile},
     NearMissRow{"SteppedDrag", kSteppedDrag.stepping, kDrag.projectile},
+    NearMissRow{"SteppedDragLimited", kSteppedDrag.stepping, kDrag.projectile, 30, 150, true, 80},
     NearMissRow{"RapierDrag", kRapier, kDrag.projectile},
     NearMissRow{"StrongDrag80", {}, kStrongDrag, 80, 250},
     NearMissRow{"SteppedStrongDrag80", kSteppedDrag.stepping, kStrongDrag, 80, 250},
@@ -106,6 +108,7 @@ SingleExchange OutOfReach(const NearMissRow& row) {
   shot.world.ground_height = 0;
   shot.shooter.position.y = 1.7;
   shot.weapon.muzzle_speed = row.muzzle_speed;
+  shot.weapon.max_elevation_degrees = row.max_elevation_degrees;
   shot.target = {.position = {0.8 * row.distance, 1, 0.6 * row.distance}, .velocity = {3, 0, -2}};
   shot.skip_near_miss = false;
   v1::SolveInterceptRequest request;

@@ -77,8 +77,7 @@ TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   return {launch, ending.by == FlightEnd::kTime ? open : ClosestUntil(launch, ending.time), open};
 }
 
-TriedShot ClosestShotSearch::FlyToImpact(const Vec3& direction) {
-  const Launch launch = {direction, speed_, fire_delay_};
+TriedShot ClosestShotSearch::FlyToImpact(const Launch& launch) {
   const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, shot_.model.max_time, budget_);
   return {launch, ClosestUntil(launch, ending.time)};
 }

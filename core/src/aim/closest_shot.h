@@ -37,7 +37,7 @@ class ClosestShotSearch {
   TriedShot Fly(const Vec3& wish, double to_beat = kInfinity);
 
   // For a weapon without limits or a turret, and with `open` left unset.
-  TriedShot FlyToImpact(const Vec3& direction);
+  TriedShot FlyToImpact(const Launch& launch);
 
   // `ideal` is the best shot of the open world, as Fly returned it.
   TriedShot Search(const TriedShot& ideal);

@@ -35,6 +35,18 @@ TriedShot FindClosestVaryingShot(const Shot& shot, const Proximity& nearest, Bud
   return IsIdeal(shot, tried, nearest) ? tried : search.Search(tried);
 }
 
+// The search by landings takes a shot to come near the target just once. That holds for one on a
+// curve, too, if it is slow beside the shot.
+bool MayUseLandings(const Shot& shot) {
+  constexpr double kLeastSpeedRatio = 4;
+  const double speed = MuzzleSpeedOf(shot.weapon);
+  // A way that is worked out on demand is not followed beyond any likely landing.
+  const double until = shot.weapon.fire_delay +
+                       std::min(shot.model.max_time, 2 * speed / Length(shot.model.gravity));
+  return shot.features.Within(kOpenGroundIfPermitted) &&
+         (shot.curve == nullptr || kLeastSpeedRatio * shot.curve->TopSpeedUntil(until) <= speed);
+}
+
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
   const double speed = MuzzleSpeedOf(shot.weapon);
@@ -44,7 +56,7 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
     return FindClosestVaryingShot(shot, NearestApproach(shot.model, problem, budget), call_budget);
   }
   const bool has_ground = LandingSearch::Applies(shot);
-  const bool only_ground = has_ground && shot.features.Within(kOpenGround);
+  const bool only_ground = has_ground && MayUseLandings(shot);
   const std::optional<FlightModel> cheaper = has_ground ? CheaperModel(shot) : std::nullopt;
   const FlightModel& rough_model = cheaper ? *cheaper : shot.model;
   Proximity nearest = NearestApproach(rough_model, problem, budget);
@@ -54,18 +66,31 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   const bool is_close = !cheaper || IsCheaperModelClose(shot, ideal, nearest.time);
   LandingSearch& landing = is_close ? rough : real;
   ClosestShotSearch search(shot, has_ground ? &landing : nullptr, call_budget);
-  const auto best_landing = [&](Launch launch) {
-    launch.direction = rough.BestDirection(launch);
-    return search.FlyToImpact(is_close ? launch.direction : real.BestDirectionNear(launch));
+  // Empty if the weapon does not permit it.
+  const auto best_landing = [&](Launch launch) -> std::optional<TriedShot> {
+    const Mount mount(shot, delay);
+    // A turret fires later, when the target is elsewhere.
+    for (int pass = shot.features.Has(Feature::kTurnRate) ? 0 : 1; pass < 2; ++pass) {
+      launch.direction = rough.BestDirection(launch);
+      if (!is_close) launch.direction = real.BestDirectionNear(launch);
+      const std::optional<Launch> possible = mount.LaunchToward({launch.direction, speed, delay});
+      if (!possible) return std::nullopt;
+      launch.time = possible->time;
+    }
+    if (mount.At(launch.time).LimitBrokenBy(launch.direction) != Hindrance::kUnspecified)
+      return std::nullopt;
+    return search.FlyToImpact(launch);
   };
-  if (only_ground && rough.LandingTime(ideal) < nearest.time) return best_landing(ideal);
+  const bool lands_early = only_ground && rough.LandingTime(ideal) < nearest.time;
+  if (const auto landed = lands_early ? best_landing(ideal) : std::nullopt) return *landed;
 
   if (cheaper) nearest = NearestApproach(shot.model, problem, budget);
   const TriedShot tried = search.Fly(nearest.direction);
   if (IsIdeal(shot, tried, nearest)) return tried;
-  if (!only_ground) return search.Search(tried);
-  const TriedShot landed = best_landing(tried.launch);
-  return landed.closest.y < tried.closest.y ? landed : tried;
+  const bool is_free = only_ground && shot.features.Within(kOpenGround);
+  const auto landed = is_free ? best_landing(tried.launch) : std::nullopt;
+  if (!landed) return search.Search(tried);
+  return landed->closest.y < tried.closest.y ? *landed : tried;
 }
 
 }  // namespace

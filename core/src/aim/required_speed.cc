@@ -143,6 +143,14 @@ std::optional<double> FindRequiredSpeed(const Shot& shot, double top_speed, Budg
       return std::nullopt;
     }
   }
+  // Limits, a curve or the mount seldom change that throw, but a solve has to confirm it.
+  if (!shot.features.Within(kOpenGround) && shot.features.Within(kOpenGroundIfPermitted) &&
+      !shot.features.HasAny({Feature::kTurnRate, Feature::kTargetParts})) {
+    if (const auto speed = OverOpenGround(shot, top_speed, budget)) {
+      const double least = raised(*speed, SpareFor(shot.model));
+      if (HitsAt(least, shot, budget)) return least;
+    }
+  }
   const std::optional<double> least = LeastLobSpeed(shot, top_speed, budget);
   if (!least) return std::nullopt;
 
