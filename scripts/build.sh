@@ -9,6 +9,8 @@ SLOW_REPEATS='Dodgers|Players|ShortHistories|MeetsTheWantedChance|Arena.ShotsAtT
 SLOW_REPEATS+='|AMillionTriangles|ClientCalls.TheLargest|HasNoWrongVerdict/[A-Za-z]*1'
 SLOW_REPEATS+='|(Repeatability|Batch|Kernel)Test.*/Capped|Level/.*/(Box2d|Rapier|Unreal|Godot|Physx|.*Euler)'
 SLOW_REPEATS+='|Engines/.*/(Jolt|Rapier|Havok)|FitOfEngine|FitSweep'
+SLOW_REPEATS+='|Screening.*/(Damped|Capped)|RigidBallInBullet|CountsTowardsTheWanted'
+SLOW_REPEATS+='|MotorAlongTheVelocityThatIgnores|AllowsForNoiseOnly|DoesNotExplainHoming'
 
 # configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize, clang or lint.
 configure() {
@@ -25,8 +27,8 @@ configure() {
       "-DVORHALT_SANITIZERS=address,undefined,float-cast-overflow") ;;
     clang) options+=(-DCMAKE_BUILD_TYPE=Release -DVORHALT_BUILD_SERVICE=OFF
       -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14) ;;
-    # clang-tidy needs each file's own command, and cannot read GCC's precompiled headers.
-    lint) options+=(-DVORHALT_UNITY_BUILD=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON) ;;
+    # clang-tidy cannot read GCC's precompiled headers.
+    lint) options+=(-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON) ;;
   esac
   cmake -S . -B "$dir" "${options[@]}" "$@" >/dev/null
 }

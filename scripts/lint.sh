@@ -27,15 +27,26 @@ format() {
   scripts/npm.sh format
 }
 
+# What covers every source, each name ended by a NUL. Files that build/lint compiles as one are checked
+# as one too, since reading gRPC's headers takes most of the time.
+translation_units() {
+  local unities
+  mapfile -t unities < <(find build/lint -name 'unity_*.cxx')
+  printf '%s\0' "${unities[@]}"
+  sources '*.c' '*.cc' | grep -zv $WASM |
+    grep -zvxFf <(sed -n "s|^#include \"$PWD/\(.*\)\"|./\1|p" "${unities[@]}")
+}
+
 # tidy FILE...: with no file, every one.
 tidy() {
   need_lists build test bench
   need_packages clang-tidy-22
-  configure lint -DVORHALT_BUILD_TESTS=ON -DVORHALT_BUILD_BENCHMARKS=ON
+  configure lint -DVORHALT_BUILD_TESTS=ON -DVORHALT_BUILD_BENCHMARKS=ON \
+    -DVORHALT_UNITY_BUILD=$(($# == 0))
   cmake --build build/lint --target vorhalt_generated >/dev/null
-  if (($# > 0)); then printf '%s\0' "$@"; else sources '*.c' '*.cc' | grep -zv $WASM; fi |
-    xargs -0 -n 1 -P "$JOBS" clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-error ||
-    die "clang-tidy found faults"
+  if (($# > 0)); then printf '%s\0' "$@"; else translation_units; fi |
+    xargs -0 -n 1 -P "$JOBS" clang-tidy-22 -p build/lint --quiet --config-file=.clang-tidy \
+      --extra-arg=-Wno-error || die "clang-tidy found faults"
 }
 
 lint() {
