@@ -12,7 +12,7 @@ target_link_libraries(solver_bench PRIVATE vorhalt_bench_support)
 vorhalt_warnings(solver_bench)
 
 add_executable(cover_bench cover_bench.cc)
-target_link_libraries(cover_bench PRIVATE vorhalt_level_support benchmark::benchmark)
+target_link_libraries(cover_bench PRIVATE vorhalt_bench_support vorhalt_level_support)
 vorhalt_warnings(cover_bench)
 
 if(TARGET vorhalt-server)

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "tests/bench/gsl_intercept.h"
 #include "tests/level/judge.h"
 #include "tests/level/reference_turret.h"
 #include "tests/level/scenes.h"
@@ -133,6 +134,13 @@ class Trial {
   double milliseconds_ = std::numeric_limits<double>::infinity();
 };
 
+// The time of the vacuum baseline for the same shots, without cover.
+double BaselineMilliseconds(ShotBatch& batch) {
+  const std::clock_t start = std::clock();
+  SolveWithGsl(kEarthGravity, batch.group(), batch.aims());
+  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 struct LevelPair {
   const char* name;
   World (*make)(int);
@@ -145,11 +153,15 @@ void Compare(benchmark::State& state, const LevelPair& pair, const FlightModel& 
   const std::vector<Scene> shots = Shots(model, pair.make == Hills);
   Trial small(shots, pair.make(pair.small));
   Trial large(shots, pair.make(pair.large));
+  ShotBatch in_the_open(shots);
+  double baseline = std::numeric_limits<double>::infinity();
   for ([[maybe_unused]] const auto& iteration : state) {
+    baseline = std::min(baseline, BaselineMilliseconds(in_the_open));
     small.Run();
     large.Run();
   }
   state.counters["ms_1x"] = small.milliseconds();
+  state.counters["gsl_1x"] = small.milliseconds() / baseline;
   state.counters["ms_10x"] = large.milliseconds();
   state.counters["ratio"] = large.milliseconds() / small.milliseconds();
   state.counters["direct_1x"] = small.DirectShare();

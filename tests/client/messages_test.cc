@@ -23,7 +23,7 @@ TEST(CliMessages, ATypoGetsTheNearestName) {
            {"solve --radius 1", "--target_radius or --projectile_radius or --blast_radius"},
            {"solve --speed 1", "--muzzle_speed or --max_speed or --stop_speed"},
            {"solve --time 1",
-            "--frame_time or --max_flight_time or --burn_time or --fuse_time or --timeout"},
+            "--frame_time or --max_flight_time or --fuse_time or --burn_time or --timeout"},
            {"solve --muzzle_velocity 1", "--muzzle_speed"},
            {"solve --target_speed 1", "--target_velocity"},
            {"solve --engine godot", "--integrator"},

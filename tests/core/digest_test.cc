@@ -30,8 +30,8 @@ namespace {
 
 const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0x1120bf9e74cf6765}, {"Damped", 0xf6a8499f9e505b2},
-    {"Drag", 0xbe9807e031c2f820},   {"DampedDrag", 0x2546ce9c4b5ed2ac},
-    {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0xc7b0186684bcab18},
+    {"Drag", 0xf270c649d252e09b},   {"DampedDrag", 0x7add7bef21d7607a},
+    {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0x7c997d3b1b75741},
     {"Capped", 0x3bd5971527ab1d60},
 };
 
@@ -144,17 +144,17 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0xb3757538d22e45ef},
-    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x3b7bb3debf8bce6b},
-    PinnedCall{"Batch", DigestBatch, 150, 0x72be54d7dab3eaa0},
-    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x992c8509aa298aed},
-    PinnedCall{"Lob", DigestLob, 400, 0xcee1c25191010e67},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0x9c9ba37ce07d8399},
+    PinnedCall{"NearMiss", DigestNearMiss, 40, 0xaa380ef28923f068},
+    PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
+    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x471b836d23a0ffb5},
+    PinnedCall{"Lob", DigestLob, 400, 0xff02da7c03724664},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
-    PinnedCall{"HitChance", DigestHitChance, 60, 0x794bb496f13587e3},
-    PinnedCall{"Projectile", DigestProjectile, 40, 0xfcd1105fceb2b002},
+    PinnedCall{"HitChance", DigestHitChance, 60, 0x886c4af57f18d5d7},
+    PinnedCall{"Projectile", DigestProjectile, 40, 0xef298fbaf60fa7b6},
     PinnedCall{"Bounce", DigestBounce, 60, 0xc2c4c94f0532bf89},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
-    PinnedCall{"Level", DigestLevel, 12, 0xb938c6054e47af1b},
+    PinnedCall{"Level", DigestLevel, 12, 0x5c0ea681dc5fa29c},
     PinnedCall{"LevelTree", DigestLevelTree, 6, 0xcb6307155b4da514},
 };
 

@@ -1,6 +1,7 @@
 // Holds every fast kernel against the general solver, on the same seeded shots.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstdint>
@@ -80,6 +81,40 @@ TEST_P(KernelTest, BatchesAgreeWithTheGeneralSolver) {
       ExpectSameArc(shots[row], fast.Row(row), general.Row(row));
     }
   }
+}
+
+// The kernel for drag takes a slow target to have just two arcs. These are up to a little faster
+// than it allows, under any drag and wind, and anywhere about the shooter.
+TEST(KernelForDrag, FindsAllArcsAtTheEdgeOfItsConditions) {
+  Random random("Edge of two arcs");
+  int pairs = 0;
+  for (int draw = 0; draw < ShotCount(1'500, 300'000) && !HasFailure(); ++draw) {
+    InterceptRequest shot = Gun(random.OneOf({kDrag, kDrag, kDampedDrag, kSteppedDrag}));
+    const double speed = shot.weapon.muzzle_speed = random.LogUniform(10, 150);
+    const double drag = shot.weapon.projectile.drag_factor = random.LogUniform(1e-4, 0.05);
+    const double slow = 0.45 * std::min(speed, std::sqrt(9.81 / drag));
+    const double share = random.Uniform(0, 1);
+    shot.world.wind = random.InBall(slow);
+    shot.shooter.velocity = shot.world.wind + random.InBall(slow * (1 - share));
+    shot.target.velocity = shot.world.wind + random.Direction() * (slow * share);
+    shot.target.position = random.Direction() * (random.LogUniform(0.02, 1.5) * slow * slow / 2);
+    if (random.Chance(0.3)) shot.target.acceleration = random.InBall(2.6);
+    shot.selection = Selection::kAll;
+    const PreparedWorld world = *PreparedWorld::Create(shot.world);
+    InterceptRequest bare = shot;
+    bare.world = {};
+    const InterceptAnswer fast = *SolveInterceptIn(world, bare, {});
+    const InterceptAnswer general = *SolveInterceptIn(world, bare, {.general_solver_only = true});
+    if (general.incomplete) continue;
+    ASSERT_EQ(fast.aims.size(), general.aims.size()) << Describe(shot);
+    if (fast.aims.size() < 2) continue;
+    ++pairs;
+    const Aim& second = fast.aims[1];
+    EXPECT_NEAR(second.flight_time, general.aims[1].flight_time, 2e-3 * second.flight_time);
+    EXPECT_LE(RelativeMiss(shot, second.direction, second.flight_time), kAimTolerance)
+        << Describe(shot);
+  }
+  EXPECT_GT(pairs, 500);
 }
 
 INSTANTIATE_TEST_SUITE_P(Core, KernelTest, testing::ValuesIn(kFlightModels),

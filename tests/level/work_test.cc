@@ -16,7 +16,7 @@ Scene InThicket(int steps) {
 
 TEST(WorkLimit, AShotThatCannotBeSweptToItsEndIsUndecided) {
   EXPECT_EQ(Solved(InThicket(60)).outcome, Outcome::kHit);
-  const InterceptAnswer answer = Solved(InThicket(20'000));
+  const InterceptAnswer answer = Solved(InThicket(200'000));
   EXPECT_EQ(answer.outcome, Outcome::kUndecided);
   EXPECT_TRUE(answer.aims.empty());
   EXPECT_TRUE(answer.ruled_out.empty());

@@ -18,7 +18,7 @@ vorhalt_warnings(vorhalt_read_level)
 if(VORHALT_BUILD_TESTS)
   # tests/level has found Bullet.
   vorhalt_test(mesh_test
-    SOURCES agreement_test.cc bullet_mesh.cc sharing_test.cc town_test.cc
+    SOURCES agreement_test.cc bullet_mesh.cc screen_test.cc sharing_test.cc town_test.cc
     LIBRARIES vorhalt_level_support vorhalt_mesh_support vorhalt_read_level vorhalt_wire
               ${BULLET_COLLISION_DOUBLE} ${BULLET_MATH_DOUBLE})
   target_include_directories(mesh_test SYSTEM PRIVATE ${BULLET_HEADERS})

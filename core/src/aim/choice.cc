@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "collide/blast.h"
+#include "collide/screen.h"
 #include "collide/sweep.h"
 
 namespace vorhalt::internal {
@@ -52,7 +53,11 @@ std::optional<Candidate> Judge(const Shot& shot, const Mount& mount, const Arc& 
   if (!candidate.usable() || !(shot.scene.has_cover() || blasts)) return candidate;
   candidate.launch.on_limit = mount.IsOnLimit(arc.direction);
   if (ClearsOpenGround(shot, candidate.launch, arc.flight_time)) return candidate;
-  const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget);
+  const auto [verdict, clear_until] =
+      blasts ? Screening{} : ScreenAim(shot, candidate.launch, arc.flight_time, budget);
+  if (verdict == Screening::Verdict::kBlockedByLevel) candidate.hindrance = Hindrance::kLevel;
+  if (verdict != Screening::Verdict::kUnsure) return candidate;
+  const Ending ending = SweepAim(shot, candidate.launch, arc.flight_time, budget, clear_until);
   if (ending.by == FlightEnd::kUnspecified) return std::nullopt;
   RuleOutBy(ending, candidate);
   if (blasts && candidate.usable() &&

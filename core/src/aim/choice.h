@@ -30,7 +30,7 @@ struct Candidate {
   std::optional<double> blast_distance;
 
   bool usable() const { return hindrance == Hindrance::kUnspecified; }
-  bool blocked() const { return impact.has_value(); }
+  bool blocked() const { return impact || hindrance == Hindrance::kLevel; }
 };
 
 // Tests the arc against the limits and the cover. Empty if the budget ran out.

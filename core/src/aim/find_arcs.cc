@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "solve/fast/pieces.h"
+#include "solve/fast/second_arc.h"
 #include "solve/general/general_solver.h"
 #include "solve/varying/wavefront.h"
 
@@ -21,6 +22,8 @@ void FindArcs(const FlightModel& model, Features features, std::span<const ArcPr
   }
   if (const Kernel* kernel = KernelForRequest(features)) {
     RunKernel(*kernel, model, problems, wanted, arcs, budget);
+    if (wanted == Wanted::kAll && kernel->finds_exit())
+      AddSecondArcs(model, problems, arcs, budget);
   } else {
     for (std::size_t i = 0; i < problems.size(); ++i) {
       const TargetCurve* curve = problems[i].target.curve;
@@ -36,6 +39,16 @@ void FindArcs(const FlightModel& model, Features features, std::span<const ArcPr
   if (std::ranges::any_of(arcs, [&](const Arcs& each) { return IsIncomplete(each, wanted); })) {
     CompleteArcs(model, problems, wanted, arcs, budget);
   }
+  for (const Arcs& each : arcs) budget.Spend(each.work);
+}
+
+void FindLaterArcs(const FlightModel& model, Features features,
+                   std::span<const ArcProblem> problems, std::span<Arcs> arcs, Budget& budget) {
+  const Kernel* kernel = KernelForRequest(features);
+  if (kernel == nullptr || !kernel->finds_exit() || !std::ranges::all_of(arcs, &Arcs::by_kernel))
+    return FindArcs(model, features, problems, Wanted::kAll, arcs, budget);
+  AddSecondArcs(model, problems, arcs, budget);
+  CompleteArcs(model, problems, Wanted::kAll, arcs, budget);
   for (const Arcs& each : arcs) budget.Spend(each.work);
 }
 

@@ -30,6 +30,10 @@ inline const Kernel* KernelForRequest(Features features) {
 void FindArcs(const FlightModel& model, Features features, std::span<const ArcProblem> problems,
               Wanted wanted, std::span<Arcs> arcs, Budget& budget);
 
+// The same as FindArcs for all arcs, from its answers for the first.
+void FindLaterArcs(const FlightModel& model, Features features,
+                   std::span<const ArcProblem> problems, std::span<Arcs> arcs, Budget& budget);
+
 inline Arcs FindArcs(const Shot& shot, const ArcProblem& problem, Wanted wanted, Budget& budget) {
   Arcs arcs;
   FindArcs(shot.model, shot.features, {&problem, 1}, wanted, {&arcs, 1}, budget);

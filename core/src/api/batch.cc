@@ -175,23 +175,29 @@ class GroupSolver {
 
   // Rows whose first arc is of no use stay in the block for a second round, with all their arcs.
   void SolveBlock() {
-    for (Wanted wanted = FirstWanted(features_); !rows_.empty(); wanted = Wanted::kAll) {
-      FindArcs(setup_.model(), features_.Without(kSolvedAlone), problems_, wanted,
-               std::span(arcs_).first(rows_.size()), budget_);
+    if (rows_.empty()) return;
+    const Features features = features_.Without(kSolvedAlone);
+    const auto arcs = [&] { return std::span(arcs_).first(rows_.size()); };
+    FindArcs(setup_.model(), features, problems_, FirstWanted(features_), arcs(), budget_);
+    while (true) {
       std::size_t kept = 0;
       for (std::size_t i = 0; i < rows_.size(); ++i) {
         if (Answer(rows_[i], problems_[i], arcs_[i])) continue;
         rows_[kept] = rows_[i];
+        arcs_[kept] = arcs_[i];
         problems_[kept++] = problems_[i];
       }
       rows_.resize(kept);
       problems_.resize(kept);
+      if (kept == 0) return;
+      FindLaterArcs(setup_.model(), features, problems_, arcs(), budget_);
     }
   }
 
   // Returns false if the row needs more arcs.
   bool Answer(const Row& row, const ArcProblem& problem, const Arcs& arcs) {
-    const Shot shot = setup_.ShotOf(row.shooter, row.target);
+    Shot shot = setup_.ShotOf(row.shooter, row.target);
+    shot.wants_impacts = false;
     if (!ChooseIntercept(shot, group_.selection, problem, arcs, row.fire_delay, budget_, choice_)) {
       return false;
     }

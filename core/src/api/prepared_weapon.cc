@@ -86,7 +86,8 @@ Result<ShotAnswer> PreparedWeapon::Solve(const Shooter& shooter, const Target& t
                                   who,           whom,          setup.features()};
     if (is_plain && SolveInKernel(plain, budget, *answer)) return answer;
     const internal::TargetMotion motion(setup.scene(), who, whom, internal::PathOf(whom), budget);
-    const internal::Shot shot = setup.ShotOf(who, whom, motion.curve());
+    internal::Shot shot = setup.ShotOf(who, whom, motion.curve());
+    shot.wants_impacts = false;
     const internal::Choice choice = SolveShot(shot, parts_->selection, budget);
     if (motion.gave_up()) return answer;
     answer->outcome = choice.outcome;

@@ -7,6 +7,7 @@ target_sources(vorhalt_core PRIVATE
   meshes.cc
   obstacle_set.cc
   scene.cc
+  screen.cc
   solids.cc
   sweep.cc
   terrain.cc
@@ -14,4 +15,5 @@ target_sources(vorhalt_core PRIVATE
   tracer.cc
   triangle.cc
   wide_bvh.cc
+  wide_bvh_any.cc
 )

@@ -24,6 +24,7 @@ class LevelGeometry {
 
   // Of unit length. Unset: any will do.
   const std::optional<Vec3>& up() const { return up_; }
+  const Meshes& meshes() const { return meshes_; }
   // Whether it has a height field of a single row.
   bool needs_plane() const { return needs_plane_; }
   std::size_t memory_bytes() const {
@@ -33,7 +34,7 @@ class LevelGeometry {
   // Replaces `first` if the sphere strikes the level earlier.
   void Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
     obstacles_.Collide(swept, first, budget);
-    meshes_.Collide(swept, first, budget);
+    if (swept.meets_meshes) meshes_.Collide(swept, first, budget);
   }
 
   // As Scene::NearestSurface.

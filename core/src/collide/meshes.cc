@@ -1,8 +1,12 @@
 #include "collide/meshes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <utility>
 
 #include "collide/sphere_impact.h"
 #include "collide/triangle.h"
@@ -44,6 +48,42 @@ bool KeepNearPlanes(const Triangle& triangle, const Vec3& normal, const Motion& 
     if (!span.KeepWhereNotAbove(path.Along(outward).Minus(level))) return false;
   }
   return true;
+}
+
+// Whether the square of `height` is over `limit` all through `span`. It is off its chord by at most
+// bend duration^2 / 4.
+bool StaysBeyond(const Parabola& height, double limit, const Span& span) {
+  const double first = height.At(span.from);
+  const double last = height.At(span.to);
+  const double sag = height.bend * Square(span.to - span.from) / 4;
+  const double gap = std::max(std::min(first, last) - std::max(sag, 0.0),
+                              std::min(sag, 0.0) - std::max(first, last));
+  return gap * std::abs(gap) > limit;
+}
+
+// A time by which anything that stays within `doubt` of the path has passed through the triangle,
+// whose first corner is the origin. For that the path has to go from `doubt` on one side to `doubt`
+// on the other, and meanwhile stay as far inside each edge.
+std::optional<double> TimeOfCrossing(const Triangle& triangle, const Vec3& area, const Motion& path,
+                                     double doubt, const Span& span) {
+  Parabola height = path.Along(area).From(span.from);
+  if (height.value < 0) height = height.Negated();
+  const double wait = height.FirstFall();
+  const double time = span.from + wait;
+  if (!(time <= span.to)) return std::nullopt;
+  const double size = Length(area);
+  const double closing = -height.SlopeAt(wait);
+  // Twice what a straight path would need, which allows for a bend of up to half the slope.
+  const double lapse = 2 * doubt * size / (closing + kTiny);
+  if (!(lapse <= time && 2 * std::abs(height.bend) * lapse < closing)) return std::nullopt;
+  const Motion there = path.From(time);
+  const double margin = Square((doubt + there.MostTravel(lapse)) * size);
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 edge = triangle.corners[(i + 1) % 3] - triangle.corners[i];
+    const double inside = Dot(Cross(edge, there.position - triangle.corners[i]), area);
+    if (inside * std::abs(inside) <= margin * Dot(edge, edge)) return std::nullopt;
+  }
+  return time + lapse;
 }
 
 }  // namespace
@@ -110,7 +150,9 @@ Meshes::Meshes(const std::vector<Mesh>& meshes, const Budget& budget)
   for (const WideBvh::Item& item : items) {
     const auto id = static_cast<int>(item.id);
     const auto mesh = static_cast<int>(std::ranges::upper_bound(starts, id) - starts.begin()) - 1;
-    faces_.push_back(FaceOf(meshes, mesh, id - starts[mesh]));
+    const Face& face = faces_.emplace_back(FaceOf(meshes, mesh, id - starts[mesh]));
+    scale_ = std::max(scale_, SumOfSizes(origins_[mesh]) + 3 * SumOfSizes(face.Corner(0)) +
+                                  SumOfSizes(face.Corner(1)) + SumOfSizes(face.Corner(2)));
   }
 }
 
@@ -129,37 +171,49 @@ Meshes::Pairing Meshes::Pair(const Face& face, const SweptSphere& swept) const {
           SkinFor(local, SumOfSizes(swept.origin) + place), place + size};
 }
 
+Motion Meshes::PathOf(const SweptSphere& swept) const {
+  Motion path = swept.motion;
+  path.position = path.position + (swept.origin - center_);
+  return path;
+}
+
+double Meshes::ReachOf(const SweptSphere& swept, double until) const {
+  const double local =
+      SumOfSizes(swept.motion.position) + swept.motion.MostTravel(until) + swept.radius;
+  return swept.radius +
+         2 * kSkinsOfMargin * SkinFor(local, SumOfSizes(swept.origin) + SumOfSizes(center_));
+}
+
 template <typename Visit>
 void Meshes::Search(const SweptSphere& swept, const double& until, Budget& budget,
                     const Visit& visit) const {
-  Motion path = swept.motion;
-  path.position = path.position + (swept.origin - center_);
-  const double local = SumOfSizes(swept.motion.position) + path.MostTravel(until) + swept.radius;
-  const double margin =
-      2 * kSkinsOfMargin * SkinFor(local, SumOfSizes(swept.origin) + SumOfSizes(center_));
-  tree_.Search(path, swept.radius + margin, until, budget, [&](std::uint32_t i, const Span& span) {
-    budget.Spend(kFaceWork);
-    visit(faces_[i], span);
-  });
+  tree_.Search(PathOf(swept), ReachOf(swept, until), until, budget,
+               [&](std::uint32_t i, const Span& span) {
+                 budget.Spend(kFaceWork);
+                 visit(faces_[i], span);
+               });
+}
+
+std::optional<Contact> Meshes::ContactWith(const Pairing& pair, const SweptSphere& swept, Span span,
+                                           Budget& budget) {
+  // Trimming a long span rounds by a share of the whole way.
+  const double reach =
+      swept.radius + kSkinsOfMargin * pair.skin + 1e-14 * pair.motion.MostTravel(span.to);
+  if (span.from > span.to || !KeepNearPlanes(pair.triangle, pair.normal, pair.motion, reach, span))
+    return std::nullopt;
+  const auto separation_of = [&](const Motion& now) {
+    return SeparationFromSheet(pair.triangle, pair.normal, now, pair.skin);
+  };
+  const LocalSweep local = {.motion = pair.motion, .skin = pair.skin, .from = span.from};
+  return FindContact(separation_of, swept, local, budget);
 }
 
 void Meshes::Collide(const SweptSphere& swept, Contact& first, Budget& budget) const {
   double until = std::min(swept.duration, first.time);
-  Search(swept, until, budget, [&](const Face& face, Span span) {
+  Search(swept, until, budget, [&](const Face& face, const Span& span) {
     const Pairing pair = Pair(face, swept);
-    span.to = std::min(span.to, until);
-    // Trimming a long span rounds by a share of the whole way.
-    const double reach =
-        swept.radius + kSkinsOfMargin * pair.skin + 1e-14 * pair.motion.MostTravel(span.to);
-    if (span.from > span.to ||
-        !KeepNearPlanes(pair.triangle, pair.normal, pair.motion, reach, span)) {
-      return;
-    }
-    const auto separation_of = [&](const Motion& now) {
-      return SeparationFromSheet(pair.triangle, pair.normal, now, pair.skin);
-    };
-    const LocalSweep local = {.motion = pair.motion, .skin = pair.skin, .from = span.from};
-    std::optional<Contact> contact = FindContact(separation_of, swept, local, budget);
+    std::optional<Contact> contact =
+        ContactWith(pair, swept, {span.from, std::min(span.to, until)}, budget);
     if (!contact) return;
     if (swept.radius == 0) {
       // A point strikes the face, even on its very edge.
@@ -172,6 +226,57 @@ void Meshes::Collide(const SweptSphere& swept, Contact& first, Budget& budget) c
     first.KeepFirst(*contact);
     until = std::min(until, first.time);
   });
+}
+
+// Most triangles are plainly missed or plainly crossed. The others wait, since a crossing makes
+// their closer look needless.
+Meshes::Encounter Meshes::Screen(const SweptSphere& swept, const std::optional<Ball>& ball,
+                                 Budget& budget) const {
+  Encounter met;
+  struct Waiting {
+    const Face* face;
+    double from;
+    double to;
+  };
+  std::array<Waiting, 32> waiting;
+  std::size_t count = 0;
+  const auto look_closer = [&] {
+    for (const auto& [face, from, to] : std::span(waiting).first(std::exchange(count, 0))) {
+      const Pairing pair = Pair(*face, swept);
+      const std::optional<Contact> near = ContactWith(pair, swept, {from, to}, budget);
+      if (!near) continue;
+      met.near = std::min(met.near, near->time);
+      if (!ball || ball->core <= 0 || met.strike < kInfinity) continue;
+      SweptSphere core = swept;
+      core.radius = ball->core;
+      if (const auto strike = ContactWith(pair, core, {from, to}, budget))
+        met.strike = strike->time;
+    }
+  };
+  const double reach = ReachOf(swept, swept.duration);
+  const auto visit = [&](std::uint32_t i, const Span& span) {
+    budget.Spend(kFaceWork);
+    const Face& face = faces_[i];
+    const Vec3 first = face.Corner(0);
+    const Triangle triangle = {{Vec3{}, face.Corner(1) - first, face.Corner(2) - first}};
+    Motion motion = swept.motion;
+    motion.position = motion.position - ((origins_[face.mesh] - swept.origin) + first);
+    const Vec3 area = Cross(triangle.corners[1], triangle.corners[2]);
+    const Parabola height = motion.Along(area);
+    if (StaysBeyond(height, Square(reach) * Dot(area, area), span)) return true;
+    const std::optional<double> crossing =
+        ball ? TimeOfCrossing(triangle, area, motion, ball->doubt, span) : std::nullopt;
+    if (crossing && *crossing < swept.duration) {
+      met = {0, *crossing, true};
+      return false;
+    }
+    if (count == waiting.size()) look_closer();
+    waiting[count++] = {&face, span.from, span.to};
+    return true;
+  };
+  tree_.SearchAny(PathOf(swept), reach, swept.duration, budget, std::cref(visit));
+  if (!met.crosses) look_closer();
+  return met;
 }
 
 void Meshes::FindNearest(const SweptSphere& sphere, double slack, Separation& nearest,

@@ -92,6 +92,8 @@ struct Shot {
   Vec3 aim_offset = {};
   // Only so many arcs need a verdict, in the selection's order.
   int arcs_wanted = std::numeric_limits<int>::max();
+  // False: the answer does not say where a blocked arc strikes.
+  bool wants_impacts = true;
 };
 
 }  // namespace vorhalt::internal

@@ -25,6 +25,8 @@ constexpr int kMaxPushes = 8;
 struct Margins {
   double to_obstacles = 0;
   double to_ground = 0;
+  // Even with those it is known to meet no cover before this time.
+  double clear_until = 0;
 };
 
 class Sweeper {
@@ -37,6 +39,7 @@ class Sweeper {
         until_(until),
         radius_(shot.weapon.projectile.radius + margins.to_obstacles),
         ground_margin_(margins.to_ground),
+        clear_until_(margins.clear_until),
         budget_(budget),
         tracer_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)) {}
@@ -58,7 +61,9 @@ class Sweeper {
     if (shot_.weapon.solid_barrel) {
       if (const auto ending = RunAlongBarrel(shot_.Muzzle(launch_))) return *ending;
     }
-    TraceEvent event = tracer_.Trace(flight_, BodyOf(radius_, {}), 0, until_, with_target_);
+    SweptBody body = BodyOf(radius_, {});
+    body.clear_until = clear_until_;
+    TraceEvent event = tracer_.Trace(flight_, body, 0, until_, with_target_);
     if (event.contact) event = RetraceFromMuzzle(event).value_or(event);
     if (event.contact && with_target_) {
       if (const auto touch = TouchBeyond(event, *event.contact)) event = {*touch, true};
@@ -309,6 +314,7 @@ class Sweeper {
   double until_;
   double radius_;
   double ground_margin_;
+  double clear_until_;
   Budget& budget_;
   Tracer tracer_;
   // At the piece of the latest event.
@@ -323,6 +329,13 @@ class Sweeper {
 
 }  // namespace
 
+// Each end is pushed by about one slack for each surface of its corner.
+double MostShiftByRounding(const Shot& shot, const Launch& launch, double scale) {
+  const double most =
+      kLongestRounding * (SumOfSizes(shot.Velocity(launch)) + SumOfSizes(shot.model.gravity));
+  return kMaxPushes * (std::min(2 * kFloatRounding * scale, most) + 8 * SkinFor(scale, 2 * scale));
+}
+
 Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
              Budget& budget) {
   return Sweeper(shot, launch, target_is, until, {}, budget).Run();
@@ -333,12 +346,14 @@ std::optional<Ending> SweepBarrel(const Shot& shot, const Launch& launch, const 
   return Sweeper(shot, launch, TargetIs::kAbsent, 0, {}, budget).RunAlongBarrel(end);
 }
 
-Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget) {
-  Sweeper real(shot, launch, TargetIs::kSolid, until, {}, budget);
+Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget,
+                double clear_until) {
+  Sweeper real(shot, launch, TargetIs::kSolid, until, {.clear_until = clear_until}, budget);
   const Ending ending = real.Run();
   const double clearance = shot.weapon.clearance;
   if (clearance == 0 || ending.impact || ending.by == FlightEnd::kUnspecified) return ending;
-  const Margins margins = {clearance, std::min(clearance, real.RoomOverGround(ending.time))};
+  const Margins margins = {clearance, std::min(clearance, real.RoomOverGround(ending.time)),
+                           clear_until};
   return Sweeper(shot, launch, TargetIs::kSolid, until, margins, budget).Run();
 }
 

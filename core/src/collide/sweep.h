@@ -36,8 +36,14 @@ Ending Sweep(const Shot& shot, const Launch& launch, TargetIs target_is, double 
 std::optional<Ending> SweepBarrel(const Shot& shot, const Launch& launch, const Vec3& end,
                                   Budget& budget);
 
-// As Sweep, for an aim at the target, which also has to keep the weapon's clearance.
-Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget);
+// As Sweep, for an aim at the target, which also has to keep the weapon's clearance. It is known
+// to do so before `clear_until`.
+Ending SweepAim(const Shot& shot, const Launch& launch, double until, Budget& budget,
+                double clear_until = 0);
+
+// The most by which a sweep moves a flight to get its ends out of surfaces whose Contact::scale is
+// at most `scale`.
+double MostShiftByRounding(const Shot& shot, const Launch& launch, double scale);
 
 }  // namespace vorhalt::internal
 

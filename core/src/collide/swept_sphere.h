@@ -33,6 +33,7 @@ struct SweptSphere {
   // The sphere meets the ground when its centre is this high over it. Unset: never.
   std::optional<double> ground_margin = 0;
   bool meets_level = true;
+  bool meets_meshes = true;
   bool meets_moving = true;
   // A body counts only if the sphere also strikes it when it is moved by each of these. What is
   // swept is then about the overlap of those spheres, which lacks the side that they moved away

@@ -1,18 +1,13 @@
 #include "collide/tracer.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdint>
 
 namespace vorhalt::internal {
 namespace {
 
 // The work of testing one piece against the ground and the target.
 constexpr int kTestWork = 2;
-// The pieces that share one search of the level. With drag, the parabola that stands in for them is
-// off by about the cube of this times the tolerance of a piece: 2 cm in 30 m.
-constexpr int kPiecesAhead = 32;
 
 }  // namespace
 
@@ -34,6 +29,13 @@ SweptSphere Tracer::SphereOf(Motion motion, double time, double duration, double
           .shooter_obstacle = shot_.shooter.own_obstacle.value_or(kGroundIndex),
           .target_obstacle = shot_.target.own_obstacle.value_or(kGroundIndex),
           .planar = shot_.scene.planar()};
+}
+
+SweptSphere Tracer::SphereAround(const CoarsePiece& piece, double radius) const {
+  const Motion& motion = piece.motion;
+  const double rounding = 1e-9 * (SumOfSizes(shot_.shooter.position) + SumOfSizes(pivot_) +
+                                  SumOfSizes(motion.position) + motion.MostTravel(piece.duration));
+  return SphereOf(motion, piece.start, piece.duration, radius + piece.error + rounding);
 }
 
 Parabola Tracer::ToleranceOn(const Flight& flight) const {
@@ -116,46 +118,15 @@ std::optional<double> Tracer::TouchOfTarget(const Flight& flight, double from, d
   return first;
 }
 
-// Fits one parabola to the next pieces, and sweeps a sphere along it that is large enough to hold
-// the body on each of them.
+// Sweeps a sphere along a fit to the next pieces, which is large enough to hold the body on each of
+// them.
 Tracer::LookAhead Tracer::LookAheadInLevel(Flight flight, const SweptBody& body, double from,
                                            double until) const {
-  std::array<Piece, kPiecesAhead> pieces;
-  int count = 0;
-  do {
-    pieces[count++] = flight.piece();
-  } while (count < kPiecesAhead && flight.Advance(until));
-  budget_.Spend(std::int64_t{count} * flight.piece_work());
-  const double end = std::min(until, flight.piece().end());
-  const double half = pieces[count / 2].start - from;
-  if (count < 4 || half <= 0) return {from, end};
-
-  const auto position = [&](int i, double time) {
-    return pieces[i].motion.PositionAt(time - pieces[i].start);
-  };
-  const Vec3 start = position(0, from);
-  const Vec3 early_velocity = (pieces[count / 2].motion.position - start) / half;
-  const Vec3 mean_velocity = (position(count - 1, end) - start) / (end - from);
-  const Vec3 bend = (mean_velocity - early_velocity) / (end - from - half);
-  Motion fit = {start, early_velocity - bend * half, bend * 2};
-  // On a piece, the two differ by a parabola, which is off its chord by at most a h^2 / 8.
-  double error = 0;
-  for (int i = 0; i < count; ++i) {
-    const double to = std::min(end, pieces[i].end());
-    error = std::max(error, SumOfSizes(position(i, to) - fit.PositionAt(to - from)));
-  }
-  double sag = 0;
-  for (const Piece& piece : std::span(pieces).first(count)) {
-    sag = std::max(sag, SumOfSizes(piece.motion.acceleration - fit.acceleration) *
-                            Square(std::min(piece.duration, end - piece.start)) / 8);
-  }
-  const double rounding =
-      1e-9 * (SumOfSizes(shot_.InWorld(start, launch_.time)) + fit.MostTravel(end - from));
-  fit.position = fit.position + body.offset;
+  CoarsePiece fit = FitAhead(flight, from, until, budget_);
+  fit.motion.position = fit.motion.position + body.offset;
   Contact first;
-  shot_.scene.level()->Collide(
-      SphereOf(fit, from, end - from, body.radius + error + sag + rounding), first, budget_);
-  return {std::min(end, from + first.time), end};
+  shot_.scene.level()->Collide(SphereAround(fit, body.radius), first, budget_);
+  return {std::min(fit.end(), from + first.time), fit.end()};
 }
 
 TraceEvent Tracer::Trace(Flight& flight, const SweptBody& body, double from, double until,
@@ -168,7 +139,7 @@ TraceEvent Tracer::Trace(Flight& flight, const SweptBody& body, double from, dou
     const double skipped = std::max(0.0, from - piece.start);
     const double start = piece.start + skipped;
     std::optional<Contact> contact;
-    if (shot_.scene.has_cover() && !budget_.spent()) {
+    if (shot_.scene.has_cover() && piece.end() >= body.clear_until && !budget_.spent()) {
       Motion motion = skipped > 0 ? piece.motion.From(skipped) : piece.motion;
       motion.position = motion.position + body.offset;
       const double duration = std::max(0.0, std::min(until - start, piece.duration - skipped));

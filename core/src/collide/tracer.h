@@ -10,6 +10,7 @@
 #include "collide/shot.h"
 #include "collide/swept_sphere.h"
 #include "collide/time_of_impact.h"
+#include "dynamics/coarse_flight.h"
 #include "dynamics/flight.h"
 
 namespace vorhalt::internal {
@@ -22,6 +23,8 @@ struct SweptBody {
   // As in SweptSphere.
   std::span<const Vec3> lifts = {};
   double ground_margin = 0;
+  // It is known to meet no cover before this time.
+  double clear_until = 0;
 };
 
 // The first thing that a body meets. With neither of the two, `time` is the end of the trace.
@@ -54,6 +57,9 @@ class Tracer {
 
   // How far from the target an aim may pass, on the flight's present piece.
   double ToleranceAt(const Flight& flight, double time) const;
+
+  // Holds a ball of this radius on every flight that the piece stands for.
+  SweptSphere SphereAround(const CoarsePiece& piece, double radius) const;
 
   // As Scene::NearestSurface, among those within `reach` of point.position.
   Separation NearestSurface(const Motion& point, double time, double reach, double slack) const;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -55,8 +56,12 @@ class WideBvh {
   void Search(const Motion& path, double reach, const double& until, Budget& budget,
               const Visit& visit) const;
 
- private:
-  class Builder;
+  // The same in no order, which is faster, until `visit` returns false.
+  using AnyVisitor = std::function<bool(std::uint32_t, const Span&)>;
+  void SearchAny(const Motion& path, double reach, double until, Budget& budget,
+                 const AnyVisitor& visit) const;
+
+  // The layout, which wide_bvh_any.cc reads with each instruction set.
 
   static constexpr int kWidth = 8;
   // No item is more splits than this away from the root.
@@ -74,6 +79,9 @@ class WideBvh {
     std::array<std::array<Lanes, 3>, 2> planes = {};
     std::array<std::uint32_t, kWidth> children = {};
   };
+
+ private:
+  class Builder;
 
   // The shares of `span` at which the path may enter and leave each child's box.
   static void Clip(const Node& node, const std::array<Parabola, 3>& path, double reach,

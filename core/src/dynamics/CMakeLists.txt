@@ -1,4 +1,5 @@
 target_sources(vorhalt_core PRIVATE
+  coarse_flight.cc
   dense_flight.cc
   flight.cc
   flight_model.cc

@@ -94,7 +94,7 @@ class Quadrature {
   }
 
  private:
-  static constexpr int kMaxPanels = 10;
+  static constexpr int kMaxPanels = 14;
   // The least sum of the distances from a panel's ends to a zero of |u0 + m G|, in panel lengths.
   static constexpr double kClearance = 1.75;
   // The longest panel, as a multiple of the distance back to the zero of w.

@@ -2,6 +2,7 @@
 #ifndef VORHALT_MATH_PARABOLA_H_
 #define VORHALT_MATH_PARABOLA_H_
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -23,6 +24,11 @@ struct Parabola {
     return {value - level, slope - rate, bend};
   }
   Parabola Negated() const { return {-value, -slope, -bend}; }
+
+  // A quick test, which may say no for a curve that bends upwards and only comes near zero.
+  bool IsPositiveUntil(double t) const {
+    return value > 0 && value + (slope + std::min(bend, 0.0) * t) * t > 0;
+  }
 
   // For value >= 0: the first t >= 0 at which the curve comes down to zero, or infinity.
   double FirstFall() const {

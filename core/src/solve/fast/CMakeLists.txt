@@ -1,4 +1,5 @@
 target_sources(vorhalt_core PRIVATE
   kernels.cc
   pieces.cc
+  second_arc.cc
 )

@@ -2,6 +2,8 @@
 // of the reachable set there, takes a safe step in time, and turns the next trial toward the
 // target. The bounds are those of solve/general/shooting.cc for a convex boundary.
 //
+// After StartExit it looks for the crossing by which the target leaves, by Newton's method alone.
+//
 // Under a step rule it flies the continuous flight instead of the steps, and treats the boundary as
 // a shell that is as thick as the two flights can differ. stepped_drag-inl.h then finishes the aim.
 #if defined(VORHALT_SOLVE_FAST_DRAG_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -45,6 +47,7 @@ class DragKernel : public FirstArcSearch<D> {
 
   HWY_INLINE void Start(const FlightModel& model, const ProblemLanes<D>& lanes) {
     this->Begin(model, lanes);
+    to_exit_ = false;
     const Vec3 gravity = model.gravity - model.wind * model.braking();
     air_ = {{.gravity = gravity, .drag = model.drag, .damping = model.braking()}, Length(gravity)};
     direction_ = Normalized(D(), lanes.target.position);
@@ -67,6 +70,14 @@ class DragKernel : public FirstArcSearch<D> {
     derivatives_ = {{direction_, direction_}, {direction_, direction_}, direction_};
   }
 
+  // After Start. The first trial has this aim, and ends at this clock.
+  HWY_INLINE void StartExit(const Triple<V>& direction, V clock) {
+    to_exit_ = true;
+    direction_ = direction;
+    clock_ = clock;
+    this->GiveUp(hn::Not(clock > Splat(0)));
+  }
+
   // One step in each lane that is still searching. Says whether any is left.
   HWY_NOINLINE bool Step() {
     const Trial trial = Fly();
@@ -83,33 +94,14 @@ class DragKernel : public FirstArcSearch<D> {
     // would be left to chance which of two crossings is found.
     const V sliding = Inner(trial.derivatives.velocity, trial.derivatives.velocity);
     const auto transversal = hn::And(
-        plane.closing > step_error_rate_ * Splat(3),
+        (to_exit_ ? hn::Neg(plane.closing) : plane.closing) > step_error_rate_ * Splat(3),
         plane.closing * plane.closing * plane.scale * this->speed > Splat(8) * sliding * slack);
     const auto close = hn::And(transversal, push * wait * wait <= allowed + allowed);
-    // Safe steps would never enter the shell. A target that crosses clearly does so only once, so
-    // there Newton's step takes over.
-    const auto entering = hn::And(transversal, hn::Abs(plane.gap) < thickness + thickness);
-
-    const V left = Splat(this->flight->max_time) - trial.time;
-    // A trial has an error of its own, so a target within the tolerance must not count as missed.
-    const V lead = plane.gap - thickness - trial.flown * Splat(kShootingTolerance / 2);
-    const V safe = SafeStepFrom(trial, plane, lead, left);
-    const auto outside = lead > Splat(0);
     const V drag_time = Splat(air_.drag) * trial.time;
     const V nonlinearity = drag_time / (Splat(1) + drag_time * slowest_);
     this->GiveUp(hn::Not(nonlinearity * airspeed_range_ <= Splat(kNoDent)));
-    // The time of a trial is known only after it is flown. One that came out later than planned may
-    // have skipped the whole stay of the target inside the reachable set.
-    this->GiveUp(hn::And(trial.time > cleared_, plane.closing <= Splat(0)));
-    this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
-    const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
-                                      hn::Max(wait, trial.time * Splat(-0.5)));
-    const V h = hn::IfThenElse(hn::Or(close, entering), wait,
-                               hn::IfThenElse(outside, hn::Min(safe, left), back));
-    // Only the safe part of the step counts as cleared. The 2% allow for the error of the clock
-    // below.
-    const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
-    cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
+    const V h = to_exit_ ? StepTowardExit(trial, plane, wait)
+                         : StepTowardEntry(trial, plane, wait, transversal, close);
 
     MissJacobian<D> derivatives = trial.derivatives;
     const std::array<V, 2> turn = TurnAfter(h, trial, plane, derivatives);
@@ -213,6 +205,12 @@ class DragKernel : public FirstArcSearch<D> {
     trial.miss = this->TargetAt(trial.time) - flown - MuzzlePosition(lanes.launcher, direction_);
     trial.velocity = ValueOf(velocity);
     trial.airspeed = Norm(trial.velocity);
+    if (to_exit_) {
+      // A high arc comes back near its start. But gravity alone has built up its airspeed.
+      const V falling = hn::Min(trial.time, trial.airspeed / Splat(air_.pull));
+      trial.flown = hn::Max(trial.flown, trial.airspeed * falling * Splat(0.5) -
+                                             Splat(Length(this->flight->wind)) * trial.time);
+    }
     trial.rate = LossRate(trial.airspeed);
     trial.acceleration = Broadcast(D(), air_.gravity) - trial.velocity * trial.rate;
     trial.derivatives.axes = {first, second};
@@ -239,6 +237,40 @@ class DragKernel : public FirstArcSearch<D> {
             {Inner(normal, trial.jacobian_rate[0]), Inner(normal, trial.jacobian_rate[1])},
             Inner(normal, trial.miss),
             hn::Neg(Inner(normal, trial.derivatives.velocity))};
+  }
+
+  // `wait` is Newton's step. It also ends the searches that have no arc, or may have passed one.
+  HWY_INLINE V StepTowardEntry(const Trial& trial, const Plane& plane, V wait,
+                               hn::Mask<D> transversal, hn::Mask<D> close) {
+    const V thickness = step_error_rate_ * trial.time;
+    // Safe steps would never enter the shell. A target that crosses clearly does so only once, so
+    // there Newton's step takes over.
+    const auto entering = hn::And(transversal, hn::Abs(plane.gap) < thickness + thickness);
+
+    const V left = Splat(this->flight->max_time) - trial.time;
+    // A trial has an error of its own, so a target within the tolerance must not count as missed.
+    const V lead = plane.gap - thickness - trial.flown * Splat(kShootingTolerance / 2);
+    const V safe = SafeStepFrom(trial, plane, lead, left);
+    const auto outside = lead > Splat(0);
+    // The time of a trial is known only after it is flown. One that came out later than planned may
+    // have skipped the whole stay of the target inside the reachable set.
+    this->GiveUp(hn::And(trial.time > cleared_, plane.closing <= Splat(0)));
+    this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
+    const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
+                                      hn::Max(wait, trial.time * Splat(-0.5)));
+    const V h = hn::IfThenElse(hn::Or(close, entering), wait,
+                               hn::IfThenElse(outside, hn::Min(safe, left), back));
+    // Only the safe part of the step counts as cleared. The 2% allow for the error of the clock.
+    const V sure = hn::Min(h, hn::IfThenElseZero(outside, safe));
+    cleared_ = trial.time + sure + hn::Abs(sure) * Splat(0.02);
+    return h;
+  }
+
+  // While the boundary still gains on the target, the exit is later.
+  static HWY_INLINE V StepTowardExit(const Trial& trial, const Plane& plane, V wait) {
+    const V longest = trial.time * Splat(0.3);
+    return hn::IfThenElse(plane.closing < Splat(0),
+                          hn::Min(hn::Max(wait, hn::Neg(longest)), longest), longest);
   }
 
   // Along the normal, drag takes at least drag y^2 from a speed y > 0 through the air, and gives at
@@ -310,6 +342,7 @@ class DragKernel : public FirstArcSearch<D> {
   V step_error_rate_;
   MissJacobian<D> derivatives_;
   AirFrame air_;
+  bool to_exit_;
 };
 
 }  // namespace vorhalt::internal::HWY_NAMESPACE

@@ -48,6 +48,7 @@ HWY_INLINE void ReportArcs(D d, const Search& search, std::span<Arcs* const> out
   for (std::size_t lane = 0; lane < out.size(); ++lane) {
     const bool stopped = Search::kMaxRoots == 1 && counts[lane] > 0;
     out[lane]->work = 0;
+    out[lane]->by_kernel = stopped;
     out[lane]->count = static_cast<int>(counts[lane]);
     out[lane]->rest = stopped ? Arcs::Rest::kUnwanted : Arcs::Rest::kNone;
     if (unfinished[lane] != 0) out[lane]->rest = Arcs::Rest::kUnknown;
@@ -86,11 +87,30 @@ HWY_INLINE void ReportRows(D d, const Search& search, const AimColumns& aims, st
   }
 }
 
+// Where a kernel can search for the exit, starts that from the first arc of each of `guesses`.
+template <class D, class Search>
+HWY_INLINE void StartExit(D d, Search& search, std::span<Arcs* const> guesses) {
+  if constexpr (requires { &Search::StartExit; }) {
+    const auto load = [&](auto of) HWY_ATTR {
+      LaneArray lanes;
+      for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+        lanes[lane] = of(guesses[std::min(lane, guesses.size() - 1)]->arcs[0]);
+      }
+      return hn::LoadU(d, lanes.data());
+    };
+    search.StartExit({load([](const Arc& arc) { return arc.direction.x; }),
+                      load([](const Arc& arc) { return arc.direction.y; }),
+                      load([](const Arc& arc) { return arc.direction.z; })},
+                     load([](const Arc& arc) { return arc.flight_time; }));
+  }
+}
+
 template <class Search>
-HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, Arcs& arcs,
-                           const Budget& budget) {
+HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, bool to_exit,
+                           Arcs& arcs, const Budget& budget) {
   Search search;
   search.Start(model, LoadProblems(OneLane(), std::array{&problem}));
+  if (to_exit) StartExit(OneLane(), search, std::array{&arcs});
   for (int step = 0; step < Search::kMaxRounds && search.Step(); ++step) {
   }
   Finish(std::span<Search>(&search, 1), budget);
@@ -99,7 +119,7 @@ HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, 
 
 template <class Search>
 HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem> problems,
-                            std::span<Arcs> arcs, const Budget& budget) {
+                            bool to_exit, std::span<Arcs> arcs, const Budget& budget) {
   using D = AllLanes;
   constexpr std::size_t kLanes = hn::MaxLanes(D());
   std::array<Search, kBlockSize / kLanes> vectors;
@@ -120,7 +140,10 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem
   const auto part = [shots](const auto& all, std::size_t i) {
     return std::span(all).subspan(i * kLanes, std::min(shots - i * kLanes, +kLanes));
   };
-  for (std::size_t i = 0; i < count; ++i) vectors[i].Start(model, LoadProblems(D(), part(in, i)));
+  for (std::size_t i = 0; i < count; ++i) {
+    vectors[i].Start(model, LoadProblems(D(), part(in, i)));
+    if (to_exit) StartExit(D(), vectors[i], part(out, i));
+  }
   RunRounds(vectors, count);
   Finish(std::span(vectors).first(count), budget);
   for (std::size_t i = 0; i < count; ++i) ReportArcs(D(), vectors[i], part(out, i));
@@ -151,11 +174,11 @@ HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block
 
 template <template <class> class Search>
 void SolveWith(const FlightModel& model, std::span<const ArcProblem> problems, std::span<Arcs> arcs,
-               const Budget& budget) {
+               const Budget& budget, bool to_exit = false) {
   if (problems.size() == 1) {
-    SolveOne<Search<OneLane>>(model, problems[0], arcs[0], budget);
+    SolveOne<Search<OneLane>>(model, problems[0], to_exit, arcs[0], budget);
   } else {
-    SolveMany<Search<AllLanes>>(model, problems, arcs, budget);
+    SolveMany<Search<AllLanes>>(model, problems, to_exit, arcs, budget);
   }
 }
 
@@ -193,6 +216,16 @@ void SolveProblems(Kernel::Id id, const FlightModel& model, std::span<const ArcP
   }
 }
 
+void SolveExits(const FlightModel& model, std::span<const ArcProblem> problems,
+                std::span<Arcs> arcs, const Budget& budget) {
+  if (model.rule) {
+    SolveWith<SteppedDragKernel>(model, problems, arcs, budget, /*to_exit=*/true);
+  } else {
+    SolveWith<DragKernel>(model, problems, arcs, budget, /*to_exit=*/true);
+  }
+  CountWork(model.rule ? 1 / model.rule->step : 0, arcs);
+}
+
 RowSet SolveBlock(Kernel::Id id, const FlightModel& model, const ColumnBlock& block) {
   if (id == Kernel::Id::kQuartic) return SolveRows<FirstRoots<AllLanes>>(model, block);
   if (id == Kernel::Id::kLinear) return SolveRows<LinearKernel<AllLanes>>(model, block);
@@ -206,11 +239,17 @@ HWY_AFTER_NAMESPACE();
 namespace vorhalt::internal {
 
 HWY_EXPORT(SolveProblems);
+HWY_EXPORT(SolveExits);
 HWY_EXPORT(SolveBlock);
 
 void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
                Wanted wanted, std::span<Arcs> arcs, const Budget& budget) {
   HWY_DYNAMIC_DISPATCH(SolveProblems)(kernel.id, model, problems, wanted, arcs, budget);
+}
+
+void RunKernelToExit(const FlightModel& model, std::span<const ArcProblem> problems,
+                     std::span<Arcs> arcs, const Budget& budget) {
+  HWY_DYNAMIC_DISPATCH(SolveExits)(model, problems, arcs, budget);
 }
 
 RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block) {

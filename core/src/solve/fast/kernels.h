@@ -25,6 +25,9 @@ struct Kernel {
   bool reads_columns;
   // For a shot in a batch, on one core, with the shots that it gives up on. From `./dev bench`.
   double typical_seconds;
+
+  // Whether RunKernelToExit can go on from it.
+  bool finds_exit() const { return supports.Has(Feature::kDrag); }
 };
 
 // The cheapest first.
@@ -50,6 +53,11 @@ inline const Kernel* KernelFor(Features features) {
 // a kernel gives up, the rest is kUnknown. It spends nothing, but stops if `budget` is cancelled.
 void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
                Wanted wanted, std::span<Arcs> arcs, const Budget& budget);
+
+// For a model with drag. Each of `arcs` comes with a guess (second_arc.cc), which is replaced by a
+// nearby arc at which the target leaves the reachable set, or by none.
+void RunKernelToExit(const FlightModel& model, std::span<const ArcProblem> problems,
+                     std::span<Arcs> arcs, const Budget& budget);
 
 // A bit for each row of a block.
 using RowSet = std::uint64_t;

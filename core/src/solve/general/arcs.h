@@ -64,6 +64,8 @@ struct Arcs {
 
   int count = 0;
   Rest rest = Rest::kNone;
+  // Whether a kernel has found the first arc.
+  bool by_kernel = false;
   // What the search took. The quartic counts as none.
   std::int64_t work = 0;
   // Only the first `count` are set. The union spares every shot the cost of zeroing the others.
