@@ -52,6 +52,8 @@ test("it installs offline and alone, has its types, and aims a shot in a level",
      const typed: Int32Array = solver.solveInterceptBatch({ groups: [{ targetPositions: new Float32Array() }] }).groups[0].aimPoints;`,
   );
   compile("aim.ts", "types.ts");
+  // As in a Node project.
+  compile("--noEmit", "--lib", "es2022", "types.ts");
   const output = run("node", "aim.js");
   // The high arc in a vacuum: 90 degrees less half of asin(60 g / 30^2).
   const elevation = 90 - (Math.asin((60 * 9.81) / 900) * 90) / Math.PI;

@@ -204,6 +204,7 @@ test("a .level file of the command line reads, and writes back the same", () => 
 test("a damaged level is taken or refused by name, and never traps", () => {
   const refusal = { code: Code.INVALID_ARGUMENT, field: "level.data" };
   assert.throws(() => solver.addLevel(HOUSE.subarray(0, 20)), refusal);
+  assert.throws(() => solver.addLevel(new ArrayBuffer(0)), { message: "level.data is empty" });
   assert.throws(() => solver.addLevel({ meshes: [{ triangles: [-1] }] }), {
     field: "level.meshes[0].triangles[0]",
   });

@@ -230,6 +230,12 @@ test("a bad request shows the solver's message as text, and keeps the scene", as
     [{ ...LEAD, weapon: { muzzleSpeed: -1 } }, /^weapon\.muzzle_speed is -1; it must be from/],
     [{ ...LEAD, "<img/src=x>": 1 }, /^"<img\/src=x>" is not a field of/],
     ["{ nonsense", /no request in JSON/],
+    [
+      { world: LEAD.world, groups: [{ weapon: LEAD.weapon, targetPositions: [1, 2] }] },
+      /^groups\[0\]\.target_positions holds 2 values/,
+    ],
+    [`grpcurl -H "authorization: Bearer \${TOKEN}" -d '{"wrld": 1}'`, /wrld/],
+    [[["empty.level", []]], /^level\.data is empty/],
     ["null", /^request is null/],
     [`${URL}#scene=!`, /link is damaged/],
     [[["town.level", [1, 2, 3]]], /^level\.data is damaged/],

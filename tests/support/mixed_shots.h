@@ -35,7 +35,8 @@ inline constexpr FlightModel kStepped = {
 inline constexpr FlightModel kSteppedDrag = {"SteppedDrag", Stepping{Integrator::kPhysx},
                                              kDrag.projectile};
 inline constexpr FlightModel kCapped = {"Capped", Stepping{Integrator::kJolt}, {.max_speed = 80}};
-inline constexpr std::array kFlightModels = {kVacuum,  kDamped,      kDrag,  kDampedDrag,
+// GCC 12 cannot make this constexpr under its sanitizers.
+inline const std::array kFlightModels = {kVacuum,  kDamped,      kDrag,  kDampedDrag,
                                              kStepped, kSteppedDrag, kCapped};
 
 // A gun of 80 m/s at rest in the origin, under Earth's gravity in a light wind. It has no target.

@@ -3,26 +3,15 @@ import { fromBase64 } from "./base64.js";
 import { Code, mustBe, Fault, VorhaltError } from "./error.js";
 import { encode } from "./encode.js";
 import { methods } from "./generated/tables.js";
-import type { Level } from "./generated/types.js";
+import {
+  type Bytes,
+  bytesOf,
+  type LevelHandle,
+  type LevelSource,
+  type LoadOptions,
+} from "./loading.js";
 
 export type MethodName = keyof typeof methods;
-
-export interface LoadOptions {
-  /**
-   * The module, or the bytes of `vorhalt/vorhalt.wasm`. By default it comes from a script of this
-   * package, which needs no setting in any bundler but is a third larger.
-   */
-  wasm?: WebAssembly.Module | BufferSource | PromiseLike<WebAssembly.Module | BufferSource>;
-}
-
-/** A level that has been added. It goes into `world.level` as it is. */
-export interface LevelHandle {
-  /** The SHA-256 of its .level file. */
-  readonly id: string;
-}
-
-/** The content of a .level file, or a level's meshes and obstacles. */
-export type LevelSource = Uint8Array | ArrayBuffer | Level;
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -133,7 +122,9 @@ export class Engine {
 
   static async load(options: LoadOptions): Promise<Engine> {
     const wasm = await (options.wasm ?? fromBase64((await import("./wasm.js")).default));
-    return new Engine(wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm));
+    return new Engine(
+      wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm as BufferSource),
+    );
   }
 
   /** Reads a request and finds its levels. `Job.step` then solves it. */
@@ -142,15 +133,11 @@ export class Engine {
   }
 
   addLevel(source: LevelSource): LevelHandle {
-    let file: Uint8Array;
-    if (ArrayBuffer.isView(source)) {
-      file = new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
-    } else {
-      file =
-        "byteLength" in Object(source)
-          ? new Uint8Array(source as ArrayBuffer).slice()
-          : encode("Level", source);
-    }
+    const isFile = ArrayBuffer.isView(source) || "byteLength" in Object(source);
+    const file = isFile ? bytesOf(source as Bytes).slice() : encode("Level", source);
+    // As after a failed download. It would read as a level without walls.
+    if (isFile && file.length === 0)
+      throw new VorhaltError(Code.INVALID_ARGUMENT, "level.data is empty");
     const job = this.newJob(file, (exports, pointer) => exports.AddLevel(pointer));
     const id = utf8.decode(job.reply());
     job.delete();

@@ -2,9 +2,10 @@
 import { decode, type DecodeOptions } from "./decode.js";
 import { encode } from "./encode.js";
 import type { Messages, Outcome } from "./generated/types.js";
+import { type Bytes, bytesOf } from "./loading.js";
 
 export type { DecodeOptions } from "./decode.js";
-export type { LevelHandle, LevelSource, LoadOptions } from "./engine.js";
+export type { LevelHandle, LevelSource, LoadOptions } from "./loading.js";
 export { Code, VorhaltError } from "./error.js";
 export { version } from "./generated/tables.js";
 export type * from "./generated/types.js";
@@ -26,8 +27,8 @@ export function encodeMessage<Name extends keyof Messages>(
 /** The proto JSON of such bytes: of a .level file, or of a request that a server captured. */
 export function decodeMessage<Name extends keyof Messages>(
   name: Name,
-  bytes: Uint8Array,
+  bytes: Bytes,
   options?: DecodeOptions,
 ): Messages[Name] {
-  return decode(name, bytes, options) as Messages[Name];
+  return decode(name, bytesOf(bytes), options) as Messages[Name];
 }

@@ -1,14 +1,9 @@
 import { decode } from "./decode.js";
 import { withEncoded } from "./encode.js";
-import {
-  Engine,
-  type LevelHandle,
-  type LevelSource,
-  type LoadOptions,
-  type MethodName,
-} from "./engine.js";
+import { Engine, type MethodName } from "./engine.js";
 import { methods } from "./generated/tables.js";
 import type * as v1 from "./generated/types.js";
+import type { LevelHandle, LevelSource, LoadOptions } from "./loading.js";
 import { wantsTypedArrays } from "./replies.js";
 
 /**

@@ -83,7 +83,9 @@ export function fromText(text: string): Opened {
   const isCommand = /^\s*(\$ *)?grpcurl\b/.test(text);
   let json: unknown;
   try {
-    json = JSON.parse(isCommand ? text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1) : text);
+    json = JSON.parse(
+      isCommand ? text.slice(text.search(/\{\s*["}]/), text.lastIndexOf("}") + 1) : text,
+    );
   } catch (cause) {
     throw new Error(`That is no request in JSON: ${(cause as Error).message}`, { cause });
   }

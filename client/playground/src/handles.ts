@@ -200,6 +200,8 @@ export class Handles {
     };
     const move = moves[event.key];
     const step = frame.roundLength(1) * frame.scale * (event.shiftKey ? 5 : 1);
-    return move && from.clone().addScaledVector(move[0], move[1] * step);
+    const to = move && from.clone().addScaledVector(move[0], move[1] * step);
+    if (to) this.stage.follow(from, to);
+    return to;
   }
 }

@@ -184,9 +184,12 @@ function setUpOpening(): void {
     if (chosen.length > 0) void opener.openFiles(chosen).then(closeIf);
   };
   const take = (event: Event, data: DataTransfer | null) => {
+    const { target } = event;
+    // A number field keeps the focus after an edit, and no number looks like this.
+    const isScene = /\{|#scene=/.test(data?.getData("text") ?? "");
     const isTyping =
-      event.target instanceof HTMLTextAreaElement ||
-      (event.target instanceof HTMLInputElement && event.target.type === "number");
+      target instanceof HTMLTextAreaElement ||
+      (target instanceof HTMLInputElement && target.type === "number" && !isScene);
     if (!data || (isTyping && data.files.length === 0)) return;
     event.preventDefault();
     void (

@@ -99,6 +99,16 @@ export class Stage {
     return caster.ray;
   }
 
+  /** Pans along with a point that is about to leave the view. */
+  follow(from: THREE.Vector3, to: THREE.Vector3): void {
+    const { x, y } = to.clone().project(this.camera);
+    if (Math.max(Math.abs(x), Math.abs(y)) < 0.9) return;
+    const step = to.clone().sub(from);
+    this.camera.position.add(step);
+    this.controls.target.add(step);
+    this.controls.update();
+  }
+
   private resize(): void {
     const { clientWidth, clientHeight } = this.canvas;
     if (clientWidth === 0 || clientHeight === 0) return;

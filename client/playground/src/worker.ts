@@ -9,6 +9,9 @@ const tasks = {
   /** Counts the rows of all groups, and then the calls. */
   firstShotWithoutAim(solver: Solver, batch: SolveInterceptBatchRequest) {
     const { groups, calls } = solver.solveInterceptBatch(batch);
+    // A group that is refused whole has no row that could show why.
+    const refusal = groups.find(({ error }) => error && error.row === undefined)?.error;
+    if (refusal) throw new Error(refusal.message);
     const rows = groups.flatMap(({ outcomes }, index) => {
       const length = Math.floor((batch.groups?.[index].targetPositions?.length ?? 0) / 3);
       return Array.from({ length }, (_, row) => hasAim(outcomes[row]));

@@ -3,7 +3,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { decode } from "../decode.js";
 import { encode } from "../encode.js";
-import { Engine, type LevelHandle, type LevelSource, type MethodName } from "../engine.js";
+import { Engine, type MethodName } from "../engine.js";
+import type { LevelHandle, LevelSource } from "../loading.js";
 import { VorhaltError } from "../error.js";
 import { methods } from "../generated/tables.js";
 import type * as v1 from "../generated/types.js";

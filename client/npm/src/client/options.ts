@@ -1,5 +1,5 @@
 import type { ChannelCredentials, ChannelOptions } from "@grpc/grpc-js";
-import type { LoadOptions } from "../engine.js";
+import type { LoadOptions } from "../loading.js";
 import { Fault, mustBe, quote } from "../error.js";
 
 export interface ClientOptions extends LoadOptions {
