@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <sstream>
 #include <variant>
@@ -96,12 +97,13 @@ void CheckPermitted(const Scene& scene, const Aim& aim, Faults& faults) {
                 aim.launch_time + TurnSlack(weapon), "the turn's time against launch_time");
 }
 
-// A curve, a barrel's offset, a motor or spin can make arcs come and go anywhere. A turret follows
-// the first, the second and so on, so each such change gives it a new chance.
+// A curve, a barrel's offset or forces that vary can make arcs come, go or trade places anywhere. A
+// turret follows the first, the second and so on, so each such change gives it a new chance.
 bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
   const Weapon& weapon = scene.weapon;
   const bool has_offset = weapon.barrel_side_offset != 0 || weapon.barrel_up_offset != 0;
-  const bool folds = weapon.projectile.motor || weapon.projectile.spin != Spin{};
+  const bool folds = weapon.projectile.motor || weapon.projectile.spin != Spin{} ||
+                     !scene.world.air.empty() || !weapon.projectile.drag_curve.factors.empty();
   if (!scene.target.path && scene.target.turn_degrees_per_second == Vec3{} && !has_offset && !folds)
     return false;
   const auto yaws_at = [&](double time) {
@@ -109,15 +111,16 @@ bool HaveArcsJustChanged(const Scene& scene, const Aim& aim) {
     then.selection = Selection::kAll;
     then.skip_near_miss = true;
     const InterceptAnswer answer = Solved(then);
-    std::vector<double> yaws;
-    yaws.reserve(answer.aims.size() + answer.ruled_out.size());
-    for (const Aim& one : answer.aims) yaws.push_back(one.hull_angles.yaw_degrees);
-    for (const RuledOutAim& one : answer.ruled_out) yaws.push_back(one.aim.hull_angles.yaw_degrees);
-    std::ranges::sort(yaws);
+    // By flight time.
+    std::multimap<double, double> yaws;
+    for (const Aim& one : answer.aims) yaws.emplace(one.flight_time, one.hull_angles.yaw_degrees);
+    for (const RuledOutAim& one : answer.ruled_out)
+      yaws.emplace(one.aim.flight_time, one.aim.hull_angles.yaw_degrees);
     return yaws;
   };
-  return !std::ranges::equal(yaws_at(aim.launch_time - 1e-3), yaws_at(aim.launch_time),
-                             [](double a, double b) { return std::abs(a - b) < 90; });
+  return !std::ranges::equal(
+      yaws_at(aim.launch_time - 1e-3), yaws_at(aim.launch_time),
+      [](const auto& a, const auto& b) { return std::abs(a.second - b.second) < 90; });
 }
 
 // The aim may only now have come into the limits or into reach.

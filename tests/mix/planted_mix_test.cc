@@ -116,7 +116,10 @@ TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
       {"Lobs", {15'447, 26'981, 77'512, 98'838}},
       {"ClippedLobs", {560, 3'708}},
       {"MovingIntercepts", {29'378, 29'624}},
-      {"MovingLobs", {5'347}}};
+      {"MovingLobs", {5'347}},
+      {"BodyIntercepts", {325, 787, 989}},
+      {"BodyLobs", {779}},
+      {"PartIntercepts", {1'915, 2'239}}};
   for (const auto& [name, numbers] : draws) {
     const Kind& kind = *std::ranges::find(kKinds, std::string_view(name), &Kind::name);
     for (const int draw : numbers) {

@@ -83,7 +83,9 @@ Vec3 Confinement::RunTo(const ConfinedWalk& walk, const Vec3& free, double durat
 bool Confinement::ShortenToWall(const ConfinedWalk& walk, const Vec3& velocity,
                                 double& duration) const {
   if (!has_obstacles_) return true;
-  const double to_wall = senses_.TimeToWall(walk.center, velocity, duration, !walk.airborne);
+  const double to_wall = walk.airborne
+                             ? senses_.TimeToWallInAir(walk.center, velocity, duration, walk.lift)
+                             : senses_.TimeToWallOnFoot(walk.center, velocity, duration);
   if (to_wall < kAtWallFraction * duration) return false;
   duration = std::min(duration, to_wall);
   return true;

@@ -94,7 +94,7 @@ Piece Walker::Walk() {
   motion.velocity = motion.velocity + up * ClimbOnFloor(normal, motion.velocity, up);
   motion.acceleration = motion.acceleration + up * ClimbOnFloor(normal, motion.acceleration, up);
   const double to_wall =
-      senses_.TimeToWall(position_ + up * rise_, motion.velocity, duration, true);
+      senses_.TimeToWallOnFoot(position_ + up * rise_, motion.velocity, duration);
   double end = std::min(duration, to_wall);
   std::optional<Contact> ramp;
   if (rise_ != 0) {
@@ -160,7 +160,7 @@ Piece Walker::Fly() {
   motion.velocity = motion.velocity + up * climb_;
   motion.acceleration = motion.acceleration + acceleration_;
   const Vec3 mean_run = run_ + SidewaysPull() * (duration / 2);
-  const double to_wall = senses_.TimeToWall(position_, mean_run, duration, false);
+  const double to_wall = senses_.TimeToWallInAir(position_, mean_run, duration, rise_);
   const double end = std::min(duration, to_wall);
   // A body that jumps from a crouch has its feet drawn up.
   const auto touch = senses_.FirstTouch(motion, end, rise_, mean_run != Vec3{});

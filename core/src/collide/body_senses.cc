@@ -65,6 +65,7 @@ std::optional<BodySenses::Floor> BodySenses::FloorAt(const Vec3& center, double 
 double BodySenses::TimeToWallFrom(const Vec3& point, const Vec3& velocity, double duration,
                                   bool on_foot) const {
   const double speed = Length(velocity);
+  if (!scene_.has_obstacles() || speed < kTiny) return kInfinity;
   const double ahead = duration + kWallLookAhead * radius_ / speed;
   // A point that grazed a wall would end up within rounding of it, and so on both its sides.
   const double skin = radius_ < 4 * precision() ? 4 * precision() : 0;
@@ -77,19 +78,23 @@ double BodySenses::TimeToWallFrom(const Vec3& point, const Vec3& velocity, doubl
   const auto tread = on_foot ? FloorAt(before + up() * height_, 0, 0.95 * step_) : std::nullopt;
   if (tread && CanStandOn(tread->normal)) return kInfinity;
   const double closing = std::max(-Dot(velocity, contact->normal), speed / kWallLookAhead);
-  return std::max(0.0, contact->time - std::max(radius_, precision()) / closing);
+  const double time = std::max(0.0, contact->time - std::max(radius_, precision()) / closing);
+  return time <= duration ? time : kInfinity;
 }
 
-double BodySenses::TimeToWall(const Vec3& center, const Vec3& velocity, double duration,
-                              bool on_foot) const {
-  if (!scene_.has_obstacles() || Length(velocity) < kTiny) return kInfinity;
-  double time = kInfinity;
-  if (!on_foot || height_ > step_) time = TimeToWallFrom(center, velocity, duration, on_foot);
-  if (on_foot) {
-    time =
-        std::min(time, TimeToWallFrom(center + up() * (step_ - height_), velocity, duration, true));
-  }
-  return time <= duration ? time : kInfinity;
+double BodySenses::TimeToWallOnFoot(const Vec3& center, const Vec3& velocity,
+                                    double duration) const {
+  const double at_knees =
+      TimeToWallFrom(center + up() * (step_ - height_), velocity, duration, true);
+  if (height_ <= step_) return at_knees;
+  return std::min(at_knees, TimeToWallFrom(center, velocity, duration, true));
+}
+
+// Rounding may leave a centre that has no height just under its floor, whose underside is no wall.
+double BodySenses::TimeToWallInAir(const Vec3& center, const Vec3& velocity, double duration,
+                                   double lift) const {
+  const double raised = std::max(0.0, lift + precision() - height_);
+  return TimeToWallFrom(center + up() * raised, velocity, duration, false);
 }
 
 std::optional<Contact> BodySenses::RampAhead(const Motion& center, double duration) const {

@@ -64,7 +64,10 @@ class BodySenses {
 
   // When a body that goes straight on comes within its radius of a wall. Infinite if that is not by
   // `duration`. On foot, a wall also counts if it reaches only to its knees.
-  double TimeToWall(const Vec3& center, const Vec3& velocity, double duration, bool on_foot) const;
+  double TimeToWallOnFoot(const Vec3& center, const Vec3& velocity, double duration) const;
+  // `lift` is as in FirstTouch.
+  double TimeToWallInAir(const Vec3& center, const Vec3& velocity, double duration,
+                         double lift) const;
 
   // For a body on foot: the first floor in its way that is steeper than its motion, and when its
   // feet get there. A ramp of triangles may stand on a floor that goes on under it, so FloorAt does
