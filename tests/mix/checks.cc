@@ -207,6 +207,7 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
   const bool earliest = random.Chance(0.7);
   scene.selection = earliest ? Selection::kEarliest : Selection::kLatest;
   const InterceptAnswer one = Reworded(scene, mixed).Solve();
+  if (one.outcome == Outcome::kUndecided) return {fault, one.outcome};
   fault += Unless(one.outcome == all.outcome, "the selection changes the outcome");
   if (!one.aims.empty() && !all.aims.empty()) {
     // The latest counts each part's arcs from its last, and parts may differ in how many they have.

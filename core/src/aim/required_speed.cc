@@ -107,14 +107,17 @@ double LeastBelow(const Shot& shot, double enough, double slow, Budget& budget) 
   return HitsAt(safe, shot, budget) ? safe : enough;
 }
 
-// A rocket has no lobs, so this doubles the speed until it hits.
+// A rocket has no lobs, so this raises the speed until it hits. Limits and cover may leave only a
+// band of speeds, so with those the first steps are small.
 std::optional<double> ForRocket(const Shot& shot, double top_speed, Budget& budget) {
   const VaryingForces& forces = shot.model.varying;
   double slow = MuzzleSpeedOf(shot.weapon);
   // A small part of what the motor adds.
   const double least = forces.thrust * std::min(forces.burn_time, 1.0) / 16;
+  const double small_steps_until = shot.features.Within(kOpenGround) ? 0 : 4 * slow;
   while (slow < top_speed && !budget.spent()) {
-    const double fast = std::min(std::max(2 * slow, least), top_speed);
+    const double factor = slow < small_steps_until ? 1.1 : 2;
+    const double fast = std::min(std::max(factor * slow, least), top_speed);
     if (HitsAt(fast, shot, budget))
       return LeastBelow(shot, fast, std::max(slow, fast / 1000), budget);
     slow = fast;

@@ -85,14 +85,21 @@ double StepOnCurve(const TargetTrack& target, const Throw& thrown) {
   return left > 0.6 * piece.duration ? left / 2 : left;
 }
 
-// Each step at most doubles the time, and changes the line by about a quarter.
-ThrowRange WalkByTime(ThrowSolver& solver, const Arc& from, double until) {
-  ThrowRange range = {solver.ThrowOf(from)};
+// Extends `range`. Each step at most doubles the time, and changes the line by about a quarter.
+ThrowRange WalkByTime(ThrowSolver& solver, ThrowRange range, double until) {
+  const double from = range.back().time();
   const TargetTrack& target = solver.problem().target;
-  const double width = until - from.flight_time;
-  double step = 1e-3 * std::min(from.flight_time, width);
+  const double width = until - from;
+  double step = 1e-3 * std::min(from, width);
   while (width > 0 && range.back().time() + step < until - 1e-3 * width) {
     const std::optional<Throw> thrown = solver.At(range.back().time() + step, range.back());
+    // Near the vertical, spin twists the curve. While the speed falls, the curve cannot have ended.
+    const bool falling = range.size() > 1 && range.back().arc.speed < range.end()[-2].arc.speed;
+    if (!thrown && falling && solver.model().varying.most_turn > 0 && !solver.budget().spent()) {
+      step /= 2;
+      if (step > 1e-4 * range.back().time()) continue;
+      solver.SetUnfinished();
+    }
     // Too fast: this is the gap between two curves.
     if (!thrown) return range;
     range.push_back(*thrown);
@@ -136,9 +143,15 @@ std::vector<ThrowRange> SurveyThrows(ThrowSolver& solver) {
   double covered = 0;
   for (std::size_t i = 0; i < ends.size(); ++i) {
     if (ends[i].is_last) continue;
-    const bool open = i + 1 == ends.size();
+    bool open = i + 1 == ends.size();
     const double until = open ? solver.model().max_time : ends[i + 1].arc.flight_time;
-    ThrowRange range = WalkByTime(solver, ends[i].arc, until);
+    ThrowRange range = WalkByTime(solver, {solver.ThrowOf(ends[i].arc)}, until);
+    // With spin, curves overlap in time, so the next arc may be the end of another one.
+    if (!open && solver.model().varying.most_turn > 0 && range.back().time() == until &&
+        Length(range.back().arc.direction - ends[i + 1].arc.direction) > 0.01) {
+      open = true;
+      range = WalkByTime(solver, std::move(range), solver.model().max_time);
+    }
     const auto slower = [&](const Throw& thrown) {
       return thrown.arc.speed < solver.problem().speed;
     };
