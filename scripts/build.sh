@@ -11,6 +11,8 @@ SLOW_REPEATS+='|(Repeatability|Batch|Kernel)Test.*/Capped|Level/.*/(Box2d|Rapier
 SLOW_REPEATS+='|Engines/.*/(Jolt|Rapier|Havok)|FitOfEngine|FitSweep'
 SLOW_REPEATS+='|Screening.*/(Damped|Capped)|RigidBallInBullet|CountsTowardsTheWanted'
 SLOW_REPEATS+='|MotorAlongTheVelocityThatIgnores|AllowsForNoiseOnly|DoesNotExplainHoming'
+SLOW_REPEATS+='|Work.IsBounded|EveryField.OfABounce|Arena.ShotsHit|KeepsWhatIsUndecided|RocketAccuracy'
+SLOW_REPEATS+='|ATurretThatCannotBeFollowed|WaitForTheTurret/Damped|RocketNearMisses|InRareDraws'
 
 # configure KIND OPTION...: sets up build/KIND, where KIND is release, sanitize, clang or lint.
 configure() {
