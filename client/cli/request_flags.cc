@@ -145,7 +145,7 @@ absl::Status AddPathPoint(const Argument& argument, const Place& place) {
   auto& path = *static_cast<v1::TimedPath*>(
       place.message->GetReflection()->MutableMessage(place.message, place.field));
   if (accelerates && path.accelerations().empty()) {
-    path.mutable_accelerations()->Resize(path.positions_size(), 0);
+    for (int i = 0; i < path.positions_size(); ++i) path.add_accelerations(0);
   }
   if (accelerates || !path.accelerations().empty()) {
     path.mutable_accelerations()->Add(numbers.begin() + 4, numbers.end());
