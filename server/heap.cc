@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t kLargeProcessBytes = 256 << 20;
 // Bounds the pages that one trim gives back, during which malloc waits, and spares a process that
 // is large for good reason.
-constexpr std::int64_t kGrowthBytes = 16 << 20;
+constexpr std::int64_t kGrowthBytes = 8 << 20;
 
 }  // namespace
 

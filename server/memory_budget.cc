@@ -3,13 +3,26 @@
 #include "server/fair_share.h"
 
 namespace vorhalt::server {
+namespace {
+
+// Hundreds of callers can leave less free than a game's ticks need. So a caller with at most the
+// first part of the limit may go beyond it, by the second part.
+constexpr int kLightCallerDivisor = 256;
+constexpr int kReserveDivisor = 8;
+
+bool Fits(std::int64_t more, std::int64_t own, std::int64_t total, std::int64_t limit) {
+  return FitsFairly(more, own, total, limit) || (own + more <= limit / kLightCallerDivisor &&
+                                                 total + more <= limit + limit / kReserveDivisor);
+}
+
+}  // namespace
 
 bool MemoryBudget::Share::Grow(const std::string& caller, std::int64_t bytes) {
   if (bytes <= 0) return true;
   const std::lock_guard lock(budget_.mutex_);
   const auto account = budget_.accounts_.try_emplace(caller).first;
   const bool alone = budget_.held_ == bytes_;
-  if (!alone && !FitsFairly(bytes, account->second, budget_.held_, budget_.limit_)) {
+  if (!alone && !Fits(bytes, account->second, budget_.held_, budget_.limit_)) {
     if (account->second == 0) budget_.accounts_.erase(account);
     return false;
   }

@@ -42,7 +42,7 @@ ABSL_FLAG(absl::Duration, max_batch_work, absl::Seconds(10),
           "The CPU time after which a batch is refused.");
 ABSL_FLAG(absl::Duration, stall_timeout, absl::Seconds(10),
           "How long a request may take to arrive, and a reply to be read.");
-ABSL_FLAG(int, level_cache_mib, 128,
+ABSL_FLAG(int, level_cache_mib, 96,
           "MiB for the levels that callers send. Their builds may take twice that besides.");
 ABSL_FLAG(std::string, level_dir, "",
           "A folder whose *.level files are loaded at start, and kept. Empty: none.");

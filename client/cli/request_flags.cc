@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "client/cli/enum_names.h"
+#include "proto/wire/pad.h"
 #include "vorhalt/v1/shot.pb.h"
 
 namespace vorhalt::cli {
@@ -145,7 +146,7 @@ absl::Status AddPathPoint(const Argument& argument, const Place& place) {
   auto& path = *static_cast<v1::TimedPath*>(
       place.message->GetReflection()->MutableMessage(place.message, place.field));
   if (accelerates && path.accelerations().empty()) {
-    for (int i = 0; i < path.positions_size(); ++i) path.add_accelerations(0);
+    wire::Pad(path.mutable_accelerations(), path.positions_size(), 0);
   }
   if (accelerates || !path.accelerations().empty()) {
     path.mutable_accelerations()->Add(numbers.begin() + 4, numbers.end());

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "proto/wire/answer.h"
+#include "proto/wire/pad.h"
 #include "tests/proto/messages.h"
 #include "tests/support/eventually.h"
 #include "tests/support/read_file.h"
@@ -216,11 +217,6 @@ TEST_F(Rpc, CountsShotsByOutcome) {
   EXPECT_EQ(server_.Metric("vorhalt_batch_rows_count"), 1);
 }
 
-template <typename Column>
-void Fill(Column* column, int size, typename Column::value_type value) {
-  while (column->size() < size) column->Add(value);
-}
-
 TEST_F(Rpc, TheLargestRequestAndRepliesFit) {
   v1::SolveInterceptBatchRequest batch = CannonBatch(kMaxRows);
   // Far below the shots, so that they cost little to solve.
@@ -229,7 +225,7 @@ TEST_F(Rpc, TheLargestRequestAndRepliesFit) {
           rotation { x: 0.5 y: 0.5 z: 0.5 w: 0.5 } } velocity { x: 1e-9 y: 1e-9 z: 1e-9 })");
   auto terrain = FromText<v1::Obstacle>(
       "height_field { origin { x: 9000 } column_step { x: 1 } row_step { z: 1 } columns: 1025 }");
-  Fill(terrain.mutable_height_field()->mutable_heights(), kMaxHeights, -900);
+  wire::Pad(terrain.mutable_height_field()->mutable_heights(), kMaxHeights, -900);
   *batch.mutable_world()->add_obstacles() = terrain;
   for (int i = 1; i < kMaxObstacles; ++i) *batch.mutable_world()->add_obstacles() = box;
   v1::ShotGroup* group = batch.mutable_groups(0);
@@ -237,14 +233,14 @@ TEST_F(Rpc, TheLargestRequestAndRepliesFit) {
   group->mutable_weapon()->set_yaw_degrees_per_second(1e6);
   for (auto* column : {group->mutable_shooter_positions(), group->mutable_shooter_velocities(),
                        group->mutable_target_velocities(), group->mutable_target_accelerations()}) {
-    Fill(column, 3 * kMaxRows, 0);
+    wire::Pad(column, 3 * kMaxRows, 0);
   }
-  Fill(group->mutable_charges(), kMaxRows, 1);
-  Fill(group->mutable_fire_delays(), kMaxRows, 0);
-  Fill(group->mutable_shooter_own_obstacles(), kMaxRows, kMaxObstacles - 1);
-  Fill(group->mutable_target_own_obstacles(), kMaxRows, kMaxObstacles - 1);
-  Fill(group->mutable_hull_orientations(), 4 * kMaxRows, 0.5);
-  Fill(group->mutable_present_aims(), 2 * kMaxRows, 0);
+  wire::Pad(group->mutable_charges(), kMaxRows, 1);
+  wire::Pad(group->mutable_fire_delays(), kMaxRows, 0);
+  wire::Pad(group->mutable_shooter_own_obstacles(), kMaxRows, kMaxObstacles - 1);
+  wire::Pad(group->mutable_target_own_obstacles(), kMaxRows, kMaxObstacles - 1);
+  wire::Pad(group->mutable_hull_orientations(), 4 * kMaxRows, 0.5);
+  wire::Pad(group->mutable_present_aims(), 2 * kMaxRows, 0);
   const v1::ShotGroupResult result = Call(&Stub::SolveInterceptBatch, batch).groups().at(0);
   EXPECT_EQ(result.error().message(), "");
   EXPECT_EQ(result.launch_times_size(), kMaxRows);
@@ -256,7 +252,7 @@ TEST_F(Rpc, TheLargestRequestAndRepliesFit) {
 
 TEST_F(Rpc, AnOversizedRequestIsRefusedAndHarmless) {
   v1::SolveInterceptBatchRequest batch = CannonBatch(1);
-  Fill(batch.mutable_groups(0)->mutable_charges(), (64 << 20) / 8, 1);
+  wire::Pad(batch.mutable_groups(0)->mutable_charges(), (64 << 20) / 8, 1);
   Call(&Stub::SolveInterceptBatch, batch, grpc::RESOURCE_EXHAUSTED);
 
   grpc::ClientContext context;

@@ -36,6 +36,21 @@ TEST(Memory, GreedyCallersLeaveRoomForAModestOne) {
   EXPECT_EQ(budget.held(), 0);
 }
 
+TEST(Memory, ACrowdThatFillsTheLimitLeavesAReserveForLightCallers) {
+  MemoryBudget budget(25'600);
+  std::deque<MemoryBudget::Share> shares;
+  int callers = 0;
+  const auto admits = [&](int bytes) {
+    return shares.emplace_back(budget).Grow(std::to_string(++callers), bytes);
+  };
+  while (admits(101)) {
+  }
+  EXPECT_EQ(budget.held(), 252 * 101);
+  while (admits(100)) {
+  }
+  EXPECT_EQ(budget.held(), 252 * 101 + 33 * 100);
+}
+
 TEST(Memory, TheOnlyHolderMayExceedTheLimit) {
   MemoryBudget budget(100);
   MemoryBudget::Share first(budget);
