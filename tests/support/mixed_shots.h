@@ -37,7 +37,7 @@ inline constexpr FlightModel kSteppedDrag = {"SteppedDrag", Stepping{Integrator:
 inline constexpr FlightModel kCapped = {"Capped", Stepping{Integrator::kJolt}, {.max_speed = 80}};
 // GCC 12 cannot make this constexpr under its sanitizers.
 inline const std::array kFlightModels = {kVacuum,  kDamped,      kDrag,  kDampedDrag,
-                                             kStepped, kSteppedDrag, kCapped};
+                                         kStepped, kSteppedDrag, kCapped};
 
 // A gun of 80 m/s at rest in the origin, under Earth's gravity in a light wind. It has no target.
 InterceptRequest Gun(const FlightModel& model);
