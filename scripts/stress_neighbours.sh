@@ -62,9 +62,9 @@ start_soak_replica() {
   start_replica "$1" taskset -c "${halves[$1]}" vorhalt-server --workers=2
 }
 
-# expect_no_loss NAME: shows the seconds in which that game lost ticks, and judges their sum.
+# expect_no_loss NAME: shows the seconds in which that game lost ticks and why, and judges their sum.
 expect_no_loss() {
-  grep -E '^ *[0-9]+ s .* [1-9][0-9]* failed' "$SCRATCH/$1.log" || true
+  grep -E '^ *[0-9]+ s .* [1-9][0-9]* failed|^[A-Z_]+ +[0-9]+  ' "$SCRATCH/$1.log" || true
   expect "lost ticks of $1, of $(figure "$1" .calls)" "$(figure "$1" .failed)" "== 0"
 }
 

@@ -8,6 +8,7 @@
 #include <grpcpp/support/server_callback.h>
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -29,6 +30,11 @@ namespace vorhalt::server {
 // depend on its being small.
 inline constexpr int kWindowBytes = 64 << 10;
 
+// At shutdown, how long a connection stays open after its last reply. gRPC closes the socket as
+// soon as the last call has ended, and the reset that can follow takes along what has not been
+// read.
+inline constexpr std::chrono::milliseconds kLinger(100);
+
 class StreamCall;
 
 // The open StreamIntercepts calls, kept to limit their number and to end them at shutdown.
@@ -37,6 +43,7 @@ class Streams {
   explicit Streams(int limit) : limit_(limit) {}
 
   // Each stream ends once it has replied to the batches that it has read. New ones end at once.
+  // Must be called again until all have ended, since one whose last reply was large lingers.
   void Close();
   bool closed() const { return closed_; }
   int size() const;

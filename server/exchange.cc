@@ -34,16 +34,19 @@ Exchange::Exchange(const Setting& setting, const google::protobuf::Message& requ
       request_(request_type.New(&arena_)),
       response_(response_type.New(&arena_)) {}
 
-void Exchange::Begin(grpc::ByteBuffer& request, std::function<void()> admission_done) {
+void Exchange::Begin(grpc::ByteBuffer& request, absl::Status verdict,
+                     std::function<void()> admission_done) {
   payload_.Take(request);
   request_bytes_ = payload_.size();
   admission_done_ = std::move(admission_done);
-  if (payload_.size() <= kMaxInlineParseBytes) {
-    Prepare();
-  } else if (status_ = Hold(payload_.size()); status_.ok()) {
+  const bool large = payload_.size() > kMaxInlineParseBytes;
+  status_ = verdict.ok() && large ? Hold(payload_.size()) : std::move(verdict);
+  if (!status_.ok()) {
+    Skim(payload_);
+  } else if (large) {
     return preparation_.Resume();
   } else {
-    Skim(payload_);
+    Prepare();
   }
   Admit();
 }

@@ -67,8 +67,9 @@ class Exchange : public Task {
 
   // Empties `request`. Call::Answered follows once. So does `admission_done`, when the request has
   // been parsed and queued, parked for a level or answered; by then the exchange may be gone. Each
-  // may come on any thread, and before this returns.
-  void Begin(grpc::ByteBuffer& request, std::function<void()> admission_done);
+  // may come on any thread, and before this returns. With a `verdict` that is not OK, the request
+  // is refused unparsed.
+  void Begin(grpc::ByteBuffer& request, absl::Status verdict, std::function<void()> admission_done);
 
   // After the end. On a stream a status that is not OK is also written into the response.
   const absl::Status& status() const { return status_; }

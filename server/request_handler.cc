@@ -7,11 +7,12 @@
 
 namespace vorhalt::server {
 
-void RequestHandler::Begin(grpc::ByteBuffer& request, std::function<void()> admission_done) {
+void RequestHandler::Begin(grpc::ByteBuffer& request, absl::Status verdict,
+                           std::function<void()> admission_done) {
   Backend& backend = method_.backend;
   exchange_ = method_.make_exchange({call_, memory_, backend.pool, backend.levels, backend.metrics,
                                      backend.capture, backend.max_batch_work});
-  exchange_->Begin(request, std::move(admission_done));
+  exchange_->Begin(request, std::move(verdict), std::move(admission_done));
 }
 
 absl::Status RequestHandler::TakeReply(grpc::ByteBuffer& reply, bool also_if_refused) {

@@ -20,7 +20,7 @@ class RequestHandler {
   RequestHandler(const Method& method, Call& call) : method_(method), call_(call) {}
 
   // As Exchange::Begin.
-  void Begin(grpc::ByteBuffer& request, std::function<void()> admission_done);
+  void Begin(grpc::ByteBuffer& request, absl::Status verdict, std::function<void()> admission_done);
 
   // From Call::Answered until TakeReply.
   bool solved_inline() const { return exchange_->solved_inline(); }

@@ -38,9 +38,7 @@ constexpr int kSpareFiles = 64;
 // The first release with fixes for all the advisories in the warning below.
 constexpr bool kGrpcHasFixes = GRPC_CPP_VERSION_MAJOR > 1 || GRPC_CPP_VERSION_MINOR >= 60;
 
-// At shutdown, how long connections stay open after the last call, so that its reply gets through.
-constexpr std::chrono::milliseconds kLinger(100);
-// How long cancelled calls then get to stop before the process exits without them.
+// At shutdown, how long cancelled calls get to stop before the process exits without them.
 constexpr std::chrono::milliseconds kCancelTimeout(500);
 
 int Milliseconds(std::chrono::nanoseconds time) {
@@ -262,6 +260,7 @@ void Server::Stop() {
   backend_.streams.Close();
   while (backend_.open_calls > 0 && Clock::now() < timeout) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    backend_.streams.Close();
   }
   if (const int open = backend_.open_calls; open > 0) {
     spdlog::warn("--shutdown_timeout has passed; calls to be cancelled: {}", open);

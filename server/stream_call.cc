@@ -52,6 +52,7 @@ class StreamCall final : public RawStream, ServedCall {
     StreamCall& stream;
     RequestHandler handler{stream.method_, *this};
     grpc::ByteBuffer reply;
+    std::size_t request_bytes = 0;
     bool answered = false;
   };
 
@@ -110,12 +111,13 @@ class StreamCall final : public RawStream, ServedCall {
         PopBatch();
       } else {
         writing_ = true;
+        large_reply_ = batches_.front().reply.Length() > kWindowBytes / 2;
         WriteStarted(unsent_bytes_);
         StartWrite(&batches_.front().reply);
       }
     }
     if (batches_.empty()) out_of_memory_ = false;
-    if (end_ && batches_.empty() && !admitting_) {
+    if (end_ && batches_.empty() && !admitting_ && Clock::now() >= linger_until_) {
       finished_ = true;
       lock.unlock();
       Finish(ToGrpc(*end_));
@@ -139,6 +141,7 @@ class StreamCall final : public RawStream, ServedCall {
     Lock lock(mutex_);
     // Compression is set for a whole stream, so its later batches would fare no better.
     if (absl::IsUnimplemented(status) && !end_) end_ = status;
+    if (IsOverload(status)) refused_bytes_ = std::max(refused_bytes_, batch.request_bytes);
     batch.answered = true;
     if (&batch != &batches_.front() && !batch.handler.CountAsWaiting(batch.reply)) {
       out_of_memory_ = true;
@@ -159,8 +162,13 @@ class StreamCall final : public RawStream, ServedCall {
     if (end_) return Advance(std::move(lock));
     admitting_ = true;
     OpenBatch& batch = batches_.emplace_back(*this);
+    batch.request_bytes = request_.Length();
+    const bool like_refused = refused_bytes_ > 0 && 2 * batch.request_bytes >= refused_bytes_;
     lock.unlock();
-    batch.handler.Begin(request_, [this] {
+    // Parsing a batch only to refuse it would take the workers' CPU.
+    const Pool::Verdict verdict =
+        like_refused ? backend_.pool.Foresee(caller_, Deadline()) : Pool::Verdict::kAdmitted;
+    batch.handler.Begin(request_, StatusOf(backend_.metrics, verdict), [this] {
       Lock admitted(mutex_);
       admitting_ = false;
       Advance(std::move(admitted));
@@ -178,6 +186,8 @@ class StreamCall final : public RawStream, ServedCall {
   void OnWriteDone(bool ok) override {
     WriteEnded();
     Lock lock(mutex_);
+    // A caller answers a large reply with window updates, which a closed socket would reset.
+    if (ok && large_reply_ && backend_.streams.closed()) linger_until_ = Clock::now() + kLinger;
     PopBatch();
     writing_ = false;
     if (!ok) {
@@ -210,11 +220,15 @@ class StreamCall final : public RawStream, ServedCall {
   std::optional<absl::Status> end_;
   // What the replies in batches_ are charged.
   std::int64_t unsent_bytes_ = 0;
+  // The largest request that was refused for overload.
+  std::size_t refused_bytes_ = 0;
   bool reading_ = false;
   Clock::time_point read_start_;
   // The last batch is being parsed. The next is not read meanwhile, so that they queue in order.
   bool admitting_ = false;
   bool writing_ = false;
+  bool large_reply_ = false;
+  Clock::time_point linger_until_;
   // A waiting reply did not fit the memory budget, so reading pauses until batches_ is empty.
   bool out_of_memory_ = false;
   // The caller is gone, so the remaining replies are dropped.

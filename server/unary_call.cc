@@ -80,7 +80,8 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
   void OnReadDone(bool ok) override {
     ReadEnded(static_cast<std::int64_t>(request_.Length()));
     const bool evicted = !LeaveReading(ok ? State::kRead : State::kAbandoned);
-    if (!evicted && ok) return handler_.Begin(request_, [this] { ReturnPermit(); });
+    if (!evicted && ok)
+      return handler_.Begin(request_, absl::OkStatus(), [this] { ReturnPermit(); });
     if (!evicted) Fail(absl::InvalidArgumentError("the call has no request"));
     ReturnPermit();
   }

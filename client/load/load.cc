@@ -132,6 +132,7 @@ int Run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   } else {
     const absl::StatusOr<Tally> tally = Measure(*options, err);
     if (!tally.ok()) return Complain(tally.status(), err);
+    if (options->json) err << FailureLines(*tally);
     out << (options->json ? SummaryJson(*options, *tally) : SummaryTable(*options, *tally));
     exit_code = tally->failed() > 0 ? 1 : 0;
   }

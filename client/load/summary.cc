@@ -63,6 +63,11 @@ std::string SummaryTable(const Options& options, const Tally& tally) {
   absl::StrAppend(&text, "\n", TimesRow("latency", tally.latency),
                   TimesRow("send lag", tally.send_lag));
   if (!tally.failures.empty()) text += "\n";
+  return text + FailureLines(tally);
+}
+
+std::string FailureLines(const Tally& tally) {
+  std::string text;
   for (const auto& [name, kind] : tally.failures) {
     absl::StrAppendFormat(
         &text, "%-19s %8d  %s\n", name, kind.count,

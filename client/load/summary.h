@@ -10,6 +10,8 @@
 namespace vorhalt::load {
 
 std::string SummaryTable(const Options& options, const Tally& tally);
+// A line for each kind of failure, with its count and first message.
+std::string FailureLines(const Tally& tally);
 std::string SummaryJson(const Options& options, const Tally& tally);
 
 // One line on the calls that ended in `recent`, `seconds` into the run.

@@ -185,6 +185,28 @@ TEST(Overload, AFloodIsRefusedUnread) {
   EXPECT_TRUE(Eventually([&] { return heavy.Solve(CannonBatch(1)).ok(); }));
 }
 
+TEST(Overload, AStreamsFloodIsRefusedUnparsedAndItsSmallBatchesAreServed) {
+  const ServerProcess server("--workers=1 --max_backlog=30ms");
+  const Connection heavy(server.address());
+  const Pending first(heavy, SlowBatch());
+  const Pending second(heavy, SlowBatch());
+  ASSERT_TRUE(Reaches(server, "vorhalt_work_in_flight_seconds", 0.02));
+  Stream stream(heavy);
+  const auto code_of = [&](const Batch& batch) {
+    EXPECT_TRUE(stream.Ask(batch).ok());
+    EXPECT_EQ(stream.reply().batch().tick(), batch.tick());
+    return stream.reply().error().code();
+  };
+  Batch too_long = CannonBatch(kMaxRows + 1);
+  too_long.set_tick(7);
+  EXPECT_EQ(code_of(too_long), grpc::INVALID_ARGUMENT);
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_EQ(code_of(DragBatch(8192)), grpc::RESOURCE_EXHAUSTED);
+    return code_of(too_long) == grpc::RESOURCE_EXHAUSTED;
+  }));
+  EXPECT_EQ(code_of(CannonBatch(1)), grpc::OK);
+}
+
 TEST(Overload, AStreamsBudgetRunsWhileItsBatchWaitsBehindAnother) {
   const ServerProcess server("--workers=1 --max_backlog=1h");
   const Connection connection(server.address());
