@@ -23,13 +23,6 @@ void Store(std::span<double> column, std::size_t row, const Vec3& v) {
   column[3 * row + 2] = v.z;
 }
 
-// The kernel that can answer rows straight from the columns. It judges no arc, so it has to support
-// every feature of the group by itself.
-const Kernel* ColumnKernelFor(Features features) {
-  const Kernel* kernel = KernelFor(features);
-  return kernel != nullptr && kernel->reads_columns ? kernel : nullptr;
-}
-
 // A row with one of these shares no search with others.
 constexpr Features kSolvedAlone = {Feature::kTargetCurve, Feature::kTargetParts, Feature::kBlast};
 
@@ -50,7 +43,9 @@ class GroupSolver {
 
   // Returns the error of the first invalid row.
   std::optional<Error> Solve(std::size_t begin, std::size_t end) {
-    const Kernel* kernel = ColumnKernelFor(features_);
+    // It answers rows straight from the columns. It judges no arc, so it has to support every
+    // feature.
+    const Kernel* kernel = KernelFor(features_);
     block_size_ = std::min<std::size_t>(end - begin, kBlockSize);
     for (std::size_t first = begin; first < end && !budget_.cancelled(); first += kBlockSize) {
       const std::size_t count = std::min<std::size_t>(kBlockSize, end - first);
@@ -77,7 +72,8 @@ class GroupSolver {
   RowSet SolveInPlace(const Kernel& kernel, std::size_t first, std::size_t count) const {
     const FlightModel& model = setup_.model();
     const RowSet done = SolveColumns(
-        kernel, model, {group_, aims_, setup_.scene().planar(), TopSpeed(model, {}), first, count});
+        kernel, model, {group_, aims_, setup_.scene().planar(), TopSpeed(model, {}), first, count},
+        budget_);
     for (std::size_t i = 0; (wants_launches_ || wants_details_) && i < count; ++i) {
       if ((done >> i & 1) != 0) AddOptionalColumns(first + i);
     }

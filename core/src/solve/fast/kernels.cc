@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <type_traits>
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solve/fast/kernels.cc"
@@ -65,26 +68,60 @@ HWY_INLINE void ReportArcs(D d, const Search& search, std::span<Arcs* const> out
 }
 
 template <class D, class Search>
-HWY_INLINE void ReportRows(D d, const Search& search, const AimColumns& aims, std::size_t first,
-                           std::size_t count) {
+HWY_INLINE void ReportRows(D d, const Search& search, const AimColumns& aims,
+                           const RowLanes& rows) {
   const auto hit = search.found > hn::Zero(d);
   const auto direction = Blend(hit, search.Direction(0), Broadcast(d, Vec3{}));
-  if (count == hn::Lanes(d)) {
-    hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, &aims.directions[3 * first]);
-    hn::StoreU(search.roots[0], d, &aims.flight_times[first]);
+  if (rows.AreOneWholeVector(d)) {
+    hn::StoreInterleaved3(direction.x, direction.y, direction.z, d,
+                          &aims.directions[3 * rows.first]);
+    hn::StoreU(search.roots[0], d, &aims.flight_times[rows.first]);
   } else {
     std::array<double, std::size_t{3} * kMaxLanes> padded;
     hn::StoreInterleaved3(direction.x, direction.y, direction.z, d, padded.data());
-    std::copy_n(padded.begin(), 3 * count, &aims.directions[3 * first]);
-    std::copy_n(Spilled(d, search.roots[0]).begin(), count, &aims.flight_times[first]);
+    const LaneArray times = Spilled(d, search.roots[0]);
+    for (std::size_t lane = 0; lane < rows.count; ++lane) {
+      std::copy_n(&padded[3 * lane], 3, &aims.directions[3 * rows.RowOf(lane)]);
+      aims.flight_times[rows.RowOf(lane)] = times[lane];
+    }
   }
   static_assert(static_cast<int>(Outcome::kOutOfReach) == static_cast<int>(Outcome::kHit) + 1);
   const RowSet hits = BitsOf(d, hit);
-  for (std::size_t lane = 0; lane < count; ++lane) {
+  for (std::size_t lane = 0; lane < rows.count; ++lane) {
     const int is_hit = static_cast<int>(hits >> lane & 1);
-    aims.outcomes[first + lane] =
+    aims.outcomes[rows.RowOf(lane)] =
         static_cast<Outcome>(static_cast<int>(Outcome::kOutOfReach) - is_hit);
   }
+}
+
+// A vector of flights through drag takes as long as its longest, so flights of similar length
+// should share one.
+template <class Search>
+constexpr bool kSortsByLength = requires {
+  &Search::StartExit;
+};
+
+using Order = std::array<std::uint8_t, kBlockSize>;
+
+// The numbers below `count`, by line_of(number) from the shortest on.
+template <class LineOf>
+HWY_INLINE Order ByLength(std::size_t count, const LineOf& line_of) {
+  // The bits of a float sort as its size does. The number in the last ones makes each key unique.
+  std::array<std::int32_t, kBlockSize> keys;
+  keys.fill(std::numeric_limits<std::int32_t>::max());
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3 line = line_of(i);
+    const auto square = static_cast<float>(std::min(1e30, Dot(line, line)));
+    keys[i] = (std::bit_cast<std::int32_t>(square) & -kBlockSize) + static_cast<std::int32_t>(i);
+  }
+  // Counting the smaller keys has no branch to mispredict, and is several times as fast as a sort.
+  Order order;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::int32_t rank = 0;
+    for (const std::int32_t key : keys) rank += key < keys[i] ? 1 : 0;
+    order[rank] = static_cast<std::uint8_t>(i);
+  }
+  return order;
 }
 
 // Where a kernel can search for the exit, starts that from the first arc of each of `guesses`.
@@ -127,12 +164,10 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem
   std::array<const ArcProblem*, kBlockSize> in;
   std::array<Arcs*, kBlockSize> out;
   for (std::size_t i = 0; i < shots; ++i) in[i] = &problems[i];
-  // A vector takes as long as its longest flight, so flights of similar length share one.
-  if constexpr (std::is_same_v<Search, SteppedDragKernel<D>>) {
-    std::sort(in.begin(), in.begin() + shots, [](const ArcProblem* a, const ArcProblem* b) {
-      return Dot(a->target.start.position, a->target.start.position) <
-             Dot(b->target.start.position, b->target.start.position);
-    });
+  if constexpr (kSortsByLength<Search>) {
+    const Order order =
+        ByLength(shots, [&](std::size_t i) { return problems[i].target.start.position; });
+    for (std::size_t i = 0; i < shots; ++i) in[i] = &problems[order[i]];
   }
   for (std::size_t i = 0; i < shots; ++i) out[i] = &arcs[in[i] - problems.data()];
 
@@ -150,24 +185,44 @@ HWY_NOINLINE void SolveMany(const FlightModel& model, std::span<const ArcProblem
 }
 
 template <class Search>
-HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block) {
+HWY_NOINLINE RowSet SolveRows(const FlightModel& model, const ColumnBlock& block,
+                              const Budget& budget) {
   const AllLanes d;
   constexpr std::size_t kLanes = hn::MaxLanes(AllLanes());
+  [[maybe_unused]] Order order;
+  if constexpr (kSortsByLength<Search>) {
+    order = ByLength(block.count, [&](std::size_t i) {
+      const auto at = [row = block.first + i](std::span<const double> column) {
+        return column.empty() ? Vec3{}
+                              : Vec3{column[3 * row], column[3 * row + 1], column[3 * row + 2]};
+      };
+      return at(block.group.target_positions) - at(block.group.shooter_positions);
+    });
+  }
+  const auto rows_of = [&](std::size_t i) -> RowLanes {
+    const std::size_t count = std::min(+kLanes, block.count - i * kLanes);
+    if constexpr (kSortsByLength<Search>) return {block.first, count, &order[i * kLanes]};
+    return {block.first + i * kLanes, count};
+  };
+
   std::array<Search, kBlockSize / kLanes> vectors;
   const std::size_t count = (block.count + kLanes - 1) / kLanes;
+  // A bit for each lane, and not yet for each row.
   RowSet done = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto lanes =
-        LoadRows(d, block.group, block.planar, block.top_speed, block.first + i * kLanes,
-                 std::min(kLanes, block.count - i * kLanes));
+    const auto lanes = LoadRows(d, block.group, block.planar, block.top_speed, rows_of(i));
     done |= BitsOf(d, lanes.wanted) << (i * kLanes);
     vectors[i].Start(model, lanes);
   }
   RunRounds(vectors, count);
+  Finish(std::span(vectors).first(count), budget);
   for (std::size_t i = 0; i < count; ++i) {
     done &= ~(BitsOf(d, vectors[i].Unfinished()) << (i * kLanes));
-    ReportRows(d, vectors[i], block.aims, block.first + i * kLanes,
-               std::min(kLanes, block.count - i * kLanes));
+    ReportRows(d, vectors[i], block.aims, rows_of(i));
+  }
+  if constexpr (kSortsByLength<Search>) {
+    const RowSet by_lane = std::exchange(done, 0);
+    for (std::size_t i = 0; i < block.count; ++i) done |= (by_lane >> i & 1) << order[i];
   }
   return done;
 }
@@ -226,9 +281,18 @@ void SolveExits(const FlightModel& model, std::span<const ArcProblem> problems,
   CountWork(model.rule ? 1 / model.rule->step : 0, arcs);
 }
 
-RowSet SolveBlock(Kernel::Id id, const FlightModel& model, const ColumnBlock& block) {
-  if (id == Kernel::Id::kQuartic) return SolveRows<FirstRoots<AllLanes>>(model, block);
-  if (id == Kernel::Id::kLinear) return SolveRows<LinearKernel<AllLanes>>(model, block);
+RowSet SolveBlock(Kernel::Id id, const FlightModel& model, const ColumnBlock& block,
+                  const Budget& budget) {
+  switch (id) {
+    case Kernel::Id::kQuartic:
+      return SolveRows<FirstRoots<AllLanes>>(model, block, budget);
+    case Kernel::Id::kLinear:
+      return SolveRows<LinearKernel<AllLanes>>(model, block, budget);
+    case Kernel::Id::kDrag:
+      return SolveRows<DragKernel<AllLanes>>(model, block, budget);
+    case Kernel::Id::kSteppedDrag:
+      return SolveRows<SteppedDragKernel<AllLanes>>(model, block, budget);
+  }
   return 0;
 }
 
@@ -252,8 +316,9 @@ void RunKernelToExit(const FlightModel& model, std::span<const ArcProblem> probl
   HWY_DYNAMIC_DISPATCH(SolveExits)(model, problems, arcs, budget);
 }
 
-RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block) {
-  return HWY_DYNAMIC_DISPATCH(SolveBlock)(kernel.id, model, block);
+RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block,
+                    const Budget& budget) {
+  return HWY_DYNAMIC_DISPATCH(SolveBlock)(kernel.id, model, block, budget);
 }
 
 }  // namespace vorhalt::internal

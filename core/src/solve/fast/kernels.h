@@ -21,8 +21,6 @@ struct Kernel {
   Id id;
   // It gets no request with any other feature.
   Features supports;
-  // Whether SolveColumns has a form of it. For the others, the search outweighs loading the rows.
-  bool reads_columns;
   // For a shot in a batch, on one core, with the shots that it gives up on. From `./dev bench`.
   double typical_seconds;
 
@@ -32,13 +30,10 @@ struct Kernel {
 
 // The cheapest first.
 inline constexpr std::array kKernels = {
-    Kernel{Kernel::Id::kQuartic, {}, true, 40e-9},
-    Kernel{Kernel::Id::kLinear, {Feature::kDamping, Feature::kSteps}, true, 150e-9},
-    Kernel{Kernel::Id::kDrag, {Feature::kDrag, Feature::kDamping}, false, 1.5e-6},
-    Kernel{Kernel::Id::kSteppedDrag,
-           {Feature::kDrag, Feature::kDamping, Feature::kSteps},
-           false,
-           5e-6},
+    Kernel{Kernel::Id::kQuartic, {}, 40e-9},
+    Kernel{Kernel::Id::kLinear, {Feature::kDamping, Feature::kSteps}, 150e-9},
+    Kernel{Kernel::Id::kDrag, {Feature::kDrag, Feature::kDamping}, 1.5e-6},
+    Kernel{Kernel::Id::kSteppedDrag, {Feature::kDrag, Feature::kDamping, Feature::kSteps}, 5e-6},
 };
 
 // Null if none supports all of the features.
@@ -76,7 +71,8 @@ struct ColumnBlock {
 // Checks the rows' motion, charge and delay, and writes the outcome, direction and flight time of
 // each one's first arc, with the bits that RunKernel gives. Returns the rows that it has answered.
 // The rest, such as invalid ones and those at point blank, are left for the caller to overwrite.
-RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block);
+RowSet SolveColumns(const Kernel& kernel, const FlightModel& model, const ColumnBlock& block,
+                    const Budget& budget);
 
 }  // namespace vorhalt::internal
 

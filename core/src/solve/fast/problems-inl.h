@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <span>
 
 #include "motion/motion-inl.h"
@@ -65,14 +66,30 @@ HWY_INLINE ProblemLanes<D> LoadProblems(D d, std::span<const ArcProblem* const> 
   return lanes;
 }
 
-// Reads up to one vector of rows, and keeps track of those whose figures are within their limits.
+// Up to one vector of a group's rows.
+struct RowLanes {
+  std::size_t first;
+  std::size_t count;
+  // Of each lane's row from `first`. Null: they follow each other.
+  const std::uint8_t* offsets = nullptr;
+
+  std::size_t RowOf(std::size_t lane) const {
+    return first + (offsets == nullptr ? lane : offsets[lane]);
+  }
+  template <class D>
+  HWY_INLINE bool AreOneWholeVector(D d) const {
+    return offsets == nullptr && count == hn::Lanes(d);
+  }
+};
+
+// Reads rows, and keeps track of those whose figures are within their limits.
 template <class D>
 class ColumnReader {
  public:
   using V = hn::Vec<D>;
 
-  HWY_INLINE ColumnReader(std::size_t first, std::size_t count, bool planar)
-      : valid_(hn::FirstN(D(), count)), first_(first), count_(count), planar_(planar) {}
+  HWY_INLINE ColumnReader(const RowLanes& rows, bool planar)
+      : valid_(hn::FirstN(D(), rows.count)), rows_(rows), planar_(planar) {}
 
   HWY_INLINE hn::Mask<D> valid() const { return valid_; }
 
@@ -99,16 +116,16 @@ class ColumnReader {
  private:
   // A whole vector of rows, padded where the column ends.
   HWY_INLINE const double* Rows(std::span<const double> column, std::size_t width) {
-    const double* rows = column.data() + width * first_;
-    if (count_ == hn::Lanes(D())) return rows;
-    padded_.fill(0);
-    std::copy_n(rows, width * count_, padded_.begin());
+    if (rows_.AreOneWholeVector(D())) return column.data() + width * rows_.first;
+    for (std::size_t lane = 0; lane < hn::Lanes(D()); ++lane) {
+      const std::size_t row = rows_.RowOf(std::min(lane, rows_.count - 1));
+      for (std::size_t i = 0; i < width; ++i) padded_[width * lane + i] = column[width * row + i];
+    }
     return padded_.data();
   }
 
   hn::Mask<D> valid_;
-  std::size_t first_;
-  std::size_t count_;
+  RowLanes rows_;
   bool planar_;
   std::array<double, std::size_t{3} * kMaxLanes> padded_;
 };
@@ -116,10 +133,10 @@ class ColumnReader {
 // The same bits as ArcProblemOf gives. Rows that may be invalid are not wanted.
 template <class D>
 HWY_INLINE ProblemLanes<D> LoadRows(D d, const ShotGroup& group, bool planar, double top_speed,
-                                    std::size_t first, std::size_t count) {
+                                    const RowLanes& rows) {
   using V = hn::Vec<D>;
   const Weapon& weapon = group.weapon;
-  ColumnReader<D> read(first, count, planar);
+  ColumnReader<D> read(rows, planar);
   ProblemLanes<D> lanes;
   lanes.target.position = read.Vectors(group.target_positions, kMaxLength) -
                           read.Vectors(group.shooter_positions, kMaxLength);
