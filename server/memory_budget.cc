@@ -43,6 +43,14 @@ void MemoryBudget::Share::ShrinkTo(std::int64_t bytes) {
   if (bytes_ == 0) account_ = nullptr;
 }
 
+bool MemoryBudget::IsShortFor(const std::string& caller) const {
+  const std::lock_guard lock(mutex_);
+  const auto account = accounts_.find(caller);
+  if (account == accounts_.end()) return false;
+  const std::int64_t own = account->second;
+  return own <= limit_ / kLightCallerDivisor && !Fits(own, own, held_, limit_);
+}
+
 std::int64_t MemoryBudget::held() const {
   const std::lock_guard lock(mutex_);
   return held_;

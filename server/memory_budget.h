@@ -39,6 +39,8 @@ class MemoryBudget {
 
   std::int64_t limit() const { return limit_; }
   std::int64_t held() const;
+  // Whether the caller holds little, and yet could not have as much again.
+  bool IsShortFor(const std::string& caller) const;
 
  private:
   const std::int64_t limit_;

@@ -121,12 +121,18 @@ class StreamCall final : public RawStream, ServedCall {
       finished_ = true;
       lock.unlock();
       Finish(ToGrpc(*end_));
-    } else if (!end_ && !reading_ && !admitting_ && !writing_ && !out_of_memory_) {
+    } else if (!end_ && !reading_ && !admitting_ && !writing_ && !WaitsForMemory()) {
       reading_ = true;
       read_start_ = Clock::now();
       ReadStarted(/*idle_is_normal=*/true);
       StartRead(&request_);
     }
+  }
+
+  // After a hiccup a game's ticks arrive all at once. While others have taken the memory, they are
+  // read as their forerunners are answered, and not refused.
+  bool WaitsForMemory() const {
+    return out_of_memory_ || (!batches_.empty() && backend_.memory.IsShortFor(caller_));
   }
 
   void PopBatch() {

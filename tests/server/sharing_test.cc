@@ -51,6 +51,21 @@ TEST(Memory, ACrowdThatFillsTheLimitLeavesAReserveForLightCallers) {
   EXPECT_EQ(budget.held(), 252 * 101 + 33 * 100);
 }
 
+TEST(Memory, IsShortOnlyForALightCallerWhoCouldNotHaveAsMuchAgain) {
+  MemoryBudget budget(25'600);
+  MemoryBudget::Share hog(budget);
+  MemoryBudget::Share game(budget);
+  ASSERT_TRUE(hog.Grow("hog", 25'600));
+  EXPECT_FALSE(budget.IsShortFor("game"));
+  ASSERT_TRUE(game.Grow("game", 50));
+  EXPECT_FALSE(budget.IsShortFor("game"));
+  ASSERT_TRUE(game.Grow("game", 1));
+  EXPECT_TRUE(budget.IsShortFor("game"));
+  EXPECT_FALSE(budget.IsShortFor("hog"));
+  hog.ShrinkTo(20'000);
+  EXPECT_FALSE(budget.IsShortFor("game"));
+}
+
 TEST(Memory, TheOnlyHolderMayExceedTheLimit) {
   MemoryBudget budget(100);
   MemoryBudget::Share first(budget);
