@@ -122,7 +122,7 @@ TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
       {"PartIntercepts", {1'915, 2'239}},
       {"RocketIntercepts", {195, 563, 2'983}},
       {"RocketNearMisses", {139}},
-      {"SpinLobs", {527}}};
+      {"SpinLobs", {527, 940}}};
   for (const auto& [name, numbers] : draws) {
     const Kind& kind = *std::ranges::find(kKinds, std::string_view(name), &Kind::name);
     for (const int draw : numbers) {

@@ -17,6 +17,7 @@ target_sources(vorhalt_core PRIVATE
   onto_limits.cc
   parts.cc
   required_speed.cc
+  throw_curves.cc
   throw_survey.cc
   throw_zeros.cc
   throws.cc

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "aim/find_arcs.h"
+#include "aim/throw_curves.h"
 #include "math/roots.h"
 
 namespace vorhalt::internal {
@@ -12,10 +14,6 @@ namespace {
 
 // The arcs at the top speed are the ends of the curves of slower throws. From each, the survey
 // follows the curve by speed for as long as the cap holds it, and then by flight time to the next.
-
-constexpr std::size_t kMaxThrowsInRange = 2000;
-// On a curve, each corner and each bend adds some.
-constexpr std::size_t kMaxThrowsOnCurve = kMaxThrowsInRange + std::size_t{3} * kMaxPathPoints;
 
 // The curve has a corner where the cap begins to clip the launch, and a shape may have its extreme
 // there. Empty if that is not between the two.
@@ -64,7 +62,7 @@ ThrowRange WalkBySpeed(ThrowSolver& solver, const Arc& top) {
     if (const auto corner = CornerBetween(solver, *next, last)) range.push_back(*corner);
     range.push_back(*next);
     if (!solver.IsHeldByCap(next->arc)) break;
-    if (range.size() >= kMaxThrowsInRange) {
+    if (range.size() >= solver.max_throws()) {
       solver.SetUnfinished();
       break;
     }
@@ -74,39 +72,18 @@ ThrowRange WalkBySpeed(ThrowSolver& solver, const Arc& top) {
   return range;
 }
 
-// The longest step that leaves a sample on each corner of the target's curve, and one between two
-// corners. On a turn, the target strays from its parabola by only a small share of `line`.
-double StepOnCurve(const TargetTrack& target, const Throw& thrown) {
-  if (target.curve == nullptr) return kInfinity;
-  const double left = target.PieceFrom(thrown.time(), 1e-3 * Length(thrown.line)).duration;
-  const PiecewiseCurve* pieces = target.curve->piecewise();
-  if (pieces == nullptr) return left;
-  const Piece piece = pieces->PieceOf(pieces->IndexAt(target.launch_time + thrown.time()));
-  return left > 0.6 * piece.duration ? left / 2 : left;
-}
-
-// Extends `range`. Each step at most doubles the time, and changes the line by about a quarter.
+// Extends `range`. Each step at most doubles the time.
 ThrowRange WalkByTime(ThrowSolver& solver, ThrowRange range, double until) {
   const double from = range.back().time();
-  const TargetTrack& target = solver.problem().target;
   const double width = until - from;
   double step = 1e-3 * std::min(from, width);
   while (width > 0 && range.back().time() + step < until - 1e-3 * width) {
     const std::optional<Throw> thrown = solver.At(range.back().time() + step, range.back());
-    // Near the vertical, spin twists the curve. While the speed falls, the curve cannot have ended.
-    const bool falling = range.size() > 1 && range.back().arc.speed < range.end()[-2].arc.speed;
-    if (!thrown && falling && solver.model().varying.most_turn > 0 && !solver.budget().spent()) {
-      step /= 2;
-      if (step > 1e-4 * range.back().time()) continue;
-      solver.SetUnfinished();
-    }
     // Too fast: this is the gap between two curves.
     if (!thrown) return range;
     range.push_back(*thrown);
-    const double time = thrown->time();
-    const double slow = Length(thrown->line) / (4 * Length(thrown->line_rate) + kTiny);
-    step = std::min({time, std::max(slow, 1e-4 * time), width / 4, StepOnCurve(target, *thrown)});
-    if (range.size() == (target.curve != nullptr ? kMaxThrowsOnCurve : kMaxThrowsInRange)) {
+    step = std::min({thrown->time(), width / 4, solver.LongestStepFrom(*thrown)});
+    if (range.size() == solver.max_throws()) {
       solver.SetUnfinished();
       return range;
     }
@@ -118,13 +95,6 @@ ThrowRange WalkByTime(ThrowSolver& solver, ThrowRange range, double until) {
   return range;
 }
 
-// Where the part by flight time of a curve begins or ends.
-struct End {
-  Arc arc = {};
-  // Whether it is known to end there.
-  bool is_last = false;
-};
-
 }  // namespace
 
 std::vector<ThrowRange> SurveyThrows(ThrowSolver& solver) {
@@ -133,25 +103,26 @@ std::vector<ThrowRange> SurveyThrows(ThrowSolver& solver) {
   if (arcs.rest != Arcs::Rest::kNone) solver.SetUnfinished();
 
   std::vector<ThrowRange> ranges;
-  std::vector<End> ends;
+  std::vector<CurveEnd> ends;
   for (const Arc& arc : arcs.found()) {
     ThrowRange held = solver.IsHeldByCap(arc) ? WalkBySpeed(solver, arc) : ThrowRange{};
-    ends.push_back(held.empty() ? End{arc} : End{held.front().arc, held.front().leaving});
+    ends.push_back(held.empty() ? CurveEnd{arc}
+                                : CurveEnd{held.front().arc, true, held.front().leaving});
     if (!held.empty()) ranges.push_back(std::move(held));
   }
 
+  if (solver.model().varies()) {
+    std::ranges::move(FollowCurves(solver, ends), std::back_inserter(ranges));
+    return ranges;
+  }
+
+  // Under constant forces the curves follow each other in time.
   double covered = 0;
   for (std::size_t i = 0; i < ends.size(); ++i) {
     if (ends[i].is_last) continue;
-    bool open = i + 1 == ends.size();
+    const bool open = i + 1 == ends.size();
     const double until = open ? solver.model().max_time : ends[i + 1].arc.flight_time;
     ThrowRange range = WalkByTime(solver, {solver.ThrowOf(ends[i].arc)}, until);
-    // With spin, curves overlap in time, so the next arc may be the end of another one.
-    if (!open && solver.model().varying.most_turn > 0 && range.back().time() == until &&
-        Length(range.back().arc.direction - ends[i + 1].arc.direction) > 0.01) {
-      open = true;
-      range = WalkByTime(solver, std::move(range), solver.model().max_time);
-    }
     const auto slower = [&](const Throw& thrown) {
       return thrown.arc.speed < solver.problem().speed;
     };

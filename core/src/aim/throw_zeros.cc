@@ -108,14 +108,17 @@ class ZeroSearch {
   }
 
   // It may be a jump across zero instead.
-  void AddIfZero(double place, Throw near) {
-    if (std::abs(OffsetAt(place, near)) <= tolerance_) zeros_.single.push_back(near);
+  bool AddIfZero(double place, Throw near) {
+    const bool is_zero = std::abs(OffsetAt(place, near)) <= tolerance_;
+    if (is_zero) zeros_.single.push_back(near);
+    return is_zero;
   }
 
   void AddZeroBetween(Throw near, const Point& from, const Point& to) {
     const double width = (solver_.flown() ? 1e-10 : 1e-15) * to.x;
     const double place = FindZero([&](double x) { return OffsetAt(x, near); }, from, to, width).x;
-    AddIfZero(place, near);
+    // Under varying forces a jump may be a fold of the curve that is finer than the samples.
+    if (!AddIfZero(place, near) && solver_.model().varies()) solver_.SetUnfinished();
   }
 
   // A sample that is nearer to zero than both of its neighbours may have two zeros beside it, or a

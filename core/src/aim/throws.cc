@@ -6,6 +6,7 @@
 #include "dynamics/dense_flight.h"
 #include "solve/general/reachable_set.h"
 #include "solve/general/shooting.h"
+#include "vorhalt/limits.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 // Throws are still solved this share above the top speed, so that none at its edge is lost.
 constexpr double kOverspeed = 1e-3;
 constexpr int kMaxNewtonSteps = 60;
+// TryAt gives up after so many steps that have not halved the miss.
+constexpr int kMaxPoorSteps = 4;
 // For a closed form or a Newton step, and for a look at the throw.
 constexpr int kThrowWork = 30;
 // A launch at the cap is kept this share below it, where a faster one still has an effect.
@@ -38,12 +41,30 @@ Throw ThrowSolver::ThrowOf(const Arc& arc) const {
   return {arc, arc.direction * (arc.speed * arc.flight_time + problem_.launcher.barrel)};
 }
 
-TrialFlight ThrowSolver::Fly(const Arc& arc) {
+double ThrowSolver::LongestStepFrom(const Throw& thrown) const {
+  const double step =
+      std::max(Length(thrown.line) / (4 * Length(thrown.line_rate) + kTiny), 1e-4 * thrown.time());
+  const TargetTrack& target = problem_.target;
+  if (target.curve == nullptr) return step;
+  // On a turn, the target strays from its parabola by only a small share of `line`.
+  const double left = target.PieceFrom(thrown.time(), 1e-3 * Length(thrown.line)).duration;
+  const PiecewiseCurve* pieces = target.curve->piecewise();
+  if (pieces == nullptr) return std::min(step, left);
+  const Piece piece = pieces->PieceOf(pieces->IndexAt(target.launch_time + thrown.time()));
+  return std::min(step, left > 0.6 * piece.duration ? left / 2 : left);
+}
+
+std::size_t ThrowSolver::max_throws() const {
+  // On a curve, each corner and each bend adds some.
+  return 2000 + (problem_.target.curve != nullptr ? std::size_t{3} * kMaxPathPoints : 0);
+}
+
+TrialFlight ThrowSolver::Fly(const Arc& arc, const TrialFlight* nearby) {
   TrialFlight trial = {problem_.launcher.Velocity(arc.direction * std::max(arc.speed, 0.0)),
                        arc.flight_time};
   if (model().varies()) {
     trial = FlyVaryingTrial(model(), problem_.launcher, arc.direction, std::max(arc.speed, 0.0),
-                            arc.flight_time);
+                            arc.flight_time, nearby);
   } else {
     FlyTrial(model(), trial, budget_);
   }
@@ -92,6 +113,13 @@ std::optional<Throw> ThrowSolver::At(double place, const Throw& near) {
   if (!near.by_speed) return AtTime(place, near);
   std::optional<Throw> thrown = AtSpeed(place, near);
   if (!thrown) unfinished_ = true;
+  return thrown;
+}
+
+std::optional<Throw> ThrowSolver::TryAt(double time, const std::optional<Throw>& near) {
+  trying_ = true;
+  const std::optional<Throw> thrown = near ? AtTime(time, *near) : AtTime(time);
+  trying_ = false;
   return thrown;
 }
 
@@ -149,6 +177,10 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
     return Throw{{time, Unit(line), (Length(line) - barrel) / time}, line};
   };
   Vec3 line = first_line;
+  double least_miss = kInfinity;
+  int poor_steps = 0;
+  // The last trial, while steps are short and each cuts the miss tenfold.
+  std::optional<TrialFlight> nearby;
   for (int step = 0; step < kMaxNewtonSteps && !budget_.spent(); ++step) {
     Arc arc = throw_of(line).arc;
     bool at_cap = false;
@@ -166,7 +198,8 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
       line = Unit(line) * longest;
       arc = throw_of(line).arc;
     }
-    const TrialFlight trial = Fly(arc);
+    const TrialFlight trial = Fly(arc, nearby ? &*nearby : nullptr);
+    nearby.reset();
     if (trial.work > kMaxTrialWork) break;
     if (arc.speed < 0) {
       // No weapon has such a speed, so the line is just that from a dropped shot. Flown backwards
@@ -190,7 +223,9 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
     };
     const Matrix axes;
     const Matrix jacobian = {effect(axes.x), effect(axes.y), effect(axes.z)};
-    const Matrix inverse = Regularized(jacobian).InverseTransposed();
+    // Spin makes a sound Jacobian look nearly singular, most of all near the vertical.
+    const bool as_it_is = model().varies() && !trial.capped && jacobian.Determinant() != 0;
+    const Matrix inverse = (as_it_is ? jacobian : Regularized(jacobian)).InverseTransposed();
     const Vec3 miss = target.position - trial.position - launcher.Muzzle(arc.direction);
     const Vec3 change = inverse.TransposedTimes(miss);
     // The second derivative over the first, per unit of the line's length.
@@ -221,9 +256,15 @@ std::optional<Throw> ThrowSolver::Shoot(double time, const Vec3& first_line) {
         (at_cap && points_out(Unit(trial.launch_velocity)))) {
       return std::nullopt;
     }
-    line = line + change / std::max(1.0, Length(change) * bending / 0.7);
+    if (as_it_is && Length(change) < 0.03 * length && Length(miss) < least_miss / 10)
+      nearby = trial;
+    poor_steps += Length(miss) > least_miss / 2 ? 1 : 0;
+    least_miss = std::min(least_miss, Length(miss));
+    if (trying_ && poor_steps == kMaxPoorSteps) break;
+    const double curvature = as_it_is ? std::max(bending, 1 / length) : bending;
+    line = line + change / std::max(1.0, Length(change) * curvature / 0.7);
   }
-  unfinished_ = true;
+  if (!trying_) unfinished_ = true;
   return std::nullopt;
 }
 

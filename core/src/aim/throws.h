@@ -5,6 +5,7 @@
 #ifndef VORHALT_AIM_THROWS_H_
 #define VORHALT_AIM_THROWS_H_
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -59,6 +60,9 @@ class ThrowSolver {
   // The throw at this place on the curve of `near`. Empty if it would be clearly too fast, or on
   // failure.
   std::optional<Throw> At(double place, const Throw& near);
+  // As At by time, for a caller who can try again nearer by. It gives up sooner, and a failure does
+  // not leave the solver unfinished.
+  std::optional<Throw> TryAt(double time, const std::optional<Throw>& near = std::nullopt);
   // The throw of this flight time whose launch the cap does not clip.
   std::optional<Throw> AtTime(double time);
   // The throw of this speed that lies on one curve with `near`. Empty where that curve turns back.
@@ -72,19 +76,28 @@ class ThrowSolver {
 
   Throw ThrowOf(const Arc& arc) const;
 
+  // The longest step to a later time that changes the line by about a quarter, and leaves a sample
+  // on each corner of the target's curve and one between two corners.
+  double LongestStepFrom(const Throw& thrown) const;
+  // The most samples in one range.
+  std::size_t max_throws() const;
+
  private:
   std::optional<Throw> AtTime(double time, const Throw& near);
   std::optional<Throw> Shoot(double time, const Vec3& first_line);
   // What to take from a muzzle velocity so that the cap does not clip its first step, if anything.
   std::optional<Vec3> ExcessOverCap(const Vec3& muzzle_velocity) const;
   Vec3 AfterFirstStep(const Vec3& muzzle_velocity) const;
-  TrialFlight Fly(const Arc& arc);
+  // `nearby` is as in FlyVaryingTrial.
+  TrialFlight Fly(const Arc& arc, const TrialFlight* nearby = nullptr);
 
   const Shot& shot_;
   ArcProblem problem_;
   double sphere_until_;
   Budget& budget_;
   bool unfinished_ = false;
+  // Set during TryAt.
+  bool trying_ = false;
 };
 
 }  // namespace vorhalt::internal

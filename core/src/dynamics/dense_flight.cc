@@ -202,7 +202,8 @@ FlightState DenseFlight::StepTo(const StepRule& rule, Knot state, double time) {
 }
 
 TrialFlight FlyVaryingTrial(const FlightModel& model, const Launcher& launcher,
-                            const Vec3& direction, double speed, double time) {
+                            const Vec3& direction, double speed, double time,
+                            const TrialFlight* nearby) {
   TrialFlight trial = {launcher.Velocity(direction * speed), time};
   const auto fly = [&](const Vec3& aim, double muzzle_speed) {
     DenseFlight flight(model, launcher, aim, muzzle_speed, trial.work);
@@ -219,9 +220,14 @@ TrialFlight FlyVaryingTrial(const FlightModel& model, const Launcher& launcher,
     by_position = (other.position - end.position) / step;
     by_velocity = (other.velocity - end.velocity) / step;
   };
-  column({1, 0, 0}, trial.jacobian.x, trial.jacobian_rate.x);
-  column({0, 1, 0}, trial.jacobian.y, trial.jacobian_rate.y);
-  column({0, 0, 1}, trial.jacobian.z, trial.jacobian_rate.z);
+  if (nearby != nullptr) {
+    trial.jacobian = nearby->jacobian;
+    trial.jacobian_rate = nearby->jacobian_rate;
+  } else {
+    column({1, 0, 0}, trial.jacobian.x, trial.jacobian_rate.x);
+    column({0, 1, 0}, trial.jacobian.y, trial.jacobian_rate.y);
+    column({0, 0, 1}, trial.jacobian.z, trial.jacobian_rate.z);
+  }
   trial.position = end.position;
   trial.velocity = end.velocity;
   trial.capped = model.cap() > 0 && std::max(Length(trial.launch_velocity), Length(end.velocity)) >

@@ -74,8 +74,10 @@ class DenseFlight {
 };
 
 // As FlyTrial. The Jacobians are by the muzzle velocity, with which the aim turns.
+// With `nearby` it takes the derivatives of that trial, which spares three flights of four.
 TrialFlight FlyVaryingTrial(const FlightModel& model, const Launcher& launcher,
-                            const Vec3& direction, double speed, double time);
+                            const Vec3& direction, double speed, double time,
+                            const TrialFlight* nearby = nullptr);
 
 }  // namespace vorhalt::internal
 
