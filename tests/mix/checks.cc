@@ -57,6 +57,15 @@ bool IsStoppedAtOnce(const InterceptAnswer& answer) {
   });
 }
 
+// A body that has stopped at a wall touches it in one point. A shot from behind the wall at that
+// very point meets both at once, so either verdict on it is within the tolerance.
+bool HitsAPartThroughATie(const Scene& scene, const InterceptAnswer& answer) {
+  if (!scene.target.any_part || answer.aims.empty()) return false;
+  const FlownShot shot(scene, answer.aims[0]);
+  return shot.FirstContact(answer.aims[0].flight_time, kAimTolerance * shot.path_length())
+      .has_value();
+}
+
 // Another part may go before the planted one, so only the outcome is known.
 std::string FaultOfPlantedPart(const MixedScene& mixed, const InterceptAnswer& all) {
   const Weapon& weapon = mixed.scene.weapon;
@@ -230,10 +239,13 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
         FaultOfRow(Reworded(noisy, mixed).scene(), one);
   }
   if (!HangsOnRounding(mixed, one)) {
-    moved = Reworded(Transformed(random, scene), mixed).Solve();
-    fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
-                        IsStoppedAtOnce(one) || IsStoppedAtOnce(moved),
-                    "a transformed scene has " + NameOf(moved.outcome));
+    const Scene transformed = Transformed(random, scene);
+    moved = Reworded(transformed, mixed).Solve();
+    fault +=
+        Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
+                   IsStoppedAtOnce(one) || IsStoppedAtOnce(moved) ||
+                   HitsAPartThroughATie(scene, one) || HitsAPartThroughATie(transformed, moved),
+               "a transformed scene has " + NameOf(moved.outcome));
   }
   if (fault.empty()) return {"", all.outcome};
   return {

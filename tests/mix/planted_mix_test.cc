@@ -119,7 +119,7 @@ TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
       {"MovingLobs", {5'347}},
       {"BodyIntercepts", {325, 787, 989}},
       {"BodyLobs", {779}},
-      {"PartIntercepts", {1'915, 2'239}},
+      {"PartIntercepts", {1'915, 2'239, 5'256}},
       {"RocketIntercepts", {195, 563, 2'983}},
       {"RocketNearMisses", {139}},
       {"SpinLobs", {527, 940}}};
