@@ -20,4 +20,5 @@ target_sources(vorhalt_core PRIVATE
   sampled_trajectory.cc
   stance.cc
   state_filter.cc
+  surrogate.cc
 )

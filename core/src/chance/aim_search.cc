@@ -5,12 +5,14 @@
 #include "chance/aim_search.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <vector>
 
 #include "aim/find_arcs.h"
 #include "chance/sample_aims.h"
+#include "chance/surrogate.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -32,30 +34,10 @@ constexpr double kGrazingShortfall = 0.95;
 // The floor, and the walls of a corner.
 constexpr std::size_t kMaxBurstFaces = 3;
 
-// The sum over the samples of 1 / (1 + m^6), where m is the miss in contact radii. A term is 1
-// for a central hit and 1/2 for a grazing one, which favours aims with a margin. Misses of 3 radii
-// or more add nothing.
-double SurrogateScore(std::span<const SampleAim> aims, const Vec3& direction) {
-  double score = 0;
-  for (const SampleAim& aim : aims) {
-    const double square_miss = aim.SquaredMiss(direction);
-    // A branch here would be mispredicted, which costs more than the division.
-    score += static_cast<double>(square_miss < 9) / (1 + square_miss * square_miss * square_miss);
-  }
-  return score;
-}
-
 const SampleAim& NearestAim(std::span<const SampleAim> aims, const Vec3& direction) {
   return *std::ranges::min_element(
       aims, {}, [&](const SampleAim& aim) { return aim.SquaredMiss(direction); });
 }
-
-struct ScoredLaunch {
-  Launch launch = {};
-  double score = 0;
-  // The sample aim that a starting point came from.
-  std::size_t aim_index = 0;
-};
 
 // The first and the smallest step of a pattern search, in contact radii of miss, and its iteration
 // limit.
@@ -227,14 +209,15 @@ class AimSearch {
   // Multistart local search on the surrogate. A start is skipped if an earlier start or maximum
   // passes within sqrt(2) contact radii of its sample.
   std::vector<Launch> LocalMaxima(std::span<const SampleAim> aims, std::size_t max_count) const {
-    const auto score = [&](const Launch& launch) { return SurrogateScore(aims, launch.direction); };
+    const auto score = [&](std::span<ScoredLaunch> launches) { ScoreBySurrogate(aims, launches); };
     std::vector<ScoredLaunch> starts;
     for (std::size_t i = 0; i < std::min(aims.size(), kMaxStarts) && !counter_.budget().cancelled();
          ++i) {
       if (const auto launch = LaunchToward(aims[i].launch.direction, aims[i].launch.speed)) {
-        starts.push_back({*launch, score(*launch), i});
+        starts.push_back({*launch, 0, i});
       }
     }
+    score(starts);
     std::ranges::stable_sort(starts, std::ranges::greater(), &ScoredLaunch::score);
 
     std::vector<Launch> origins;
@@ -254,12 +237,12 @@ class AimSearch {
     return maxima;
   }
 
-  // Maximizes `score_of` by pattern search. Each iteration tries six directions around the best
-  // aim, or two in a planar world. The miss gradients of `aim` convert a step from contact radii to
-  // an angle.
-  template <typename ScoreOf>
+  // Maximizes by pattern search the score that `score` sets. Each iteration tries six directions
+  // around the best aim, or two in a planar world. The miss gradients of `aim` convert a step from
+  // contact radii to an angle.
+  template <typename Score>
   ScoredLaunch PatternSearch(ScoredLaunch best, const SampleAim& aim, const StepSchedule& schedule,
-                             const ScoreOf& score_of) const {
+                             const Score& score) const {
     const bool planar = counter_.shot().scene.planar();
     double step = schedule.first;
     for (int iteration = 0; iteration < schedule.max_iterations && step >= schedule.last;
@@ -267,6 +250,8 @@ class AimSearch {
       if (counter_.budget().cancelled()) break;
       const ScoredLaunch from = best;
       const Matrix axes = AxesAbout(from.launch.direction);
+      std::array<ScoredLaunch, 6> tries;
+      std::size_t count = 0;
       for (int degrees = 0; degrees < 360; degrees += planar ? 180 : 60) {
         const SinCos turn = SinCosDegrees(degrees + (planar ? 0 : 30 * iteration));
         const Vec3 step_direction = axes.Times({turn.cos, turn.sin, 0});
@@ -274,9 +259,11 @@ class AimSearch {
                                            Square(Dot(aim.miss_gradient_y, step_direction)));
         const auto launch = LaunchToward(
             Unit(axes.z + step_direction * (step / std::max(miss_rate, 1.0))), from.launch.speed);
-        if (!launch) continue;
-        const double score = score_of(*launch);
-        if (score > best.score) best = {*launch, score};
+        if (launch) tries[count++] = {*launch};
+      }
+      score(std::span(tries).first(count));
+      for (const ScoredLaunch& tried : std::span(tries).first(count)) {
+        if (tried.score > best.score) best = tried;
       }
       // Halve the step if nothing improved. But if the first iteration found only scores of zero,
       // repeat it with the pattern rotated by 30 degrees.
@@ -299,8 +286,9 @@ class AimSearch {
     ScoredLaunch best = {maximum, static_cast<double>(count.hits)};
     if (count.blocked > kSignificantFraction * count.hits &&
         count.hits + count.blocked > most_hits_) {
-      best = PatternSearch(best, aim, {0.95, 0.1, 6},
-                           [&](const Launch& launch) { return simulate(launch).hits; });
+      best = PatternSearch(best, aim, {0.95, 0.1, 6}, [&](std::span<ScoredLaunch> tries) {
+        for (ScoredLaunch& tried : tries) tried.score = simulate(tried.launch).hits;
+      });
     }
     // Keep the first feasible aim even if it has no hits: the target is in reach, although the
     // chance is too small for these samples to show.

@@ -36,7 +36,12 @@ FiredFlight::FiredFlight(const Shot& shot, const CandidateAim& candidate, double
   if (!fan_) return;
   const Vec3 axis = HeadingAt(fan_->PieceAt({1}, candidate.flight_time), candidate.flight_time);
   const Span speeds = fan_->SpeedsAlong(axis);
-  fan_bounds_ = {axis, speeds.from, speeds.to};
+  const auto most_along = [&](const Vec3& way) {
+    const Span range = fan_->SpeedsAlong(way);
+    return std::max(-range.from, range.to);
+  };
+  const Matrix axes = AxesAbout(axis);
+  fan_bounds_ = {axis, speeds.from, speeds.to, Length({most_along(axes.x), most_along(axes.y), 0})};
 }
 
 void FiredFlight::Fire(const Launch& launch) {
@@ -86,7 +91,10 @@ AxialSpeedBounds FiredFlight::BoundsOfFlight() {
   if (pieces_.front().start > 0) return {};
   for (const Piece& piece : pieces_) {
     for (const double time : {0.0, std::min(piece.duration, candidate_.horizon - piece.start)}) {
-      const double speed = Dot(piece.motion.VelocityAt(time), bounds.axis);
+      const Vec3 velocity = piece.motion.VelocityAt(time);
+      const double speed = Dot(velocity, bounds.axis);
+      if (!shot_.model.is_parabola())
+        bounds.across = std::max(bounds.across, Length(Across(velocity, bounds.axis)));
       bounds.slowest = std::min(bounds.slowest, speed);
       bounds.fastest = std::max(bounds.fastest, speed);
     }

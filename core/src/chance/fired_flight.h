@@ -27,6 +27,8 @@ struct AxialSpeedBounds {
   Vec3 axis = {};
   double slowest = 0;
   double fastest = 0;
+  // The most speed across the axis. Not set for a parabola.
+  double across = 0;
 };
 
 class FiredFlight {

@@ -89,6 +89,11 @@ Piece HitCounter::TargetPieceAt(SampledTrajectory& trajectory, double launch_tim
   return piece;
 }
 
+Vec3 HitCounter::TargetPositionAt(double launch_time, double flight_time) {
+  return (shot_.target.position - shot_.shooter.position) - shot_.PivotAt(launch_time).position +
+         trajectory_.PositionAt(launch_time + flight_time, budget_);
+}
+
 Target HitCounter::TargetThrough(const Motion& at_hit, double launch_time,
                                  double flight_time) const {
   return {.position = shot_.InWorld(at_hit.position, launch_time) -
@@ -141,6 +146,14 @@ Vec3 HitCounter::PerturbDirection(const Vec3& direction, double degrees, Random&
   if (degrees == 0) return direction;
   auto [x, y] = random.Normals();
   if (shot_.scene.planar()) y = 0;
+  // For the usual few degrees, short series give the sine and cosine to 1e-11.
+  const double radians = degrees * kRadiansPerDegree;
+  if (const double square = Square(radians) * (x * x + y * y); square < 0.02) {
+    const double scale =
+        radians * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
+    const double cos = 1 - square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720)));
+    return AxesAbout(direction).Times({x * scale, y * scale, cos});
+  }
   const double norm = std::sqrt(x * x + y * y);
   const SinCos angle = SinCosDegrees(degrees * norm);
   const double scale = angle.sin / (norm + kTiny);
@@ -198,7 +211,7 @@ std::optional<Impact> HitCounter::FirstImpact(const Launch& launch, double until
 }
 
 bool HitCounter::BarrelIsBlocked(const Launch& launch) {
-  const Vec3 center = TargetPieceAt(trajectory_, launch.time, 0).motion.position;
+  const Vec3 center = TargetPositionAt(launch.time, 0);
   const Vec3 muzzle = shot_.Muzzle(launch);
   // The barrel has entered the target by the point that is nearest its centre.
   const Vec3 along = Unit(muzzle);
@@ -241,15 +254,17 @@ Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBo
 // The axis is the projectile's direction at the intended arrival. In a vacuum, the lateral
 // separation therefore changes within a time t of the arrival by at most
 //   (target's speed bound) t + |gravity - drift acceleration| t^2 / 2.
-bool HitCounter::MissesLaterally(const CandidateAim& candidate, const Vec3& axis,
+// Any other flight adds its own bound on the lateral speed, in place of gravity.
+bool HitCounter::MissesLaterally(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
                                  const Vec3& separation, const Span& span) const {
-  if (!shot_.model.is_parabola()) return false;
+  const bool parabola = shot_.model.is_parabola();
   const double time = std::max(candidate.flight_time - span.from, span.to - candidate.flight_time);
   const Motion& drift = trajectory_.drift;
-  const double speed = trajectory_.max_speed() +
+  const double speed = (parabola ? 0 : bounds.across) + trajectory_.max_speed() +
                        Length(drift.VelocityAt(candidate.launch.time + candidate.flight_time));
-  const double bend = SumOfSizes(shot_.model.gravity - drift.acceleration) / 2;
-  const Vec3 lateral = Across(separation, axis);
+  const double bend =
+      SumOfSizes((parabola ? shot_.model.gravity : Vec3{}) - drift.acceleration) / 2;
+  const Vec3 lateral = Across(separation, bounds.axis);
   return Dot(lateral, lateral) > Square(reach_ + (speed + bend * time) * time);
 }
 
@@ -281,11 +296,10 @@ HitCounter::Verdict HitCounter::StrikeOf(const CandidateAim& fired,
   }
   if (const AxialSpeedBounds& bounds = flight_->bounds(); bounds.slowest > 0) {
     const double arrival = fired.flight_time;
-    const Vec3 separation =
-        position_at(arrival) - TargetPieceAt(trajectory_, launch.time, arrival).motion.position;
+    const Vec3 separation = position_at(arrival) - TargetPositionAt(launch.time, arrival);
     if (Dot(separation, separation) <= Square(radius_) && is_clear(arrival)) return hit_at(arrival);
     span = ContactWindow(fired, bounds, separation);
-    if (MissesLaterally(fired, bounds.axis, separation, span)) return Verdict::kMiss;
+    if (MissesLaterally(fired, bounds, separation, span)) return Verdict::kMiss;
   }
   const std::optional<double> contact = FirstContact(launch.time, span);
   if (!contact) return Verdict::kMiss;
@@ -295,7 +309,7 @@ HitCounter::Verdict HitCounter::StrikeOf(const CandidateAim& fired,
 
 bool HitCounter::IsCaughtBy(const std::optional<Burst>& burst) {
   if (!burst || ReachesShooter(shot_, *burst)) return false;
-  const Vec3 center = TargetPieceAt(trajectory_, burst->launch.time, burst->time).motion.position;
+  const Vec3 center = TargetPositionAt(burst->launch.time, burst->time);
   return BlastDistance(shot_, *burst, center, budget_).has_value();
 }
 

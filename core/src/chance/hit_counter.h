@@ -84,6 +84,8 @@ class HitCounter {
   // What becomes of one shot at one sample.
   enum class Verdict { kMiss, kHit, kBlocked };
 
+  // Of the present sample, as in TargetPieceAt.
+  Vec3 TargetPositionAt(double launch_time, double flight_time);
   // Adds a normal angular error with a standard deviation of `degrees` on each axis.
   Vec3 PerturbDirection(const Vec3& direction, double degrees, Random& random) const;
   bool SparesShooter(const Launch& launch, double flight_time) const;
@@ -95,10 +97,10 @@ class HitCounter {
   // from the target to the projectile at the intended arrival.
   Span ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
                      const Vec3& separation) const;
-  // Whether the separation perpendicular to `axis` is provably too large for a contact within
-  // `span`.
-  bool MissesLaterally(const CandidateAim& candidate, const Vec3& axis, const Vec3& separation,
-                       const Span& span) const;
+  // Whether the separation perpendicular to the bounds' axis is provably too large for a contact
+  // within `span`.
+  bool MissesLaterally(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
+                       const Vec3& separation, const Span& span) const;
   std::optional<double> FirstContact(double launch_time, Span span);
   std::optional<double> FirstContactWith(const Part& part, double launch_time, const Span& span);
   // Whether cover stops a solid barrel before it reaches the present sample, which the muzzle is

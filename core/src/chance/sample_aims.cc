@@ -44,6 +44,8 @@ struct Iterate {
   Vec3 center = {};
   // About how far the shot may pass from that point and still hit.
   double radius = 0;
+  // The flight of the final aim, unless the forces vary.
+  TrialFlight trial = {};
 };
 
 class SampleAimSolver {
@@ -70,8 +72,13 @@ class SampleAimSolver {
     for (int iteration = 0; iteration < kMaxIterations && !active.empty(); ++iteration) {
       NewtonStep(active);
     }
-    for (int i = 0; i < count && !counter_.budget().spent(); ++i) {
-      if (iterates_[i].in_reach) aims.push_back(Linearized(iterates_[i]));
+    active.clear();
+    for (Iterate& iterate : std::span(iterates_).first(count)) {
+      if (iterate.in_reach) active.push_back(&iterate);
+    }
+    FlyAims(active);
+    for (const Iterate* iterate : active) {
+      if (!counter_.budget().spent()) aims.push_back(Linearized(*iterate));
     }
     return block_work_;
   }
@@ -194,18 +201,27 @@ class SampleAimSolver {
         {x * axes.x.x + y * axes.y.x, x * axes.x.y + y * axes.y.y, x * axes.x.z + y * axes.y.z}};
   }
 
-  // The Jacobian is speed J + barrel_length, where J is that by the launch velocity.
-  Arrival ArrivalOf(const SampleAim& aim) const {
-    if (shot_.model.varies()) return ArrivalUnderVaryingForces(aim);
-    const double time = aim.flight_time;
-    TrialFlight trial = {shot_.Velocity(aim.launch), time};
-    if (shot_.model.is_parabola()) {
-      trial.velocity = trial.launch_velocity + shot_.model.gravity * time;
-      trial.jacobian = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
-    } else {
-      FlyTrial(shot_.model, trial, counter_.budget());
-      counter_.budget().Spend(trial.work);
+  void FlyAims(std::span<Iterate* const> iterates) const {
+    if (shot_.model.varies() || counter_.budget().spent()) return;
+    std::vector<TrialFlight*> trials;
+    for (Iterate* iterate : iterates) {
+      const double time = iterate->aim.flight_time;
+      TrialFlight& trial = iterate->trial = {shot_.Velocity(iterate->aim.launch), time};
+      if (shot_.model.is_parabola()) {
+        trial.velocity = trial.launch_velocity + shot_.model.gravity * time;
+        trial.jacobian = {{time, 0, 0}, {0, time, 0}, {0, 0, time}};
+      } else {
+        trials.push_back(&trial);
+      }
     }
+    if (!trials.empty()) FlyTrials(shot_.model, trials, counter_.budget());
+    for (const TrialFlight* trial : trials) counter_.budget().Spend(trial->work);
+  }
+
+  // The Jacobian is speed J + barrel_length, where J is that by the launch velocity.
+  Arrival ArrivalOf(const Iterate& iterate) const {
+    if (shot_.model.varies()) return ArrivalUnderVaryingForces(iterate.aim);
+    const TrialFlight& trial = iterate.trial;
     const Matrix zero = {{}, {}, {}};
     return {trial.velocity, zero.Plus(trial.jacobian, speed_).Plus({}, shot_.weapon.barrel_length)};
   }
@@ -242,7 +258,7 @@ class SampleAimSolver {
   // scatters the shot by d = s |g across the aim|, so g is divided by sqrt(radius^2 + 2 d^2).
   SampleAim Linearized(const Iterate& iterate) const {
     SampleAim aim = iterate.aim;
-    const Arrival arrival = ArrivalOf(aim);
+    const Arrival arrival = ArrivalOf(iterate);
     const double spread = shot_.weapon.spread_degrees * kRadiansPerDegree;
     const auto scaled_gradient = [&](const Vec3& axis) {
       const Vec3 gradient = arrival.jacobian.TransposedTimes(axis);

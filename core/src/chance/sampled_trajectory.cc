@@ -36,7 +36,7 @@ void Track::Append(double duration, const Motion& motion) {
   if (square_speed > Square(max_speed)) max_speed = std::sqrt(square_speed);
 }
 
-Piece Track::From(double time) const {
+const Piece& Track::PieceAt(double& time) const {
   if (periodic) time = std::max(0.0, time - end() * std::floor(time / end()));
   // Most tracks have pieces of equal duration, so a division usually finds the piece without a
   // binary search.
@@ -49,7 +49,12 @@ Piece Track::From(double time) const {
     const auto later = [](double t, const Piece& other) { return t < other.start; };
     piece = std::upper_bound(pieces.begin() + 1, pieces.end(), time, later) - 1;
   }
-  return {time, std::max(0.0, piece->end() - time), piece->motion.From(time - piece->start)};
+  return *piece;
+}
+
+Piece Track::From(double time) const {
+  const Piece& piece = PieceAt(time);
+  return {time, std::max(0.0, piece.end() - time), piece.motion.From(time - piece.start)};
 }
 
 Piece SampledTrajectory::FreeFrom(double time, Budget& budget) {

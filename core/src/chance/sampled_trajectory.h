@@ -27,6 +27,12 @@ struct Track {
   // The part from `time` on of the piece that contains `time`. Past the end of a track that is not
   // periodic, the last piece is extrapolated.
   Piece From(double time) const;
+  Vec3 PositionAt(double time) const {
+    const Piece& piece = PieceAt(time);
+    return piece.motion.PositionAt(time - piece.start);
+  }
+  // On a periodic track this also moves `time` into the first period.
+  const Piece& PieceAt(double& time) const;
 
   std::vector<Piece> pieces = {};
   // An upper bound on the speed anywhere on the track.
@@ -49,7 +55,13 @@ struct SampledTrajectory {
   Piece From(double time, Budget& budget) {
     return walk == nullptr ? FreeFrom(time, budget) : ConfinedFrom(time, budget);
   }
-  // The same without the walk, and with it.
+  // Its position alone.
+  Vec3 PositionAt(double time, Budget& budget) {
+    if (track == nullptr || course != nullptr || walk != nullptr)
+      return From(time, budget).motion.position;
+    return drift.PositionAt(time) + transform.Times(track->PositionAt(time + time_shift));
+  }
+  // From without the walk, and with it.
   Piece FreeFrom(double time, Budget& budget);
   Piece ConfinedFrom(double time, Budget& budget);
 
