@@ -11,7 +11,7 @@ vorhalt_service_target(vorhalt_channel)
 
 # The C++ client. Its public headers need only the standard library and the core's.
 add_library(vorhalt_client STATIC
-  src/batch_solver.cc
+  src/batch_rows.cc src/batch_solver.cc
   src/batch_wire.cc
   src/client.cc
   src/intercept_batch.cc

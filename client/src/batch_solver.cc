@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <variant>
 
+#include "client/src/batch_rows.h"
 #include "vorhalt/cost.h"
 #include "vorhalt/intercept.h"
 
@@ -15,40 +15,16 @@ namespace {
 constexpr std::size_t kSampleStride = 16;
 constexpr std::size_t kRowsPerStep = 128;
 
-std::array<double, 1> Figures(double value) { return {value}; }
-std::array<double, 2> Figures(const Angles& a) { return {a.elevation_degrees, a.yaw_degrees}; }
-std::array<double, 3> Figures(const Vec3& v) { return {v.x, v.y, v.z}; }
-std::array<double, 4> Figures(const Quaternion& q) { return {q.x, q.y, q.z, q.w}; }
-
-// Unlike ==, this tells 0 from -0, which can show in an answer.
-template <std::size_t N>
-bool SameValues(const std::array<double, N>& a, const std::array<double, N>& b) {
-  using Bits = std::array<std::uint64_t, N>;
-  return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
-}
-
-// A single call refuses the index -1, so it must not become kNoObstacle.
-std::int32_t ObstacleIndex(const std::optional<int>& obstacle) {
-  if (!obstacle) return kNoObstacle;
-  return *obstacle == kNoObstacle ? kNoObstacle - 1 : *obstacle;
-}
-
 Vec3 VectorAt(std::span<const double> column, std::size_t row) {
   return {column[3 * row], column[3 * row + 1], column[3 * row + 2]};
 }
 
-Error Explain(const InterceptBatch& batch, const BatchGroup& group, const BatchRow& row) {
-  const World& world = batch.world();
-  if (std::optional<Error> error = CheckLevelId(world)) return *std::move(error);
-  InterceptRequest request = {world, row.shooter, group.weapon, row.target, group.selection, true};
-  request.weapon.charge = row.charge;
-  request.weapon.fire_delay = row.fire_delay;
-  request.target.aim_points = group.target_aim_points;
-  if (row.path != kNoPath) request.target.path = batch.paths()[row.path];
+Error Explain(const InterceptBatch& batch, const BatchGroup& group, std::size_t row) {
+  if (std::optional<Error> error = CheckLevelId(batch.world())) return *std::move(error);
   if (group.selection == Selection::kAll) {
     return {"selection", "is ALL, but a shot of a batch has one aim"};
   }
-  const Result<InterceptAnswer> answer = SolveIntercept(request);
+  const Result<InterceptAnswer> answer = SolveIntercept(RequestOf(batch, group, row));
   if (!answer.ok()) return answer.error();
   return {"shot", "is valid here but not to the service; run both from one release"};
 }
@@ -78,8 +54,9 @@ double SecondsOf(const Work& work) {
 // The core's model of the last `rows` rows of a group.
 double ModelledSeconds(const InterceptBatch& batch, const BatchGroup& group, std::size_t rows) {
   if (rows == 0) return 0;
-  const GroupColumns columns(group, std::span(group.rows).last(rows), batch.paths());
-  return EstimateCost(batch.world(), columns.view()).seconds;
+  return EstimateCost(batch.world(),
+                      ColumnsOf(group, group.rows.size() - rows, rows, batch.paths()))
+      .seconds;
 }
 
 // The time of many like items, of which some were timed. The core's cost model stands in where it
@@ -117,86 +94,32 @@ std::optional<Error> CheckLevelId(const World& world) {
                "PrepareLevelFromFile of vorhalt/level_file.h"};
 }
 
-GroupColumns::GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows,
-                           std::span<const TimedPath> paths) {
-  const auto column = [&](auto field) -> std::span<const double> {
-    std::vector<double>& values = figures_.emplace_back();
-    values.reserve(rows.size() * Figures(field(BatchRow{})).size());
-    for (const BatchRow& row : rows) {
-      for (const double value : Figures(field(row))) values.push_back(value);
-    }
-    return values;
-  };
-  const auto optional = [&](auto field) {
-    const auto unset = Figures(field(BatchRow{}));
-    const auto is_unset = [&](const BatchRow& row) {
-      return SameValues(Figures(field(row)), unset);
-    };
-    return std::ranges::all_of(rows, is_unset) ? std::span<const double>() : column(field);
-  };
-  const auto obstacles = [&](auto field) -> std::span<const std::int32_t> {
-    if (std::ranges::none_of(rows, [&](const auto& row) { return field(row).has_value(); })) {
-      return {};
-    }
-    std::vector<std::int32_t>& values = indices_.emplace_back();
-    for (const BatchRow& row : rows) values.push_back(ObstacleIndex(field(row)));
-    return values;
-  };
-  view_ = {
-      .weapon = group.weapon,
-      .selection = group.selection,
-      .shooter_positions = optional([](const BatchRow& r) { return r.shooter.position; }),
-      .shooter_velocities = optional([](const BatchRow& r) { return r.shooter.velocity; }),
-      .target_positions = column([](const BatchRow& r) { return r.target.position; }),
-      .target_velocities = optional([](const BatchRow& r) { return r.target.velocity; }),
-      .target_accelerations = optional([](const BatchRow& r) { return r.target.acceleration; }),
-      .charges = optional([](const BatchRow& r) { return r.charge; }),
-      .fire_delays = optional([](const BatchRow& r) { return r.fire_delay; }),
-      .target_radius = group.target_radius,
-      .shooter_own_obstacles = obstacles([](const BatchRow& r) { return r.shooter.own_obstacle; }),
-      .target_own_obstacles = obstacles([](const BatchRow& r) { return r.target.own_obstacle; }),
-      .hull_orientations = optional([](const BatchRow& r) { return r.shooter.hull_orientation; }),
-      .present_aims = optional([](const BatchRow& r) { return r.shooter.present_aim; }),
-      .target_paths = PathColumn(rows),
-      .paths = paths,
-      .target_turns = optional([](const BatchRow& r) { return r.target.turn_degrees_per_second; }),
-      .target_standing_height = group.target_standing_height,
-      .target_aim_points = group.target_aim_points,
-      .target_any_part = group.target_any_part,
-      .shooter_accelerations = optional([](const BatchRow& r) { return r.shooter.acceleration; }),
-      .hull_turns = optional([](const BatchRow& r) { return r.shooter.hull_degrees_per_second; }),
-      .mount_offsets = optional([](const BatchRow& r) { return r.shooter.mount_offset; })};
-}
-
-std::span<const std::int32_t> GroupColumns::PathColumn(std::span<const BatchRow> rows) {
-  if (std::ranges::all_of(rows, [](const BatchRow& row) { return row.path == kNoPath; })) return {};
-  std::vector<std::int32_t>& values = indices_.emplace_back();
-  values.reserve(rows.size());
-  for (const BatchRow& row : rows) values.push_back(row.path);
-  return values;
-}
-
 bool HasTurnRate(const Weapon& weapon) {
   return weapon.elevation_degrees_per_second || weapon.yaw_degrees_per_second;
 }
 
-void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solutions& solutions) {
+void Scatter(const AnswerColumns& columns, const BatchRows& rows, std::size_t first,
+             Solutions& solutions) {
   // A reply also has details that were asked for only to get the aim points.
   for (std::size_t i = 0; !solutions.details.empty() && i < columns.hindrances.size(); ++i) {
-    solutions.details[rows[i].shot] = {
+    solutions.details[rows.shots[first + i]] = {
         .hull_angles = {columns.hull_angles[2 * i], columns.hull_angles[2 * i + 1]},
         .hit_position = VectorAt(columns.hit_positions, i),
         .hindrance = columns.hindrances[i]};
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    ShotAnswer& shot = solutions.shots[rows[i].shot];
+  for (std::size_t i = 0; i < columns.outcomes.size(); ++i) {
+    ShotAnswer& shot = solutions.shots[rows.shots[first + i]];
     shot = {.outcome = columns.outcomes[i],
             .direction = VectorAt(columns.directions, i),
             .launch_position = VectorAt(columns.launch_positions, i),
             .launch_velocity = VectorAt(columns.launch_velocities, i),
             .flight_time = columns.flight_times[i]};
     if (!shot.has_aim()) continue;
-    shot.launch_time = columns.launch_times.empty() ? rows[i].fire_delay : columns.launch_times[i];
+    if (!columns.launch_times.empty()) {
+      shot.launch_time = columns.launch_times[i];
+    } else if (!rows.fire_delays.empty()) {
+      shot.launch_time = rows.fire_delays[first + i];
+    }
     if (!columns.aim_points.empty() && columns.aim_points[i] != kNoAimPoint) {
       shot.aim_point = columns.aim_points[i];
     }
@@ -208,9 +131,9 @@ std::optional<Error> FirstError(const InterceptBatch& batch, std::span<const Sho
       std::ranges::find(shots, Outcome::kInvalid, &ShotAnswer::outcome) - shots.begin();
   if (shot == shots.size()) return std::nullopt;
   for (const BatchGroup& group : batch.groups()) {
-    const auto row = std::ranges::find(group.rows, shot, &BatchRow::shot);
-    if (row == group.rows.end()) continue;
-    Error error = Explain(batch, group, *row);
+    const auto row = std::ranges::find(group.rows.shots, shot);
+    if (row == group.rows.shots.end()) continue;
+    Error error = Explain(batch, group, row - group.rows.shots.begin());
     error.row = static_cast<int>(shot);
     return error;
   }
@@ -239,7 +162,7 @@ double BatchSolver::EstimateRows() {
     const BatchGroup& group = batch_.groups()[i];
     const std::size_t rows = group.rows.size();
     std::size_t& sample = solved_[i];
-    const auto solve_sample = [&] { Solve(group, std::span(group.rows).first(sample)); };
+    const auto solve_sample = [&] { Solve(group, 0, sample); };
     if (rows >= kSampleStride) {
       sample = SamplesIn(rows);
       rest += SecondsOf(solve_sample) * (rows - sample) / sample;
@@ -284,7 +207,7 @@ bool BatchSolver::Step() {
   const BatchGroup& group = batch_.groups()[group_];
   std::size_t& solved = solved_[group_];
   const std::size_t count = std::min(kRowsPerStep, group.rows.size() - solved);
-  Solve(group, std::span(group.rows).subspan(solved, count));
+  Solve(group, solved, count);
   solved += count;
   if (solved == group.rows.size()) ++group_;
   return true;
@@ -298,9 +221,8 @@ CallAnswer BatchSolver::Solve(const BatchCall& call) const {
       call);
 }
 
-void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows) {
-  if (!world_.ok() || rows.empty()) return;
-  const std::size_t count = rows.size();
+void BatchSolver::Solve(const BatchGroup& group, std::size_t first, std::size_t count) {
+  if (!world_.ok() || count == 0) return;
   std::vector<Outcome> outcomes(count);
   const std::size_t detailed = batch_.includes_details() ? count : 0;
   std::vector<Hindrance> hindrances(detailed);
@@ -319,12 +241,12 @@ void BatchSolver::Solve(const BatchGroup& group, std::span<const BatchRow> rows)
       .hindrances = hindrances,
       .aim_points = aim_points};
   const std::optional<Error> error =
-      SolveShotGroup(*world_, GroupColumns(group, rows, batch_.paths()).view(), aims);
+      SolveShotGroup(*world_, ColumnsOf(group, first, count, batch_.paths()), aims);
   if (error && !error->row) return;
   Scatter({aims.outcomes, aims.directions, aims.launch_positions, aims.launch_velocities,
            aims.flight_times, aims.launch_times, aims.hull_angles, aims.hit_positions,
            aims.hindrances, aims.aim_points},
-          rows, solutions_);
+          group.rows, first, solutions_);
 }
 
 }  // namespace vorhalt::internal

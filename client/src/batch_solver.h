@@ -1,4 +1,4 @@
-// A batch's groups as the core's columns, and the batch's solution in this process.
+// A batch's solution in this process.
 #ifndef VORHALT_CLIENT_SRC_BATCH_SOLVER_H_
 #define VORHALT_CLIENT_SRC_BATCH_SOLVER_H_
 
@@ -15,26 +15,6 @@
 #include "vorhalt/intercept_batch.h"
 
 namespace vorhalt::internal {
-
-// Rows of a group in columns. A column that would hold only its default stays empty.
-class GroupColumns {
- public:
-  // `paths` are the batch's, and must outlive this.
-  GroupColumns(const BatchGroup& group, std::span<const BatchRow> rows,
-               std::span<const TimedPath> paths);
-  // The view points into this object.
-  GroupColumns(const GroupColumns&) = delete;
-  GroupColumns& operator=(const GroupColumns&) = delete;
-
-  const ShotGroup& view() const { return view_; }
-
- private:
-  std::span<const std::int32_t> PathColumn(std::span<const BatchRow> rows);
-
-  std::vector<std::vector<double>> figures_;
-  std::vector<std::vector<std::int32_t>> indices_;
-  ShotGroup view_;
-};
 
 // A group's answers, from the core or from a reply.
 struct AnswerColumns {
@@ -59,8 +39,9 @@ std::optional<Error> CheckLevelId(const World& world);
 
 bool HasTurnRate(const Weapon& weapon);
 
-// Puts the answer of each row into its shot's place.
-void Scatter(const AnswerColumns& columns, std::span<const BatchRow> rows, Solutions& solutions);
+// Puts the answer of each row from `first` on into its shot's place.
+void Scatter(const AnswerColumns& columns, const BatchRows& rows, std::size_t first,
+             Solutions& solutions);
 
 // The error of the first kInvalid shot, in the words of a single call, since a caller does not
 // know the columns.
@@ -89,7 +70,7 @@ class BatchSolver {
   double EstimateRows();
   double EstimateCalls();
 
-  void Solve(const BatchGroup& group, std::span<const BatchRow> rows);
+  void Solve(const BatchGroup& group, std::size_t first, std::size_t count);
 
   const InterceptBatch& batch_;
   const Result<PreparedWorld> world_;

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "client/src/batch_rows.h"
 #include "client/src/batch_solver.h"
 #include "proto/wire/request_writer.h"
 #include "proto/wire/response_reader.h"
@@ -72,7 +73,7 @@ absl::Status ReadGroup(const v1::ShotGroupResult& result, const BatchGroup& grou
       .hindrances = hindrances,
       .aim_points = aim_points};
   if (!fits) return Misfit();
-  Scatter(columns, group.rows, solutions);
+  Scatter(columns, group.rows, 0, solutions);
   return absl::OkStatus();
 }
 
@@ -123,7 +124,7 @@ void WriteBatch(const InterceptBatch& batch, v1::SolveInterceptBatchRequest* mes
   wire::Write(batch.world(), message->mutable_world());
   for (const BatchGroup& group : batch.groups()) {
     v1::ShotGroup* written = message->add_groups();
-    wire::Write(GroupColumns(group, group.rows, batch.paths()).view(), written);
+    wire::Write(ColumnsOf(group, 0, group.rows.size(), batch.paths()), written);
     written->set_include_launch_state(true);
     written->set_include_details(NeedsDetails(batch, group));
   }

@@ -4,7 +4,9 @@
 #include <array>
 #include <functional>
 #include <string_view>
+#include <utility>
 
+#include "client/src/batch_rows.h"
 #include "vorhalt/limits.h"
 
 namespace vorhalt {
@@ -58,46 +60,45 @@ bool HoldsTargetsLike(const internal::BatchGroup& group, const Target& target) {
          BytesOf(group.target_aim_points) == BytesOf(target.aim_points);
 }
 
-// What a row holds of a target.
-Target WithoutLists(const Target& target) {
-  return {.position = target.position,
-          .velocity = target.velocity,
-          .acceleration = target.acceleration,
-          .radius = target.radius,
-          .own_obstacle = target.own_obstacle,
-          .turn_degrees_per_second = target.turn_degrees_per_second,
-          .standing_height = target.standing_height,
-          .any_part = target.any_part};
+// Compares all but the charge and the fire delay. It lends the group those for a moment, which is
+// cheaper than a copy of the weapon.
+bool HoldsWeaponsLike(internal::BatchGroup& group, const Weapon& weapon) {
+  const double charge = std::exchange(group.weapon.charge, weapon.charge);
+  const double delay = std::exchange(group.weapon.fire_delay, weapon.fire_delay);
+  const bool alike = group.weapon == weapon;
+  group.weapon.charge = charge;
+  group.weapon.fire_delay = delay;
+  return alike;
 }
 
 }  // namespace
 
 std::size_t InterceptBatch::Add(const Shooter& shooter, const Weapon& weapon, const Target& target,
                                 Selection selection) {
-  Weapon shared = weapon;
-  shared.charge = Weapon{}.charge;
-  shared.fire_delay = Weapon{}.fire_delay;
-  const auto fits = [&](const internal::BatchGroup& group) {
+  const auto fits = [&](internal::BatchGroup& group) {
     return HoldsTargetsLike(group, target) && group.selection == selection &&
-           group.weapon == shared && group.rows.size() < kMaxRows;
+           HoldsWeaponsLike(group, weapon) && group.rows.size() < kMaxRows;
   };
   const std::size_t few = std::min(groups_.size(), kFewGroups);
   std::size_t index = std::find_if(groups_.begin(), groups_.begin() + few, fits) - groups_.begin();
   if (index == kFewGroups) {
-    std::size_t& latest = later_groups_[HashOfKind(shared, selection, target)];
+    std::size_t& latest = later_groups_[HashOfKind(weapon, selection, target)];
     if (!fits(groups_[latest])) latest = groups_.size();
     index = latest;
   }
   if (index == groups_.size()) {
-    groups_.push_back({.weapon = shared,
+    Weapon shared = weapon;
+    shared.charge = Weapon{}.charge;
+    shared.fire_delay = Weapon{}.fire_delay;
+    groups_.push_back({.weapon = std::move(shared),
                        .selection = selection,
                        .target_radius = target.radius,
                        .target_standing_height = target.standing_height,
                        .target_aim_points = target.aim_points,
                        .target_any_part = target.any_part});
   }
-  groups_[index].rows.push_back({size_, shooter, WithoutLists(target), weapon.charge,
-                                 weapon.fire_delay, target.path ? AddPath(*target.path) : kNoPath});
+  internal::AddRow(size_, shooter, weapon, target, target.path ? AddPath(*target.path) : kNoPath,
+                   groups_[index].rows);
   return size_++;
 }
 

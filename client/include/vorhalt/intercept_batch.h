@@ -26,16 +26,29 @@ namespace vorhalt {
 
 namespace internal {
 
-struct BatchRow {
-  // Its place in the batch.
-  std::size_t shot = 0;
-  Shooter shooter = {};
-  // Without its path, which the batch holds, and its aim points, which the group holds.
-  Target target = {};
-  double charge = 1;
-  double fire_delay = 0;
-  // An index into InterceptBatch::paths.
-  std::int32_t path = kNoPath;
+// The columns of a ShotGroup. One that would hold only its default is empty.
+struct BatchRows {
+  std::size_t size() const { return shots.size(); }
+
+  // Each row's place in the batch.
+  std::vector<std::size_t> shots = {};
+  std::vector<double> shooter_positions = {};
+  std::vector<double> shooter_velocities = {};
+  std::vector<double> target_positions = {};
+  std::vector<double> target_velocities = {};
+  std::vector<double> target_accelerations = {};
+  std::vector<double> charges = {};
+  std::vector<double> fire_delays = {};
+  std::vector<std::int32_t> shooter_own_obstacles = {};
+  std::vector<std::int32_t> target_own_obstacles = {};
+  std::vector<double> hull_orientations = {};
+  std::vector<double> present_aims = {};
+  // Indices into InterceptBatch::paths.
+  std::vector<std::int32_t> target_paths = {};
+  std::vector<double> target_turns = {};
+  std::vector<double> shooter_accelerations = {};
+  std::vector<double> hull_turns = {};
+  std::vector<double> mount_offsets = {};
 };
 
 struct BatchGroup {
@@ -43,7 +56,7 @@ struct BatchGroup {
   Weapon weapon = {};
   Selection selection = Selection::kEarliest;
   double target_radius = 0;
-  std::vector<BatchRow> rows = {};
+  BatchRows rows = {};
   std::optional<double> target_standing_height = {};
   std::vector<Vec3> target_aim_points = {};
   bool target_any_part = false;

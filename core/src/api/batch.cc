@@ -74,28 +74,35 @@ class GroupSolver {
     const RowSet done = SolveColumns(
         kernel, model, {group_, aims_, setup_.scene().planar(), TopSpeed(model, {}), first, count},
         budget_);
-    for (std::size_t i = 0; (wants_launches_ || wants_details_) && i < count; ++i) {
-      if ((done >> i & 1) != 0) AddOptionalColumns(first + i);
-    }
+    if (wants_launches_ || wants_details_) AddOptionalColumns(first, done);
     return done;
   }
 
-  // For a row that SolveColumns has answered.
-  void AddOptionalColumns(std::size_t index) const {
-    if (aims_.outcomes[index] != Outcome::kHit) {
-      WriteLaunch(index, {});
-      return WriteDetails(index, {}, Hindrance::kUnspecified);
-    }
-    const RowReader row(group_, index);
-    const Shooter shooter = row.shooter();
-    const Target target = row.target();
+  // For the rows that SolveColumns has answered. They have no features, so one shot serves for all.
+  void AddOptionalColumns(std::size_t first, RowSet done) const {
+    Shooter shooter;
+    Target target;
     const Shot shot = setup_.ShotOf(shooter, target);
-    const double* direction = &aims_.directions[3 * index];
-    const Candidate hit = {
-        {{direction[0], direction[1], direction[2]}, row.speed(), row.fire_delay()},
-        aims_.flight_times[index]};
-    WriteLaunch(index, ShotAnswerOf(shot, Outcome::kHit, hit));
-    if (wants_details_) WriteDetails(index, AimOf(shot, hit), Hindrance::kUnspecified);
+    for (; done != 0; done &= done - 1) {
+      const std::size_t index = first + std::countr_zero(done);
+      if (aims_.outcomes[index] != Outcome::kHit) {
+        WriteLaunch(index, {}, {}, 0);
+        if (wants_details_) WriteDetails(index, {}, Hindrance::kUnspecified);
+        continue;
+      }
+      const RowReader row(group_, index);
+      shooter.position = row.shooter_position();
+      shooter.velocity = row.shooter_velocity();
+      const double* direction = &aims_.directions[3 * index];
+      const Launch launch = {
+          {direction[0], direction[1], direction[2]}, row.speed(), row.fire_delay()};
+      WriteLaunch(index, shot.InWorld(shot.Muzzle(launch), launch.time), shot.Velocity(launch),
+                  launch.time);
+      if (!wants_details_) continue;
+      target = row.target();
+      WriteDetails(index, AimOf(shot, {launch, aims_.flight_times[index]}),
+                   Hindrance::kUnspecified);
+    }
   }
 
   // Adds the row to the block, or refuses it.
@@ -212,15 +219,15 @@ class GroupSolver {
     aims_.outcomes[index] = answer.outcome;
     aims_.flight_times[index] = answer.flight_time;
     Store(aims_.directions, index, answer.direction);
-    if (wants_launches_) WriteLaunch(index, answer);
+    if (wants_launches_)
+      WriteLaunch(index, answer.launch_position, answer.launch_velocity, answer.launch_time);
   }
 
-  void WriteLaunch(std::size_t index, const ShotAnswer& answer) const {
-    if (!aims_.launch_positions.empty())
-      Store(aims_.launch_positions, index, answer.launch_position);
-    if (!aims_.launch_velocities.empty())
-      Store(aims_.launch_velocities, index, answer.launch_velocity);
-    if (!aims_.launch_times.empty()) aims_.launch_times[index] = answer.launch_time;
+  void WriteLaunch(std::size_t index, const Vec3& position, const Vec3& velocity,
+                   double time) const {
+    if (!aims_.launch_positions.empty()) Store(aims_.launch_positions, index, position);
+    if (!aims_.launch_velocities.empty()) Store(aims_.launch_velocities, index, velocity);
+    if (!aims_.launch_times.empty()) aims_.launch_times[index] = time;
   }
 
   void WriteDetails(std::size_t index, const Aim& aim, Hindrance hindrance) const {

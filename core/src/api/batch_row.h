@@ -19,8 +19,11 @@ class RowReader {
   double speed() const { return group_.weapon.muzzle_speed * charge(); }
   double fire_delay() const { return Number(group_.fire_delays, group_.weapon.fire_delay); }
 
+  Vec3 shooter_position() const { return Vector(group_.shooter_positions); }
+  Vec3 shooter_velocity() const { return Vector(group_.shooter_velocities); }
+
   Shooter shooter() const {
-    Shooter shooter = {Vector(group_.shooter_positions), Vector(group_.shooter_velocities),
+    Shooter shooter = {shooter_position(), shooter_velocity(),
                        Obstacle(group_.shooter_own_obstacles)};
     if (!group_.hull_orientations.empty()) {
       const std::span<const double> q = group_.hull_orientations.subspan(4 * row_, 4);
