@@ -23,11 +23,14 @@ if(TARGET vorhalt-server)
   vorhalt_warnings(server_bench)
 endif()
 
-if(VORHALT_BUILD_SERVICE)
+if(TARGET vorhalt-server)
   find_package(Bullet REQUIRED)
-  add_executable(level_bench level_bench.cc ../mesh/bullet_mesh.cc)
+  find_library(EMBREE embree3 REQUIRED)
+  add_executable(level_bench embree_rays.cc level_bench.cc ../mesh/bullet_mesh.cc)
   target_include_directories(level_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
   target_link_libraries(level_bench PRIVATE vorhalt_mesh_support vorhalt_read_level
-    benchmark::benchmark absl::strings ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+    vorhalt_test_process vorhalt_client vorhalt_wire vorhalt_stubs benchmark::benchmark absl::strings
+    absl::synchronization ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY} ${EMBREE})
+  add_dependencies(level_bench vorhalt-server)
   vorhalt_warnings(level_bench)
 endif()

@@ -1,7 +1,8 @@
 // level_bench [FILE] [--scale=METRES_A_UNIT] [FLAG...]: a batch in a level of triangles, against
-// the vacuum aim with sphere sweeps in Bullet. Without FILE the level is generated. It also
-// measures what more triangles cost. A wrong answer fails the program.
+// the vacuum aim with sphere sweeps in Bullet, in process and through a server. Without FILE the
+// level is generated. It also measures what more triangles cost. A wrong answer fails the program.
 #include <absl/strings/numbers.h>
+#include <absl/synchronization/mutex.h>
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -20,11 +21,15 @@
 #include <vector>
 
 #include "client/examples/arena/town.h"
+#include "proto/wire/request_writer.h"
+#include "tests/bench/embree_rays.h"
 #include "tests/bench/medians.h"
+#include "tests/bench/served.h"
 #include "tests/mesh/bullet_mesh.h"
 #include "tests/mesh/floor_shots.h"
 #include "tests/mesh/read_level.h"
 #include "tests/support/shot_batch.h"
+#include "vorhalt/level_file.h"
 
 namespace vorhalt::test {
 namespace {
@@ -75,7 +80,8 @@ struct Stage {
 // What a team would write: the closed form for both arcs, and sweeps along their chords up to the
 // first contact. It tries the high arc only if the low one is blocked. Returns the flight time, or
 // 0 without a clear arc.
-double AimWithBullet(const InterceptRequest& shot, const BulletMesh& mesh) {
+template <typename Blocks>
+double AimAlongChords(const InterceptRequest& shot, const Blocks& blocks) {
   const Vec3 gravity = *shot.world.gravity;
   const Vec3& start = shot.shooter.position;
   const Vec3 way = shot.target.position - start;
@@ -92,7 +98,7 @@ double AimWithBullet(const InterceptRequest& shot, const BulletMesh& mesh) {
       return start + (velocity + gravity * (t / 2)) * t;
     };
     int sweep = 0;
-    while (sweep < kSweepsAnArc && !mesh.Sweep(after(sweep), after(sweep + 1), kRadius)) ++sweep;
+    while (sweep < kSweepsAnArc && !blocks(after(sweep), after(sweep + 1))) ++sweep;
     if (sweep == kSweepsAnArc) return time;
   }
   return 0;
@@ -116,6 +122,27 @@ class Batch {
     }
     const auto hits = std::ranges::count(batch_.aims().outcomes, Outcome::kHit);
     state.counters["hits"] = static_cast<double>(hits) / kShots;
+  }
+
+  // The level is uploaded first, and then named by its id.
+  void RunServed(benchmark::State& state, const Level& level, Server& server) {
+    if (!exchange_) {
+      World world = shots_[0].world;
+      world.level = *PrepareLevel(level);
+      v1::SolveInterceptBatchRequest request;
+      wire::Write(world, request.mutable_world());
+      ShotGroup group = batch_.group();
+      group.charges = group.fire_delays = group.shooter_velocities = group.target_velocities =
+          group.target_accelerations = {};
+      wire::Write(group, request.add_groups());
+      v1::SolveInterceptBatchRequest upload = request;
+      upload.mutable_world()->mutable_level()->set_data(world.level->serialized().data);
+      exchange_ = Answered<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>(upload);
+      exchange_->request = request;
+      if (!server.Accepts(upload)) fault_ = "the upload failed";
+    }
+    if (!fault_.empty()) return state.SkipWithError(fault_.c_str());
+    server.Call(state, *exchange_, &Generated::Stub::SolveInterceptBatch);
   }
 
   double FlightTime(int row) const { return batch_.Row(row).flight_time; }
@@ -144,13 +171,17 @@ class Batch {
   std::vector<InterceptRequest> shots_;
   ShotBatch batch_;
   std::string fault_;
+  std::optional<BatchExchange> exchange_;
 };
 
 // `ours` is the batch in vacuum.
 void RunBaseline(benchmark::State& state, const Stage& stage, const Batch& ours) {
   std::vector<double> times(kShots);
+  const auto blocks = [&](const Vec3& from, const Vec3& to) {
+    return stage.mesh.Sweep(from, to, kRadius).has_value();
+  };
   for ([[maybe_unused]] const auto& iteration : state) {
-    for (int row = 0; row < kShots; ++row) times[row] = AimWithBullet(stage.shots[row], stage.mesh);
+    for (int row = 0; row < kShots; ++row) times[row] = AimAlongChords(stage.shots[row], blocks);
   }
   state.counters["differing"] = 0;
   for (int row = 0; row < kShots; ++row) {
@@ -162,6 +193,17 @@ void RunBaseline(benchmark::State& state, const Stage& stage, const Batch& ours)
     if (!fault.empty()) return state.SkipWithError(fault.c_str());
   }
   state.counters["triangles"] = static_cast<double>(stage.soup.facets().size());
+}
+
+void RunRays(benchmark::State& state, const Stage& stage, const EmbreeMesh& mesh) {
+  const auto blocks = std::bind_front(&EmbreeMesh::Blocks, &mesh);
+  const auto is_hit = [&](const InterceptRequest& shot) {
+    return AimAlongChords(shot, blocks) > 0;
+  };
+  std::ptrdiff_t hits = 0;
+  for ([[maybe_unused]] const auto& iteration : state)
+    hits = std::ranges::count_if(stage.shots, is_hit);
+  state.counters["hits"] = static_cast<double>(hits) / kShots;
 }
 
 void RunBuild(benchmark::State& state, const Level& level, int triangles) {
@@ -189,6 +231,14 @@ void RegisterAll(const std::string& path, double scale) {
   add("Level/Vacuum", [=](benchmark::State& state) { (*vacuum).Run(state); });
   add("Level/Drag", [=](benchmark::State& state) { (*drag).Run(state); });
   add("Level/Baseline", [=](benchmark::State& state) { RunBaseline(state, *stage, *vacuum); });
+  const Lazy<EmbreeMesh> rays([=] { return EmbreeMesh((*stage).soup); });
+  add("Level/Rays", [=](benchmark::State& state) { RunRays(state, *stage, *rays); });
+  const Lazy<Server> server([] { return Server(kRealServer); });
+  for (const auto& [name, batch] : {std::pair("Served/Vacuum", vacuum), {"Served/Drag", drag}}) {
+    add(name, [stage, server, batch = batch](benchmark::State& state) {
+      (*batch).RunServed(state, (*stage).level, *server);
+    })->Iterations(4);
+  }
 
   const Lazy<Stage> town([] { return Stage(TownOf(kShotSizes[0])); });
   for (const int size : kShotSizes) {
@@ -213,7 +263,7 @@ void Print(const Medians& medians, const std::string& path) {
   std::printf("Medians of CPU time. A batch has %d shots, in %s\n\n", kShots,
               path.empty() ? "a generated town" : path.c_str());
   const double baseline = micros("Level/Baseline");
-  for (const char* name : {"Level/Baseline", "Level/Vacuum", "Level/Drag"}) {
+  for (const char* name : {"Level/Baseline", "Level/Rays", "Level/Vacuum", "Level/Drag"}) {
     if (std::isnan(micros(name))) continue;
     std::printf("%-18s %6.2f us a shot, %2.0f%% hits", name, micros(name),
                 100 * medians.Of(name, "hits"));
@@ -223,6 +273,12 @@ void Print(const Medians& medians, const std::string& path) {
     } else {
       end_row(baseline / micros(name), "as fast as the baseline");
     }
+  }
+  for (const char* name : {"Served/Vacuum", "Served/Drag"}) {
+    const double cpu = medians.Of(name, "cpu") / kShots / 1e3;
+    if (std::isnan(cpu)) continue;
+    std::printf("%-18s %6.2f us a shot of its CPU", name, cpu);
+    end_row(baseline / cpu, "as fast as the baseline");
   }
   for (const int size : kShotSizes) {
     const std::string name = NameOf("Triangles", size);
@@ -271,6 +327,7 @@ bool Run(int argc, char** argv) {
 }  // namespace vorhalt::test
 
 int main(int argc, char** argv) {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   try {
     return vorhalt::test::Run(argc, argv) ? 0 : 1;
   } catch (const std::invalid_argument& error) {

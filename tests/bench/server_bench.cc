@@ -3,12 +3,9 @@
 #include <absl/synchronization/mutex.h>
 #include <benchmark/benchmark.h>
 #include <google/protobuf/arena.h>
-#include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
 
-#include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -18,17 +15,15 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/wire/answer.h"
 #include "proto/wire/request_writer.h"
 #include "tests/bench/medians.h"
+#include "tests/bench/served.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/process.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
 namespace vorhalt::test {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using grpc::ByteBuffer;
 
 constexpr int kLargeRows = 4096;
@@ -46,23 +41,6 @@ v1::SolveInterceptBatchRequest BatchOf(const std::string& workload, int groups, 
     wire::Write(group, request.add_groups());
   }
   return request;
-}
-
-// A request with the answer that this process gives to it. solver_bench judges those answers.
-template <class Request, class Response>
-struct Exchange {
-  Request request;
-  Response response;
-};
-using SingleExchange = Exchange<v1::SolveInterceptRequest, v1::SolveInterceptResponse>;
-using BatchExchange = Exchange<v1::SolveInterceptBatchRequest, v1::SolveInterceptBatchResponse>;
-using TickExchange = Exchange<v1::StreamInterceptsRequest, v1::StreamInterceptsResponse>;
-
-template <class Request, class Response>
-Exchange<Request, Response> Answered(const Request& request) {
-  Exchange<Request, Response> exchange = {request, {}};
-  if (!wire::Answer(request, &exchange.response).ok()) std::abort();
-  return exchange;
 }
 
 SingleExchange Single() {
@@ -146,8 +124,6 @@ void Echo(ByteBuffer in, ByteBuffer* out, const Pick& pick) {
   if (Traits::Deserialize(&in, request).ok()) Traits::Serialize(pick(*request), out, &owned);
 }
 
-using Generated = v1::AimingService;
-
 class NoOpService final
     : public Generated::WithRawCallbackMethod_SolveIntercept<
           Generated::WithRawCallbackMethod_SolveInterceptBatch<
@@ -208,7 +184,6 @@ class NoOpService final
 };
 
 constexpr std::string_view kNoOpFlag = "--serve_no_op";
-constexpr char kAnnouncement[] = "serving gRPC on ";
 
 void ServeNoOp() {
   NoOpService service;
@@ -221,62 +196,6 @@ void ServeNoOp() {
   std::fprintf(stderr, "%s127.0.0.1:%d\n", kAnnouncement, port);
   server->Wait();
 }
-
-class Server {
- public:
-  explicit Server(const std::string& command) : process_("exec " + command) {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    stub_ = Generated::NewStub(grpc::CreateCustomChannel(
-        process_.WaitFor(kAnnouncement), grpc::InsecureChannelCredentials(), arguments));
-  }
-
-  template <class Request, class Response>
-  void Call(benchmark::State& state, const Exchange<Request, Response>& exchange,
-            grpc::Status (Generated::Stub::*method)(grpc::ClientContext*, const Request&,
-                                                    Response*)) {
-    Measure(state, exchange.response, [&](Response* response) {
-      grpc::ClientContext context;
-      return ((*stub_).*method)(&context, exchange.request, response).ok();
-    });
-  }
-
-  void Stream(benchmark::State& state, const TickExchange& exchange) {
-    grpc::ClientContext context;
-    const auto stream = stub_->StreamIntercepts(&context);
-    Measure(state, exchange.response, [&](v1::StreamInterceptsResponse* response) {
-      return stream->Write(exchange.request) && stream->Read(response);
-    });
-    stream->WritesDone();
-    if (!stream->Finish().ok()) state.SkipWithError("the stream failed");
-  }
-
- private:
-  // Sets counters in nanoseconds: the server's CPU time for a call, and the round trip.
-  template <class Response, class Send>
-  void Measure(benchmark::State& state, const Response& expected, const Send& send) {
-    Response response;
-    bool right = send(&response);
-    std::vector<double> trips;
-    const double cpu = process_.CpuNanoseconds();
-    for ([[maybe_unused]] const auto& iteration : state) {
-      const Clock::time_point start = Clock::now();
-      right = send(&response) && right;
-      trips.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
-    }
-    std::ranges::sort(trips);
-    state.counters = {
-        {"cpu", (process_.CpuNanoseconds() - cpu) / static_cast<double>(trips.size())},
-        {"p50", trips[trips.size() / 2]},
-        {"p99", trips[trips.size() * 99 / 100]}};
-    if (!right || response.SerializeAsString() != expected.SerializeAsString()) {
-      state.SkipWithError("wrong answers");
-    }
-  }
-
-  Process process_;
-  std::unique_ptr<Generated::Stub> stub_;
-};
 
 void RegisterBatch(const std::string& name, Server& server, const std::string& workload, int rows,
                    int calls) {
@@ -342,7 +261,7 @@ void Print(const Medians& medians) {
 }
 
 bool Run(int argc, char** argv) {
-  Server real("vorhalt-server --listen=127.0.0.1:0 --metrics_listen=127.0.0.1:0");
+  Server real(kRealServer);
   // To the shell that runs the command, this program is the parent.
   Server no_op("/proc/$PPID/exe " + std::string(kNoOpFlag));
   RegisterCalls("Server", real);

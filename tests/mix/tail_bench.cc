@@ -1,0 +1,166 @@
+// tail_bench [--count=DRAWS]: the median, p99 and worst cost of each single call
+// over the scenes that mix all features, in solves of the vacuum baseline. A wrong aim fails it.
+#include <absl/strings/numbers.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <ctime>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tests/bench/gsl_intercept.h"
+#include "tests/bounce/grenades.h"
+#include "tests/level/judge.h"
+#include "tests/mix/reworded.h"
+#include "tests/support/shot_batch.h"
+#include "tests/support/vectors.h"
+#include "vorhalt/hit_chance.h"
+
+namespace vorhalt::test {
+namespace {
+
+struct SceneKind {
+  const char* name;
+  MixedScene (*draw)(Random&);
+  // Its draws in every 100, about as among the intercepts of the planted test in CI.
+  int share;
+};
+
+constexpr std::array kSceneKinds = {
+    SceneKind{"Plain", DrawScene, 68}, SceneKind{"Moving", DrawMovingScene, 22},
+    SceneKind{"Body", DrawBodyScene, 5}, SceneKind{"Parts", DrawPartScene, 3},
+    SceneKind{"Rocket", DrawRocketScene, 2}};
+
+// Of this thread's CPU.
+template <typename Work>
+double SecondsOf(const Work& work) {
+  const auto now = [] {
+    timespec time = {};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
+  work();
+  return now() - start;
+}
+
+class Tails {
+ public:
+  // Returns what is wrong with any answer, or "".
+  std::string Measure(const SceneKind& kind, Random& random) {
+    const MixedScene mixed = kind.draw(random);
+    kind_ = kind.name;
+    turret_ = HasTurret(mixed.scene.weapon);
+    TimeBaseline();
+    Scene scene = mixed.scene;
+    scene.selection = Selection::kEarliest;
+    scene.skip_near_miss = false;
+    std::string fault = MeasureIntercept("SolveIntercept", scene, mixed);
+
+    const Scene asked = Reworded(scene, mixed).scene();
+    Time("SimulateTrajectory", [&] { Simulated(ReplayOf(asked, mixed.aim)); });
+    if (!scene.weapon.projectile.motor) fault += MeasureLob(scene, mixed);
+    MeasureHitChance(asked);
+    scene.weapon.muzzle_speed *= random.Uniform(0.3, 0.8);
+    return fault + MeasureIntercept("SolveIntercept, too slow", scene, mixed);
+  }
+
+  void Print() {
+    std::ranges::sort(baselines_);
+    const double unit = baselines_[baselines_.size() / 2];
+    std::printf("In solves of the vacuum baseline, which takes %.0f ns\n", 1e9 * unit);
+    std::printf("%-42s %6s %8s %9s %9s\n", "", "Calls", "Median", "p99", "Worst");
+    for (auto& [name, times] : times_) {
+      std::ranges::sort(times);
+      std::printf("%-42s %6zu %8.0f %9.0f %9.0f\n", name.c_str(), times.size(),
+                  times[times.size() / 2] / unit, times[times.size() * 99 / 100] / unit,
+                  times.back() / unit);
+    }
+  }
+
+ private:
+  // Between the draws, so that a noisy machine slows both alike.
+  void TimeBaseline() {
+    const double seconds =
+        SecondsOf([&] { SolveWithGsl(kEarthGravity, baseline_.group(), baseline_.aims()); });
+    baselines_.push_back(seconds / static_cast<double>(baseline_shots_.size()));
+  }
+
+  template <typename Work>
+  void Time(std::string name, const Work& work) {
+    const double seconds = SecondsOf(work);
+    if (turret_) name += ", turret";
+    times_[name].push_back(seconds);
+    times_[name + " | " + kind_].push_back(seconds);
+  }
+
+  std::string MeasureIntercept(const char* name, const Scene& scene, const MixedScene& mixed) {
+    const Reworded asked(scene, mixed);
+    InterceptAnswer answer;
+    Time(name, [&] { answer = asked.Solve(); });
+    return answer.outcome == Outcome::kHit ? FaultOfAim(scene, answer.aims[0]) : "";
+  }
+
+  std::string MeasureLob(Scene scene, const MixedScene& mixed) {
+    scene.weapon.muzzle_speed *= scene.weapon.charge;
+    scene.weapon.charge = 1;
+    const Reworded asked(scene, mixed);
+    LobAnswer answer;
+    Time("SolveLob", [&] { answer = asked.Lob(LobLeastSpeed{}); });
+    return answer.outcome == Outcome::kHit && answer.aim ? FaultOfAim(scene, *answer.aim) : "";
+  }
+
+  // At a target that may dodge.
+  void MeasureHitChance(const Scene& scene) {
+    HitChanceRequest request = {scene.world, scene.shooter, scene.weapon, scene.target};
+    request.target.radius = std::max(request.target.radius, 0.3);
+    request.motion = RandomAcceleration{3, Length(scene.target.velocity) + 3};
+    Time("MaximizeHitChance", [&] { ValueOf(MaximizeHitChance(request)); });
+  }
+
+  Random baseline_random_{"Vacuum"};
+  std::vector<InterceptRequest> baseline_shots_ = MixedShots(kVacuum, 128, baseline_random_);
+  ShotBatch baseline_{baseline_shots_};
+  std::vector<double> baselines_;
+  // Of the present draw.
+  std::string kind_;
+  bool turret_ = false;
+  std::map<std::string, std::vector<double>> times_;
+};
+
+int Run(const std::vector<absl::string_view>& arguments) {
+  int count = 1000;
+  for (absl::string_view argument : arguments) {
+    if (argument == "--benchmark_list_tests") {
+      for (const SceneKind& kind : kSceneKinds) std::printf("%s\n", kind.name);
+      return 0;
+    }
+    if (!absl::ConsumePrefix(&argument, "--count=") || !absl::SimpleAtoi(argument, &count) ||
+        count < 100) {
+      std::fprintf(stderr, "Usage: tail_bench [--count=DRAWS, from 100]\n");
+      return 2;
+    }
+  }
+  Tails tails;
+  for (const SceneKind& kind : kSceneKinds) {
+    for (int draw = 0; draw < count / 100 * kind.share; ++draw) {
+      Random random(kind.name + std::to_string(draw));
+      const std::string fault = tails.Measure(kind, random);
+      if (fault.empty()) continue;
+      std::printf("%s %d: %s\n", kind.name, draw, fault.c_str());
+      return 1;
+    }
+  }
+  tails.Print();
+  return 0;
+}
+
+}  // namespace
+}  // namespace vorhalt::test
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure should abort.
+  return vorhalt::test::Run({argv + 1, argv + argc});
+}
