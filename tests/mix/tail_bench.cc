@@ -1,4 +1,4 @@
-// tail_bench [--count=DRAWS]: the median, p99 and worst cost of each single call
+// tail_bench [--count=DRAWS] [--only=REGEX]: the median, p99 and worst cost of each single call
 // over the scenes that mix all features, in solves of the vacuum baseline. A wrong aim fails it.
 #include <absl/strings/numbers.h>
 #include <absl/strings/strip.h>
@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <ctime>
 #include <map>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ double SecondsOf(const Work& work) {
 
 class Tails {
  public:
+  // It makes the calls whose row, such as "SolveLob, turret | Body", has a match of `only`.
+  explicit Tails(const std::string& only) : only_(only) {}
+
   // Returns what is wrong with any answer, or "".
   std::string Measure(const SceneKind& kind, Random& random) {
     const MixedScene mixed = kind.draw(random);
@@ -64,8 +68,9 @@ class Tails {
     Time("SimulateTrajectory", [&] { Simulated(ReplayOf(asked, mixed.aim)); });
     if (!scene.weapon.projectile.motor) fault += MeasureLob(scene, mixed);
     MeasureHitChance(asked);
+    // SolveIntercept with a weapon that is mostly too slow.
     scene.weapon.muzzle_speed *= random.Uniform(0.3, 0.8);
-    return fault + MeasureIntercept("SolveIntercept, too slow", scene, mixed);
+    return fault + MeasureIntercept("NearMiss", scene, mixed);
   }
 
   void Print() {
@@ -91,10 +96,12 @@ class Tails {
 
   template <typename Work>
   void Time(std::string name, const Work& work) {
-    const double seconds = SecondsOf(work);
     if (turret_) name += ", turret";
+    const std::string row = name + " | " + kind_;
+    if (!std::regex_search(row, only_)) return;
+    const double seconds = SecondsOf(work);
     times_[name].push_back(seconds);
-    times_[name + " | " + kind_].push_back(seconds);
+    times_[row].push_back(seconds);
   }
 
   std::string MeasureIntercept(const char* name, const Scene& scene, const MixedScene& mixed) {
@@ -121,6 +128,7 @@ class Tails {
     Time("MaximizeHitChance", [&] { ValueOf(MaximizeHitChance(request)); });
   }
 
+  std::regex only_;
   Random baseline_random_{"Vacuum"};
   std::vector<InterceptRequest> baseline_shots_ = MixedShots(kVacuum, 128, baseline_random_);
   ShotBatch baseline_{baseline_shots_};
@@ -133,18 +141,21 @@ class Tails {
 
 int Run(const std::vector<absl::string_view>& arguments) {
   int count = 1000;
+  std::string only;
   for (absl::string_view argument : arguments) {
     if (argument == "--benchmark_list_tests") {
       for (const SceneKind& kind : kSceneKinds) std::printf("%s\n", kind.name);
       return 0;
     }
-    if (!absl::ConsumePrefix(&argument, "--count=") || !absl::SimpleAtoi(argument, &count) ||
-        count < 100) {
-      std::fprintf(stderr, "Usage: tail_bench [--count=DRAWS, from 100]\n");
+    if (absl::ConsumePrefix(&argument, "--only=")) {
+      only = std::string(argument);
+    } else if (!absl::ConsumePrefix(&argument, "--count=") || !absl::SimpleAtoi(argument, &count) ||
+               count < 100) {
+      std::fprintf(stderr, "Usage: tail_bench [--count=DRAWS, from 100] [--only=REGEX]\n");
       return 2;
     }
   }
-  Tails tails;
+  Tails tails(only);
   for (const SceneKind& kind : kSceneKinds) {
     for (int draw = 0; draw < count / 100 * kind.share; ++draw) {
       Random random(kind.name + std::to_string(draw));

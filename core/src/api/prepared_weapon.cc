@@ -30,7 +30,7 @@ bool SolveInKernel(const internal::Shot& shot, const internal::Budget& budget, S
   const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), delay);
   if (problem.point_blank()) return false;
   Arcs arcs;
-  RunKernel(*kernel, shot.model, {&problem, 1}, Wanted::kFirst, {&arcs, 1}, budget);
+  RunKernelOnce(*kernel, shot.model, problem, arcs, budget);
   if (IsIncomplete(arcs, Wanted::kFirst)) return false;
   answer.outcome = arcs.count > 0 ? Outcome::kHit : Outcome::kOutOfReach;
   if (arcs.count == 0) return true;

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "aim/find_arcs.h"
+#include "collide/screen.h"
 #include "collide/sweep.h"
 #include "dynamics/dense_flight.h"
 #include "dynamics/trial_flight.h"
@@ -249,8 +250,11 @@ class SampleAimSolver {
     }
     const Motion center = {iterate.center, iterate.target.velocity};
     const Target target = counter_.TargetThrough(center, aim.launch.time, aim.flight_time);
-    return SweepAim(shot_.At(target), aim.launch, aim.flight_time, counter_.budget())
-        .impact.has_value();
+    const Shot at_sample = shot_.At(target);
+    const auto [verdict, clear_until] =
+        ScreenAim(at_sample, aim.launch, aim.flight_time, counter_.budget());
+    return verdict != Screening::Verdict::kClear &&
+           SweepAim(at_sample, aim.launch, aim.flight_time, counter_.budget(), clear_until).impact;
   }
 
   // Adds the miss gradients, and tests the aim against limits and cover. Along an axis n of the

@@ -32,8 +32,12 @@ void KeepClosest(const Motion& apart, double start, double duration, Point& best
   const Vec3& a = apart.acceleration;
   const Parabola change = {Dot(apart.velocity, apart.velocity) + Dot(apart.position, a),
                            3 * Dot(apart.velocity, a), 1.5 * Dot(a, a)};
-  const std::array<double, 2> turns = change.Zeros();
   Point from = {0, receding(0)};
+  // On most pieces the two are plainly still closing at the end.
+  const double most_change =
+      std::abs(change.value) + (std::abs(change.slope) + change.bend * duration) * duration;
+  if (from.y + 2 * most_change * duration < 0) return offer(duration);
+  const std::array<double, 2> turns = change.Zeros();
   for (const double turn : {std::min(turns[0], turns[1]), std::max(turns[0], turns[1]), duration}) {
     if (turn <= from.x || turn > duration) continue;
     const Point to = {turn, receding(turn)};

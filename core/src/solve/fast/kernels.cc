@@ -271,6 +271,13 @@ void SolveProblems(Kernel::Id id, const FlightModel& model, std::span<const ArcP
   }
 }
 
+void SolveProblem(Kernel::Id id, const FlightModel& model, const ArcProblem& problem, Arcs& arcs,
+                  const Budget& budget) {
+  if (id == Kernel::Id::kQuartic)
+    return SolveOne<FirstRoots<OneLane>>(model, problem, /*to_exit=*/false, arcs, budget);
+  SolveProblems(id, model, {&problem, 1}, Wanted::kFirst, {&arcs, 1}, budget);
+}
+
 void SolveExits(const FlightModel& model, std::span<const ArcProblem> problems,
                 std::span<Arcs> arcs, const Budget& budget) {
   if (model.rule) {
@@ -303,12 +310,18 @@ HWY_AFTER_NAMESPACE();
 namespace vorhalt::internal {
 
 HWY_EXPORT(SolveProblems);
+HWY_EXPORT(SolveProblem);
 HWY_EXPORT(SolveExits);
 HWY_EXPORT(SolveBlock);
 
 void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
                Wanted wanted, std::span<Arcs> arcs, const Budget& budget) {
   HWY_DYNAMIC_DISPATCH(SolveProblems)(kernel.id, model, problems, wanted, arcs, budget);
+}
+
+void RunKernelOnce(const Kernel& kernel, const FlightModel& model, const ArcProblem& problem,
+                   Arcs& arcs, const Budget& budget) {
+  HWY_DYNAMIC_DISPATCH(SolveProblem)(kernel.id, model, problem, arcs, budget);
 }
 
 void RunKernelToExit(const FlightModel& model, std::span<const ArcProblem> problems,

@@ -49,6 +49,10 @@ inline const Kernel* KernelFor(Features features) {
 void RunKernel(const Kernel& kernel, const FlightModel& model, std::span<const ArcProblem> problems,
                Wanted wanted, std::span<Arcs> arcs, const Budget& budget);
 
+// The same for the first arc of one problem, without the cost of passing lists.
+void RunKernelOnce(const Kernel& kernel, const FlightModel& model, const ArcProblem& problem,
+                   Arcs& arcs, const Budget& budget);
+
 // For a model with drag. Each of `arcs` comes with a guess (second_arc.cc), which is replaced by a
 // nearby arc at which the target leaves the reachable set, or by none.
 void RunKernelToExit(const FlightModel& model, std::span<const ArcProblem> problems,
