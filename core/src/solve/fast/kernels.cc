@@ -21,6 +21,11 @@ HWY_BEFORE_NAMESPACE();
 namespace vorhalt::internal::HWY_NAMESPACE {
 namespace {
 
+template <class Search>
+HWY_INLINE void BeforeStep(Search& search) {
+  if constexpr (requires { &Search::BeforeStep; }) search.BeforeStep();
+}
+
 // The vectors take their steps in turn, so that one's square root and division overlap the next
 // one's sums. A vector leaves the round when its last lane is done.
 template <class Search, std::size_t kVectors>
@@ -28,6 +33,7 @@ HWY_INLINE void RunRounds(std::array<Search, kVectors>& vectors, std::size_t cou
   std::array<Search*, kVectors> round;
   for (std::size_t i = 0; i < count; ++i) round[i] = &vectors[i];
   for (int step = 0; step < Search::kMaxRounds && count > 0; ++step) {
+    for (std::size_t i = 0; i < count; ++i) BeforeStep(*round[i]);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < count; ++i) {
       round[kept] = round[i];
@@ -148,7 +154,9 @@ HWY_NOINLINE void SolveOne(const FlightModel& model, const ArcProblem& problem, 
   Search search;
   search.Start(model, LoadProblems(OneLane(), std::array{&problem}));
   if (to_exit) StartExit(OneLane(), search, std::array{&arcs});
-  for (int step = 0; step < Search::kMaxRounds && search.Step(); ++step) {
+  for (int step = 0; step < Search::kMaxRounds; ++step) {
+    BeforeStep(search);
+    if (!search.Step()) break;
   }
   Finish(std::span<Search>(&search, 1), budget);
   ReportArcs(OneLane(), search, std::array{&arcs});

@@ -64,8 +64,7 @@ struct QuarticKernel {
     Plan(p, v);
   }
 
-  // Works out the next step from r and its derivative. The square root and the division come last,
-  // so that the processor overlaps them with the work on other vectors.
+  // Lays the parabola for the next step, from r and its derivative.
   HWY_INLINE void Plan(const Triple<V>& r, const Triple<V>& dr) {
     const V zero = Splat(0);
     const V f0 = Inner(r, r) - radius * radius;
@@ -89,9 +88,15 @@ struct QuarticKernel {
 
     const V height = hn::Max(Sided(f0), zero);
     margin = height * Splat(kRoundingMargin);
-    const V a = height * Splat(1 - kRoundingMargin);
-    const V b = Sided(f1);
-    const V c = Sided(f2 + bend);
+    a = height * Splat(1 - kRoundingMargin);
+    b = Sided(f1);
+    c = Sided(f2 + bend);
+  }
+
+  // Finds that parabola's first zero, before each Step. It is apart so that all vectors can take it
+  // in a row, and their square roots and divisions overlap.
+  HWY_INLINE void BeforeStep() {
+    const V zero = Splat(0);
     const V discriminant = b * b - a * c;
     const V sum = hn::Sqrt(hn::Max(discriminant, zero)) + hn::Abs(b);
     const auto descends = b < zero;
@@ -186,7 +191,11 @@ struct QuarticKernel {
   V bend;
   V limit;
   V margin;
-  // To the parabola's first zero, or infinity.
+  // The parabola is a + 2 b h + c h^2.
+  V a;
+  V b;
+  V c;
+  // To its first zero, or infinity.
   V fall;
 };
 
