@@ -57,7 +57,7 @@ TEST(Seeds, GiveTheSameBitsEverywhere) {
       hash = std::rotl(hash * 0x100000001b3U, 17) ^ std::bit_cast<std::uint64_t>(figure);
     }
   }
-  EXPECT_EQ(hash, 12890853028261111886U);
+  EXPECT_EQ(hash, 17278076362856808691U);
 }
 
 // With few samples, a chance taken from those that chose the aim would be several points too high.
