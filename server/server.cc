@@ -268,6 +268,8 @@ void Server::Stop() {
   // Shutdown waits for every call, and a Health.Watch call never ends by itself. Cancel what is
   // left.
   if (shutdown.wait_for(kLinger) != std::future_status::ready) {
+    // No stream lingers any more.
+    backend_.streams.Close();
     grpc_server_cancel_all_calls(server_->c_server());
   }
   if (shutdown.wait_for(kCancelTimeout) != std::future_status::ready) {

@@ -117,7 +117,7 @@ class StreamCall final : public RawStream, ServedCall {
       }
     }
     if (batches_.empty()) out_of_memory_ = false;
-    if (end_ && batches_.empty() && !admitting_ && Clock::now() >= linger_until_) {
+    if (end_ && batches_.empty() && !admitting_ && !Lingers()) {
       finished_ = true;
       lock.unlock();
       Finish(ToGrpc(*end_));
@@ -128,6 +128,8 @@ class StreamCall final : public RawStream, ServedCall {
       StartRead(&request_);
     }
   }
+
+  bool Lingers() const { return backend_.streams.closed() && Clock::now() < linger_until_; }
 
   // After a hiccup a game's ticks arrive all at once. While others have taken the memory, they are
   // read as their forerunners are answered, and not refused.
@@ -142,12 +144,13 @@ class StreamCall final : public RawStream, ServedCall {
 
   // Serializes the reply to a batch that is solved or refused. Returns the lock, for Advance.
   Lock StoreReply(OpenBatch& batch) {
+    if (batch.handler.solved_inline()) backend_.pool.NoteSmall(caller_);
     const absl::Status status = batch.handler.TakeReply(batch.reply, /*also_if_refused=*/true);
     Log(status);
     Lock lock(mutex_);
     // Compression is set for a whole stream, so its later batches would fare no better.
     if (absl::IsUnimplemented(status) && !end_) end_ = status;
-    if (IsOverload(status)) refused_bytes_ = std::max(refused_bytes_, batch.request_bytes);
+    if (IsOverload(status)) refused_bytes_ = batch.request_bytes;
     batch.answered = true;
     if (&batch != &batches_.front() && !batch.handler.CountAsWaiting(batch.reply)) {
       out_of_memory_ = true;
@@ -193,7 +196,7 @@ class StreamCall final : public RawStream, ServedCall {
     WriteEnded();
     Lock lock(mutex_);
     // A caller answers a large reply with window updates, which a closed socket would reset.
-    if (ok && large_reply_ && backend_.streams.closed()) linger_until_ = Clock::now() + kLinger;
+    if (ok && large_reply_) linger_until_ = Clock::now() + kLinger;
     PopBatch();
     writing_ = false;
     if (!ok) {
@@ -226,7 +229,7 @@ class StreamCall final : public RawStream, ServedCall {
   std::optional<absl::Status> end_;
   // What the replies in batches_ are charged.
   std::int64_t unsent_bytes_ = 0;
-  // The largest request that was refused for overload.
+  // The last request that was refused for overload.
   std::size_t refused_bytes_ = 0;
   bool reading_ = false;
   Clock::time_point read_start_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <string_view>
 #include <utility>
@@ -60,9 +61,18 @@ bool HoldsTargetsLike(const internal::BatchGroup& group, const Target& target) {
          BytesOf(group.target_aim_points) == BytesOf(target.aim_points);
 }
 
+Weapon WithoutChargeAndDelay(Weapon weapon) {
+  weapon.charge = Weapon{}.charge;
+  weapon.fire_delay = Weapon{}.fire_delay;
+  return weapon;
+}
+
 // Compares all but the charge and the fire delay. It lends the group those for a moment, which is
 // cheaper than a copy of the weapon.
 bool HoldsWeaponsLike(internal::BatchGroup& group, const Weapon& weapon) {
+  // A NaN equals nothing, and would give each such shot a group of its own.
+  if (std::isnan(weapon.charge) || std::isnan(weapon.fire_delay))
+    return group.weapon == WithoutChargeAndDelay(weapon);
   const double charge = std::exchange(group.weapon.charge, weapon.charge);
   const double delay = std::exchange(group.weapon.fire_delay, weapon.fire_delay);
   const bool alike = group.weapon == weapon;
@@ -87,10 +97,7 @@ std::size_t InterceptBatch::Add(const Shooter& shooter, const Weapon& weapon, co
     index = latest;
   }
   if (index == groups_.size()) {
-    Weapon shared = weapon;
-    shared.charge = Weapon{}.charge;
-    shared.fire_delay = Weapon{}.fire_delay;
-    groups_.push_back({.weapon = std::move(shared),
+    groups_.push_back({.weapon = WithoutChargeAndDelay(weapon),
                        .selection = selection,
                        .target_radius = target.radius,
                        .target_standing_height = target.standing_height,

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <csignal>
+#include <limits>
 #include <set>
+#include <utility>
 
 #include "client/src/batch_solver.h"
 #include "client/src/batch_wire.h"
@@ -144,6 +146,17 @@ TEST(ClientCalls, ABatchThatUsesNothingNewSendsNothingNew) {
   EXPECT_THAT(AsTheReleaseReads(batch), testing::Not(has_unknown_field));
   batch.IncludeDetails();
   EXPECT_THAT(AsTheReleaseReads(batch), has_unknown_field);
+}
+
+TEST(ClientCalls, ShotsWithAChargeOrDelayOfNanShareTheirWeaponsGroup) {
+  InterceptRequest gun = Gun(kVacuum);
+  InterceptBatch batch(gun.world);
+  batch.Add({}, gun.weapon, {});
+  gun.weapon.charge = std::numeric_limits<double>::quiet_NaN();
+  batch.Add({}, gun.weapon, {});
+  std::swap(gun.weapon.charge, gun.weapon.fire_delay);
+  batch.Add({}, gun.weapon, {});
+  EXPECT_EQ(batch.groups().size(), 1U);
 }
 
 TEST(ClientEstimate, SolvesASixteenthHoweverTheShotsAreGrouped) {

@@ -57,7 +57,11 @@ std::string FaultOfBlast(const Scene& scene, const Aim& aim) {
     return "has another distance; ";
   if (distance > projectile.blast_radius + margin) return "bursts too far away; ";
   if (RoomOfShooter(scene, aim, time) < -margin) return "reaches the shooter; ";
-  if (shot.FirstContact(time * (1 - 1e-4), -margin)) return "strikes something first; ";
+  // A ball that touches a target on a surface is only as large there as fits (docs/cover.md).
+  const double room = GapToCover(scene, shot, center, time, 0);
+  const bool shrunk = distance <= projectile.radius + margin && room < projectile.radius;
+  const double overlap = shrunk ? projectile.radius - std::max(room, 0.0) : 0;
+  if (shot.FirstContact(time * (1 - 1e-4), -margin - overlap)) return "strikes something first; ";
   const bool ends = time == projectile.fuse_time || shot.ArrivalTime(margin) < time ||
                     GapToCover(scene, shot, burst, time, projectile.radius) <= margin;
   if (!ends) return "flies on; ";

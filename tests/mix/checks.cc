@@ -62,8 +62,12 @@ bool IsStoppedAtOnce(const InterceptAnswer& answer) {
 bool HitsAPartThroughATie(const Scene& scene, const InterceptAnswer& answer) {
   if (!scene.target.any_part || answer.aims.empty()) return false;
   const FlownShot shot(scene, answer.aims[0]);
-  return shot.FirstContact(answer.aims[0].flight_time, kAimTolerance * shot.path_length())
-      .has_value();
+  const double margin = kAimTolerance * shot.path_length();
+  const auto contact = shot.FirstContact(answer.aims[0].flight_time, margin);
+  return contact &&
+         shot.DistanceToTarget(contact->time) <
+             scene.target.radius + scene.weapon.projectile.radius + 2 * margin &&
+         FaultOfAim(scene, answer.aims[0]).empty();
 }
 
 // Another part may go before the planted one, so only the outcome is known.
@@ -241,11 +245,13 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
   if (!HangsOnRounding(mixed, one)) {
     const Scene transformed = Transformed(random, scene);
     moved = Reworded(transformed, mixed).Solve();
-    fault +=
-        Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
-                   IsStoppedAtOnce(one) || IsStoppedAtOnce(moved) ||
-                   HitsAPartThroughATie(scene, one) || HitsAPartThroughATie(transformed, moved),
-               "a transformed scene has " + NameOf(moved.outcome));
+    const bool tie =
+        mixed.body_height &&
+        ((moved.outcome == Outcome::kBlocked && HitsAPartThroughATie(scene, one)) ||
+         (one.outcome == Outcome::kBlocked && HitsAPartThroughATie(transformed, moved)));
+    fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
+                        IsStoppedAtOnce(one) || IsStoppedAtOnce(moved) || tie,
+                    "a transformed scene has " + NameOf(moved.outcome));
   }
   if (fault.empty()) return {"", all.outcome};
   return {

@@ -26,14 +26,14 @@ namespace {
 struct SceneKind {
   const char* name;
   MixedScene (*draw)(Random&);
-  // Its draws in every 100, about as among the intercepts of the planted test in CI.
+  // Its draws in every 100, about as in the planted test in CI.
   int share;
 };
 
 constexpr std::array kSceneKinds = {
-    SceneKind{"Plain", DrawScene, 68}, SceneKind{"Moving", DrawMovingScene, 22},
-    SceneKind{"Body", DrawBodyScene, 5}, SceneKind{"Parts", DrawPartScene, 3},
-    SceneKind{"Rocket", DrawRocketScene, 2}};
+    SceneKind{"Plain", DrawScene, 68},       SceneKind{"Moving", DrawMovingScene, 22},
+    SceneKind{"Body", DrawBodyScene, 5},     SceneKind{"Parts", DrawPartScene, 3},
+    SceneKind{"Rocket", DrawRocketScene, 1}, SceneKind{"Spin", DrawSpinScene, 1}};
 
 // Of this thread's CPU.
 template <typename Work>
@@ -77,6 +77,7 @@ class Tails {
     std::ranges::sort(baselines_);
     const double unit = baselines_[baselines_.size() / 2];
     std::printf("In solves of the vacuum baseline, which takes %.0f ns\n", 1e9 * unit);
+    std::printf("%d intercepts and lobs are undecided\n", undecided_);
     std::printf("%-42s %6s %8s %9s %9s\n", "", "Calls", "Median", "p99", "Worst");
     for (auto& [name, times] : times_) {
       std::ranges::sort(times);
@@ -108,6 +109,7 @@ class Tails {
     const Reworded asked(scene, mixed);
     InterceptAnswer answer;
     Time(name, [&] { answer = asked.Solve(); });
+    undecided_ += answer.outcome == Outcome::kUndecided ? 1 : 0;
     return answer.outcome == Outcome::kHit ? FaultOfAim(scene, answer.aims[0]) : "";
   }
 
@@ -117,6 +119,7 @@ class Tails {
     const Reworded asked(scene, mixed);
     LobAnswer answer;
     Time("SolveLob", [&] { answer = asked.Lob(LobLeastSpeed{}); });
+    undecided_ += answer.outcome == Outcome::kUndecided ? 1 : 0;
     return answer.outcome == Outcome::kHit && answer.aim ? FaultOfAim(scene, *answer.aim) : "";
   }
 
@@ -133,6 +136,7 @@ class Tails {
   std::vector<InterceptRequest> baseline_shots_ = MixedShots(kVacuum, 128, baseline_random_);
   ShotBatch baseline_{baseline_shots_};
   std::vector<double> baselines_;
+  int undecided_ = 0;
   // Of the present draw.
   std::string kind_;
   bool turret_ = false;

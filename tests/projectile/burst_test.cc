@@ -5,6 +5,7 @@
 #include <cmath>
 #include <iostream>
 #include <string>
+#include <vector>
 
 #include "tests/core/expect.h"
 #include "tests/level/judge.h"
@@ -174,8 +175,10 @@ std::optional<Scene> PlantBurst(Random& random) {
   const bool is_safe =
       Distance(flight.end.position, scene.shooter.position + scene.shooter.velocity * clock) >
       1.3 * projectile.blast_radius;
+  // A point that is right on a wall without thickness would see both sides of it.
+  const Vec3 burst = flight.end.position + flight.impact.value_or(Impact{}).normal * 1e-5;
   if (!is_safe || GapToCover(scene, shot, center, aim.flight_time, 0) <= 1e-3 ||
-      !HasLineOfSight(scene, shot, flight.end.position, center, aim.flight_time, 0))
+      !HasLineOfSight(scene, shot, burst, center, aim.flight_time, 0))
     return std::nullopt;
   scene.skip_near_miss = true;
   return scene;
@@ -186,7 +189,11 @@ TEST(Burst, PlantedOnesAreFound) {
   int planted = 0;
   int bursts = 0;
   int undecided = 0;
-  for (int draw = 0; draw < count; ++draw) {
+  // Each of these has shown a fault.
+  std::vector<int> draws = {1'868, 4'573, 7'658, 12'227, 14'485, 19'055};
+  std::erase_if(draws, [count](int draw) { return draw < count; });
+  for (int draw = 0; draw < count; ++draw) draws.push_back(draw);
+  for (const int draw : draws) {
     Random random("Burst" + std::to_string(draw));
     const std::optional<Scene> scene = PlantBurst(random);
     if (!scene) continue;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iostream>
 #include <string>
+#include <vector>
 
 #include "tests/core/expect.h"
 #include "tests/level/scenes.h"
@@ -45,10 +46,17 @@ class RocketAccuracy : public testing::TestWithParam<bool> {
   static Random RandomFor(int draw) {
     return Random(std::string(GetParam() ? "Stepped" : "Continuous") + std::to_string(draw));
   }
+
+  // The first `count`, and those later ones that have each shown a fault.
+  static std::vector<int> Draws(int count, std::vector<int> rare) {
+    std::erase_if(rare, [count](int draw) { return draw < count; });
+    for (int draw = 0; draw < count; ++draw) rare.push_back(draw);
+    return rare;
+  }
 };
 
 TEST_P(RocketAccuracy, SimulationsAgreeWithTheReference) {
-  for (int draw = 0; draw < ShotCount(300, 30'000); ++draw) {
+  for (const int draw : Draws(ShotCount(300, 30'000), {5'869, 8'291, 17'034})) {
     Random random = RandomFor(draw);
     const auto [scene, aim] = DrawShot(random, GetParam());
     TrajectoryRequest request = Replay(scene, aim.direction);
@@ -77,7 +85,8 @@ TEST_P(RocketAccuracy, PlantedShotsAreFound) {
   std::string lost;
   int lost_count = 0;
   int late_count = 0;
-  for (int draw = 0; draw < count; ++draw) {
+  for (const int draw : Draws(count, GetParam() ? std::vector{2'348, 2'449, 7'260, 13'645, 18'748}
+                                                : std::vector{9'616, 22'600, 29'524})) {
     Random random = RandomFor(draw);
     PlantedScene planted = DrawShot(random, GetParam());
     Scene& scene = planted.scene;

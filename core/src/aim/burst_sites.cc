@@ -27,14 +27,6 @@ constexpr std::array kRings = {Ring{0.5, 12}, Ring{0.8, 20}, Ring{0.97, 32}};
 // Of the blast's reach. Sites are no closer together than this.
 constexpr double kLeastSpacing = 0.08;
 
-// Evenly spread: a Fibonacci spiral, or a circle in a planar world.
-Vec3 RayDirection(int index, bool planar) {
-  const SinCos turn = SinCosDegrees(index * (planar ? 360.0 / kRaysInPlane : kGoldenDegrees));
-  const double z = planar ? 0 : 1 - (2 * index + 1.0) / kRays;
-  const double across = std::sqrt(1 - z * z);
-  return {across * turn.cos, across * turn.sin, z};
-}
-
 class SiteFinder {
  public:
   SiteFinder(const Shot& shot, const Launch& launch, double time, Budget& budget)
@@ -88,9 +80,10 @@ class SiteFinder {
   // Every `stride`th ray, from this offset of the centre.
   void CastRays(const Vec3& offset, int stride) {
     const bool planar = shot_.scene.planar();
-    for (int i = 0; i < (planar ? kRaysInPlane : kRays) && !budget_.spent(); i += stride) {
+    const int rays = planar ? kRaysInPlane : kRays;
+    for (int i = 0; i < rays && !budget_.spent(); i += stride) {
       const std::optional<BurstSite> site =
-          Cast(center_ + offset, RayDirection(i, planar) * (reach_ + Length(offset)));
+          Cast(center_ + offset, SpreadDirection(i, rays, planar) * (reach_ + Length(offset)));
       if (!site) continue;
       const auto face = std::ranges::find_if(faces_, [&](const Face& known) {
         return Dot(known.site.normal, site->normal) > 0.95 &&
@@ -133,6 +126,13 @@ class SiteFinder {
 };
 
 }  // namespace
+
+Vec3 SpreadDirection(int index, int count, bool planar) {
+  const SinCos turn = SinCosDegrees(index * (planar ? 360.0 / count : kGoldenDegrees));
+  const double z = planar ? 0 : 1 - (2 * index + 1.0) / count;
+  const double across = std::sqrt(1 - z * z);
+  return {across * turn.cos, across * turn.sin, z};
+}
 
 std::vector<BurstSite> FindBurstSites(const Shot& shot, const Launch& launch, double time,
                                       Budget& budget) {

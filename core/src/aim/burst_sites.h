@@ -23,6 +23,9 @@ struct BurstSite {
 std::vector<BurstSite> FindBurstSites(const Shot& shot, const Launch& launch, double time,
                                       Budget& budget);
 
+// One of `count` evenly spread directions: on a Fibonacci spiral, or a circle in a planar world.
+Vec3 SpreadDirection(int index, int count, bool planar);
+
 }  // namespace vorhalt::internal
 
 #endif  // VORHALT_AIM_BURST_SITES_H_

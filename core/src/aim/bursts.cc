@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "aim/burst_sites.h"
+#include "aim/near_miss.h"
 #include "aim/nearest_approach.h"
 #include "collide/blast.h"
 #include "collide/sweep.h"
@@ -11,6 +14,9 @@
 
 namespace vorhalt::internal {
 namespace {
+
+// On a disc as wide as the blast.
+constexpr int kFanAims = 200;
 
 // From the target's centre.
 double ReachOf(const Shot& shot) {
@@ -101,15 +107,12 @@ Vec3 InPlaneOf(const Shot& shot, const Vec3& direction) {
 
 // The Gauss-Newton method for the point at the end of the fuse that is nearest the target. A
 // turret's launch time follows the aim.
-FrontPoint NearestFusePoint(const Shot& shot, Budget& budget) {
+FrontPoint NearestFusePoint(const Shot& shot, const Vec3& first_aim, Budget& budget) {
   constexpr int kMaxSteps = 16;
   const double delay = shot.weapon.fire_delay;
   const Mount mount(shot, delay);
   const double fuse = shot.model.max_time;
-  const Vec3 dropped =
-      Motion{{}, shot.LauncherAt(delay).inherited, shot.model.gravity}.PositionAt(fuse);
-  Launch launch = {Unit(shot.TrackOf({}, delay).PositionAt(fuse) - dropped),
-                   MuzzleSpeedOf(shot.weapon), delay};
+  Launch launch = {first_aim, MuzzleSpeedOf(shot.weapon), delay};
   FrontPoint point;
   for (int step = 0; step < kMaxSteps && !budget.spent(); ++step) {
     launch.time = mount.LaunchToward({launch.direction, launch.speed, delay}).value_or(launch).time;
@@ -123,16 +126,38 @@ FrontPoint NearestFusePoint(const Shot& shot, Budget& budget) {
   return point;
 }
 
+// Where to start that. Varying forces may bend a shot anywhere, so with them the best few of a
+// coarse spread of aims are tried too.
+std::vector<Vec3> FirstFuseAims(const Shot& shot, Budget& budget) {
+  constexpr int kSpread = 60;
+  constexpr std::size_t kBest = 4;
+  const double delay = shot.weapon.fire_delay;
+  const double fuse = shot.model.max_time;
+  const Vec3 target = shot.TrackOf({}, delay).PositionAt(fuse);
+  const Vec3 dropped =
+      Motion{{}, shot.LauncherAt(delay).inherited, shot.model.gravity}.PositionAt(fuse);
+  std::vector<Vec3> aims = {Unit(target - dropped)};
+  std::vector<std::pair<double, Vec3>> spread;
+  for (int i = 0; i < kSpread && shot.model.varies() && !budget.spent(); ++i) {
+    const Vec3 aim = SpreadDirection(i, kSpread, shot.scene.planar());
+    Flight flight = FlightOf(shot, {aim, MuzzleSpeedOf(shot.weapon), delay}, budget);
+    spread.emplace_back(Length(flight.SkipTo(fuse).position - target), aim);
+    budget.Spend(flight.work());
+  }
+  std::ranges::stable_sort(spread, {}, &std::pair<double, Vec3>::first);
+  for (std::size_t i = 0; i < std::min(kBest, spread.size()); ++i) aims.push_back(spread[i].second);
+  return aims;
+}
+
 // Flies the aims that end on a disc about the target, from its middle outwards. They lie on a
 // Fibonacci spiral, or on a line in a planar world. The disc is across the point's slopes.z.
 std::optional<Candidate> SearchFan(const Shot& shot, const FrontPoint& point, double radius,
-                                   Budget& budget) {
-  constexpr int kAims = 200;
+                                   int aims, Budget& budget) {
   const double delay = shot.weapon.fire_delay;
   const Mount mount(shot, delay);
   const Matrix disc = AxesAbout(point.slopes.z);
-  for (int i = 0; i < kAims && !budget.spent(); ++i) {
-    const double share = static_cast<double>(i) / kAims;
+  for (int i = 0; i < aims && !budget.spent(); ++i) {
+    const double share = static_cast<double>(i) / aims;
     const SinCos way = SinCosDegrees(i * (shot.scene.planar() ? 180 : kGoldenDegrees));
     const Vec3 shift = disc.Times({way.cos, way.sin, 0}) *
                        (radius * (shot.scene.planar() ? share : std::sqrt(share)));
@@ -186,12 +211,13 @@ std::optional<Candidate> FindBurstOnSurface(const Shot& shot, const Candidate* d
 std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candidate> arcs,
                                          Budget& budget) {
   const double reach = ReachOf(shot);
-  if (shot.model.ends_by_fuse) {
-    const FrontPoint nearest = NearestFusePoint(shot, budget);
+  for (const Vec3& aim :
+       shot.model.ends_by_fuse ? FirstFuseAims(shot, budget) : std::vector<Vec3>()) {
+    const FrontPoint nearest = NearestFusePoint(shot, aim, budget);
     const double room = Square(reach) - Square(Dot(nearest.miss, nearest.slopes.z));
-    if (room >= 0) {
-      if (const auto burst = SearchFan(shot, nearest, std::sqrt(room), budget)) return burst;
-    }
+    if (room < 0) continue;
+    if (const auto burst = SearchFan(shot, nearest, std::sqrt(room), kFanAims, budget))
+      return burst;
   }
   if (!shot.scene.has_cover() || Bounces(shot.weapon.projectile)) return std::nullopt;
   for (const Candidate& arc : arcs) {
@@ -199,7 +225,7 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
     // Every shot that comes within reach then crosses the disc.
     FrontPoint point = FrontPointOf(shot, arc.launch, arc.flight_time, budget);
     point.slopes.z = Unit(point.relative_velocity);
-    if (const auto burst = SearchFan(shot, point, reach, budget)) return burst;
+    if (const auto burst = SearchFan(shot, point, reach, kFanAims, budget)) return burst;
   }
   if (!arcs.empty()) return std::nullopt;
   const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
@@ -207,7 +233,11 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
   if (!(nearest.gap <= reach)) return std::nullopt;
   const Launch launch = {nearest.direction, problem.speed, shot.weapon.fire_delay};
   // These shots pass the target at a slant to the wavefront, and so over more of it.
-  return SearchFan(shot, FrontPointOf(shot, launch, nearest.time, budget), 2 * reach, budget);
+  const FrontPoint point = FrontPointOf(shot, launch, nearest.time, budget);
+  if (const auto burst = SearchFan(shot, point, 2 * reach, 4 * kFanAims, budget)) return burst;
+  // They may all have landed long before that time.
+  const TriedShot closest = FindClosestShot(shot, budget);
+  return closest.closest.y <= reach ? BurstOf(shot, closest.launch, budget) : std::nullopt;
 }
 
 }  // namespace vorhalt::internal

@@ -44,12 +44,15 @@ ShapeFit::Fit ShapeFit::FitOfApex(const Arc& arc, double wanted) const {
   const Launcher& launcher = solver_.problem().launcher;
   Flight flight(shot.model, launcher, arc.direction, arc.speed, solver_.budget());
   const double highest = HighestPoint(flight, up, arc.flight_time).y;
-  const double rising = std::max(0.0, Dot(flight.SkipTo(arc.flight_time).velocity, up));
+  const FlightState end = flight.SkipTo(arc.flight_time);
+  const double size = wanted + Length(solver_.problem().target.start.position);
+  // Lift or an updraught may raise it again after its apex.
+  const bool was_higher = highest > Dot(end.position, up) + tolerance_ * size;
+  const double rising = was_higher ? 0 : std::max(0.0, Dot(end.velocity, up));
   solver_.budget().Spend(flight.work());
   double to_come = rising * rising / (-2 * Dot(shot.model.gravity, up));
   // A stepped velocity may still point up in the step that ends at the apex.
   if (shot.model.rule) to_come = std::max(0.0, to_come - rising * shot.model.rule->step);
-  const double size = wanted + Length(solver_.problem().target.start.position);
   return {(highest + to_come - wanted) / size, to_come <= tolerance_ * size};
 }
 

@@ -262,12 +262,7 @@ MinimumSpeed FindMinimumSpeed(ThrowSolver& solver, double launch_time,
 MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_speed,
                               Budget& budget) {
   ArcProblem problem = ArcProblemOf(shot, 0, launch_time);
-  const Motion apart =
-      problem.target.start.RelativeTo({{}, problem.launcher.inherited, shot.model.gravity});
-  const double distance = Length(apart.position);
-  // This is enough in vacuum.
-  const double likely = std::sqrt(2 * distance * Length(apart.acceleration)) +
-                        Length(apart.velocity) + distance / shot.model.max_time + kMinMuzzleSpeed;
+  const double likely = LikelySpeed(shot.model, problem);
   const std::function<bool(const Arc&)> any_shape = [](const Arc& /*arc*/) { return true; };
   MinimumSpeed minimum;
   for (double speed = 1.5 * likely;;) {

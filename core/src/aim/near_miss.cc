@@ -47,6 +47,8 @@ bool MayUseLandings(const Shot& shot) {
          (shot.curve == nullptr || kLeastSpeedRatio * shot.curve->TopSpeedUntil(until) <= speed);
 }
 
+}  // namespace
+
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
   const double speed = MuzzleSpeedOf(shot.weapon);
@@ -92,8 +94,6 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   if (!landed) return search.Search(tried);
   return landed->closest.y < tried.closest.y ? *landed : tried;
 }
-
-}  // namespace
 
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double top_speed, Budget& budget) {
   const std::vector<Vec3>& points = shot.target.aim_points;

@@ -6,6 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "aim/find_arcs.h"
+
 namespace vorhalt::internal {
 namespace {
 
@@ -24,6 +26,8 @@ constexpr double kLongestSpeedStep = 0.1;
 // A turn is over once the speed changes by less than this multiple of the time, both as shares.
 constexpr double kSteepness = 8;
 constexpr int kMaxTurns = 8;
+// The ratio of two speeds of the ladder, where throws are usual.
+constexpr double kRung = 1.25;
 // In radians.
 constexpr double kNearPole = 3e-3;
 
@@ -39,9 +43,7 @@ class CurveFollower {
       FollowFromEnd(ends_[i]);
     }
     if (solver_.model().varying.spin.backspin != 0) FollowOtherCurves();
-    // With topspin, the plain curve of ever higher lobs ends at the pole. Where more curves do, the
-    // target crosses the paths of vertical shots, and one may run unseen from crossing to crossing.
-    if (!loose_ends_.empty() || pole_times_.size() > 1) solver_.SetUnfinished();
+    if (!loose_ends_.empty()) solver_.SetUnfinished();
     return std::move(ranges_);
   }
 
@@ -58,30 +60,52 @@ class CurveFollower {
     Follow(from, end.at_cap);
   }
 
-  // A curve that begins at the pole need not reach the top speed. So this tries some of the flight
-  // times that have no throw yet.
+  // A curve that begins at the pole need not reach the top speed, as that of the throws which are
+  // aimed away from the target and curl back over. So this looks for arcs at a ladder of speeds.
   void FollowOtherCurves() {
-    const ArcProblem& problem = solver_.problem();
-    const double longest = solver_.model().max_time;
-    const double shortest = Length(problem.target.start.position) / problem.speed;
-    std::vector<double> times = {longest};
-    while (times.back() / 2 > std::max(shortest, 1e-3 * longest)) times.push_back(times.back() / 2);
-    for (const double time : pole_times_) {
-      for (const double factor : {0.8, 1.05, 1.3})
-        times.push_back(std::min(factor * time, longest));
+    ArcProblem problem = solver_.problem();
+    const double likely = LikelySpeed(solver_.model(), problem);
+    const auto lower = [likely](double speed) {
+      const bool is_usual = speed < 4 * likely && speed > likely / 2;
+      return speed / (is_usual ? kRung : kRung * kRung * kRung);
+    };
+    for (problem.speed = lower(problem.speed); problem.speed > likely / 8;
+         problem.speed = lower(problem.speed)) {
+      if (solver_.budget().spent()) return;
+      const Arcs arcs = FindArcs(solver_.shot(), problem, Wanted::kAll, solver_.budget());
+      if (arcs.rest != Arcs::Rest::kNone) solver_.SetUnfinished();
+      for (const Arc& arc : arcs.found()) FollowIfNew(solver_.ThrowOf(arc));
     }
-    for (const double time : times) {
-      const auto covers = [time](const ThrowRange& range) {
-        return (range.front().time() - time) * (range.back().time() - time) <= 0;
-      };
-      if (std::ranges::any_of(ranges_, covers)) continue;
-      const std::optional<Throw> thrown = solver_.TryAt(time);
-      if (!thrown) continue;
-      for (const bool later : {false, true}) {
-        later_ = later;
-        Follow(*thrown, /*at_cap=*/false);
-      }
+    if (const auto longest = solver_.TryAt(solver_.model().max_time)) FollowIfNew(*longest);
+  }
+
+  void FollowIfNew(Throw from) {
+    if (std::ranges::any_of(ranges_, [&](const ThrowRange& range) { return Holds(range, from); }))
+      return;
+    from.line_rate = solver_.TryAt(from.time(), from).value_or(from).line_rate;
+    for (const bool later : {false, true}) {
+      later_ = later;
+      Follow(from, /*at_cap=*/false);
     }
+  }
+
+  // Whether the throw lies near the chord between the two samples on either side of it.
+  static bool Holds(const ThrowRange& range, const Throw& thrown) {
+    const double place = range.front().by_speed ? thrown.arc.speed : thrown.time();
+    if (place < range.front().place() * (1 - kFirstStep) ||
+        place > range.back().place() * (1 + kFirstStep)) {
+      return false;
+    }
+    const auto after =
+        std::min(std::ranges::lower_bound(range, place, {}, &Throw::place), range.end() - 1);
+    const Throw& before = after == range.begin() ? *after : after[-1];
+    const double share =
+        std::clamp((place - before.place()) / (after->place() - before.place() + kTiny), 0.0, 1.0);
+    const Vec3 chord = after->line - before.line;
+    return std::abs(before.time() + share * (after->time() - before.time()) - thrown.time()) <
+               0.05 * thrown.time() &&
+           Length(before.line + chord * share - thrown.line) <
+               Length(chord) / 4 + 0.01 * Length(thrown.line);
   }
 
   void Follow(Throw from, bool at_cap) {
@@ -162,10 +186,7 @@ class CurveFollower {
       }
       step = std::min({growth * step, solver_.LongestStepFrom(*next), later_ ? time : time / 4});
       if (!later_) step = std::max(step, kFirstStep * time);
-      if (to_pole == 0) {
-        pole_times_.push_back(time);
-        return Stop::kEnd;
-      }
+      if (to_pole == 0) return Stop::kEnd;
       step = std::min(step, to_pole);
       growth *= 2;
     }
@@ -253,7 +274,6 @@ class CurveFollower {
   // Which way the walk by time is going.
   bool later_ = true;
   std::vector<ThrowRange> ranges_;
-  std::vector<double> pole_times_;
   // Where a walk is stuck, so that more of its curve may be unseen.
   std::vector<Arc> loose_ends_;
 };

@@ -23,6 +23,14 @@ constexpr double kBelowCap = 1e-9;
 
 }  // namespace
 
+double LikelySpeed(const FlightModel& model, const ArcProblem& problem) {
+  const Motion apart =
+      problem.target.start.RelativeTo({{}, problem.launcher.inherited, model.gravity});
+  const double distance = Length(apart.position);
+  return std::sqrt(2 * distance * Length(apart.acceleration)) + Length(apart.velocity) +
+         distance / model.max_time + kMinMuzzleSpeed;
+}
+
 ThrowSolver::ThrowSolver(const Shot& shot, const ArcProblem& problem, Budget& budget)
     : shot_(shot),
       problem_(problem),

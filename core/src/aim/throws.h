@@ -37,6 +37,9 @@ struct Throw {
 // Throws by their place, close enough together that all between two neighbours are much like them.
 using ThrowRange = std::vector<Throw>;
 
+// A speed that is enough in vacuum.
+double LikelySpeed(const FlightModel& model, const ArcProblem& problem);
+
 // Finds single throws.
 class ThrowSolver {
  public:

@@ -236,7 +236,8 @@ class Bouncer {
       ball_.position = around_.ClearOf(Touches::Of(touch), {}, true, ball_.position, ball_.time);
       return Rest(contact.surface_velocity);
     }
-    if (history_.IsJammedAt(ball_.time)) {
+    // Only cover that moves can crush it.
+    if (history_.IsJammedAt(ball_.time) || (!room && !shot_.scene.has_moving_cover())) {
       is_wedged_ = true;
       return Rest({});
     }

@@ -81,7 +81,9 @@ double Surroundings::HoverAt(const Touch& touch) const {
   // Seconds. A fall through the gap must end too softly to be a bounce.
   constexpr double kLongestFall = 4e-3;
   if (touch.contact.obstacle == kGroundIndex) return SkinAt(touch);
-  const double pull = Length(shot_.model.gravity) + shot_.model.varying.thrust;
+  const FlightModel& model = shot_.model;
+  const double pull =
+      Length(model.gravity) + model.varying.thrust + model.drag * Dot(model.wind, model.wind);
   return std::max(SkinAt(touch), std::min(RoundingAt(touch), pull * Square(kLongestFall) / 2));
 }
 
@@ -126,11 +128,19 @@ Vec3 Surroundings::ClearOf(const Touches& touches, const Touches& supports, bool
   if (found) found = clear.Nearest(found->point);
   if (!found || Length(found->point) > 1000 * widest) return center;
   const Vec3& shift = found->point;
-  if (Length(shift) < radius_ / 4 || !shot_.scene.has_obstacles()) return center + shift;
-  // At most half the way to another surface.
-  budget_.Spend(kQueryWork);
-  const std::optional<Contact> cover = tracer_.CoverOnLine(center, center + shift * 2, time, false);
-  return center + shift * (cover ? cover->time : 1);
+  if (!shot_.scene.has_obstacles()) return center + shift;
+  Vec3 moved = center + shift;
+  if (Length(shift) >= radius_ / 4) {
+    // At most half the way to another surface.
+    budget_.Spend(kQueryWork);
+    if (const auto cover = tracer_.CoverOnLine(center, center + shift * 2, time, false))
+      moved = center + shift * cover->time;
+  }
+  // A hover may press the ball into a surface that it has not touched yet, where it might then
+  // stay.
+  const double skin = SkinAt(touches[touches.size() - 1]);
+  if (Length(shift) < 4 * skin || NearestTo({moved}, time, {radius_}).distance >= 0) return moved;
+  return RoomNear({moved}, time, {radius_, skin}).value_or(center);
 }
 
 Separation Surroundings::NearestTo(const Motion& center, double time, const Fit& fit) const {

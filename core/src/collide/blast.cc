@@ -1,6 +1,7 @@
 #include "collide/blast.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "collide/tracer.h"
 
@@ -27,7 +28,11 @@ std::optional<double> BlastDistance(const Shot& shot, const Burst& burst, const 
     const Vec3 line = center + offset - burst.position;
     const double length = Length(line);
     if (length <= 16 * slack) return true;
-    return !tracer.CoverOnLine(from, from + line * (1 - 16 * slack / length), burst.time, true);
+    const std::optional<Contact> cover =
+        tracer.CoverOnLine(from, center + offset, burst.time, true);
+    if (!cover) return true;
+    const Vec3 rest = line * (1 - cover->time);
+    return Length(rest) <= 16 * slack && std::abs(Dot(rest, cover->normal)) <= slack;
   };
   if (is_in_sight({}) || std::ranges::any_of(shot.target.aim_points, is_in_sight)) return distance;
   return std::nullopt;

@@ -17,8 +17,6 @@ constexpr double kCoarseStepTolerance = 2e-5;
 // In steps of a plain stepped trial flight.
 constexpr int kCycleWork = 1;
 constexpr int kCurvedStepWork = 10;
-// Of one step, to bring its end near to a corner of the forces.
-constexpr int kMostCuts = 3;
 
 }  // namespace
 
@@ -76,6 +74,12 @@ void DenseFlight::AddCurvedKnot() {
     if (error <= 1 && tolerance_ == kStepTolerance && cuts++ < kMostCuts) {
       to_corner = h * forces_.ShareToCorner(start, {from.position, from.velocity},
                                             {next.position, next.velocity});
+      // It may also have passed one and come back.
+      const std::array both = {from, next};
+      const FlightState middle = Interpolate(both.data(), from.time + h / 2);
+      const double early = forces_.ShareToCorner(start, {from.position, from.velocity},
+                                                 {middle.position, middle.velocity});
+      if (early < 1) to_corner = early * h / 2;
       if (to_corner < h) continue;
     }
     // The error goes with the fifth power of the step. Two square roots come near enough.

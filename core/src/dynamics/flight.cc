@@ -173,14 +173,24 @@ void Flight::PlanVaryingCurve() {
   const double steady =
       std::max({Length(velocity_) / (2 * Length(acceleration) + kTiny), piece_.start / 8, 1e-3});
   double wanted = std::min({1 / (rate + kTiny), smooth_duration_, steady});
-  for (;;) {
-    const double h = std::max(
-        shortest, forces_.SmoothStep(piece_.start, position, velocity_, acceleration, wanted));
+  // SmoothStep only foresees a corner, so a piece that has passed one by much is planned again.
+  const ShotForces::Phase start = forces_.PhaseOfStep(piece_.start, position, velocity_);
+  double to_corner = kInfinity;
+  for (int cuts = 0;;) {
+    const double smooth =
+        forces_.SmoothStep(piece_.start, position, velocity_, acceleration, wanted);
+    const double h = std::max(shortest, std::min(smooth, to_corner));
     const Change change = ChangeOver(acceleration, h);
     const double path = path_ + (Length(velocity_) + Length(acceleration) * h / 100) * h / 10;
     const double excess = 2 * change.swing * h * h / (125 * kPieceTolerance * path + kTiny);
     // An error of the velocity lasts, so the acceleration must also change by little beside that.
     const bool gentle = change.swing * h <= 0.0005 * (Length(velocity_) + Length(acceleration) * h);
+    if (excess <= 1 && gentle && cuts++ < kMostCuts) {
+      to_corner = h * forces_.ShareToCorner(start, {position, velocity_},
+                                            {position + change.mean_velocity * h,
+                                             velocity_ + change.mean_acceleration * h});
+      if (to_corner < h) continue;
+    }
     if ((excess <= 1 && gentle) || h <= shortest) {
       smooth_duration_ = std::max(shortest, h < wanted ? wanted : (excess < 0.4 ? 1.33 : 1) * h);
       return TakeCurve(h, change);

@@ -196,7 +196,13 @@ double ShotForces::Stiffness(const Phase& phase, const Vec3& position, const Vec
   const double airspeed = Length(velocity - air.wind);
   const double drag = air.density * law_->drag * DragFactorAt(airspeed);
   const double pull = Length(law_->gravity) + (phase.burning ? forces_->thrust : 0);
-  return law_->damping + 2 * std::sqrt(drag * (drag * Square(airspeed) + pull)) +
+  // On a steep stretch of the drag curve, a step must be well within the time of its response.
+  constexpr double kSteepCurveMargin = 8;
+  const auto point = static_cast<int>(RowAbove(forces_->airspeeds, airspeed, std::identity()));
+  const double slope = DragFactorAt(airspeed + 1, point) - DragFactorAt(airspeed, point);
+  const double by_curve =
+      kSteepCurveMargin * air.density * law_->drag * std::abs(slope) * Square(airspeed);
+  return law_->damping + by_curve + 2 * std::sqrt(drag * (drag * Square(airspeed) + pull)) +
          air.density * Length(spin_) * phase.spin + (phase.spin > 1e-9 ? forces_->spin.decay : 0);
 }
 

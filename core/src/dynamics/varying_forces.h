@@ -49,6 +49,9 @@ struct VaryingForces {
   double most_wind = 0;
 };
 
+// Of one step, to bring its end near to a corner of the forces.
+inline constexpr int kMostCuts = 3;
+
 // The forces on one shot, whose aim fixes its thrust and its spin. Positions are measured from the
 // pivot at the launch, and times from the launch.
 class ShotForces {

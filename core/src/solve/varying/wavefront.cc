@@ -29,6 +29,9 @@ constexpr double kSameArc = 1e-3;
 // A target that stays within some distance of one parabola stays within this many times as much of
 // the parabola through three of its own points.
 constexpr double kStrayFactor = 2.25;
+// A shot whose apex grazes a thin layer of air puts a narrow ridge on the wavefront, which samples
+// on both sides do not show. So among layers a box needs this share of its size to spare.
+constexpr double kLayerDoubt = 0.6;
 
 struct Cell {
   // On the grid, by kElevation and kYaw.
@@ -138,7 +141,8 @@ class WavefrontSearch {
     DenseFlight& middle = FlightAt(cell.PointAt(kElevation, 1), cell.PointAt(kYaw, 1));
     const FlightState state = middle.At(cell.times.from + cell.half_time());
     const double path = middle.PathTo(state);
-    const double clearance = shape.Clearance() - margin_ - DenseFlight::kError * path;
+    const double unseen = family_.model.varying.layers.size() > 1 ? kLayerDoubt * shape.size() : 0;
+    const double clearance = shape.Clearance() - margin_ - DenseFlight::kError * path - unseen;
     if (clearance > 0 && IsTargetResolved(cell, clearance)) return;
 
     int side = shape.SideToHalve();
