@@ -30,8 +30,10 @@ constexpr double kSameArc = 1e-3;
 // the parabola through three of its own points.
 constexpr double kStrayFactor = 2.25;
 // A shot whose apex grazes a thin layer of air puts a narrow ridge on the wavefront, which samples
-// on both sides do not show. So among layers a box needs this share of its size to spare.
-constexpr double kLayerDoubt = 0.6;
+// on both sides do not show. So among layers a box needs this share of its size to spare, and
+// twice that if it is large beside the path. With less, RocketAccuracy loses planted shots.
+constexpr double kLayerDoubt = 0.3;
+constexpr double kLargeCell = 0.1;
 
 struct Cell {
   // On the grid, by kElevation and kYaw.
@@ -141,7 +143,8 @@ class WavefrontSearch {
     DenseFlight& middle = FlightAt(cell.PointAt(kElevation, 1), cell.PointAt(kYaw, 1));
     const FlightState state = middle.At(cell.times.from + cell.half_time());
     const double path = middle.PathTo(state);
-    const double unseen = family_.model.varying.layers.size() > 1 ? kLayerDoubt * shape.size() : 0;
+    const double doubt = shape.size() > kLargeCell * path ? 2 * kLayerDoubt : kLayerDoubt;
+    const double unseen = family_.model.varying.layers.size() > 1 ? doubt * shape.size() : 0;
     const double clearance = shape.Clearance() - margin_ - DenseFlight::kError * path - unseen;
     if (clearance > 0 && IsTargetResolved(cell, clearance)) return;
 
