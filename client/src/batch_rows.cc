@@ -9,14 +9,19 @@
 namespace vorhalt::internal {
 namespace {
 
+// A value as the figures of its column. An index is one such figure.
+template <typename Figure, typename Value>
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the two types may be the same.
+using FiguresOf = std::array<Figure, sizeof(Value) / sizeof(Figure)>;
+
 // Appends a row's value to a column, which stays empty for as long as all rows have `unset`.
 template <typename Figure, typename Value>
 void Append(const Value& value, const Value& unset, std::size_t row, std::vector<Figure>& column) {
-  using Figures = std::array<Figure, sizeof(Value) / sizeof(Figure)>;
   // Unlike ==, the bits tell 0 from -0, which can show in an answer.
-  using Bits = std::array<std::uint32_t, sizeof(Value) / sizeof(std::uint32_t)>;
+  using Bits = FiguresOf<std::uint32_t, Value>;
   const auto append = [&column](const Value& one) {
-    for (const Figure figure : std::bit_cast<Figures>(one)) column.push_back(figure);
+    for (const Figure figure : std::bit_cast<FiguresOf<Figure, Value>>(one))
+      column.push_back(figure);
   };
   if (column.empty()) {
     if (std::bit_cast<Bits>(value) == std::bit_cast<Bits>(unset)) return;
@@ -28,7 +33,7 @@ void Append(const Value& value, const Value& unset, std::size_t row, std::vector
 template <typename Figure, typename Value>
 Value ValueAt(const std::vector<Figure>& column, std::size_t row, const Value& unset) {
   if (column.empty()) return unset;
-  std::array<Figure, sizeof(Value) / sizeof(Figure)> figures;
+  FiguresOf<Figure, Value> figures;
   std::copy_n(&column[row * figures.size()], figures.size(), figures.begin());
   return std::bit_cast<Value>(figures);
 }
