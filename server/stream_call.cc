@@ -144,8 +144,9 @@ class StreamCall final : public RawStream, ServedCall {
 
   // Serializes the reply to a batch that is solved or refused. Returns the lock, for Advance.
   Lock StoreReply(OpenBatch& batch) {
-    if (batch.handler.solved_inline()) backend_.pool.NoteSmall(caller_);
+    const bool solved_inline = batch.handler.solved_inline();
     const absl::Status status = batch.handler.TakeReply(batch.reply, /*also_if_refused=*/true);
+    if (status.ok() && solved_inline) backend_.pool.NoteSmall(caller_);
     Log(status);
     Lock lock(mutex_);
     // Compression is set for a whole stream, so its later batches would fare no better.
