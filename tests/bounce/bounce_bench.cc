@@ -87,6 +87,10 @@ void Run(const std::vector<std::string_view>& arguments) {
   double scale = 1;
   int count = 1000;
   for (const std::string_view argument : arguments) {
+    if (argument == "--benchmark_list_tests") {
+      std::printf("Closed rooms\nTown of triangles\n");
+      return;
+    }
     const std::string value(argument.substr(argument.find('=') + 1));
     bool is_known = true;
     if (argument.starts_with("--scale=")) {
