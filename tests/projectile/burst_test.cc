@@ -12,6 +12,7 @@
 #include "tests/level/reference_blast.h"
 #include "tests/level/reference_turret.h"
 #include "tests/level/scenes.h"
+#include "tests/projectile/draws.h"
 #include "tests/support/aim_judge.h"
 #include "tests/support/random_forces.h"
 #include "tests/support/shot_batch.h"
@@ -189,11 +190,7 @@ TEST(Burst, PlantedOnesAreFound) {
   int planted = 0;
   int bursts = 0;
   int undecided = 0;
-  // Each of these has shown a fault.
-  std::vector<int> draws = {1'868, 4'573, 7'658, 12'227, 14'485, 19'055};
-  std::erase_if(draws, [count](int draw) { return draw < count; });
-  for (int draw = 0; draw < count; ++draw) draws.push_back(draw);
-  for (const int draw : draws) {
+  for (const int draw : Draws(count, {1'868, 4'573, 7'658, 12'227, 14'485, 19'055})) {
     Random random("Burst" + std::to_string(draw));
     const std::optional<Scene> scene = PlantBurst(random);
     if (!scene) continue;

@@ -10,6 +10,7 @@
 
 #include "tests/core/expect.h"
 #include "tests/level/scenes.h"
+#include "tests/projectile/draws.h"
 #include "tests/support/aim_judge.h"
 #include "tests/support/random_forces.h"
 
@@ -45,13 +46,6 @@ class RocketAccuracy : public testing::TestWithParam<bool> {
  protected:
   static Random RandomFor(int draw) {
     return Random(std::string(GetParam() ? "Stepped" : "Continuous") + std::to_string(draw));
-  }
-
-  // The first `count`, and those later ones that have each shown a fault.
-  static std::vector<int> Draws(int count, std::vector<int> rare) {
-    std::erase_if(rare, [count](int draw) { return draw < count; });
-    for (int draw = 0; draw < count; ++draw) rare.push_back(draw);
-    return rare;
   }
 };
 
