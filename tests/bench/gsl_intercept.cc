@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstddef>
+#include <ctime>
 #include <memory>
 
+#include "tests/support/mixed_shots.h"
 #include "tests/support/shot_batch.h"
 #include "tests/support/vectors.h"
 
@@ -42,6 +44,14 @@ void SolveWithGsl(const Vec3& gravity, const ShotGroup& group, const AimColumns&
     aims.directions[3 * row + 1] = direction.y;
     aims.directions[3 * row + 2] = direction.z;
   }
+}
+
+double SecondsOfGslSolve(int shots) {
+  Random random("Vacuum");
+  ShotBatch batch(MixedShots(kVacuum, shots, random));
+  const std::clock_t start = std::clock();
+  SolveWithGsl(kEarthGravity, batch.group(), batch.aims());
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / shots;
 }
 
 }  // namespace vorhalt::test

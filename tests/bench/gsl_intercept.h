@@ -10,6 +10,9 @@ namespace vorhalt::test {
 // must have all its columns of motion and its charges, and no barrel or delay.
 void SolveWithGsl(const Vec3& gravity, const ShotGroup& group, const AimColumns& aims);
 
+// The CPU time of one such solve, as a mean over this many mixed shots.
+double SecondsOfGslSolve(int shots);
+
 }  // namespace vorhalt::test
 
 #endif  // VORHALT_TESTS_BENCH_GSL_INTERCEPT_H_

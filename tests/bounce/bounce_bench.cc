@@ -16,7 +16,6 @@
 #include "tests/bounce/grenades.h"
 #include "tests/mesh/read_level.h"
 #include "tests/support/mixed_shots.h"
-#include "tests/support/shot_batch.h"
 
 namespace vorhalt::test {
 namespace {
@@ -30,16 +29,6 @@ double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 double Quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
   return values.at(static_cast<std::size_t>(share * static_cast<double>(values.size() - 1)));
-}
-
-double BaselineSeconds() {
-  Random random("Vacuum");
-  ShotBatch batch(MixedShots(kVacuum, kBaselineShots, random));
-  AimColumns& aims = batch.aims();
-  aims.launch_positions = aims.launch_velocities = aims.launch_times = {};
-  const double start = CpuSeconds();
-  SolveWithGsl(kEarthGravity, batch.group(), aims);
-  return (CpuSeconds() - start) / kBaselineShots;
 }
 
 using Change = std::function<void(BounceRequest&)>;
@@ -73,7 +62,7 @@ void Measure(const std::string& name, const std::function<Place(Random&)>& next_
       hidden_found += grenade.hidden ? 1 : 0;
       chances += answer.hit_chance;
     }
-    baselines.push_back(BaselineSeconds());
+    baselines.push_back(SecondsOfGslSolve(kBaselineShots));
   }
   const double median = Quantile(seconds, 0.5);
   std::printf("%-26s %6.1f%% %5d of %-5d %6.2f %7.2f %7.1f %7.1f %10.0f\n", name.c_str(),

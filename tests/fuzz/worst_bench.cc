@@ -20,17 +20,13 @@
 
 #include "tests/level/costly_scenes.h"
 #include "tests/level/scenes.h"
+#include "tests/support/describe.h"
 #include "tests/support/shot_batch.h"
 #include "vorhalt/bounce.h"
 #include "vorhalt/hit_chance.h"
 
 namespace vorhalt::test {
 namespace {
-
-std::string NameOf(Outcome outcome) {
-  if (outcome == Outcome::kHit) return "hit";
-  return outcome == Outcome::kUndecided ? "undecided" : "no aim";
-}
 
 // It needs minutes to turn, and meanwhile the target drifts.
 Scene WithTurret(Scene scene) {
@@ -102,32 +98,34 @@ Request WithoutWorld(Request request) {
 }
 
 // Throws unless the error is one that a costly request may end with.
-std::string NameOf(const Error& error) {
+using test::Describe;
+
+std::string Describe(const Error& error) {
   if (error.cancelled) return "cancelled";
   if (error.problem.find("work limit") != std::string::npos) return "over the work limit";
   throw std::invalid_argument(error.Message());
 }
 
 template <typename Answer>
-std::string NameOf(const Result<Answer>& answer) {
-  return answer.ok() ? NameOf(answer->outcome) : NameOf(answer.error());
+std::string Describe(const Result<Answer>& answer) {
+  return answer.ok() ? Describe(answer->outcome) : Describe(answer.error());
 }
 
 std::string AskIntercept(const Asker& asker, Scene scene, double distance) {
   scene.target.position.x = distance;
-  return NameOf(SolveInterceptIn(asker.world, WithoutWorld(WithTurret(scene)), asker.options));
+  return Describe(SolveInterceptIn(asker.world, WithoutWorld(WithTurret(scene)), asker.options));
 }
 
 std::string AskRow(const Asker& asker, const Scene& scene) {
   const std::vector<Scene> shots = {WithTurret(scene)};
   ShotBatch batch(shots);
   const auto error = SolveShotRowsIn(asker.world, batch.group(), batch.aims(), 0, 1, asker.options);
-  return error ? NameOf(*error) : NameOf(batch.Row(0).outcome);
+  return error ? Describe(*error) : Describe(batch.Row(0).outcome);
 }
 
 std::string AskLob(const Asker& asker, Scene scene, const LobShape& shape) {
   scene.weapon.muzzle_speed = 0;
-  return NameOf(SolveLobIn(asker.world, WithoutWorld(LobOf(scene, shape)), asker.options));
+  return Describe(SolveLobIn(asker.world, WithoutWorld(LobOf(scene, shape)), asker.options));
 }
 
 std::string AskTrajectory(const Asker& asker, const Scene& scene) {
@@ -137,7 +135,7 @@ std::string AskTrajectory(const Asker& asker, const Scene& scene) {
       asker.world,
       {{}, scene.shooter, scene.weapon, target, Angles{80, 90}, SampleCount{kMaxSamples}},
       asker.options);
-  return flight.ok() ? "flown" : NameOf(flight.error());
+  return flight.ok() ? "flown" : Describe(flight.error());
 }
 
 std::string AskChance(const Asker& asker, const Scene& scene) {
@@ -151,13 +149,13 @@ std::string AskChance(const Asker& asker, const Scene& scene) {
     const double time = i * 0.01;
     request.history.push_back({time, {60, 0, std::sin(time) + std::sin(time * time / 300)}});
   }
-  return NameOf(MaximizeHitChanceIn(asker.world, request, asker.options));
+  return Describe(MaximizeHitChanceIn(asker.world, request, asker.options));
 }
 
 // No throw has that many bounces and hits, so the search does all that it may.
 std::string AskBounce(const Asker& asker, const Scene& scene) {
   const BounceRequest request = {{}, scene.shooter, scene.weapon, scene.target, 0.1, kMaxBounces};
-  return NameOf(SolveBounceIn(asker.world, request, asker.options));
+  return Describe(SolveBounceIn(asker.world, request, asker.options));
 }
 
 struct Question {

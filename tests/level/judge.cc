@@ -176,6 +176,27 @@ bool IsCover(const RuledOutAim& ruled_out) {
 
 }  // namespace
 
+std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_drop) {
+  const Vec3 up = Compass(scene.world).up;
+  const FlownShot shot(scene, aim);
+  const Vec3 pivot = PivotAt(scene.shooter, aim.launch_time);
+  const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time) - pivot, up); };
+  // A flight rises and then falls, so its top is never beyond the lower of two points.
+  double from = 0;
+  double to = aim.flight_time;
+  while (to - from > 1e-9 * aim.flight_time) {
+    const double third = (to - from) / 3;
+    if (height(from + third) < height(to - third)) {
+      from += third;
+    } else {
+      to -= third;
+    }
+  }
+  const double top = height(from);
+  if (top < std::max({0.0, height(0), height(aim.flight_time)}) + least_drop) return std::nullopt;
+  return top;
+}
+
 bool HasIdled(const Scene& scene, const Aim& aim) {
   const Weapon& weapon = scene.weapon;
   const Angles angles = HullAngles(scene, aim);

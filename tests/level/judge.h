@@ -2,6 +2,7 @@
 #ifndef VORHALT_TESTS_LEVEL_JUDGE_H_
 #define VORHALT_TESTS_LEVEL_JUDGE_H_
 
+#include <optional>
 #include <string>
 
 #include "tests/level/reference_cover.h"
@@ -13,6 +14,9 @@ namespace vorhalt::test {
 
 // As a share of the path's length: a contact may be off by the aim's error and the sweep's.
 inline constexpr double kContactTolerance = 2 * kAimTolerance;
+
+// The highest point above the pivot, if it is `least_drop` above that and both ends of the flight.
+std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_drop);
 
 // The launch is later than both the fire delay and the turn to this aim.
 bool HasIdled(const Scene& scene, const Aim& aim);

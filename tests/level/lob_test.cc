@@ -223,27 +223,6 @@ TEST(Lob, WithoutGravity) {
   ExpectThrowOf(4, scene, LobElevation{45});
 }
 
-// The highest point above the pivot, if the flight gets there in its middle.
-std::optional<double> ApexHeight(const Scene& scene, const Aim& aim, double least_drop) {
-  const Vec3 up = Compass(scene.world).up;
-  const FlownShot shot(scene, aim);
-  const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time), up); };
-  // A flight rises and then falls, so its top is never beyond the lower of two points.
-  double from = 0;
-  double to = aim.flight_time;
-  while (to - from > 1e-9 * aim.flight_time) {
-    const double third = (to - from) / 3;
-    if (height(from + third) < height(to - third)) {
-      from += third;
-    } else {
-      to -= third;
-    }
-  }
-  const double top = height(from);
-  if (top < std::max(height(0), height(aim.flight_time)) + least_drop) return std::nullopt;
-  return top - Dot(scene.shooter.position + scene.shooter.velocity * aim.launch_time, up);
-}
-
 double Elevation(const Scene& scene, const Aim& aim) {
   return Compass(scene.world).AnglesOf(aim.direction).elevation_degrees;
 }
@@ -293,9 +272,9 @@ TEST_P(Lobs, PlantedThrowsAreFoundByEachOfTheirShapes) {
     EXPECT_NEAR(Elevation(scene, found_by(LobElevation{elevation})), elevation,
                 kContactTolerance / kDegree);
     // A barrel that points down can put the apex under the pivot, which no request may ask for.
-    if (const std::optional<double> height = ApexHeight(scene, aim, 0.1); height >= 0.0) {
+    if (const std::optional<double> height = ApexOf(scene, aim, 0.1); height >= 0.0) {
       const Aim found = found_by(LobApexHeight{*height});
-      EXPECT_NEAR(ApexHeight(scene, found, 0).value(), *height,
+      EXPECT_NEAR(ApexOf(scene, found, 0).value(), *height,
                   kContactTolerance * FlownShot(scene, found).path_length());
     }
   }

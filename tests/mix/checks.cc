@@ -20,10 +20,6 @@ namespace {
 // Two solves of one arc, each within the tolerance, in seconds or radians.
 constexpr double kSameArc = 2e-3;
 
-std::string NameOf(Outcome outcome) {
-  return "outcome " + std::to_string(static_cast<int>(outcome));
-}
-
 // A turret takes the first launch of an arc, at which cover may be in the way.
 bool HasLaunchBy(double time, const std::vector<Aim>& aims,
                  const std::vector<RuledOutAim>& ruled_out) {
@@ -73,7 +69,7 @@ bool HitsAPartThroughATie(const Scene& scene, const InterceptAnswer& answer) {
 // Another part may go before the planted one, so only the outcome is known.
 std::string FaultOfPlantedPart(const MixedScene& mixed, const InterceptAnswer& all) {
   const Weapon& weapon = mixed.scene.weapon;
-  const std::string fault = "the planted part is lost, with " + NameOf(all.outcome);
+  const std::string fault = "the planted part is lost, with " + Describe(all.outcome);
   if (HasTurret(weapon)) {
     return Unless(!mixed.usable || !mixed.aim.aim_point || all.outcome == Outcome::kHit ||
                       all.outcome == Outcome::kBlocked,
@@ -148,27 +144,6 @@ std::string FaultOfClearance(Random& random, const MixedScene& mixed, Scene scen
   std::erase_if(expected, [&](const Aim& aim) { return std::ranges::count(small, aim) == 0; });
   scene.weapon.clearance = clearance;
   return Unless(aims() == expected, "clearance differs from a larger ball");
-}
-
-// The highest point above the pivot, if it is well inside the flight.
-std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_drop) {
-  const Vec3 up = Compass(scene.world).up;
-  const FlownShot shot(scene, aim);
-  const Vec3 pivot = PivotAt(scene.shooter, aim.launch_time);
-  const auto height = [&](double time) { return Dot(shot.flight().PositionAt(time) - pivot, up); };
-  double from = 0;
-  double to = aim.flight_time;
-  while (to - from > 1e-9 * aim.flight_time) {
-    const double third = (to - from) / 3;
-    if (height(from + third) < height(to - third)) {
-      from += third;
-    } else {
-      to -= third;
-    }
-  }
-  const double top = height(from);
-  if (top < std::max({0.0, height(0), height(aim.flight_time)}) + least_drop) return std::nullopt;
-  return top;
 }
 
 // The figure that the shape of this index has for the aim. Shape 4 is the least speed, and has
@@ -251,7 +226,7 @@ Finding CheckIntercept(Random& random, const MixedScene& mixed) {
          (one.outcome == Outcome::kBlocked && HitsAPartThroughATie(transformed, moved)));
     fault += Unless(moved.outcome == one.outcome || moved.outcome == Outcome::kUndecided ||
                         IsStoppedAtOnce(one) || IsStoppedAtOnce(moved) || tie,
-                    "a transformed scene has " + NameOf(moved.outcome));
+                    "a transformed scene has " + Describe(moved.outcome));
   }
   if (fault.empty()) return {"", all.outcome};
   return {
@@ -303,7 +278,7 @@ Finding CheckLob(Random& random, const MixedScene& mixed) {
     // The 20 ms were made sure of for the weapon's speed, and a lob's chance may be shorter.
     fault += Unless(answer.outcome != Outcome::kOutOfReach, "the turret's throw is lost");
   } else if (findable && !answer.aim) {
-    fault += "the planted throw is lost, with " + NameOf(answer.outcome) + "; ";
+    fault += "the planted throw is lost, with " + Describe(answer.outcome) + "; ";
   } else if (findable && answer.aim && same_point && figure) {
     fault +=
         Unless((answer.aim->flight_time - planted.flight_time) * (latest ? -1 : 1) < kSameArc ||
@@ -338,8 +313,8 @@ Finding CheckNearMiss(Random& random, const MixedScene& mixed) {
     scene.weapon.muzzle_speed = *required / scene.weapon.charge;
     scene.skip_near_miss = true;
     const InterceptAnswer again = Reworded(scene, mixed).Solve();
-    fault +=
-        Unless(again.outcome == Outcome::kHit, "the required speed gives " + NameOf(again.outcome));
+    fault += Unless(again.outcome == Outcome::kHit,
+                    "the required speed gives " + Describe(again.outcome));
     fault += FaultOfAnswer(scene, again);
   }
   return {fault, answer.outcome};
@@ -385,7 +360,7 @@ Finding CheckPursuit(Random& random, const MixedScene& mixed) {
                        answer.aims[0].flight_time < promised.flight_time - kSameArc);
     if (!kept) {
       return {"loses the shot that was promised for " + Describe(promised.launch_time) +
-                  " s, with " + NameOf(answer.outcome),
+                  " s, with " + Describe(answer.outcome),
               first,
               Describe(scene) + "\n" + Describe(InterceptAnswer{.aims = {promised}}) + "\n" +
                   Describe(answer)};

@@ -119,6 +119,28 @@ std::string Describe(const InterceptRequest& request) {
   return out.str();
 }
 
+std::string Describe(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kHit:
+      return "hit";
+    case Outcome::kOutOfReach:
+      return "out of reach";
+    case Outcome::kBlocked:
+      return "blocked";
+    case Outcome::kOutsideLimits:
+      return "outside limits";
+    case Outcome::kPointBlank:
+      return "point blank";
+    case Outcome::kUndecided:
+      return "undecided";
+    case Outcome::kInvalid:
+      return "invalid";
+    case Outcome::kUnspecified:
+      break;
+  }
+  return "no outcome";
+}
+
 std::string Describe(const InterceptAnswer& answer) {
   std::ostringstream out;
   out.precision(9);
@@ -127,7 +149,7 @@ std::string Describe(const InterceptAnswer& answer) {
         << aim.muzzle_speed << ", on the hull " << aim.hull_angles.elevation_degrees << " and "
         << aim.hull_angles.yaw_degrees << "]";
   };
-  out << "outcome " << static_cast<int>(answer.outcome);
+  out << Describe(answer.outcome);
   for (const Aim& aim : answer.aims) add(aim);
   for (const RuledOutAim& one : answer.ruled_out) {
     add(one.aim);

@@ -10,6 +10,7 @@ namespace vorhalt::test {
 
 std::string Describe(double value);
 std::string Describe(const Vec3& vector);
+std::string Describe(Outcome outcome);
 
 // An initializer for the request's flight model and motion. It leaves out cover and the hull.
 std::string Describe(const InterceptRequest& request);
