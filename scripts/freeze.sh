@@ -16,7 +16,7 @@ files=(
   client/examples/c/aim.c
   docs/examples/aim.cc
   docs/examples/client.cc
-  tests/c/caller.c
+  'tests/c/caller*'
 )
 # The archive is made first, so that a commit which lacks a file leaves the old copies in place.
 archive=$(mktemp)

@@ -1,5 +1,6 @@
 # Strict C99. Padding would be bytes that a caller cannot zero and a later field could not use.
-add_executable(c_caller caller.c)
+add_executable(c_caller caller.c caller_answers.c caller_levels.c caller_mistakes.c
+                        caller_versions.c)
 target_link_libraries(c_caller PRIVATE vorhalt::c m)
 set_target_properties(c_caller PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_options(c_caller PRIVATE -pedantic -Wpadded)

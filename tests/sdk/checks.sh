@@ -21,7 +21,7 @@ check_library() {
   local platform=$1 project=$WORK/$1 compiler exported needed
   echo "The C library for $platform"
   mkdir "$project"
-  cp -r "$C_SDK/include" "$C_SDK/$platform"/* tests/c/caller.c tests/sdk/aim_in_level.c \
+  cp -r "$C_SDK/include" "$C_SDK/$platform"/* tests/c/caller* tests/sdk/aim_in_level.c \
     client/dotnet/example/house.level "$project"
   compiler=$(grep -oP 'CMAKE_C_COMPILER \K[^)]+' "cmake/platforms/$platform.cmake")
   if [[ $platform == win-* ]]; then
@@ -40,7 +40,7 @@ check_library() {
   (
     cd "$project" || exit
     for program in caller aim_in_level; do
-      "$compiler" -std=c99 -I include "-DEXPECTED_VERSION=\"$VERSION\"" $program.c -o $program \
+      "$compiler" -std=c99 -I include "-DEXPECTED_VERSION=\"$VERSION\"" "$program"*.c -o $program \
         -L . -lvorhalt -lm "-Wl,-rpath,$project"
       run_on "$platform" ./$program || die "$program.c fails"
     done
