@@ -154,7 +154,8 @@ Cost EstimateCost(const World& world, const HitChanceRequest& request) {
   Cost cost = CostOfCall(world, request, FeaturesOf(request.target), 100);
   cost.seconds +=
       kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
-  cost.working_bytes += 100 * samples;
+  // The search keeps its futures: about 2 kB each, for a flight of some seconds.
+  cost.working_bytes += 100 * samples + std::min<std::int64_t>(samples * 350, 1 << 20);
   return Widened(cost);
 }
 

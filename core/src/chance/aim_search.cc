@@ -157,9 +157,10 @@ class AimSearch {
     // sqrt(best + baseline).
     const bool close = best > baseline && best - baseline < 2 * std::sqrt(best + baseline);
     if (close && options_.tiebreak_samples > options_.samples) {
-      baseline =
-          counter_.Run(*result_.baseline, 0, Stream::kSearch, options_.tiebreak_samples).hits;
-      best = counter_.Run(*result_.best, 0, Stream::kSearch, options_.tiebreak_samples).hits;
+      const auto [of_baseline, of_best] = counter_.RunBoth(
+          *result_.baseline, *result_.best, Stream::kSearch, options_.tiebreak_samples);
+      baseline = of_baseline.hits;
+      best = of_best.hits;
     }
     return baseline > best || (baseline == best && options_.baseline_wins_ties);
   }

@@ -81,6 +81,14 @@ const Piece& FiredFlight::At(double time) {
     pieces_.push_back(flight_->piece());
   }
   if (time >= pieces_.back().start) return pieces_.back();
+  // Steps are of equal length, but for rounding.
+  if (shot_.model.rule) {
+    const auto guess =
+        static_cast<std::size_t>((time - pieces_.front().start) / shot_.model.rule->step);
+    if (guess + 1 < pieces_.size() && pieces_[guess].start <= time &&
+        time < pieces_[guess + 1].start)
+      return pieces_[guess];
+  }
   return *(std::ranges::upper_bound(pieces_, time, {}, &Piece::start) - 1);
 }
 

@@ -32,8 +32,10 @@ class Forecast {
     Start(draw, trajectory);
   }
 
-  // Appends one piece to the trajectory's generated track.
-  virtual void Extend(SampledTrajectory& /*trajectory*/, Budget& /*budget*/) const {}
+  // Appends at least one piece to the trajectory's generated track. It may go on until that lasts
+  // beyond `time`, or has kMaxKeptPieces.
+  virtual void Extend(SampledTrajectory& /*trajectory*/, double /*time*/,
+                      Budget& /*budget*/) const {}
 
  private:
   // Sets the parts of a new sample that depend on the kind of forecast.

@@ -36,6 +36,24 @@ void FillBasis(double time, double frequency, int harmonics, Row& basis) {
   }
 }
 
+// Adds up the upper half of X^T X in `normal`, X^T y in the fit's coefficients, and y^T y in its
+// residual.
+[[gnu::always_inline]] inline void SumNormalEquations(std::span<const Observation> observations,
+                                                      int harmonics,
+                                                      std::array<Row, kMaxCoefficients>& normal,
+                                                      HarmonicFit& fit) {
+  const int size = 2 + 2 * harmonics;
+  Row basis;
+  for (const Observation& observation : observations) {
+    FillBasis(observation.time, fit.frequency, harmonics, basis);
+    for (int i = 0; i < size; ++i) {
+      for (int j = i; j < size; ++j) normal[i][j] += basis[i] * basis[j];
+      fit.coefficients[i] = fit.coefficients[i] + observation.position * basis[i];
+    }
+    fit.mean_square_residual += Dot(observation.position, observation.position);
+  }
+}
+
 }  // namespace
 
 Vec3 HarmonicFit::PeriodicPartAt(double time) const {
@@ -60,14 +78,13 @@ HarmonicFit FitHarmonics(std::span<const Observation> observations, double frequ
   const int size = 2 + 2 * harmonics;
   std::array<Row, kMaxCoefficients> normal = {};
   HarmonicFit fit = {frequency, harmonics};
-  Row basis;
-  for (const Observation& observation : observations) {
-    FillBasis(observation.time, frequency, harmonics, basis);
-    for (int i = 0; i < size; ++i) {
-      for (int j = i; j < size; ++j) normal[i][j] += basis[i] * basis[j];
-      fit.coefficients[i] = fit.coefficients[i] + observation.position * basis[i];
-    }
-    fit.mean_square_residual += Dot(observation.position, observation.position);
+  // With a constant, the compiler unrolls the loops for the most frequent fits.
+  if (harmonics == 0) {
+    SumNormalEquations(observations, 0, normal, fit);
+  } else if (harmonics == 1) {
+    SumNormalEquations(observations, 1, normal, fit);
+  } else {
+    SumNormalEquations(observations, harmonics, normal, fit);
   }
 
   Row inverse_pivots = {};

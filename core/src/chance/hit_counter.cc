@@ -26,9 +26,13 @@ constexpr double kCourseTolerance = 1e-3;
 constexpr double kFlightShare = 0.01;
 // The draws of an aim error, after which a shot that keeps endangering its shooter has none.
 constexpr int kMostErrorDraws = 8;
-// A confined trajectory is costly, so it is followed only until this multiple of the time at which
-// the shot has both arrived and struck cover. See With/Body in `./dev bench chance`.
-constexpr double kConfinedHorizonFactor = 1.05;
+// A contact after the shot has struck cover counts only as blocked. The estimate has no use for
+// that, and a confined trajectory is costly, so those look only until this multiple of the time at
+// which the shot has both arrived and struck. See With/Body in `./dev bench chance`.
+constexpr double kHorizonFactorAfterImpact = 1.05;
+// The search's samples that are kept, and the most generated pieces of each: 6 MB at most.
+constexpr int kMaxKeptSamples = 512;
+constexpr std::size_t kMaxPiecesOfKeptSample = 128;
 
 }  // namespace
 
@@ -91,7 +95,7 @@ Piece HitCounter::TargetPieceAt(SampledTrajectory& trajectory, double launch_tim
 
 Vec3 HitCounter::TargetPositionAt(double launch_time, double flight_time) {
   return (shot_.target.position - shot_.shooter.position) - shot_.PivotAt(launch_time).position +
-         trajectory_.PositionAt(launch_time + flight_time, budget_);
+         trajectory_->PositionAt(launch_time + flight_time, budget_);
 }
 
 Target HitCounter::TargetThrough(const Motion& at_hit, double launch_time,
@@ -178,7 +182,7 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
     budget_.Spend(kContactStepWork);
     const Piece& piece = flight_->At(time);
     const Motion projectile = piece.motion.From(time - piece.start);
-    const Piece target = TargetPieceAt(trajectory_, launch_time, time);
+    const Piece target = TargetPieceAt(*trajectory_, launch_time, time);
     Motion separation = projectile.RelativeTo(target.motion);
     separation.position = separation.position - part.offset;
     const double distance = Length(separation.position);
@@ -186,11 +190,12 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
 
     const Vec3 toward = separation.position * (-1 / distance);
     const Parabola approach = flight_->MostAdvance(toward, projectile);
-    const Parabola target_drift = trajectory_.drift.From(launch_time + time).Along(toward);
-    const double safe_step = Parabola{distance - part.radius,
-                                      target_drift.slope - trajectory_.max_speed() - approach.slope,
-                                      target_drift.bend - approach.bend}
-                                 .FirstFall();
+    const Parabola target_drift = trajectory_->drift.From(launch_time + time).Along(toward);
+    const double safe_step =
+        Parabola{distance - part.radius,
+                 target_drift.slope - trajectory_->max_speed() - approach.slope,
+                 target_drift.bend - approach.bend}
+            .FirstFall();
     const double piece_time_left = std::min({piece.end() - time, target.duration, until - time});
     if (safe_step < piece_time_left) {
       if (const auto impact = FindTimeOfImpact({.radius = part.radius}, separation, piece_time_left,
@@ -200,7 +205,7 @@ std::optional<double> HitCounter::FirstContactWith(const Part& part, double laun
     }
     // The small extra step ensures that rounding cannot leave `time` before the end of a piece.
     time += std::max(safe_step, piece_time_left) +
-            1e-13 * (until + launch_time + trajectory_.time_shift);
+            1e-13 * (until + launch_time + trajectory_->time_shift);
   }
   return std::nullopt;
 }
@@ -222,13 +227,19 @@ bool HitCounter::BarrelIsBlocked(const Launch& launch) {
 }
 
 bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double time) {
-  const Motion at_hit = TargetPieceAt(trajectory_, launch.time, time).motion;
+  const Motion at_hit = TargetPieceAt(*trajectory_, launch.time, time).motion;
   // This spares the sweep for a target that is plainly off that surface, even if the surface moves
   // with it.
   const Vec3 from_impact = shot_.InWorld(at_hit.position, launch.time) - impact.point;
   const double rounding = 1e-4 * (SumOfSizes(impact.point) + SumOfSizes(at_hit.position));
   const double carried = std::abs(Dot(at_hit.velocity, impact.normal)) * (time - impact.time);
   if (std::abs(Dot(from_impact, impact.normal)) > reach_ + rounding + carried) return false;
+  // Nor is a shot excused that has gone on through the surface.
+  const Piece& piece = flight_->At(time);
+  const Vec3 shot = shot_.InWorld(piece.motion.PositionAt(time - piece.start), launch.time);
+  const double depth = Dot(impact.point - shot, impact.normal);
+  if (depth > shot_.weapon.projectile.radius + kFlightShare * radius_ + rounding + carried)
+    return false;
   const Target target = TargetThrough(at_hit, launch.time, time);
   const double until = std::min(shot_.model.max_time, 1.01 * time);
   const Ending ending = Sweep(shot_.At(target), launch, TargetIs::kSolid, until, budget_);
@@ -239,10 +250,10 @@ bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double ti
 // gap changes monotonically. Contact needs |gap| <= reach, which bounds its time on both sides.
 Span HitCounter::ContactWindow(const CandidateAim& candidate, const AxialSpeedBounds& bounds,
                                const Vec3& separation) const {
-  const Parabola drift = trajectory_.drift.Along(bounds.axis).From(candidate.launch.time);
+  const Parabola drift = trajectory_->drift.Along(bounds.axis).From(candidate.launch.time);
   const auto [least, most] = std::minmax({drift.slope, drift.SlopeAt(candidate.horizon)});
-  const double slowest = bounds.slowest - most - trajectory_.max_speed();
-  const double fastest = bounds.fastest - least + trajectory_.max_speed();
+  const double slowest = bounds.slowest - most - trajectory_->max_speed();
+  const double fastest = bounds.fastest - least + trajectory_->max_speed();
   if (!(slowest > 0)) return {0, candidate.horizon};
   const double gap = -Dot(separation, bounds.axis);
   const double first = (gap - reach_) / (gap > reach_ ? fastest : slowest);
@@ -259,8 +270,8 @@ bool HitCounter::MissesLaterally(const CandidateAim& candidate, const AxialSpeed
                                  const Vec3& separation, const Span& span) const {
   const bool parabola = shot_.model.is_parabola();
   const double time = std::max(candidate.flight_time - span.from, span.to - candidate.flight_time);
-  const Motion& drift = trajectory_.drift;
-  const double speed = (parabola ? 0 : bounds.across) + trajectory_.max_speed() +
+  const Motion& drift = trajectory_->drift;
+  const double speed = (parabola ? 0 : bounds.across) + trajectory_->max_speed() +
                        Length(drift.VelocityAt(candidate.launch.time + candidate.flight_time));
   const double bend =
       SumOfSizes((parabola ? shot_.model.gravity : Vec3{}) - drift.acceleration) / 2;
@@ -291,8 +302,8 @@ HitCounter::Verdict HitCounter::StrikeOf(const CandidateAim& fired,
   // The separation at the intended arrival detects most hits at once. For the other samples it
   // narrows the interval to search, or rules a contact out.
   Span span = {0, fired.horizon};
-  if (trajectory_.course != nullptr || confinement_ != nullptr) {
-    trajectory_.BoundSpeedUntil(launch.time + fired.horizon, budget_);
+  if (trajectory_->course != nullptr || confinement_ != nullptr) {
+    trajectory_->BoundSpeedUntil(launch.time + fired.horizon, budget_);
   }
   if (const AxialSpeedBounds& bounds = flight_->bounds(); bounds.slowest > 0) {
     const double arrival = fired.flight_time;
@@ -313,42 +324,85 @@ bool HitCounter::IsCaughtBy(const std::optional<Burst>& burst) {
   return BlastDistance(shot_, *burst, center, budget_).has_value();
 }
 
-HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, Stream stream,
-                         int count) {
-  const double spread = shot_.weapon.spread_degrees;
-  const double scatter = std::sqrt(Square(spread) + Square(error_degrees));
-  const bool same_flight = scatter == 0;
-  flight_.emplace(shot_, candidate, scatter, kFlightShare * radius_, budget_);
+HitCounter::Series HitCounter::SeriesOf(const CandidateAim& candidate, double error_degrees,
+                                        Stream stream) {
+  const double scatter = std::sqrt(Square(shot_.weapon.spread_degrees) + Square(error_degrees));
+  CandidateAim fired = candidate;
   std::optional<Impact> impact;
   std::optional<Burst> burst;
-  if (same_flight) {
+  if (scatter == 0) {
     impact = FirstImpact(candidate.launch, candidate.horizon);
     burst = BurstOf(candidate.launch, candidate.horizon);
   }
-  HitCount result = {.shots = count};
-  CandidateAim fired = candidate;
-  if (confinement_ != nullptr && impact) {
+  if (impact && (confinement_ != nullptr || stream != Stream::kSearch)) {
     fired.horizon = std::min(
-        fired.horizon, kConfinedHorizonFactor * std::max(candidate.flight_time, impact->time));
+        fired.horizon, kHorizonFactorAfterImpact * std::max(candidate.flight_time, impact->time));
   }
+  return {candidate,   error_degrees,
+          scatter > 0, FiredFlight(shot_, fired, scatter, kFlightShare * radius_, budget_),
+          fired,       impact,
+          burst};
+}
+
+Random HitCounter::Select(Stream stream, int sample) {
+  const bool keeps = stream == Stream::kSearch && sample < kMaxKeptSamples;
+  if (keeps && sample < std::ssize(kept_)) {
+    trajectory_ = &kept_[sample].trajectory;
+    return kept_[sample].random;
+  }
+  const Random random = Draw(stream, sample, latest_);
+  trajectory_ = &latest_;
+  if (keeps && sample == std::ssize(kept_) && latest_.generator != nullptr) {
+    kept_.reserve(kMaxKeptSamples);
+    trajectory_ = &kept_.emplace_back(KeptSample{latest_, random}).trajectory;
+  }
+  return random;
+}
+
+void HitCounter::FireAtSample(Series& series, Random random) {
+  budget_.Spend(kSampleWork);
+  Launch& launch = series.fired.launch;
+  if (series.scatters) {
+    Random for_spread = random.Fork();
+    launch = WithAimError(series.candidate, series.error_degrees, random);
+    launch.direction = PerturbDirection(launch.direction, shot_.weapon.spread_degrees, for_spread);
+  }
+  flight_ = &series.flight;
+  flight_->Fire(launch);
+  const Verdict verdict = StrikeOf(series.fired, series.scatters ? nullptr : &series.impact);
+  if (verdict != Verdict::kHit && series.scatters)
+    series.burst = BurstOf(launch, series.fired.horizon);
+  if (verdict == Verdict::kHit || IsCaughtBy(series.burst)) {
+    ++series.count.hits;
+  } else if (verdict == Verdict::kBlocked) {
+    ++series.count.blocked;
+  }
+}
+
+void HitCounter::RunAll(std::span<Series> all, Stream stream, int count) {
+  for (Series& series : all) series.count.shots = count;
   for (int sample = 0; sample < count && !budget_.spent(); ++sample) {
-    budget_.Spend(kSampleWork);
-    Random random = Draw(stream, sample, trajectory_);
-    if (!same_flight) {
-      Random for_spread = random.Fork();
-      fired.launch = WithAimError(candidate, error_degrees, random);
-      fired.launch.direction = PerturbDirection(fired.launch.direction, spread, for_spread);
-    }
-    flight_->Fire(fired.launch);
-    const Verdict verdict = StrikeOf(fired, same_flight ? &impact : nullptr);
-    if (verdict != Verdict::kHit && !same_flight) burst = BurstOf(fired.launch, fired.horizon);
-    if (verdict == Verdict::kHit || IsCaughtBy(burst)) {
-      ++result.hits;
-    } else if (verdict == Verdict::kBlocked) {
-      ++result.blocked;
+    const Random random = Select(stream, sample);
+    for (Series& series : all) FireAtSample(series, random);
+    if (trajectory_ != &latest_ && trajectory_->generated.pieces.size() > kMaxPiecesOfKeptSample) {
+      *trajectory_ = {};
+      Draw(stream, sample, *trajectory_);
     }
   }
-  return result;
+}
+
+HitCount HitCounter::Run(const CandidateAim& candidate, double error_degrees, Stream stream,
+                         int count) {
+  Series series = SeriesOf(candidate, error_degrees, stream);
+  RunAll({&series, 1}, stream, count);
+  return series.count;
+}
+
+std::array<HitCount, 2> HitCounter::RunBoth(const CandidateAim& first, const CandidateAim& second,
+                                            Stream stream, int count) {
+  std::array both = {SeriesOf(first, 0, stream), SeriesOf(second, 0, stream)};
+  RunAll(both, stream, count);
+  return {both[0].count, both[1].count};
 }
 
 }  // namespace vorhalt::internal

@@ -3,8 +3,10 @@
 #ifndef VORHALT_CHANCE_HIT_COUNTER_H_
 #define VORHALT_CHANCE_HIT_COUNTER_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "aim/mount.h"
@@ -72,6 +74,9 @@ class HitCounter {
   // Counts the hits on the first `count` samples of the stream, with an aim error whose standard
   // deviation is `error_degrees`. The result is invalid if the budget runs out.
   HitCount Run(const CandidateAim& candidate, double error_degrees, Stream stream, int count);
+  // The same for two candidates without an aim error. Each sample is drawn only once.
+  std::array<HitCount, 2> RunBoth(const CandidateAim& first, const CandidateAim& second,
+                                  Stream stream, int count);
 
  private:
   // A sphere about the target's centre or an aim point. The projectile's centre hits by entering
@@ -81,8 +86,28 @@ class HitCounter {
     double radius = 0;
   };
 
+  // The shots of one candidate at all samples.
+  struct Series {
+    CandidateAim candidate;
+    double error_degrees;
+    // Otherwise all shots fly alike, and share the impact and the burst.
+    bool scatters;
+    FiredFlight flight;
+    // The present shot.
+    CandidateAim fired = {};
+    std::optional<Impact> impact = {};
+    std::optional<Burst> burst = {};
+    HitCount count = {};
+  };
+
   // What becomes of one shot at one sample.
   enum class Verdict { kMiss, kHit, kBlocked };
+
+  Series SeriesOf(const CandidateAim& candidate, double error_degrees, Stream stream);
+  void RunAll(std::span<Series> all, Stream stream, int count);
+  // Makes it the present sample, and returns what Draw does.
+  Random Select(Stream stream, int sample);
+  void FireAtSample(Series& series, Random random);
 
   // Of the present sample, as in TargetPieceAt.
   Vec3 TargetPositionAt(double launch_time, double flight_time);
@@ -124,8 +149,17 @@ class HitCounter {
   double reach_ = 0;
 
   // The present sample, and the shot at it.
-  SampledTrajectory trajectory_;
-  std::optional<FiredFlight> flight_;
+  SampledTrajectory* trajectory_ = nullptr;
+  FiredFlight* flight_ = nullptr;
+
+  // The search fires many candidates at the same few samples, so it keeps those that are costly to
+  // generate. Any other is drawn into `latest_`.
+  struct KeptSample {
+    SampledTrajectory trajectory;
+    Random random;
+  };
+  std::vector<KeptSample> kept_;
+  SampledTrajectory latest_;
 };
 
 }  // namespace vorhalt::internal

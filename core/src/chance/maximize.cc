@@ -77,11 +77,16 @@ void EstimateChances(const HitChanceRequest& request, const Choice& baseline,
       result.best_is_baseline && baseline.chosen
           ? AimOf(shot, *baseline.chosen)
           : SimulatedAim(shot, best.launch, best.flight_time, counter.budget());
-  answer.hit_chance = answer.best_hit_chance = chance_of(best, 0);
-  if (result.baseline) {
-    answer.intercept_hit_chance =
-        result.best_is_baseline ? answer.hit_chance : chance_of(*result.baseline, 0);
+  if (result.baseline && !result.best_is_baseline) {
+    const auto [of_best, of_baseline] =
+        counter.RunBoth(best, *result.baseline, Stream::kEstimate, samples);
+    answer.best_hit_chance = of_best.chance();
+    answer.intercept_hit_chance = of_baseline.chance();
+  } else {
+    answer.best_hit_chance = chance_of(best, 0);
+    if (result.baseline) answer.intercept_hit_chance = answer.best_hit_chance;
   }
+  answer.hit_chance = answer.best_hit_chance;
   if (request.wanted_hit_chance) {
     answer.aim_error_degrees =
         CalibrateAimError(counter, best, *request.wanted_hit_chance,

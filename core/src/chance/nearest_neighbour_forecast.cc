@@ -108,8 +108,12 @@ class NeighbourSearch {
       for (const double reflection : {1.0, -1.0}) {
         const SinCos best = {yx - reflection * xy, xx + reflection * yy};
         const double norm = std::sqrt(Square(best.sin) + Square(best.cos));
-        const SinCos rotation = norm > kTiny ? SinCos{best.sin / norm, best.cos / norm} : SinCos{};
-        neighbours_.push_back({&other, rotation, reflection, invariant_part - 2 * norm});
+        const double per_norm = 1 / (norm + kTiny);
+        Neighbour& neighbour = neighbours_.emplace_back();
+        neighbour.state = &other;
+        if (norm > kTiny) neighbour.rotation = {best.sin * per_norm, best.cos * per_norm};
+        neighbour.reflection = reflection;
+        neighbour.square_distance = invariant_part - 2 * norm;
       }
     }
   }
@@ -132,20 +136,20 @@ class NeighbourSearch {
       cutoff = *last;
       closest = *std::min_element(square_distances_.begin(), last + 1);
     }
+    const double per_width = 1 / (kKernelHalfWidth * embedding_.mean_square_speed + kTiny);
     double total = 0;
     for (Neighbour& neighbour : neighbours_) {
       if (fraction == 1) {
-        const double scaled =
-            neighbour.square_distance / (kKernelHalfWidth * embedding_.mean_square_speed + kTiny);
-        neighbour.weight = 1 / (1 + Square(std::min(scaled, 1e3)));
+        neighbour.weight = 1 / (1 + Square(std::min(neighbour.square_distance * per_width, 1e3)));
       } else if (cutoff > closest) {
-        neighbour.weight = std::max(0.0, cutoff - neighbour.square_distance) / (cutoff - closest);
+        neighbour.weight = std::max(0.0, cutoff - neighbour.square_distance);
       } else {
         neighbour.weight = neighbour.square_distance <= cutoff ? 1 : 0;
       }
       total += neighbour.weight;
     }
-    for (Neighbour& neighbour : neighbours_) neighbour.weight /= total;
+    const double per_total = 1 / total;
+    for (Neighbour& neighbour : neighbours_) neighbour.weight *= per_total;
   }
 
   // A local linear correction: the part of the difference between the two states' velocities that
@@ -158,6 +162,19 @@ class NeighbourSearch {
   Vec3 PredictedDisplacement(const Neighbour& neighbour, const EmbeddedState& query) const {
     return neighbour.Aligned(neighbour.state->displacement) +
            VelocityCorrection(neighbour, query) * embedding_.lead_time;
+  }
+
+  // The weighted mean of PredictedDisplacement, with the query's part taken out of the sum.
+  Vec3 MeanDisplacement(const EmbeddedState& query) const {
+    const double persists = embedding_.persistence * embedding_.lead_time;
+    Vec3 mean = query.velocities[0] * persists;
+    for (const Neighbour& neighbour : neighbours_) {
+      if (neighbour.weight == 0) continue;
+      const EmbeddedState& state = *neighbour.state;
+      mean = mean + neighbour.Aligned(state.displacement - state.velocities[0] * persists) *
+                        neighbour.weight;
+    }
+    return mean;
   }
 
   // Neighbours less than a lead time apart share most of their future. With w the weights, this is
@@ -197,12 +214,7 @@ Neighbourhood CrossValidate(const DelayEmbedding& embedding, NeighbourSearch& se
       if (s == 0 || dimension != kNeighbourhoods[s - 1].dimension) search.Find(query, dimension);
       if (search.neighbours().empty()) break;
       search.Weigh(fraction);
-      Vec3 error = query.displacement;
-      for (const Neighbour& neighbour : search.neighbours()) {
-        if (neighbour.weight > 0) {
-          error = error - search.PredictedDisplacement(neighbour, query) * neighbour.weight;
-        }
-      }
+      const Vec3 error = query.displacement - search.MeanDisplacement(query);
       errors[s] += Dot(error, error);
     }
   }

@@ -1,6 +1,7 @@
 #include "chance/parametric_forecast.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <variant>
 #include <vector>
@@ -53,9 +54,10 @@ class RandomAccelerationForecast final : public Forecast {
       : motion_(motion), course_(course), initial_{{}, target.velocity, target.acceleration} {
     const Vec3& up = space.up;
     const Matrix axes = AxesAbout(up);
+    const std::array columns = {&basis_.x, &basis_.y, &basis_.z};
     for (const Vec3& axis : {axes.x, axes.y, axes.z}) {
       const bool leaves_plane = space.planar && axis.z != 0;
-      if (!leaves_plane && (motion.airborne || axis != up)) free_axes_.push_back(axis);
+      if (!leaves_plane && (motion.airborne || axis != up)) *columns[free_axes_++] = axis;
     }
     if (course != nullptr) {
       initial_ = {};
@@ -68,26 +70,27 @@ class RandomAccelerationForecast final : public Forecast {
   // Draws the acceleration uniformly from a ball by rejection sampling, and clamps the final
   // velocity to the speed limit. The velocity is linear in between, so a piece that starts within
   // the limit stays within it.
-  void Extend(SampledTrajectory& trajectory, Budget& budget) const override {
-    budget.Spend(kHoldWork);
-    Vec3 unit_ball_point;
+  void Extend(SampledTrajectory& trajectory, double time, Budget& budget) const override {
+    Track& track = trajectory.generated;
+    const double hold = motion_.hold_time;
+    const double per_hold = 1 / hold;
+    // In locals, these stay in registers.
+    Random random = trajectory.random;
+    Motion now = EndOf(track, initial_.velocity);
+    double start = track.end();
+    double top_square_speed = 0;
     do {
-      unit_ball_point = {};
-      for (const Vec3& axis : free_axes_) {
-        unit_ball_point = unit_ball_point + axis * trajectory.random.UniformSigned();
-      }
-    } while (Dot(unit_ball_point, unit_ball_point) > 1);
-    const Motion now = EndOf(trajectory.generated, initial_.velocity);
-    Vec3 next =
-        now.velocity +
-        (initial_.acceleration + unit_ball_point * motion_.max_acceleration) * motion_.hold_time;
-    if (course_ != nullptr) {
-      next = LimitedDeviation(next, trajectory.generated.end() + motion_.hold_time);
-    } else if (Dot(next, next) > Square(motion_.max_speed)) {
-      next = Unit(next) * motion_.max_speed;
-    }
-    trajectory.generated.Append(
-        motion_.hold_time, {now.position, now.velocity, (next - now.velocity) / motion_.hold_time});
+      budget.Spend(kHoldWork);
+      const Vec3 push = initial_.acceleration + DrawInUnitBall(random) * motion_.max_acceleration;
+      const Vec3 next = Limited(now.velocity + push * hold, track.pieces.size());
+      track.pieces.push_back(
+          {start, hold, {now.position, now.velocity, (next - now.velocity) * per_hold}});
+      now = track.pieces.back().motion.From(hold);
+      start += hold;
+      top_square_speed = std::max(top_square_speed, Dot(next, next));
+    } while (start <= time && track.pieces.size() < kMaxKeptPieces);
+    trajectory.random = random;
+    track.max_speed = std::max(track.max_speed, std::sqrt(top_square_speed));
   }
 
  private:
@@ -99,21 +102,46 @@ class RandomAccelerationForecast final : public Forecast {
         course_ != nullptr ? 0 : std::max(motion_.max_speed, Length(initial_.velocity));
   }
 
-  // Keeps the course's velocity plus `deviation` within the speed limit, or within the course's own
-  // speed where that is more.
-  Vec3 LimitedDeviation(const Vec3& deviation, double time) const {
-    const Vec3 whole = course_->At(time).velocity;
-    Vec3 own;
-    for (const Vec3& axis : free_axes_) own = own + axis * Dot(whole, axis);
-    const double limit = std::max(motion_.max_speed, Length(own));
-    return Length(own + deviation) > limit ? Unit(own + deviation) * limit - own : deviation;
+  Vec3 DrawInUnitBall(Random& random) const {
+    const int axes = free_axes_;
+    Vec3 point;
+    do {
+      point = {axes > 0 ? random.UniformSigned() : 0, axes > 1 ? random.UniformSigned() : 0,
+               axes > 2 ? random.UniformSigned() : 0};
+    } while (Dot(point, point) > 1);
+    return basis_.Times(point);
+  }
+
+  // For the end of the hold with this number. It keeps the course's velocity plus `deviation`
+  // within the speed limit, or within the course's own speed where that is more.
+  Vec3 Limited(const Vec3& deviation, std::size_t hold) const {
+    const Vec3 own = course_ != nullptr ? CourseVelocityAfter(hold) : Vec3{};
+    const Vec3 sum = own + deviation;
+    const double square_limit = std::max(Square(motion_.max_speed), Dot(own, own));
+    const double square = Dot(sum, sum);
+    return square > square_limit ? sum * std::sqrt(square_limit / square) - own : deviation;
+  }
+
+  // Along the free axes.
+  const Vec3& CourseVelocityAfter(std::size_t hold) const {
+    while (course_velocities_.size() <= hold) {
+      const double time = static_cast<double>(course_velocities_.size() + 1) * motion_.hold_time;
+      course_velocities_.push_back(
+          basis_.Times(basis_.TransposedTimes(course_->At(time).velocity)));
+    }
+    return course_velocities_[hold];
   }
 
   RandomAcceleration motion_;
   const TargetCurve* course_;
   Motion initial_;
   Motion drift_;
-  std::vector<Vec3> free_axes_;
+  // The first `free_axes_` columns are the axes along which it may accelerate, and the rest are
+  // zero.
+  Matrix basis_ = {{}, {}, {}};
+  int free_axes_ = 0;
+  // A cache, since all samples change their acceleration at the same times.
+  mutable std::vector<Vec3> course_velocities_;
 };
 
 Vec3 TurnAxis(const SteadyTurn& turn, const MovementSpace& space) {
@@ -136,7 +164,7 @@ class ConstantTurnForecast final : public Forecast {
   // Approximates the next 10 degrees of the circle by a parabola through both ends of the arc,
   // which is within 4e-5 radii of it. With h half the arc's angle and v the velocity at its middle,
   // the mean velocity is v sin(h) / h and the velocity changes by 2 sin(h) (axis x v).
-  void Extend(SampledTrajectory& trajectory, Budget& budget) const override {
+  void Extend(SampledTrajectory& trajectory, double /*time*/, Budget& budget) const override {
     budget.Spend(kArcWork);
     constexpr double kArcDegrees = 10;
     constexpr double kSinHalfArc = 0.08715574274765817;

@@ -67,7 +67,7 @@ Piece SampledTrajectory::FreeFrom(double time, Budget& budget) {
               transform.Times(motion.acceleration)};
   } else if (generator != nullptr) {
     while (generated.end() <= time && generated.pieces.size() < kMaxKeptPieces) {
-      generator->Extend(*this, budget);
+      generator->Extend(*this, time, budget);
     }
     if (generated.end() <= time) {
       budget.Exhaust();
