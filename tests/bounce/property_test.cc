@@ -127,12 +127,16 @@ void ExpectNoGainOfEnergy(const TrajectoryRequest& request, const Trajectory& fl
 }
 
 TEST(BounceProperties, NeverLeavesAClosedShellNorJamsInIt) {
+  // A motor, and then the wind, hold it in a sharp corner without gravity.
+  constexpr int kPinned = 47'531;
   Random random("Shells");
-  for (int draw = 0; draw < ShotCount(600, 60'000); ++draw) {
+  const int count = ShotCount(600, 60'000);
+  for (int draw = 0; draw < std::max(count, kPinned + 1); ++draw) {
     SCOPED_TRACE(draw);
     const Shell shell(random);
     TrajectoryRequest request = shell.AnyThrow(random);
     AddAnyFlight(request, random);
+    if (draw >= count && draw != kPinned) continue;
     const Result<Trajectory> flight = SimulateTrajectory(request);
     ASSERT_TRUE(flight.ok()) << flight.error().Message();
     EXPECT_FALSE(IsJammed(*flight)) << "at " << flight->end.time;
@@ -155,10 +159,12 @@ TEST(BounceProperties, NeverGainsEnergyFromAStillSurface) {
 
 // Without friction the only place to stay is the lowest corner, however it gets there.
 TEST(BounceProperties, NeverSticksOnItsWayDown) {
+  // It swings by a millimetre along a crease through the corner.
+  constexpr int kSwinging = 4'289;
   Random random("Funnels");
   const int count = ShotCount(300, 30'000);
   int refused = 0;
-  for (int draw = 0; draw < count; ++draw) {
+  for (int draw = 0; draw < std::max(count, kSwinging + 1); ++draw) {
     SCOPED_TRACE(draw);
     const Shell shell(random);
     TrajectoryRequest request = shell.AnyThrow(random);
@@ -166,6 +172,7 @@ TEST(BounceProperties, NeverSticksOnItsWayDown) {
     request.weapon.projectile = {.linear_damping = 1,
                                  .max_flight_time = 300,
                                  .bounce = Bounce{.restitution = random.Uniform(0, 0.7)}};
+    if (draw >= count && draw != kSwinging) continue;
     // Creeping down a nearly level crease for minutes can use up the work.
     const Result<Trajectory> flown = SimulateTrajectory(request);
     refused += flown.ok() ? 0 : 1;

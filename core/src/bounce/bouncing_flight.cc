@@ -18,6 +18,11 @@ constexpr int kContactWork = 16;
 // Radians. A flatter strike is no bounce: the triangles of one wall differ by nearly as much.
 constexpr double kGrazing = 1e-3;
 
+// By gravity and the wind.
+double PullAtRest(const FlightModel& model) {
+  return Length(model.gravity) + model.drag * Dot(model.wind, model.wind);
+}
+
 class Bouncer {
  public:
   Bouncer(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
@@ -33,7 +38,9 @@ class Bouncer {
         around_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)),
         law_(bounce_, flight_),
-        tremor_(Length(shot.model.gravity), law_.settling_time()),
+        tremor_(PullAtRest(shot.model), law_.settling_time()),
+        wide_tremor_(PullAtRest(shot.model), law_.settling_time(), 4),
+        driven_tremor_(PullAtRest(shot.model) + shot.model.varying.thrust, law_.settling_time()),
         ball_{{0, shot.Muzzle(launch), shot.Velocity(launch)}} {}
 
   BouncedFlight Run() && {
@@ -51,7 +58,8 @@ class Bouncer {
   }
 
  private:
-  enum class Mode { kFlying, kSliding, kResting };
+  // kPinned: its motor holds it in a corner.
+  enum class Mode { kFlying, kSliding, kResting, kPinned };
 
   void End(FlightEnd by) { ending_ = {by, ball_.time}; }
 
@@ -211,13 +219,32 @@ class Bouncer {
     if (!shot_.weapon.projectile.fuse_time) End(FlightEnd::kRest);
   }
 
-  // One leg at rest on a floor, which may move, until something strikes the ball.
+  // One leg at rest on a floor, which may move, until something strikes the ball or the motor that
+  // pins it burns out.
   void Lie() {
-    Slide slide = {{ball_.time, until_ - ball_.time, {ball_.position, ball_.velocity}}};
+    const double end =
+        mode_ == Mode::kPinned ? std::min(until_, shot_.model.varying.burn_time) : until_;
+    Slide slide = {{ball_.time, end - ball_.time, {ball_.position, ball_.velocity}}};
     const std::optional<Contact> contact =
         is_wedged_ ? std::nullopt : around_.FirstContact(slide.piece);
     if (contact) slide.piece.duration = contact->time;
-    if (Follow(slide) && contact) Meet(*contact, contact->time == 0);
+    if (!Follow(slide)) return;
+    if (contact) return Meet(*contact, contact->time == 0);
+    ball_.time = end;
+    supports_.Clear();
+    mode_ = Mode::kFlying;
+    TakeOff(ball_, law_.ForceOn(ball_), {}, flight_);
+  }
+
+  // Notes the contact. A motor may yet work a ball free, so then it takes more to tell.
+  bool OnlyTrembles(const Touch& touch) {
+    if (law_.IsDriven(ball_.time)) {
+      driven_tremor_.Note(touch, ball_.velocity);
+      return driven_tremor_.is_trapped();
+    }
+    tremor_.Note(touch, ball_.velocity);
+    wide_tremor_.Note(touch, ball_.velocity);
+    return tremor_.has_lasted() || wide_tremor_.has_lasted();
   }
 
   // Answers a contact. `at_once`: it came at the start of a leg, so the ball may overlap something.
@@ -232,9 +259,12 @@ class Bouncer {
                                    {around_.radius(), around_.SkinAt(touch)})
                 : ball_.position;
     touch.center = ball_.position = room.value_or(ball_.position);
-    if (room && tremor_.HasLasted(touch, ball_.velocity) && !law_.IsDriven(ball_.time)) {
+    if (room && OnlyTrembles(touch)) {
       ball_.position = around_.ClearOf(Touches::Of(touch), {}, true, ball_.position, ball_.time);
-      return Rest(contact.surface_velocity);
+      if (!law_.IsDriven(ball_.time)) return Rest(contact.surface_velocity);
+      ball_.velocity = contact.surface_velocity;
+      mode_ = Mode::kPinned;
+      return;
     }
     // Only cover that moves can crush it.
     if (history_.IsJammedAt(ball_.time) || (!room && !shot_.scene.has_moving_cover())) {
@@ -314,6 +344,10 @@ class Bouncer {
   Flight flight_;
   ContactLaw law_;
   Tremor tremor_;
+  // Without friction a ball can swing along a crease for ever, a little beyond the first one's
+  // place.
+  Tremor wide_tremor_;
+  Tremor driven_tremor_;
 
   Ball ball_;
   Mode mode_ = Mode::kFlying;

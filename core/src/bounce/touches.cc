@@ -96,9 +96,7 @@ bool ContactHistory::StrikesAsHardAgain(const Contact& contact, double approach)
   return again;
 }
 
-bool Tremor::HasLasted(const Touch& touch, const Vec3& velocity) {
-  constexpr int kFewestContacts = 8;
-  constexpr int kMostContacts = 1000;
+void Tremor::Note(const Touch& touch, const Vec3& velocity) {
   const Vec3& surface_velocity = touch.contact.surface_velocity;
   if (contacts_ == 0 || surface_velocity != first_.contact.surface_velocity ||
       !(Length(first_.WayTo(touch.center, touch.time)) < size_) ||
@@ -107,7 +105,7 @@ bool Tremor::HasLasted(const Touch& touch, const Vec3& velocity) {
     contacts_ = 0;
   }
   ++contacts_;
-  return contacts_ >= (touch.time - first_.time > duration_ ? kFewestContacts : kMostContacts);
+  stay_ = touch.time - first_.time;
 }
 
 }  // namespace vorhalt::internal

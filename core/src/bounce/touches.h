@@ -108,21 +108,31 @@ class ContactHistory {
 // it is lifted by make up for its losses. An engine would put it to sleep.
 class Tremor {
  public:
-  // `pull` is the acceleration that presses it there, and `settling_time` as in ContactLaw.
-  Tremor(double pull, double settling_time)
-      : size_(2.25 * pull * Square(settling_time)),
+  // `pull` is the acceleration that presses it there, and `settling_time` as in ContactLaw. With a
+  // `scale` above 1 the place is so many times as wide, and it has to stay for the square of that
+  // times as long.
+  Tremor(double pull, double settling_time, int scale = 1)
+      : size_(scale * 2.25 * pull * Square(settling_time)),
         speed_(2 * pull * settling_time),
-        duration_(25 * settling_time) {}
+        duration_(Square(scale) * 25 * settling_time),
+        most_contacts_(scale * scale * 1000) {}
 
   // Notes a contact, which the ball meets at this velocity.
-  bool HasLasted(const Touch& touch, const Vec3& velocity);
+  void Note(const Touch& touch, const Vec3& velocity);
+
+  // Whether it has made very many contacts there, and whether that or a few over a good while.
+  bool is_trapped() const { return contacts_ >= most_contacts_; }
+  bool has_lasted() const { return is_trapped() || (contacts_ >= 8 && stay_ > duration_); }
 
  private:
   double size_;
   double speed_;
   double duration_;
+  int most_contacts_;
   Touch first_;
   int contacts_ = 0;
+  // From the first of those contacts to the last.
+  double stay_ = 0;
 };
 
 }  // namespace vorhalt::internal
