@@ -61,6 +61,15 @@ TEST(NearMiss, EndsAtAWallThatNoSpeedGetsPast) {
   EXPECT_FALSE(miss.required_muzzle_speed);
 }
 
+// The barrel reaches above the ground only from 60 degrees up. At that angle the shot flies
+// 30^2 sin(120) / g from a muzzle that is 1 ahead.
+TEST(NearMiss, LeavesFromABarrelThatRisesOutOfTheGround) {
+  Scene scene = SceneOnEarth(30, {200, std::sqrt(3.0), 0});
+  scene.weapon.barrel_length = 2;
+  scene.world.ground_height = std::sqrt(3.0);
+  EXPECT_NEAR(NearMissIn(scene).distance, 199 - 450 * std::sqrt(3.0) / kGravity, 0.05);
+}
+
 TEST(NearMiss, CanBeSkipped) {
   Scene scene = SceneOnEarth(30, {100, 0, 0});
   scene.skip_near_miss = true;

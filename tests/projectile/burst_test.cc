@@ -190,7 +190,7 @@ TEST(Burst, PlantedOnesAreFound) {
   int planted = 0;
   int bursts = 0;
   int undecided = 0;
-  for (const int draw : Draws(count, {1'868, 4'573, 7'658, 12'227, 14'485, 19'055})) {
+  for (const int draw : Draws(count, {1'868, 4'573, 4'951, 7'658, 9'266, 12'227, 14'485, 19'055})) {
     Random random("Burst" + std::to_string(draw));
     const std::optional<Scene> scene = PlantBurst(random);
     if (!scene) continue;

@@ -79,8 +79,9 @@ TEST_P(RocketAccuracy, PlantedShotsAreFound) {
   std::string lost;
   int lost_count = 0;
   int late_count = 0;
-  for (const int draw : Draws(count, GetParam() ? std::vector{2'348, 2'449, 7'260, 13'645, 18'748}
-                                                : std::vector{9'616, 22'600, 29'524})) {
+  for (const int draw :
+       Draws(count, GetParam() ? std::vector{2'348, 2'449, 7'260, 13'645, 18'539, 18'748}
+                               : std::vector{9'616, 22'600, 29'524})) {
     Random random = RandomFor(draw);
     PlantedScene planted = DrawShot(random, GetParam());
     Scene& scene = planted.scene;

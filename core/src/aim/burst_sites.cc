@@ -38,6 +38,11 @@ class SiteFinder {
         center_(shot.TrackOf({}, launch.time).PositionAt(time)),
         reach_(shot.target.radius + shot.weapon.projectile.blast_radius) {}
 
+  bool IsTargetBuried() const {
+    const double slack = 1e-3 * reach_;
+    return tracer_.NearestSurface({center_}, time_, slack, 0).distance < -slack;
+  }
+
   std::vector<BurstSite> Run() {
     CastRays({}, 1);
     for (const Vec3& point : shot_.target.aim_points) CastRays(point, 3);
@@ -136,6 +141,15 @@ Vec3 SpreadDirection(int index, int count, bool planar) {
 
 std::vector<BurstSite> FindBurstSites(const Shot& shot, const Launch& launch, double time,
                                       Budget& budget) {
+  // No burst reaches a target that is within cover, but it may be out a little before or after. The
+  // unit is the time in which it moves by a quarter of the blast's radius.
+  const double speed = Length(shot.TrackOf({}, launch.time).VelocityAt(time));
+  const double unit = shot.weapon.projectile.blast_radius / (4 * speed + kTiny);
+  for (const double shift : {0, -1, 1, -2, 2, -4, 4}) {
+    if (std::abs(shift) * unit > time) break;
+    SiteFinder finder(shot, launch, time + shift * unit, budget);
+    if (!finder.IsTargetBuried()) return finder.Run();
+  }
   return SiteFinder(shot, launch, time, budget).Run();
 }
 

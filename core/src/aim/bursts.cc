@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "aim/burst_sites.h"
-#include "aim/near_miss.h"
 #include "aim/nearest_approach.h"
 #include "collide/blast.h"
 #include "collide/sweep.h"
@@ -225,7 +224,7 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
     // Every shot that comes within reach then crosses the disc.
     FrontPoint point = FrontPointOf(shot, arc.launch, arc.flight_time, budget);
     point.slopes.z = Unit(point.relative_velocity);
-    if (const auto burst = SearchFan(shot, point, reach, kFanAims, budget)) return burst;
+    if (const auto burst = SearchFan(shot, point, reach, 2 * kFanAims, budget)) return burst;
   }
   if (!arcs.empty()) return std::nullopt;
   const ArcProblem problem = ArcProblemOf(shot, MuzzleSpeedOf(shot.weapon), shot.weapon.fire_delay);
@@ -234,10 +233,7 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
   const Launch launch = {nearest.direction, problem.speed, shot.weapon.fire_delay};
   // These shots pass the target at a slant to the wavefront, and so over more of it.
   const FrontPoint point = FrontPointOf(shot, launch, nearest.time, budget);
-  if (const auto burst = SearchFan(shot, point, 2 * reach, 4 * kFanAims, budget)) return burst;
-  // They may all have landed long before that time.
-  const TriedShot closest = FindClosestShot(shot, budget);
-  return closest.closest.y <= reach ? BurstOf(shot, closest.launch, budget) : std::nullopt;
+  return SearchFan(shot, point, 2 * reach, 4 * kFanAims, budget);
 }
 
 }  // namespace vorhalt::internal

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "collide/blast.h"
 #include "collide/screen.h"
@@ -97,8 +98,9 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
   const Mount mount(shot, launch_time);
   const bool backwards = selection == Selection::kLatest;
   bool unfinished = arcs.rest != Arcs::Rest::kNone && (backwards || arcs.count < shot.arcs_wanted);
-  choice.Clear();
-  for (int i = 0; i < std::min(arcs.count, shot.arcs_wanted); ++i) {
+  if (!std::exchange(choice.needs_later_arcs, false)) choice.Clear();
+  for (auto i = static_cast<int>(choice.others.size()); i < std::min(arcs.count, shot.arcs_wanted);
+       ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];
     const std::optional<Candidate> candidate = Judge(shot, mount, arc, launch_time, budget);
     if (!candidate) {

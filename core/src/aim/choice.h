@@ -44,7 +44,7 @@ struct Choice {
 
   // Keeps the memory, so that a batch can reuse one for all its rows.
   void Clear() {
-    incomplete = false;
+    incomplete = needs_later_arcs = false;
     chosen.reset();
     others.clear();
   }
@@ -62,6 +62,8 @@ struct Choice {
 
   Outcome outcome;
   bool incomplete = false;
+  // The arcs so far are ruled out, as `others` says. Choose goes on from there.
+  bool needs_later_arcs = false;
   // For kHit and kPointBlank. For Selection::kAll it is the earliest.
   std::optional<Candidate> chosen;
   // By flight time: those that would have been preferred, and for Selection::kAll all the rest.

@@ -25,7 +25,9 @@ constexpr std::size_t kSeedsInTheOpen = 2;
 constexpr double kSeedCosine = 0.9975;
 // Radians: the steps down to which each seed is improved, and then the best of them.
 constexpr double kRoughStep = 1e-3;
-constexpr double kFineStep = 1e-7;
+constexpr double kFineStep = 1e-5;
+// How far a rough flight may be from the real one, in units of the slack.
+constexpr double kMostRoughError = 3;
 
 // A rectangle of angles on the hull, and the shot through its middle.
 struct Patch {
@@ -59,18 +61,25 @@ Point ClosestShotSearch::ClosestUntil(const Launch& launch, double until) {
   return closest;
 }
 
+// A little after the ground, so that a flat shot's open distance does not leap with its aim.
+double ClosestShotSearch::LastTimeOf(const Launch& launch) {
+  const std::optional<double>& ground = shot_.scene.ground_height();
+  const Vec3& up = shot_.scene.compass().up();
+  const double life = shot_.model.max_time;
+  if (!ground || Dot(shot_.model.gravity, up) >= 0) return life;
+  Flight flight = FlightOf(shot_, launch, budget_);
+  const double landing =
+      TimeOfFall(flight, up, *ground - Dot(shot_.InWorld({}, launch.time), up), life);
+  budget_.Spend(flight.work());
+  return std::min(life, 1.1 * landing + 2 * (shot_.model.rule ? shot_.model.rule->step : 0));
+}
+
 TriedShot ClosestShotSearch::Fly(const Vec3& wish, double to_beat) {
   const std::optional<Launch> possible = mount_.LaunchToward({wish, speed_, fire_delay_});
   if (!possible) return {};
   const Launch& launch = *possible;
   ++flights_;
-  double until = shot_.model.max_time;
-  // The landing may be that of a cheaper model, so it gets some room.
-  if (landing_ != nullptr) {
-    const double step = shot_.model.rule ? shot_.model.rule->step : 0;
-    until = std::min(until, 1.1 * landing_->LandingTime(launch) + 2 * step);
-  }
-  const Point open = ClosestUntil(launch, until);
+  const Point open = ClosestUntil(launch, LastTimeOf(launch));
   if (open.y >= to_beat) return {.launch = launch, .open = open};
   if (!shot_.scene.has_cover()) return {launch, open, open};
   const Ending ending = Sweep(shot_, launch, TargetIs::kAbsent, open.x, budget_);
@@ -82,10 +91,10 @@ TriedShot ClosestShotSearch::FlyToImpact(const Launch& launch) {
   return {launch, ClosestUntil(launch, ending.time)};
 }
 
-void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
+void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds, double least) {
   const int apart = shot_.scene.has_obstacles() ? 1 : 3;
   double best = seeds.front().closest.y;
-  for (int degrees = 0; degrees < 360 && !spent(); degrees += apart) {
+  for (int degrees = 0; degrees < 360 && best > least + slack_ && !spent(); degrees += apart) {
     const SinCos turn = SinCosDegrees(degrees);
     best = std::min(best, seeds.emplace_back(Fly({turn.cos, turn.sin, 0}, best)).closest.y);
   }
@@ -93,7 +102,7 @@ void ClosestShotSearch::FanInPlane(std::vector<TriedShot>& seeds) {
 
 // Cuts the permitted angles into ever smaller patches, the largest first. Cover can only make a
 // shot worse, so a patch is dropped once even its open flights could not beat the best so far.
-void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
+void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds, double least) {
   const Point ideal = seeds.front().open;
   double best = seeds.front().closest.y;
   std::priority_queue<Waiting> patches;
@@ -112,9 +121,9 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
                        high.yaw_degrees - low.yaw_degrees};
   fly({{low.elevation_degrees + size.elevation_degrees / 2, low.yaw_degrees + size.yaw_degrees / 2},
        size});
-  const int flights = shot_.scene.has_obstacles() ? kFanAmidObstacles : kFanInTheOpen;
+  const int flights = flights_ + (shot_.scene.has_obstacles() ? kFanAmidObstacles : kFanInTheOpen);
   while (!patches.empty() && patches.top().longest > kSmallestPatch && flights_ < flights &&
-         !spent()) {
+         best > least + slack_ && !spent()) {
     Patch patch = patches.top().patch;
     const double longest = patches.top().longest;
     patches.pop();
@@ -122,7 +131,7 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
     // patch is farther from its middle than 0.71 of its longest side.
     const double lever = shot_.weapon.barrel_length + speed_ * std::max(patch.open.x, ideal.x);
     const double gain = lever * 0.71 * longest * kRadiansPerDegree;
-    if (longest <= kLargestPatch && patch.open.y - gain >= best) continue;
+    if (longest <= kLargestPatch && patch.open.y - gain >= best - slack_) continue;
 
     const auto side =
         longest == patch.size.elevation_degrees ? &Angles::elevation_degrees : &Angles::yaw_degrees;
@@ -137,10 +146,10 @@ void ClosestShotSearch::FanInSpace(std::vector<TriedShot>& seeds) {
 }
 
 // A pattern search. The pattern turns after each failure, so that it can follow the edge of cover.
-TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_step) {
+TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_step, double least) {
   const bool planar = shot_.scene.planar();
   double heading = 0;
-  while (step > least_step && !spent()) {
+  while (step > least_step && best.closest.y > least + slack_ && !spent()) {
     const Matrix axes = AxesAbout(best.launch.direction);
     const double to_beat = best.closest.y * (1 - 1e-12);
     bool improved = false;
@@ -159,12 +168,12 @@ TriedShot ClosestShotSearch::Improve(TriedShot best, double step, double least_s
   return best;
 }
 
-TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
+TriedShot ClosestShotSearch::SearchAll(const TriedShot& ideal, double least) {
   std::vector<TriedShot> seeds = {ideal};
   if (shot_.scene.planar()) {
-    FanInPlane(seeds);
+    FanInPlane(seeds, least);
   } else {
-    FanInSpace(seeds);
+    FanInSpace(seeds, least);
   }
   std::stable_sort(seeds.begin(), seeds.end(), [](const TriedShot& a, const TriedShot& b) {
     return a.closest.y < b.closest.y;
@@ -174,14 +183,44 @@ TriedShot ClosestShotSearch::Search(const TriedShot& ideal) {
   const std::size_t wanted = shot_.scene.has_obstacles() ? kSeedsAmidObstacles : kSeedsInTheOpen;
   std::vector<Vec3> started;
   for (const TriedShot& seed : seeds) {
-    if (started.size() == wanted || seed.closest.y == kInfinity) break;
+    if (started.size() == wanted || seed.closest.y == kInfinity || best.closest.y <= least + slack_)
+      break;
     const auto close = [&](const Vec3& d) { return Dot(d, seed.launch.direction) > kSeedCosine; };
     if (std::any_of(started.begin(), started.end(), close)) continue;
     started.push_back(seed.launch.direction);
     const TriedShot improved = Improve(seed, 0.05, kRoughStep);
     if (improved.closest.y < best.closest.y) best = improved;
   }
-  return started.empty() ? best : Improve(best, 4 * kRoughStep, kFineStep);
+  return best.closest.y == kInfinity ? best : Improve(best, 4 * kRoughStep, kFineStep);
+}
+
+// The best rough shot often grazes cover that the real one strikes, so that one is moved until it
+// comes as close.
+std::optional<TriedShot> ClosestShotSearch::SearchRoughly(const TriedShot& ideal, double least) {
+  const FlightModel model = shot_.model.Roughened();
+  const Shot rough_shot = shot_.With(model, shot_.features);
+  const auto flies_alike = [&](const TriedShot& tried) {
+    const auto end_of = [&](const Shot& shot) {
+      Flight flight = FlightOf(shot, tried.launch, budget_);
+      const Vec3 end = flight.SkipTo(tried.open.x).position;
+      budget_.Spend(flight.work());
+      return end;
+    };
+    return Length(end_of(shot_) - end_of(rough_shot)) <= kMostRoughError * slack_;
+  };
+  if (ideal.closest.y == kInfinity || !flies_alike(ideal)) return std::nullopt;
+  ClosestShotSearch rough(rough_shot, budget_);
+  const TriedShot found = rough.SearchAll(rough.Fly(ideal.launch.direction), least);
+  const double promised = found.closest.y + kMostRoughError * slack_ / 2;
+  const TriedShot real = Improve(Fly(found.launch.direction), kRoughStep, kRoughStep / 8, promised);
+  if (real.closest.y > promised + slack_ || !flies_alike(real)) return std::nullopt;
+  return real.closest.y < ideal.closest.y ? real : ideal;
+}
+
+TriedShot ClosestShotSearch::Search(const TriedShot& ideal, double least) {
+  const std::optional<TriedShot> found =
+      shot_.model.is_parabola() ? std::nullopt : SearchRoughly(ideal, least);
+  return found ? *found : SearchAll(ideal, least);
 }
 
 }  // namespace vorhalt::internal

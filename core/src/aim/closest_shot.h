@@ -2,9 +2,9 @@
 #ifndef VORHALT_AIM_CLOSEST_SHOT_H_
 #define VORHALT_AIM_CLOSEST_SHOT_H_
 
+#include <optional>
 #include <vector>
 
-#include "aim/landing.h"
 #include "aim/mount.h"
 #include "base/budget.h"
 #include "math/roots.h"
@@ -23,13 +23,13 @@ struct TriedShot {
 // through a gap that is narrower than its fan.
 class ClosestShotSearch {
  public:
-  // `landing` is null where it does not apply.
-  ClosestShotSearch(const Shot& shot, LandingSearch* landing, Budget& budget)
+  // `shot` must outlive the search.
+  ClosestShotSearch(const Shot& shot, Budget& budget)
       : shot_(shot),
         mount_(shot, shot.weapon.fire_delay),
-        landing_(landing),
         speed_(MuzzleSpeedOf(shot.weapon)),
         fire_delay_(shot.weapon.fire_delay),
+        slack_(kSlack * Length(shot.TargetAt(fire_delay_).start.position)),
         budget_(budget, kMaxWork / 2) {}
 
   // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
@@ -39,21 +39,31 @@ class ClosestShotSearch {
   // For a weapon without limits or a turret, and with `open` left unset.
   TriedShot FlyToImpact(const Launch& launch);
 
-  // `ideal` is the best shot of the open world, as Fly returned it.
-  TriedShot Search(const TriedShot& ideal);
+  // `ideal` is the best shot of the open world, as Fly returned it. No shot comes closer than
+  // `least`.
+  TriedShot Search(const TriedShot& ideal, double least);
 
  private:
+  // Shots whose distances differ by this share of the target's range count as equally close. It is
+  // a tenth of what docs/cover.md promises.
+  static constexpr double kSlack = 1e-3;
+
   bool spent() const;
   Point ClosestUntil(const Launch& launch, double until);
-  void FanInPlane(std::vector<TriedShot>& seeds);
-  void FanInSpace(std::vector<TriedShot>& seeds);
-  TriedShot Improve(TriedShot best, double step, double least_step);
+  double LastTimeOf(const Launch& launch);
+  // Search, on flights of the rough model. Empty if the real ones do not bear its result out.
+  std::optional<TriedShot> SearchRoughly(const TriedShot& ideal, double least);
+  // These four cut their search short once a shot is within the slack of `least`.
+  TriedShot SearchAll(const TriedShot& ideal, double least);
+  void FanInPlane(std::vector<TriedShot>& seeds, double least);
+  void FanInSpace(std::vector<TriedShot>& seeds, double least);
+  TriedShot Improve(TriedShot best, double step, double least_step, double least = -kInfinity);
 
   const Shot& shot_;
   Mount mount_;
-  LandingSearch* landing_;
   double speed_;
   double fire_delay_;
+  double slack_;
   int flights_ = 0;
   Budget budget_;
 };

@@ -35,10 +35,15 @@ bool JudgeArcs(const Shot& shot, Selection selection, double speed, const Arcs& 
   const bool limited = shot.features.Has(Feature::kAimLimits);
   const bool more_arcs = arcs.rest == Arcs::Rest::kUnwanted;
   if (!shot.features.Has(Feature::kTurnRate)) {
-    Choose(shot, selection, limited ? OntoLimits(shot, arcs, fire_delay, budget) : arcs, fire_delay,
-           budget, choice);
-    return !more_arcs || arcs.count >= shot.arcs_wanted || budget.spent() ||
-           choice.outcome == Outcome::kHit;
+    if (limited) {
+      Choose(shot, selection, OntoLimits(shot, arcs, fire_delay, budget), fire_delay, budget,
+             choice);
+    } else {
+      Choose(shot, selection, arcs, fire_delay, budget, choice);
+    }
+    choice.needs_later_arcs = more_arcs && arcs.count < shot.arcs_wanted && !budget.spent() &&
+                              choice.outcome != Outcome::kHit;
+    return !choice.needs_later_arcs;
   }
   const auto arcs_at = [&](double launch_time, Wanted wanted) {
     const bool known = launch_time == fire_delay && (wanted == Wanted::kFirst || !more_arcs);
@@ -69,7 +74,7 @@ Choice SolveAtPoint(const Shot& shot, Selection selection, Budget& budget) {
 
 bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
                      const Arcs& arcs, double fire_delay, Budget& budget, Choice& choice) {
-  choice.Clear();
+  if (!choice.needs_later_arcs) choice.Clear();
   if (problem.point_blank()) {
     ChoosePointBlank(shot, problem.speed, fire_delay, budget, choice);
   } else if (shot.features.Within(kFirstArcIsUsable)) {

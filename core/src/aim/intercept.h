@@ -14,7 +14,7 @@ inline Wanted FirstWanted(Features features) {
 }
 
 // `arcs` are those of `problem`, which launches at `fire_delay`. Returns false if it needs more
-// arcs than the first, and is then to be called again with all of them.
+// arcs than the first, and is then to be called again with all of them and the same `choice`.
 [[nodiscard]] bool ChooseIntercept(const Shot& shot, Selection selection, const ArcProblem& problem,
                                    const Arcs& arcs, double fire_delay, Budget& budget,
                                    Choice& choice);

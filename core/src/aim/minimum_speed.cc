@@ -25,7 +25,8 @@ namespace {
 constexpr int kMaxJudgements = 3000;
 // Shares of a throw's place: the precision of an edge, the narrowest opening that is found between
 // two different obstacles, between two triangles of a mesh, and within one obstacle.
-constexpr double kEdgePrecision = 1e-9;
+constexpr double kEdgePrecision = 1e-6;
+constexpr double kEdgePrecisionInVacuum = 1e-9;
 constexpr double kOpeningBetween = 1e-5;
 constexpr double kOpeningInMesh = 0.005;
 constexpr double kOpeningWithin = 0.02;
@@ -150,10 +151,10 @@ class MinimumSpeedSearch {
 
   // The narrowest gap between these two that is worth halving, as a share of their place. `slow` is
   // not usable.
-  static double NarrowestBetween(const Node& slow, const Node& fast) {
+  double NarrowestBetween(const Node& slow, const Node& fast) const {
     if ((slow.forbidden() && fast.on_limit) || (slow.on_limit && fast.forbidden()))
       return kInfinity;
-    if (fast.usable()) return kEdgePrecision;
+    if (fast.usable()) return shot_.model.is_parabola() ? kEdgePrecisionInVacuum : kEdgePrecision;
     if (!slow.verdict || !fast.verdict)
       return !slow.verdict && !fast.verdict ? kInfinity : kOpeningBetween;
     const std::optional<Impact>& first = slow.verdict->impact;
@@ -258,14 +259,17 @@ MinimumSpeed FindMinimumSpeed(ThrowSolver& solver, double launch_time,
   return MinimumSpeedSearch(solver, launch_time, has_shape).Run(std::move(ranges));
 }
 
-// A survey costs the more the higher its top speed is, so low ones are tried first.
+// A survey costs the more the higher its top speed is, so low ones are tried first. It costs
+// several times as much once a cap clips its fastest throws.
 MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_speed,
                               Budget& budget) {
   ArcProblem problem = ArcProblemOf(shot, 0, launch_time);
   const double likely = LikelySpeed(shot.model, problem);
   const std::function<bool(const Arc&)> any_shape = [](const Arc& /*arc*/) { return true; };
   MinimumSpeed minimum;
-  for (double speed = 1.5 * likely;;) {
+  const double enough = 1.5 * likely;
+  const double unclipped = 0.98 * shot.model.cap() - Length(problem.launcher.inherited);
+  for (double speed = unclipped > likely / 2 ? std::min(unclipped, enough) : enough;;) {
     const double searched_speed = std::exchange(problem.speed, std::min(speed, top_speed));
     ThrowSolver solver(shot, problem, budget);
     MinimumSpeedSearch search(solver, launch_time, any_shape);
@@ -274,7 +278,8 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
     if (minimum.usable || IsEnough(shot, minimum) || speed >= top_speed || budget.spent()) break;
     // A survey that finds no throw at all is cheap, so the next may be only a little higher.
     const bool empty = !minimum.of_all && !minimum.unfinished;
-    speed = speed < 10 * likely ? speed * (empty ? 2.5 : 8) : top_speed;
+    const double higher = speed < enough ? enough : speed * (empty ? 2.5 : 8);
+    speed = speed < 10 * likely ? higher : top_speed;
   }
   return minimum;
 }

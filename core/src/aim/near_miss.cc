@@ -24,31 +24,38 @@ bool IsIdeal(const Shot& shot, const TriedShot& tried, const Proximity& nearest)
   return tried.launch.time == shot.weapon.fire_delay && tried.closest.y <= nearest.gap + slack;
 }
 
+// A turret fires later, when the target may be nearer.
+double LeastDistance(const Shot& shot, const Proximity& nearest) {
+  return shot.features.Has(Feature::kTurnRate) ? 0 : nearest.gap;
+}
+
 // A motor or lift may keep a shot up for minutes, and nothing tells when it can come no nearer. So
 // the flights end a good while after the open world's best.
 TriedShot FindClosestVaryingShot(const Shot& shot, const Proximity& nearest, Budget& call_budget) {
   FlightModel model = shot.model;
   model.max_time = std::min(model.max_time, 4 * nearest.time + 1);
   const Shot shorter = shot.With(model, shot.features);
-  ClosestShotSearch search(shorter, nullptr, call_budget);
+  ClosestShotSearch search(shorter, call_budget);
   const TriedShot tried = search.Fly(nearest.direction);
-  return IsIdeal(shot, tried, nearest) ? tried : search.Search(tried);
+  return IsIdeal(shot, tried, nearest) ? tried : search.Search(tried, LeastDistance(shot, nearest));
 }
 
 // The search by landings takes a shot to come near the target just once. That holds for one on a
-// curve, too, if it is slow beside the shot.
+// curve, too, if it is slow beside the shot. From a pivot under the ground, most aims never fly.
 bool MayUseLandings(const Shot& shot) {
   constexpr double kLeastSpeedRatio = 4;
   const double speed = MuzzleSpeedOf(shot.weapon);
   // A way that is worked out on demand is not followed beyond any likely landing.
   const double until = shot.weapon.fire_delay +
                        std::min(shot.model.max_time, 2 * speed / Length(shot.model.gravity));
-  return shot.features.Within(kOpenGroundIfPermitted) &&
+  const Vec3 pivot = shot.InWorld({}, shot.weapon.fire_delay);
+  const double depth =
+      shot.scene.ground_height().value_or(0) - Dot(pivot, shot.scene.compass().up());
+  return shot.features.Within(kOpenGroundIfPermitted) && depth <= 1e-6 * SumOfSizes(pivot) &&
          (shot.curve == nullptr || kLeastSpeedRatio * shot.curve->TopSpeedUntil(until) <= speed);
 }
 
-}  // namespace
-
+// The permitted shot that comes nearest to the target before it strikes anything.
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
   const double speed = MuzzleSpeedOf(shot.weapon);
@@ -66,8 +73,7 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   LandingSearch rough(shot, rough_model, budget);
   LandingSearch real(shot, shot.model, budget);
   const bool is_close = !cheaper || IsCheaperModelClose(shot, ideal, nearest.time);
-  LandingSearch& landing = is_close ? rough : real;
-  ClosestShotSearch search(shot, has_ground ? &landing : nullptr, call_budget);
+  ClosestShotSearch search(shot, call_budget);
   // Empty if the weapon does not permit it.
   const auto best_landing = [&](Launch launch) -> std::optional<TriedShot> {
     const Mount mount(shot, delay);
@@ -91,9 +97,11 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   if (IsIdeal(shot, tried, nearest)) return tried;
   const bool is_free = only_ground && shot.features.Within(kOpenGround);
   const auto landed = is_free ? best_landing(tried.launch) : std::nullopt;
-  if (!landed) return search.Search(tried);
+  if (!landed) return search.Search(tried, LeastDistance(shot, nearest));
   return landed->closest.y < tried.closest.y ? *landed : tried;
 }
+
+}  // namespace
 
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double top_speed, Budget& budget) {
   const std::vector<Vec3>& points = shot.target.aim_points;

@@ -1,7 +1,10 @@
 #include "vorhalt/batch.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstdint>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -62,10 +65,18 @@ class GroupSolver {
 
  private:
   struct Row {
+    Row(const RowReader& reader, std::size_t its_index)
+        : index(its_index),
+          shooter(reader.shooter()),
+          target(reader.target()),
+          fire_delay(reader.fire_delay()) {}
+
     std::size_t index;
     Shooter shooter;
     Target target;
     double fire_delay;
+    // Set once that has been ruled out.
+    std::optional<Candidate> first_arc;
   };
 
   // Returns the rows that it has answered.
@@ -113,8 +124,7 @@ class GroupSolver {
       arcs_.resize(block_size_);
     }
     const RowReader reader(group_, index);
-    Row& row =
-        rows_.emplace_back(Row{index, reader.shooter(), reader.target(), reader.fire_delay()});
+    Row& row = rows_.emplace_back(reader, index);
     if (setup_.scene().planar()) {
       row.shooter = OntoPlane(row.shooter);
       row.target = OntoPlane(row.target);
@@ -180,28 +190,34 @@ class GroupSolver {
   void SolveBlock() {
     if (rows_.empty()) return;
     const Features features = features_.Without(kSolvedAlone);
-    const auto arcs = [&] { return std::span(arcs_).first(rows_.size()); };
+    const auto arcs = [&] { return std::span(arcs_).first(problems_.size()); };
     FindArcs(setup_.model(), features, problems_, FirstWanted(features_), arcs(), budget_);
+    // The row of each problem.
+    std::array<std::uint8_t, kBlockSize> waiting;
+    std::iota(waiting.begin(), waiting.end(), 0);
     while (true) {
       std::size_t kept = 0;
-      for (std::size_t i = 0; i < rows_.size(); ++i) {
-        if (Answer(rows_[i], problems_[i], arcs_[i])) continue;
-        rows_[kept] = rows_[i];
+      for (std::size_t i = 0; i < problems_.size(); ++i) {
+        if (Answer(rows_[waiting[i]], problems_[i], arcs_[i])) continue;
+        waiting[kept] = waiting[i];
         arcs_[kept] = arcs_[i];
         problems_[kept++] = problems_[i];
       }
-      rows_.resize(kept);
       problems_.resize(kept);
-      if (kept == 0) return;
+      if (kept == 0) return rows_.clear();
       FindLaterArcs(setup_.model(), features, problems_, arcs(), budget_);
     }
   }
 
   // Returns false if the row needs more arcs.
-  bool Answer(const Row& row, const ArcProblem& problem, const Arcs& arcs) {
+  bool Answer(Row& row, const ArcProblem& problem, const Arcs& arcs) {
     Shot shot = setup_.ShotOf(row.shooter, row.target);
     shot.wants_impacts = false;
+    choice_.Clear();
+    choice_.needs_later_arcs = row.first_arc.has_value();
+    if (row.first_arc) choice_.others.push_back(*row.first_arc);
     if (!ChooseIntercept(shot, group_.selection, problem, arcs, row.fire_delay, budget_, choice_)) {
+      if (choice_.others.size() == 1) row.first_arc = choice_.others[0];
       return false;
     }
     Write(row.index, shot, choice_);

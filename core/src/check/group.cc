@@ -12,12 +12,17 @@ namespace {
 
 enum class Column { kRequired, kOptional };
 
-void CheckSize(std::string_view field, std::size_t size, std::size_t per_row, std::size_t rows,
-               Column column, Checker& check) {
-  if (size == per_row * rows || (size == 0 && column == Column::kOptional)) return;
+[[gnu::cold]] void FailSize(std::string_view field, std::size_t size, std::size_t per_row,
+                            std::size_t rows, Column column, Checker& check) {
   check.Fail(field, "holds " + std::to_string(size) + " values; " + std::to_string(rows) +
                         " rows of target_positions need " + std::to_string(per_row * rows) +
                         (column == Column::kOptional ? ", or none" : ""));
+}
+
+void CheckSize(std::string_view field, std::size_t size, std::size_t per_row, std::size_t rows,
+               Column column, Checker& check) {
+  if (size != per_row * rows && (size != 0 || column == Column::kRequired))
+    FailSize(field, size, per_row, rows, column, check);
 }
 
 // Where a field of a single call stands in a batch.

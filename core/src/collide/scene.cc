@@ -54,7 +54,7 @@ std::optional<Contact> Scene::FirstContact(const SweptSphere& swept, Budget& bud
     }
   }
   if (obstacle_count_ > 0) obstacles_.Collide(swept, first, budget);
-  if (level_ && swept.meets_level) level_->Collide(swept, first, budget);
+  if (level_) level_->Collide(swept, first, budget);
   if (first.time == kInfinity) return std::nullopt;
   return first;
 }

@@ -44,7 +44,8 @@ class Screen {
     CoarseFlight flight(shot_.model, shot_.LauncherAt(launch_.time), launch_, until_,
                         tolerance * Length(target_.position), budget_);
     while (const std::optional<CoarsePiece> piece = flight.Next()) {
-      if (IsBlockedOn(*piece) && !budget_.spent()) return {Verdict::kBlockedByLevel};
+      if (IsBlockedOn(*piece, flight.has_ended()) && !budget_.spent())
+        return {Verdict::kBlockedByLevel};
       if (clear_until_ < kInfinity && !may_block_) break;
     }
     if (budget_.spent()) return {};
@@ -53,7 +54,7 @@ class Screen {
   }
 
  private:
-  bool IsBlockedOn(const CoarsePiece& piece) {
+  bool IsBlockedOn(const CoarsePiece& piece, bool is_last) {
     const double radius = shot_.weapon.projectile.radius;
     SweptSphere sphere = tracer_.SphereAround(piece, radius + shot_.weapon.clearance);
     sphere.ground_margin = sphere.radius - radius;
@@ -65,17 +66,16 @@ class Screen {
     }
     if (meshes_ == nullptr) return false;
 
-    // An aim's tolerance is a share of its path, and in vacuum also of the distance.
     path_ += piece.motion.MostTravel(piece.duration);
     const double error = sphere.radius - radius - shot_.weapon.clearance;
-    const double doubt =
-        error + slack_ + 2 * kFlightTolerance * (path_ + SumOfSizes(target_.position));
+    const double doubt = error + slack_ + 2 * MostTolerance();
     std::optional<Meshes::Ball> ball;
     if (may_block_) ball = {radius - error, doubt};
     const Meshes::Encounter met = meshes_->Screen(sphere, ball, budget_);
     clear_until_ = std::min(clear_until_, piece.start + met.near);
     if (!may_block_) return false;
     const bool strikes = met.crosses || (met.strike < kInfinity && HasFreeEnds(doubt));
+    if (!strikes && is_last) return false;
     if (MayTouchTarget(piece, strikes ? met.strike : piece.duration, doubt)) may_block_ = false;
     if (strikes && may_block_) return true;
     // Whatever blocks it later may not be the first thing to do so.
@@ -83,14 +83,22 @@ class Screen {
     return false;
   }
 
+  // Of the aim, up to the end of the present piece: no less than Tracer::ToleranceAt.
+  double MostTolerance() const {
+    const double length = path_ + SumOfSizes(target_.position);
+    if (!shot_.model.is_parabola() || launch_.on_limit) return kFlightTolerance * length;
+    return kVacuumTolerance * (length + (launch_.speed + SumOfSizes(target_.velocity)) * until_);
+  }
+
   bool MayTouchTarget(const CoarsePiece& piece, double duration, double doubt) const {
     const double reach = shot_.target.radius + shot_.weapon.projectile.radius + 2 * doubt;
     const Motion apart = piece.motion.RelativeTo(target_.From(piece.start));
-    // Most pieces end before they pass the plane that touches the target, across the way to it.
-    const double square = Dot(apart.position, apart.position);
-    if (apart.Along(apart.position).Minus(reach * std::sqrt(square)).IsPositiveUntil(duration))
-      return false;
-    return square <= Square(reach) ||
+    // Most pieces end before they pass the plane that touches the target, across the way to it. On
+    // a high arc that way is taken from the piece's end.
+    for (const Vec3& way : {apart.position, apart.PositionAt(duration)}) {
+      if (apart.Along(way).Minus(reach * SumOfSizes(way)).IsPositiveUntil(duration)) return false;
+    }
+    return Dot(apart.position, apart.position) <= Square(reach) ||
            FindTimeOfImpact({.radius = reach}, apart, duration, doubt / 16, budget_);
   }
 

@@ -32,7 +32,6 @@ struct SweptSphere {
   bool planar = false;
   // The sphere meets the ground when its centre is this high over it. Unset: never.
   std::optional<double> ground_margin = 0;
-  bool meets_level = true;
   bool meets_meshes = true;
   bool meets_moving = true;
   // A body counts only if the sphere also strikes it when it is moved by each of these. What is

@@ -118,43 +118,76 @@ std::optional<double> Tracer::TouchOfTarget(const Flight& flight, double from, d
   return first;
 }
 
+// All parts of the target lie in one sphere. On a curve, that is widened by a share of the gap, for
+// as long as this makes up for the bends.
+double Tracer::TimeClearOfTarget(const CoarsePiece& fit, double tolerance) const {
+  double size = shot_.target.radius;
+  for (const Vec3& offset : shot_.target.aim_points) size = std::max(size, Length(offset));
+  const double reach = size + shot_.weapon.projectile.radius + fit.error + 2 * tolerance;
+  const Motion apart = fit.motion.RelativeTo(target_.From(fit.start));
+  const double gap = Length(apart.position) - reach;
+  if (!(gap > tolerance)) return fit.start;
+  const double stray = target_.curve != nullptr ? gap / 4 : 0;
+  const double within = target_.TimeWithin(fit.start, stray, fit.duration);
+  if (const auto touch =
+          FindTimeOfImpact({.radius = reach + stray}, apart, within, gap / 64, budget_))
+    return fit.start + touch->time;
+  return within < fit.duration ? fit.start + within : kInfinity;
+}
+
 // Sweeps a sphere along a fit to the next pieces, which is large enough to hold the body on each of
 // them.
-Tracer::LookAhead Tracer::LookAheadInLevel(Flight flight, const SweptBody& body, double from,
-                                           double until) const {
-  CoarsePiece fit = FitAhead(flight, from, until, budget_);
+Tracer::LookAhead Tracer::LookAheadFrom(Flight& flight, const SweptBody& body, const Span& span,
+                                        bool with_target) const {
+  CoarsePiece fit = FitAhead(flight, span.from, span.to, budget_);
+  LookAhead ahead = {kInfinity, kInfinity, fit.end()};
+  if (with_target)
+    ahead.clear_of_target_until = TimeClearOfTarget(fit, ToleranceAt(flight, fit.end()));
+  if (!shot_.scene.has_cover() || fit.end() < body.clear_until) return ahead;
   fit.motion.position = fit.motion.position + body.offset;
-  Contact first;
-  shot_.scene.level()->Collide(SphereAround(fit, body.radius), first, budget_);
-  return {std::min(fit.end(), from + first.time), fit.end()};
+  SweptSphere sphere = SphereAround(fit, body.radius);
+  sphere.ground_margin = body.ground_margin + (sphere.radius - body.radius);
+  if (const std::optional<Contact> contact = shot_.scene.FirstContact(sphere, budget_))
+    ahead.clear_of_cover_until = std::max(body.clear_until, span.from + contact->time);
+  return ahead;
 }
 
 TraceEvent Tracer::Trace(Flight& flight, const SweptBody& body, double from, double until,
                          bool with_target) const {
-  const bool looks_ahead = shot_.scene.level() != nullptr && !flight.model().is_parabola();
-  LookAhead ahead = {-1, -1};
+  const bool looks_ahead = !flight.model().is_parabola() && !flight.model().rough &&
+                           !shot_.features.Has(Feature::kGeneralSolverOnly);
+  LookAhead ahead = {.clear_of_cover_until = body.clear_until};
   do {
     const Piece& piece = flight.piece();
-    budget_.Spend(flight.piece_work() + kTestWork);
     const double skipped = std::max(0.0, from - piece.start);
     const double start = piece.start + skipped;
+    const double duration = std::max(0.0, std::min(until - start, piece.duration - skipped));
+    if (looks_ahead && duration > 0 && start + duration / 2 > ahead.end) {
+      Flight further = flight;
+      ahead = LookAheadFrom(further, body, {start, until}, with_target);
+      if (budget_.spent()) return {start};
+      if (std::min(ahead.clear_of_cover_until, ahead.clear_of_target_until) == kInfinity) {
+        flight = further;
+        continue;
+      }
+    }
+    budget_.Spend(flight.piece_work() + kTestWork);
+    const auto may_meet = [&](double clear_until) {
+      return piece.end() >= clear_until || (looks_ahead && duration == 0);
+    };
     std::optional<Contact> contact;
-    if (shot_.scene.has_cover() && piece.end() >= body.clear_until && !budget_.spent()) {
+    if (shot_.scene.has_cover() && may_meet(ahead.clear_of_cover_until) && !budget_.spent()) {
       Motion motion = skipped > 0 ? piece.motion.From(skipped) : piece.motion;
       motion.position = motion.position + body.offset;
-      const double duration = std::max(0.0, std::min(until - start, piece.duration - skipped));
-      const double middle = start + duration / 2;
-      if (looks_ahead && middle > ahead.end) ahead = LookAheadInLevel(flight, body, start, until);
       SweptSphere sphere = SphereOf(motion, start, duration, body.radius);
       sphere.ground_margin = body.ground_margin;
-      sphere.meets_level = duration == 0 || std::min(until, piece.end()) > ahead.clear_until;
       sphere.lifts = body.lifts;
       contact = shot_.scene.FirstContact(sphere, budget_);
     }
     if (budget_.spent()) return {start};
     const double end = contact ? start + contact->time : until;
-    if (const auto touch = with_target ? TouchOfTarget(flight, from, end) : std::nullopt) {
-      return {*touch, true};
+    if (with_target && may_meet(ahead.clear_of_target_until)) {
+      if (const auto touch = TouchOfTarget(flight, from, end)) return {*touch, true};
     }
     if (contact) return {end, false, contact, piece.motion.PositionAt(skipped + contact->time)};
   } while (flight.Advance(until));

@@ -69,14 +69,18 @@ class Tracer {
                                      bool with_ground) const;
 
  private:
+  // What a look at the next pieces has shown. Infinite: nothing is met on them.
   struct LookAhead {
-    // The body cannot strike the level before this time.
-    double clear_until = 0;
-    // The end of the pieces that were looked at.
-    double end = 0;
+    double clear_of_cover_until = 0;
+    double clear_of_target_until = 0;
+    // The end of those pieces.
+    double end = -1;
   };
 
-  LookAhead LookAheadInLevel(Flight flight, const SweptBody& body, double from, double until) const;
+  // Leaves `flight` at the last of those pieces.
+  LookAhead LookAheadFrom(Flight& flight, const SweptBody& body, const Span& span,
+                          bool with_target) const;
+  double TimeClearOfTarget(const CoarsePiece& fit, double tolerance) const;
   SweptSphere SphereOf(Motion motion, double time, double duration, double radius) const;
   // For the sphere of this radius about the point at this offset from the target's centre.
   std::optional<double> TouchOfPart(const Flight& flight, const Vec3& offset, double radius,

@@ -5,6 +5,7 @@ target_sources(vorhalt_core PRIVATE
   flight_model.cc
   landmarks.cc
   linear_flight.cc
+  rough_flight.cc
   step_rule.cc
   trial_flight.cc
   varying_forces.cc

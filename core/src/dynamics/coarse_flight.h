@@ -32,6 +32,7 @@ class CoarseFlight {
 
   // Empty after the last piece, or once the budget is spent.
   std::optional<CoarsePiece> Next();
+  bool has_ended() const { return pieces_ == 0; }
 
  private:
   // About how fast the acceleration changes, as a share of itself in a second.

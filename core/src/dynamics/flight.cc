@@ -115,6 +115,8 @@ void Flight::PlanPiece() {
     piece_.duration = kInfinity;
     piece_.motion.velocity = velocity_;
     piece_.motion.acceleration = model_->gravity;
+  } else if (model_->rough) {
+    PlanRoughCurve(*model_->rough);
   } else if (model_->varies()) {
     PlanVaryingCurve();
   } else {

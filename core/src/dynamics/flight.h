@@ -13,8 +13,8 @@
 namespace vorhalt::internal {
 
 // A piece is the whole flight in vacuum, and one straight step under a step rule. Otherwise it is
-// so short that a parabola stays within 2e-8 of the length of the path. Times count from the
-// launch.
+// so short that a parabola stays within 2e-8 of the length of the path, unless the model is
+// rough. Times count from the launch.
 //
 // The pieces are worked out one at a time, and do not depend on how far the caller follows them. A
 // copy continues from the same piece.
@@ -88,6 +88,8 @@ class Flight {
   void PlanStep(const StepRule& rule);
   void PlanCurve();
   void PlanVaryingCurve();
+  // In rough_flight.cc.
+  void PlanRoughCurve(const RoughRule& rule);
   void TakeCurve(double duration, const Change& change);
   Change ChangeOver(const Vec3& acceleration, double duration) const;
   Vec3 AccelerationAtStart() const;

@@ -57,6 +57,14 @@ FlightModel::FlightModel(const Vec3& world_gravity, const Atmosphere& atmosphere
   }
 }
 
+FlightModel FlightModel::Roughened() const {
+  FlightModel model = *this;
+  model.rough = RoughRule{rule ? rule->cycle_time() : 0, cap()};
+  model.damping = braking();
+  model.rule.reset();
+  return model;
+}
+
 // Two bounds. The forces gain it no more than they would without drag. And drag stops any gain at
 // the terminal airspeed of the thinnest air, to which an engine's steps add under spin.
 double FlightModel::MostAirspeed(double at_launch) const {
@@ -72,12 +80,6 @@ double FlightModel::MostAirspeed(double at_launch) const {
   if (varying.least_drag_multiple > 0) most = std::max(most, by_spin);
   if (cap() > 0) most = std::min(most, std::max(at_launch, cap() + varying.most_wind));
   return most + (varying.layers.empty() ? 0 : 2 * varying.most_wind);
-}
-
-Vec3 FlightModel::Acceleration(const Vec3& velocity) const {
-  if (!rule) return scalar::Acceleration(*this, velocity);
-  return (scalar::VelocityChange(*this, velocity, cycle.push) - velocity * (1 - cycle.keep)) /
-         rule->cycle_time();
 }
 
 double FlightModel::StoppingAirspeed() const {

@@ -39,6 +39,12 @@ struct Cycle {
   Vec3 first_velocity = {1, 0, 0};
 };
 
+// What a rough model keeps of a step rule. Both are 0 without one.
+struct RoughRule {
+  double cycle_time = 0;
+  double cap = 0;
+};
+
 // The force law, the step rule, and the bounds on a flight that follow from them. The general
 // solver knows the forces only through these functions and through trial flights.
 struct FlightModel : ForceLaw {
@@ -46,6 +52,11 @@ struct FlightModel : ForceLaw {
   // must outlive the model.
   FlightModel(const Vec3& world_gravity, const Atmosphere& atmosphere,
               const std::optional<Stepping>& stepping, const Projectile& projectile);
+
+  // A stand-in for searches, whose flights are a few long pieces and cost a tenth as much or less.
+  // They are typically within 1e-3 of the path of the real ones, but nothing promises that. Only a
+  // Flight can follow it, and the model must not be a parabola.
+  FlightModel Roughened() const;
 
   // Whether the flight is one parabola.
   bool is_parabola() const { return features.Within({Feature::kGeneralSolverOnly}); }
@@ -82,7 +93,11 @@ struct FlightModel : ForceLaw {
   }
 
   // x'' of the continuous flight, and very nearly that of a stepped one.
-  Vec3 Acceleration(const Vec3& velocity) const;
+  Vec3 Acceleration(const Vec3& velocity) const {
+    if (!rule) return scalar::Acceleration(*this, velocity);
+    return (scalar::VelocityChange(*this, velocity, cycle.push) - velocity * (1 - cycle.keep)) /
+           rule->cycle_time();
+  }
 
   // The airspeed from which one cycle's drag would stop the projectile dead, or infinity. It holds
   // also if the forces vary.
@@ -109,6 +124,8 @@ struct FlightModel : ForceLaw {
   std::optional<StepRule> rule;
   Cycle cycle;
   VaryingForces varying;
+  // Set in place of `rule` by Roughened.
+  std::optional<RoughRule> rough;
 };
 
 }  // namespace vorhalt::internal

@@ -11,8 +11,9 @@ namespace {
 constexpr int kPiecesPerLookAhead = 16;
 
 bool TimeToLookAhead(const Flight& flight) {
-  return flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1 &&
-         !flight.is_redirected();
+  return flight.model().rough ||
+         (flight.pieces() % kPiecesPerLookAhead == kPiecesPerLookAhead - 1 &&
+          !flight.is_redirected());
 }
 
 Point DistanceAtStart(const Flight& flight, const TargetTrack& target) {
@@ -51,9 +52,9 @@ void KeepClosest(const Motion& apart, double start, double duration, Point& best
 // pieces in turn, and skips those for which the two are too far apart.
 Point ClosestToCurve(Flight& flight, const TargetTrack& target, double until) {
   // The error of a piece of a turn, as a share of the distance at the launch.
-  constexpr double kPrecision = 1e-8;
+  const double precision = flight.model().rough ? 1e-4 : 1e-8;
   Point best = DistanceAtStart(flight, target);
-  const double error = kPrecision * best.y + kTiny;
+  const double error = precision * best.y + kTiny;
   const double top_speed = target.curve->TopSpeedUntil(target.launch_time + until);
   double time = best.x;
   do {
@@ -90,6 +91,19 @@ Point HighestPoint(Flight& flight, const Vec3& up, double until) {
     if (height.At(t) > best.y) best = {piece.start + t, height.At(t)};
   } while (flight.Advance(until));
   return best;
+}
+
+double TimeOfFall(Flight& flight, const Vec3& up, double height, double until) {
+  height = std::min(height, Dot(flight.piece().motion.position, up));
+  do {
+    const Piece& piece = flight.piece();
+    Parabola above = piece.motion.Along(up).Minus(height);
+    if (piece.duration < kInfinity && above.IsPositiveUntil(piece.duration)) continue;
+    above.value = std::max(above.value, 0.0);
+    if (const double time = above.FirstFall(); time <= piece.duration)
+      return std::min(piece.start + time, until);
+  } while (flight.Advance(until));
+  return until;
 }
 
 Point ClosestPoint(Flight& flight, const TargetTrack& target, double until) {

@@ -33,7 +33,9 @@ void FlyInVectors(const FlightModel& model, std::span<TrialFlight*> trials, cons
   for (std::size_t first = 0; first < trials.size(); first += lanes) {
     const std::span<TrialFlight*> some =
         trials.subspan(first, std::min(lanes, trials.size() - first));
-    if (some.size() == 1) {
+    if (some.size() == 1 && model.rule && lanes >= 4) {
+      FlySteppedAlone(hn::CappedTag<double, 4>(), model, *some[0], budget);
+    } else if (some.size() == 1) {
       FlyVector(OneLane(), model, some, budget);
     } else {
       FlyVector(AllLanes(), model, some, budget);

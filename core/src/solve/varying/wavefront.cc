@@ -34,6 +34,9 @@ constexpr double kStrayFactor = 2.25;
 // twice that if it is large beside the path. With less, RocketAccuracy loses planted shots.
 constexpr double kLayerDoubt = 0.3;
 constexpr double kLargeCell = 0.1;
+// Such a ridge can also hide two more arcs beside a known one, in a box above this share of the
+// path.
+constexpr double kSettledCell = 0.02;
 
 struct Cell {
   // On the grid, by kElevation and kYaw.
@@ -156,7 +159,8 @@ class WavefrontSearch {
     } else if (const auto zero = shape.FindLinearZero()) {
       if (!IsTargetResolved(cell, zero->slack)) {
         side = kTime;
-      } else if (Settle(cell, zero->place)) {
+      } else if ((unseen == 0 || shape.size() <= kSettledCell * path) &&
+                 Settle(cell, zero->place)) {
         return;
       }
     }
