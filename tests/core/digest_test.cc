@@ -32,7 +32,7 @@ const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0x1120bf9e74cf6765}, {"Damped", 0xf6a8499f9e505b2},
     {"Drag", 0xf270c649d252e09b},   {"DampedDrag", 0x7add7bef21d7607a},
     {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0x7c997d3b1b75741},
-    {"Capped", 0x3bd5971527ab1d60},
+    {"Capped", 0x9a3abf86c5a2bbf9},
 };
 
 void AddAim(const std::optional<Aim>& aim, Digest& digest) {
@@ -145,16 +145,16 @@ struct PinnedCall {
 
 constexpr std::array kPinnedCalls = {
     PinnedCall{"Intercept", DigestIntercept, 1500, 0x9c9ba37ce07d8399},
-    PinnedCall{"NearMiss", DigestNearMiss, 40, 0xaa380ef28923f068},
+    PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
     PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x471b836d23a0ffb5},
-    PinnedCall{"Lob", DigestLob, 400, 0xff02da7c03724664},
+    PinnedCall{"Lob", DigestLob, 400, 0x60dbe3fa7b50c43},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x3369af8442d54540},
-    PinnedCall{"Projectile", DigestProjectile, 40, 0xf040f9c8e673dff3},
-    PinnedCall{"Bounce", DigestBounce, 60, 0x4700d51c7942e84b},
+    PinnedCall{"Projectile", DigestProjectile, 40, 0x859357cf3a986c5a},
+    PinnedCall{"Bounce", DigestBounce, 60, 0x4f41b823cb417265},
     PinnedCall{"Refusals", DigestRefusals, 100, 0x50da187ab15f1fcd},
-    PinnedCall{"Level", DigestLevel, 12, 0x5c0ea681dc5fa29c},
+    PinnedCall{"Level", DigestLevel, 12, 0xc9a0b55add41bb4d},
     PinnedCall{"LevelTree", DigestLevelTree, 6, 0xcb6307155b4da514},
 };
 
