@@ -346,5 +346,33 @@ TEST(Breaks, TellARampFromAJump) {
   EXPECT_TRUE(SurelyHits(Seen(ramp), ramp));
 }
 
+// The flight has more steps than are kept, and each part of the target is followed from its start.
+TEST(AimPoints, AreHitAtTheEndOfAFlightOfVeryManySteps) {
+  const HitChanceRequest request = {
+      .world = {.gravity = Vec3{},
+                .up = Vec3{0, 1, 0},
+                .stepping = Stepping{Integrator::kSemiImplicitEuler, 0.001}},
+      .weapon = {.muzzle_speed = 3, .projectile = {.max_flight_time = 60}},
+      .target = {.position = {60, 0, 0}, .radius = 0.5, .aim_points = {{0, 2, 0}}},
+      // In 20 s it strays by less than its radius.
+      .motion = RandomAcceleration{0.001, 0.02, 5},
+      .sample_count = 100};
+  EXPECT_EQ(Solve(request).hit_chance, 1);
+}
+
+// The ball sinks into the floor from 24 m on, as it may on its way to a target that lies there. It
+// meets the first future at 30 m, and the second at 36 m.
+TEST(Cover, ThatAShotSkimsHidesNoLaterFuture) {
+  const HitChanceRequest request = {
+      .world = {.gravity = Vec3{},
+                .up = Vec3{0, 1, 0},
+                .obstacles = {{Box{{25, -1, 0}, {50, 1, 10}}}}},
+      .shooter = {.position = {0, 0.5, 0}},
+      .weapon = {.muzzle_speed = 30, .projectile = {.radius = 0.3}},
+      .target = {.position = {30, 0.25, 0}, .radius = 0.02},
+      .motion = WeightedPaths{{{{{30, 0.25, 0.001}}, 1, 3}, {{{36, 0.1, 0}}, 30}}}};
+  EXPECT_EQ(Solve(request).hit_chance, 1);
+}
+
 }  // namespace
 }  // namespace vorhalt::test

@@ -271,8 +271,7 @@ TEST_P(Lobs, PlantedThrowsAreFoundByEachOfTheirShapes) {
     const double elevation = Elevation(scene, aim);
     EXPECT_NEAR(Elevation(scene, found_by(LobElevation{elevation})), elevation,
                 kContactTolerance / kDegree);
-    // A barrel that points down can put the apex under the pivot, which no request may ask for.
-    if (const std::optional<double> height = ApexOf(scene, aim, 0.1); height >= 0.0) {
+    if (const std::optional<double> height = ApexOf(scene, aim, 0.1)) {
       const Aim found = found_by(LobApexHeight{*height});
       EXPECT_NEAR(ApexOf(scene, found, 0).value(), *height,
                   kContactTolerance * FlownShot(scene, found).path_length());

@@ -70,6 +70,14 @@ TEST(NearMiss, LeavesFromABarrelThatRisesOutOfTheGround) {
   EXPECT_NEAR(NearMissIn(scene).distance, 199 - 450 * std::sqrt(3.0) / kGravity, 0.05);
 }
 
+TEST(NearMiss, OfARocketThatHoversIsAtTheMuzzle) {
+  Scene scene = SceneOnEarth(0, {500, 0, 0});
+  scene.world.stepping = Stepping{Integrator::kSemiImplicitEuler, 1.0 / 60};
+  scene.weapon.min_elevation_degrees = 90;
+  scene.weapon.projectile = {.max_flight_time = 5, .motor = Motor{kGravity, 2, true}};
+  EXPECT_NEAR(Solved(scene).near_miss.value_or(NearMiss{}).distance, 500, 1e-6);
+}
+
 TEST(NearMiss, CanBeSkipped) {
   Scene scene = SceneOnEarth(30, {100, 0, 0});
   scene.skip_near_miss = true;

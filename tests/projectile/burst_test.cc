@@ -121,6 +121,15 @@ TEST(Burst, AddsToTheRange) {
   EXPECT_EQ(Solved(scene).outcome, Outcome::kOutOfReach);
 }
 
+// The shots come nearest to this target long after they have landed.
+TEST(Burst, CatchesATargetThatDivesIntoTheGround) {
+  Scene scene = SceneOnEarth(30, {-22.3, 146.9, 0});
+  scene.world.ground_height = 0;
+  scene.target.velocity = {27, -34, 0};
+  scene.weapon.projectile.blast_radius = 2.5;
+  EXPECT_EQ(FaultOfBurst(scene, Solved(scene).aims.at(0)), "");
+}
+
 TEST(Burst, OfALobKeepsItsShape) {
   Scene scene = BehindAWall();
   const LobAnswer answer = Lobbed(scene, LobElevation{10});

@@ -38,9 +38,11 @@ class SiteFinder {
         center_(shot.TrackOf({}, launch.time).PositionAt(time)),
         reach_(shot.target.radius + shot.weapon.projectile.blast_radius) {}
 
+  // One with aim points may still show those.
   bool IsTargetBuried() const {
     const double slack = 1e-3 * reach_;
-    return tracer_.NearestSurface({center_}, time_, slack, 0).distance < -slack;
+    return shot_.target.aim_points.empty() &&
+           tracer_.NearestSurface({center_}, time_, slack, 0).distance < -slack;
   }
 
   std::vector<BurstSite> Run() {

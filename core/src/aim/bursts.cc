@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "aim/burst_sites.h"
+#include "aim/near_miss.h"
 #include "aim/nearest_approach.h"
 #include "collide/blast.h"
 #include "collide/sweep.h"
@@ -233,7 +234,10 @@ std::optional<Candidate> FindBurstInFans(const Shot& shot, std::span<const Candi
   const Launch launch = {nearest.direction, problem.speed, shot.weapon.fire_delay};
   // These shots pass the target at a slant to the wavefront, and so over more of it.
   const FrontPoint point = FrontPointOf(shot, launch, nearest.time, budget);
-  return SearchFan(shot, point, 2 * reach, 4 * kFanAims, budget);
+  if (const auto burst = SearchFan(shot, point, 2 * reach, 4 * kFanAims, budget)) return burst;
+  // They may all have landed long before that time.
+  const TriedShot closest = FindClosestShot(shot, budget);
+  return closest.closest.y <= reach ? BurstOf(shot, closest.launch, budget) : std::nullopt;
 }
 
 }  // namespace vorhalt::internal

@@ -98,7 +98,11 @@ void Choose(const Shot& shot, Selection selection, const Arcs& arcs, double laun
   const Mount mount(shot, launch_time);
   const bool backwards = selection == Selection::kLatest;
   bool unfinished = arcs.rest != Arcs::Rest::kNone && (backwards || arcs.count < shot.arcs_wanted);
-  if (!std::exchange(choice.needs_later_arcs, false)) choice.Clear();
+  // Under varying forces, the search for all arcs may turn up an earlier one.
+  const bool resumes = std::exchange(choice.needs_later_arcs, false) && choice.others.size() == 1 &&
+                       arcs.count > 0 && choice.others[0].flight_time == arcs.arcs[0].flight_time &&
+                       choice.others[0].launch.direction == arcs.arcs[0].direction;
+  if (!resumes) choice.Clear();
   for (auto i = static_cast<int>(choice.others.size()); i < std::min(arcs.count, shot.arcs_wanted);
        ++i) {
     const Arc& arc = arcs.arcs[backwards ? arcs.count - 1 - i : i];

@@ -62,7 +62,7 @@ struct Choice {
 
   Outcome outcome;
   bool incomplete = false;
-  // The arcs so far are ruled out, as `others` says. Choose goes on from there.
+  // The first arc is ruled out, as `others` says. Choose need not judge it again.
   bool needs_later_arcs = false;
   // For kHit and kPointBlank. For Selection::kAll it is the earliest.
   std::optional<Candidate> chosen;

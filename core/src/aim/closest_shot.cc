@@ -68,8 +68,10 @@ double ClosestShotSearch::LastTimeOf(const Launch& launch) {
   const double life = shot_.model.max_time;
   if (!ground || Dot(shot_.model.gravity, up) >= 0) return life;
   Flight flight = FlightOf(shot_, launch, budget_);
-  const double landing =
-      TimeOfFall(flight, up, *ground - Dot(shot_.InWorld({}, launch.time), up), life);
+  // A muzzle that rounding has left under the ground is on it.
+  const double height = std::min(*ground - Dot(shot_.InWorld({}, launch.time), up),
+                                 Dot(flight.piece().motion.position, up));
+  const double landing = TimeOfFall(flight, up, height, {0, life});
   budget_.Spend(flight.work());
   return std::min(life, 1.1 * landing + 2 * (shot_.model.rule ? shot_.model.rule->step : 0));
 }
@@ -209,7 +211,7 @@ std::optional<TriedShot> ClosestShotSearch::SearchRoughly(const TriedShot& ideal
     return Length(end_of(shot_) - end_of(rough_shot)) <= kMostRoughError * slack_;
   };
   if (ideal.closest.y == kInfinity || !flies_alike(ideal)) return std::nullopt;
-  ClosestShotSearch rough(rough_shot, budget_);
+  ClosestShotSearch rough(rough_shot, call_budget_);
   const TriedShot found = rough.SearchAll(rough.Fly(ideal.launch.direction), least);
   const double promised = found.closest.y + kMostRoughError * slack_ / 2;
   const TriedShot real = Improve(Fly(found.launch.direction), kRoughStep, kRoughStep / 8, promised);

@@ -30,6 +30,7 @@ class ClosestShotSearch {
         speed_(MuzzleSpeedOf(shot.weapon)),
         fire_delay_(shot.weapon.fire_delay),
         slack_(kSlack * Length(shot.TargetAt(fire_delay_).start.position)),
+        call_budget_(budget),
         budget_(budget, kMaxWork / 2) {}
 
   // Flies the permitted direction that is nearest to `wish`. Unless it could come closer than
@@ -53,10 +54,11 @@ class ClosestShotSearch {
   double LastTimeOf(const Launch& launch);
   // Search, on flights of the rough model. Empty if the real ones do not bear its result out.
   std::optional<TriedShot> SearchRoughly(const TriedShot& ideal, double least);
-  // These four cut their search short once a shot is within the slack of `least`.
+  // Once a shot is within the slack of `least`, these look for no other.
   TriedShot SearchAll(const TriedShot& ideal, double least);
   void FanInPlane(std::vector<TriedShot>& seeds, double least);
   void FanInSpace(std::vector<TriedShot>& seeds, double least);
+  // It stops there too.
   TriedShot Improve(TriedShot best, double step, double least_step, double least = -kInfinity);
 
   const Shot& shot_;
@@ -65,6 +67,7 @@ class ClosestShotSearch {
   double fire_delay_;
   double slack_;
   int flights_ = 0;
+  Budget& call_budget_;
   Budget budget_;
 };
 

@@ -55,7 +55,8 @@ bool MayUseLandings(const Shot& shot) {
          (shot.curve == nullptr || kLeastSpeedRatio * shot.curve->TopSpeedUntil(until) <= speed);
 }
 
-// The permitted shot that comes nearest to the target before it strikes anything.
+}  // namespace
+
 TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   Budget budget(call_budget, kMaxWork);
   const double speed = MuzzleSpeedOf(shot.weapon);
@@ -100,8 +101,6 @@ TriedShot FindClosestShot(const Shot& shot, Budget& call_budget) {
   if (!landed) return search.Search(tried, LeastDistance(shot, nearest));
   return landed->closest.y < tried.closest.y ? *landed : tried;
 }
-
-}  // namespace
 
 std::optional<NearMiss> FindNearMiss(const Shot& shot, double top_speed, Budget& budget) {
   const std::vector<Vec3>& points = shot.target.aim_points;

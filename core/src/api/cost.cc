@@ -154,8 +154,11 @@ Cost EstimateCost(const World& world, const HitChanceRequest& request) {
   Cost cost = CostOfCall(world, request, FeaturesOf(request.target), 100);
   cost.seconds +=
       kMicrosecond * (1000 + 0.5 * static_cast<double>(samples + std::ssize(request.history)));
-  // The search keeps its futures: about 2 kB each, for a flight of some seconds.
-  cost.working_bytes += 100 * samples + std::min<std::int64_t>(samples * 350, 1 << 20);
+  cost.working_bytes += 100 * samples;
+  // The search keeps the futures that it has to generate (chance/hit_counter.cc).
+  if (std::holds_alternative<RandomAcceleration>(request.motion) ||
+      std::holds_alternative<SteadyTurn>(request.motion))
+    cost.working_bytes += 6'000 * std::clamp<std::int64_t>(samples / 6, 100, 512);
   return Widened(cost);
 }
 

@@ -18,11 +18,6 @@ constexpr int kContactWork = 16;
 // Radians. A flatter strike is no bounce: the triangles of one wall differ by nearly as much.
 constexpr double kGrazing = 1e-3;
 
-// By gravity and the wind.
-double PullAtRest(const FlightModel& model) {
-  return Length(model.gravity) + model.drag * Dot(model.wind, model.wind);
-}
-
 class Bouncer {
  public:
   Bouncer(const Shot& shot, const Launch& launch, TargetIs target_is, double until,
@@ -38,9 +33,9 @@ class Bouncer {
         around_(shot, launch, budget),
         flight_(FlightOf(shot, launch, budget)),
         law_(bounce_, flight_),
-        tremor_(PullAtRest(shot.model), law_.settling_time()),
-        wide_tremor_(PullAtRest(shot.model), law_.settling_time(), 4),
-        driven_tremor_(PullAtRest(shot.model) + shot.model.varying.thrust, law_.settling_time()),
+        tremor_(shot.model.PullAtRest(), law_.settling_time()),
+        wide_tremor_(shot.model.PullAtRest(), law_.settling_time(), 4),
+        driven_tremor_(shot.model.PullAtRest() + shot.model.varying.thrust, law_.settling_time()),
         ball_{{0, shot.Muzzle(launch), shot.Velocity(launch)}} {}
 
   BouncedFlight Run() && {

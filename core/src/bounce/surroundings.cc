@@ -81,9 +81,7 @@ double Surroundings::HoverAt(const Touch& touch) const {
   // Seconds. A fall through the gap must end too softly to be a bounce.
   constexpr double kLongestFall = 4e-3;
   if (touch.contact.obstacle == kGroundIndex) return SkinAt(touch);
-  const FlightModel& model = shot_.model;
-  const double pull =
-      Length(model.gravity) + model.varying.thrust + model.drag * Dot(model.wind, model.wind);
+  const double pull = shot_.model.PullAtRest() + shot_.model.varying.thrust;
   return std::max(SkinAt(touch), std::min(RoundingAt(touch), pull * Square(kLongestFall) / 2));
 }
 

@@ -45,10 +45,7 @@ FiredFlight::FiredFlight(const Shot& shot, const CandidateAim& candidate, double
 }
 
 void FiredFlight::Fire(const Launch& launch) {
-  if (!is_scattered_) {
-    if (pieces_.front().start > 0) StartFlight(launch);
-    return;
-  }
+  if (!is_scattered_) return;
   // A turret launches later for its error, which changes the flight only through these.
   const bool launches_alike = launch.time == candidate_.launch.time ||
                               !shot_.features.HasAny({Feature::kMovingMount, Feature::kAirLayers});
@@ -63,6 +60,7 @@ void FiredFlight::Fire(const Launch& launch) {
 }
 
 void FiredFlight::StartFlight(const Launch& launch) {
+  launch_ = launch;
   flight_ = FlightOf(shot_, launch, budget_);
   pieces_.assign(1, flight_->piece());
 }
@@ -73,7 +71,8 @@ const Piece& FiredFlight::At(double time) {
       fan_piece_ = fan_->PieceAt(*terms_, time);
     return fan_piece_;
   }
-  // The kept pieces are dropped when there are too many. Fire then starts the flight again.
+  // The kept pieces are dropped when there are too many.
+  if (time < pieces_.front().start) StartFlight(launch_);
   while (flight_->piece().end() <= time && !budget_.spent()) {
     flight_->Advance(kInfinity);
     budget_.Spend(flight_->piece_work());

@@ -61,6 +61,7 @@ class FiredFlight {
 
   // Without scatter all samples share one flight, so its pieces are kept.
   std::optional<Flight> flight_;
+  Launch launch_;
   std::vector<Piece> pieces_;
   AxialSpeedBounds bounds_;
 

@@ -5,6 +5,7 @@
 
 #include "collide/sweep.h"
 #include "collide/time_of_impact.h"
+#include "dynamics/landmarks.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -26,13 +27,14 @@ constexpr double kCourseTolerance = 1e-3;
 constexpr double kFlightShare = 0.01;
 // The draws of an aim error, after which a shot that keeps endangering its shooter has none.
 constexpr int kMostErrorDraws = 8;
-// A contact after the shot has struck cover counts only as blocked. The estimate has no use for
-// that, and a confined trajectory is costly, so those look only until this multiple of the time at
-// which the shot has both arrived and struck. See With/Body in `./dev bench chance`.
+// A contact after the shot has gone through cover counts only as blocked. The estimate has no use
+// for that, and a confined trajectory is costly, so those look only until this multiple of the time
+// at which the shot has both arrived and gone through. See With/Body in `./dev bench chance`.
 constexpr double kHorizonFactorAfterImpact = 1.05;
-// The search's samples that are kept, and the most generated pieces of each: 6 MB at most.
+// The search's samples that are kept, and the most generated pieces of each. EstimateCost allows
+// for them.
 constexpr int kMaxKeptSamples = 512;
-constexpr std::size_t kMaxPiecesOfKeptSample = 128;
+constexpr std::size_t kMaxPiecesOfKeptSample = 64;
 
 }  // namespace
 
@@ -226,6 +228,14 @@ bool HitCounter::BarrelIsBlocked(const Launch& launch) {
   return SweepBarrel(shot_, launch, along * length, budget_).has_value();
 }
 
+double HitCounter::LevelOfNoReturn(const Impact& impact, const Launch& launch) const {
+  if (shot_.scene.has_moving_cover()) return -kInfinity;
+  const Vec3 point = impact.point - shot_.InWorld({}, launch.time);
+  const double rounding = 1e-4 * (SumOfSizes(impact.point) + SumOfSizes(point));
+  return Dot(point, impact.normal) - shot_.weapon.projectile.radius - kFlightShare * radius_ -
+         rounding;
+}
+
 bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double time) {
   const Motion at_hit = TargetPieceAt(*trajectory_, launch.time, time).motion;
   // This spares the sweep for a target that is plainly off that surface, even if the surface moves
@@ -234,11 +244,9 @@ bool HitCounter::IsExcused(const Impact& impact, const Launch& launch, double ti
   const double rounding = 1e-4 * (SumOfSizes(impact.point) + SumOfSizes(at_hit.position));
   const double carried = std::abs(Dot(at_hit.velocity, impact.normal)) * (time - impact.time);
   if (std::abs(Dot(from_impact, impact.normal)) > reach_ + rounding + carried) return false;
-  // Nor is a shot excused that has gone on through the surface.
   const Piece& piece = flight_->At(time);
-  const Vec3 shot = shot_.InWorld(piece.motion.PositionAt(time - piece.start), launch.time);
-  const double depth = Dot(impact.point - shot, impact.normal);
-  if (depth > shot_.weapon.projectile.radius + kFlightShare * radius_ + rounding + carried)
+  if (Dot(piece.motion.PositionAt(time - piece.start), impact.normal) <
+      LevelOfNoReturn(impact, launch))
     return false;
   const Target target = TargetThrough(at_hit, launch.time, time);
   const double until = std::min(shot_.model.max_time, 1.01 * time);
@@ -335,8 +343,14 @@ HitCounter::Series HitCounter::SeriesOf(const CandidateAim& candidate, double er
     burst = BurstOf(candidate.launch, candidate.horizon);
   }
   if (impact && (confinement_ != nullptr || stream != Stream::kSearch)) {
-    fired.horizon = std::min(
-        fired.horizon, kHorizonFactorAfterImpact * std::max(candidate.flight_time, impact->time));
+    Flight flight = FlightOf(shot_, candidate.launch, budget_);
+    const double level = LevelOfNoReturn(*impact, candidate.launch);
+    const double through = level > -kInfinity ? TimeOfFall(flight, impact->normal, level,
+                                                           {impact->time, fired.horizon})
+                                              : fired.horizon;
+    budget_.Spend(flight.work());
+    fired.horizon = std::min(fired.horizon,
+                             kHorizonFactorAfterImpact * std::max(candidate.flight_time, through));
   }
   return {candidate,   error_degrees,
           scatter > 0, FiredFlight(shot_, fired, scatter, kFlightShare * radius_, budget_),

@@ -133,6 +133,9 @@ class HitCounter {
   bool BarrelIsBlocked(const Launch& launch);
   // Where cover stops the shot, if it does by `until`.
   std::optional<Impact> FirstImpact(const Launch& launch, double until);
+  // The height along the impact's normal below which the shot has gone through that surface, so
+  // that no contact is excused. Cover that moves has none.
+  double LevelOfNoReturn(const Impact& impact, const Launch& launch) const;
   // Whether a contact with the present sample at `time` counts, although the shot has this impact
   // before. It does if that is only with the surface that the target is on, as for an intercept.
   bool IsExcused(const Impact& impact, const Launch& launch, double time);

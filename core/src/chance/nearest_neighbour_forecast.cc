@@ -148,8 +148,7 @@ class NeighbourSearch {
       }
       total += neighbour.weight;
     }
-    const double per_total = 1 / total;
-    for (Neighbour& neighbour : neighbours_) neighbour.weight *= per_total;
+    for (Neighbour& neighbour : neighbours_) neighbour.weight /= total;
   }
 
   // A local linear correction: the part of the difference between the two states' velocities that

@@ -66,18 +66,13 @@ CoarseFlight::CoarseFlight(const FlightModel& model, const Launcher& launcher, c
   if (FollowsTolerance(model)) {
     // The error of a parabola is as in Flight::PlanCurve.
     const double push = std::max(Length(model.Acceleration(velocity_)), Length(model.gravity));
-    const double rate = RateAt(velocity_, push);
+    const double rate = model_.ChangeRate(velocity_, push);
     const double whole_error = rate * push * until * until * until / 125;
     for (double n = 1; pieces_ <= kMostSteps; n = ++pieces_) {
       if (rate * until <= kLongestStep * n && whole_error <= tolerance * n * n * n) return;
     }
   }
   fine_.emplace(model, launcher, launch.direction, launch.speed, budget);
-}
-
-double CoarseFlight::RateAt(const Vec3& velocity, double acceleration) const {
-  const Vec3 air = velocity - model_.wind;
-  return model_.damping + 2 * std::sqrt(model_.drag * (model_.drag * Dot(air, air) + acceleration));
 }
 
 std::optional<CoarsePiece> CoarseFlight::Next() {
@@ -117,8 +112,8 @@ CoarsePiece CoarseFlight::RungeKuttaStep(double duration) {
   const double gain = Square(push * h);
   const Vec3 air = v + a1 * (h / 2) - model_.wind;
   const double roughness = gain / std::max(gain + kTiny, Dot(air, air));
-  velocity_error_ +=
-      push * h * Square(Square(RateAt(v, push) * h)) / 50 + model_.drag * gain * h * roughness / 50;
+  velocity_error_ += push * h * Square(Square(model_.ChangeRate(v, push) * h)) / 50 +
+                     model_.drag * gain * h * roughness / 50;
   // The second term is for the error of the Flight that this stands in for.
   position_error_ += (velocity_error_ + 1e-6 * SumOfSizes(mean_velocity)) * h;
   const double off_parabola = (Length(a4 - a1) / 80 + SumOfSizes(a1 + a4 - a2 - a3) / 60) * h * h;

@@ -35,8 +35,6 @@ class CoarseFlight {
   bool has_ended() const { return pieces_ == 0; }
 
  private:
-  // About how fast the acceleration changes, as a share of itself in a second.
-  double RateAt(const Vec3& velocity, double acceleration) const;
   CoarsePiece RungeKuttaStep(double duration);
 
   const FlightModel& model_;

@@ -28,7 +28,7 @@ Flight::Flight(const FlightModel& model, const Launcher& launcher, const Vec3& d
 }
 
 bool Flight::Advance(double until) {
-  if (piece_.end() >= until || budget_->cancelled()) return false;
+  if (!(piece_.end() < until) || budget_->cancelled()) return false;
   path_ += path_rate_ * piece_.duration;
   ++pieces_;
   if (pieces_ % 64 == 0) next_velocity_ = Flushed(next_velocity_);
@@ -148,9 +148,7 @@ void Flight::PlanCurve() {
   const Vec3 acceleration = model.Acceleration(velocity_);
   const double push = Length(acceleration);
   const double speed = Length(velocity_);
-  const Vec3 air = velocity_ - model.wind;
-  const double rate =
-      model.damping + 2 * std::sqrt(model.drag * (model.drag * Dot(air, air) + push));
+  const double rate = model.ChangeRate(velocity_, push);
 
   // Beyond 1 / rate the Runge-Kutta step is no longer sound.
   double h = std::min(1 / (rate + kTiny), smooth_duration_);

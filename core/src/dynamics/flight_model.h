@@ -2,6 +2,7 @@
 #ifndef VORHALT_DYNAMICS_FLIGHT_MODEL_H_
 #define VORHALT_DYNAMICS_FLIGHT_MODEL_H_
 
+#include <cmath>
 #include <optional>
 
 #include "base/features.h"
@@ -91,6 +92,16 @@ struct FlightModel : ForceLaw {
   double SlowingRate(const Vec3& velocity, double drag_weight) const {
     return braking() + scalar::DragRate(*this, Airspeed(velocity), drag_weight);
   }
+
+  // About how fast drag and damping change an acceleration of this size, as a share of it in a
+  // second.
+  double ChangeRate(const Vec3& velocity, double acceleration) const {
+    const Vec3 air = velocity - wind;
+    return damping + 2 * std::sqrt(drag * (drag * Dot(air, air) + acceleration));
+  }
+
+  // The most that gravity and the wind accelerate a shot that stands still.
+  double PullAtRest() const { return Length(gravity) + drag * Dot(wind, wind); }
 
   // x'' of the continuous flight, and very nearly that of a stepped one.
   Vec3 Acceleration(const Vec3& velocity) const {

@@ -93,17 +93,17 @@ Point HighestPoint(Flight& flight, const Vec3& up, double until) {
   return best;
 }
 
-double TimeOfFall(Flight& flight, const Vec3& up, double height, double until) {
-  height = std::min(height, Dot(flight.piece().motion.position, up));
+double TimeOfFall(Flight& flight, const Vec3& up, double height, const Span& span) {
   do {
     const Piece& piece = flight.piece();
-    Parabola above = piece.motion.Along(up).Minus(height);
-    if (piece.duration < kInfinity && above.IsPositiveUntil(piece.duration)) continue;
-    above.value = std::max(above.value, 0.0);
-    if (const double time = above.FirstFall(); time <= piece.duration)
-      return std::min(piece.start + time, until);
-  } while (flight.Advance(until));
-  return until;
+    const double start = std::max(piece.start, span.from);
+    const double left = piece.end() - start;
+    const Parabola above = piece.motion.Along(up).Minus(height).From(start - piece.start);
+    if (left < 0 || (left < kInfinity && above.IsPositiveUntil(left))) continue;
+    const double time = above.value < 0 ? 0 : above.FirstFall();
+    if (time <= left) return std::min(start + time, span.to);
+  } while (flight.Advance(span.to));
+  return span.to;
 }
 
 Point ClosestPoint(Flight& flight, const TargetTrack& target, double until) {

@@ -14,9 +14,8 @@ namespace vorhalt::internal {
 // y is the height along the unit vector `up`.
 Point HighestPoint(Flight& flight, const Vec3& up, double until);
 
-// When the flight first comes down to this height along `up`, or `until`. One that starts lower
-// counts as starting there.
-double TimeOfFall(Flight& flight, const Vec3& up, double height, double until);
+// The first time in `span` at which the flight is down to this height along `up`, or else its end.
+double TimeOfFall(Flight& flight, const Vec3& up, double height, const Span& span);
 
 // y is the distance.
 Point ClosestPoint(Flight& flight, const TargetTrack& target, double until);

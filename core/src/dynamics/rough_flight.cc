@@ -64,14 +64,10 @@ void Flight::PlanRoughCurve(const RoughRule& rule) {
 
   // The error of a parabola is as in PlanCurve.
   const double push = Length(first.acceleration) + (at_cap ? Length(model.gravity) : 0);
-  const Vec3 air = v - model.wind;
-  double rate =
-      model.varies()
-          ? forces_.Stiffness(start, x, v)
-          : model.damping + 2 * std::sqrt(model.drag * (model.drag * Dot(air, air) + push));
+  double rate = model.varies() ? forces_.Stiffness(start, x, v) : model.ChangeRate(v, push);
   // These turn the acceleration with the velocity.
   if (at_cap || (start.burning && model.varying.along_velocity))
-    rate += push / (speed + push / 100);
+    rate += push / (speed + push / 100 + kTiny);
   double h = std::min({kLongestStep / (rate + kTiny), smooth_duration_, model.max_time});
   while (rate * push * h * h * h > 125 * kRoughTolerance * (path_ + (speed + push * h / 2) * h)) {
     h *= 0.75;
