@@ -144,10 +144,10 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0x9c9ba37ce07d8399},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0x39b127e2f24ce758},
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
     PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
-    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0x471b836d23a0ffb5},
+    PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xbf8c38e28f7c606d},
     PinnedCall{"Lob", DigestLob, 400, 0x60dbe3fa7b50c43},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x3369af8442d54540},

@@ -83,6 +83,26 @@ TEST_P(KernelTest, BatchesAgreeWithTheGeneralSolver) {
   }
 }
 
+// The target passes 0.3 mm outside the reach, at 450 m, which is within the tolerance.
+TEST(KernelForDrag, LeavesAGrazeWithinTheToleranceToTheGeneralSolver) {
+  const InterceptRequest shot = {
+      .world = {.gravity = Vec3{0, -9.81, 0}, .wind = {3, 0, -4}},
+      .shooter = {{-222.26534869010206, 908.9435166638624, 58.787777497034675},
+                  {2.941943493053926, -0.02725497507145791, 2.376092364716329}},
+      .weapon = {.muzzle_speed = 80,
+                 .projectile = {.mass = 1, .drag_factor = 0.001},
+                 .charge = 0.9720510266377718,
+                 .velocity_inheritance = 0.7,
+                 .barrel_length = 1.5,
+                 .fire_delay = 0.2984661262138914},
+      .target = {{-281.73024792758144, 940.1734884056334, 526.2247455854069},
+                 {4.741440301269273, -0.13538324682787373, -4.664754876473829},
+                 {-1.0459152500720266, -0.2527733387145319, -0.40370144868745417}}};
+  const RowAnswer answer = AsRow(*SolveIntercept(shot));
+  ASSERT_EQ(answer.outcome, Outcome::kHit);
+  EXPECT_LE(RelativeMiss(shot, answer.direction, answer.flight_time), kAimTolerance);
+}
+
 // The kernel for drag takes a slow target to have just two arcs. These are up to a little faster
 // than it allows, under any drag and wind, and anywhere about the shooter.
 TEST(KernelForDrag, FindsAllArcsAtTheEdgeOfItsConditions) {

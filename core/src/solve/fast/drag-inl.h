@@ -255,6 +255,9 @@ class DragKernel : public FirstArcSearch<D> {
     // The time of a trial is known only after it is flown. One that came out later than planned may
     // have skipped the whole stay of the target inside the reachable set.
     this->GiveUp(hn::And(trial.time > cleared_, plane.closing <= Splat(0)));
+    // A target that grazes the boundary within a few tolerances is the general solver's to judge.
+    this->GiveUp(
+        hn::AndNot(close, hn::Abs(plane.gap) < trial.flown * Splat(4 * kShootingTolerance)));
     this->Miss(hn::And(hn::AndNot(close, outside), safe >= left * Splat(kHorizonMargin)));
     const V back = hn::IfThenElseZero(hn::And(plane.closing > Splat(0), wait < Splat(0)),
                                       hn::Max(wait, trial.time * Splat(-0.5)));
