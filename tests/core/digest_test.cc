@@ -32,7 +32,7 @@ const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0x1120bf9e74cf6765}, {"Damped", 0xf6a8499f9e505b2},
     {"Drag", 0xf270c649d252e09b},   {"DampedDrag", 0x7add7bef21d7607a},
     {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0x7c997d3b1b75741},
-    {"Capped", 0x9a3abf86c5a2bbf9},
+    {"Capped", 0x3bd5971527ab1d60},
 };
 
 void AddAim(const std::optional<Aim>& aim, Digest& digest) {
@@ -148,7 +148,7 @@ constexpr std::array kPinnedCalls = {
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
     PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xbf8c38e28f7c606d},
-    PinnedCall{"Lob", DigestLob, 400, 0x60dbe3fa7b50c43},
+    PinnedCall{"Lob", DigestLob, 400, 0xbaa95a70b694373e},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x3369af8442d54540},
     PinnedCall{"Projectile", DigestProjectile, 40, 0x859357cf3a986c5a},

@@ -259,17 +259,14 @@ MinimumSpeed FindMinimumSpeed(ThrowSolver& solver, double launch_time,
   return MinimumSpeedSearch(solver, launch_time, has_shape).Run(std::move(ranges));
 }
 
-// A survey costs the more the higher its top speed is, so low ones are tried first. It costs
-// several times as much once a cap clips its fastest throws.
+// A survey costs the more the higher its top speed is, so low ones are tried first.
 MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_speed,
                               Budget& budget) {
   ArcProblem problem = ArcProblemOf(shot, 0, launch_time);
   const double likely = LikelySpeed(shot.model, problem);
   const std::function<bool(const Arc&)> any_shape = [](const Arc& /*arc*/) { return true; };
   MinimumSpeed minimum;
-  const double enough = 1.5 * likely;
-  const double unclipped = 0.98 * shot.model.cap() - Length(problem.launcher.inherited);
-  for (double speed = unclipped > likely / 2 ? std::min(unclipped, enough) : enough;;) {
+  for (double speed = 1.5 * likely;;) {
     const double searched_speed = std::exchange(problem.speed, std::min(speed, top_speed));
     ThrowSolver solver(shot, problem, budget);
     MinimumSpeedSearch search(solver, launch_time, any_shape);
@@ -278,8 +275,7 @@ MinimumSpeed FindMinimumSpeed(const Shot& shot, double launch_time, double top_s
     if (minimum.usable || IsEnough(shot, minimum) || speed >= top_speed || budget.spent()) break;
     // A survey that finds no throw at all is cheap, so the next may be only a little higher.
     const bool empty = !minimum.of_all && !minimum.unfinished;
-    const double higher = speed < enough ? enough : speed * (empty ? 2.5 : 8);
-    speed = speed < 10 * likely ? higher : top_speed;
+    speed = speed < 10 * likely ? speed * (empty ? 2.5 : 8) : top_speed;
   }
   return minimum;
 }
