@@ -25,14 +25,15 @@ namespace {
 constexpr int kMaxJudgements = 3000;
 // Shares of a throw's place: the precision of an edge, the narrowest opening that is found between
 // two different obstacles, between two triangles of a mesh, and within one obstacle.
-constexpr double kEdgePrecision = 1e-6;
-constexpr double kEdgePrecisionInVacuum = 1e-9;
+constexpr double kEdgePrecision = 1e-9;
 constexpr double kOpeningBetween = 1e-5;
 constexpr double kOpeningInMesh = 0.005;
 constexpr double kOpeningWithin = 0.02;
 // A throw at the edge of cover is moved this share of its place into the clear, so that it does not
 // clip the edge by an engine's rounding.
 constexpr double kClearance = 2e-5;
+// So where each sweep follows many pieces, the edge of cover is found only to this.
+constexpr double kCostlyEdgePrecision = 1e-6;
 
 double NarrowestOpening(const Impact& a, const Impact& b) {
   if (a.obstacle != b.obstacle || a.level_obstacle != b.level_obstacle ||
@@ -154,7 +155,8 @@ class MinimumSpeedSearch {
   double NarrowestBetween(const Node& slow, const Node& fast) const {
     if ((slow.forbidden() && fast.on_limit) || (slow.on_limit && fast.forbidden()))
       return kInfinity;
-    if (fast.usable()) return shot_.model.is_parabola() ? kEdgePrecisionInVacuum : kEdgePrecision;
+    if (fast.usable())
+      return slow.blocked() && !shot_.model.is_parabola() ? kCostlyEdgePrecision : kEdgePrecision;
     if (!slow.verdict || !fast.verdict)
       return !slow.verdict && !fast.verdict ? kInfinity : kOpeningBetween;
     const std::optional<Impact>& first = slow.verdict->impact;
