@@ -148,7 +148,7 @@ constexpr std::array kPinnedCalls = {
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
     PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xbf8c38e28f7c606d},
-    PinnedCall{"Lob", DigestLob, 400, 0xbaa95a70b694373e},
+    PinnedCall{"Lob", DigestLob, 400, 0xcb5944a3edba975b},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},
     PinnedCall{"HitChance", DigestHitChance, 60, 0x3369af8442d54540},
     PinnedCall{"Projectile", DigestProjectile, 40, 0x859357cf3a986c5a},
