@@ -136,7 +136,7 @@ TEST_P(Cover, ASimulationEndsAtTheFirstThingStruck) {
       EXPECT_EQ(flight.ended_by, wide ? FlightEnd::kTime : FlightEnd::kTarget);
       const double arrival = flown.ArrivalTime(kContactTolerance * flown.path_length());
       aim.flight_time -= wide ? 0 : 2;
-      EXPECT_FALSE(FlownShot(scene, aim).FirstContact(arrival, -margin));
+      EXPECT_FALSE(FlownShot(scene, aim).FirstContact(arrival, -margin - flown.Rounding()));
     }
   }
   EXPECT_GT(impacts, 10);

@@ -192,7 +192,7 @@ std::optional<double> ApexOf(const Scene& scene, const Aim& aim, double least_dr
       to -= third;
     }
   }
-  const double top = height(from);
+  const double top = std::max(height(from), height(to));
   if (top < std::max({0.0, height(0), height(aim.flight_time)}) + least_drop) return std::nullopt;
   return top;
 }

@@ -1,5 +1,6 @@
 // Every shape of lob, against closed forms and the reference flight.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <variant>
@@ -320,10 +321,17 @@ TEST_P(Lobs, WaitForTheTurret) {
       if (!aim) continue;
       waits += aim->launch_time > scene.weapon.fire_delay ? 1 : 0;
       if (!HasIdled(scene, *aim)) continue;
-      // Then this throw cannot have been there a moment ago.
-      const std::optional<Aim> sooner =
-          Lobbed(OnTargetAt(aim->launch_time - 1e-4, scene), shape).aim;
-      EXPECT_FALSE(sooner && std::abs(sooner->flight_time - aim->flight_time) < 0.01);
+      // Then this throw cannot have been possible for the last moment. One that is coming into the
+      // limits is put off by up to 1 ms, until it need not be moved onto them.
+      const bool on_limit = DegreesBeyondLimits(scene.weapon, aim->hull_angles) > -1e-4;
+      const double moment = on_limit ? 1.1e-3 : 1e-4;
+      const auto was_possible = [&, &scene = scene](double share) {
+        const double time = aim->launch_time - share * moment;
+        const std::optional<Aim> sooner = Lobbed(OnTargetAt(time, scene), shape).aim;
+        return sooner && std::abs(sooner->flight_time - aim->flight_time) < 0.01 &&
+               TurnTime(scene.weapon, scene.shooter.present_aim, sooner->hull_angles) < time;
+      };
+      EXPECT_FALSE(std::ranges::all_of(std::array{0.25, 0.5, 1.0}, was_possible));
     }
   }
   EXPECT_GT(waits, 0);

@@ -345,11 +345,14 @@ std::optional<Contact> FlownShot::FirstContact(double until, double margin) cons
   const double radius = scene_.weapon.projectile.radius;
   const double left = margin < 0 ? ShrunkUntil() : 0;
   const bool hits = DistanceToTarget(duration_) < 1e-4 * path_length();
-  const double entered = margin < 0 && hits ? Leaving(duration_, 0) : duration_;
+  const double arrival = margin < 0 && hits && radius > 0 ? ArrivalTime(0) : duration_;
+  double entered = margin < 0 && hits ? Leaving(duration_, 0) : duration_;
+  // A high arc may brush the target on its way up.
+  if (const double on_the_way = Leaving(arrival, 0); arrival < entered && on_the_way < arrival)
+    entered = on_the_way;
   const double rounding = RoundingOfCoordinates();
   const double at_muzzle =
       left > 0 ? std::clamp(Clearance(launch_.position, 0) - rounding, 0.0, radius) : radius;
-  const double arrival = entered < duration_ ? ArrivalTime(0) : duration_;
   const Vec3 touched = NearestPart(flight_.PositionAt(arrival), launch_time_ + arrival).first;
   const double at_target =
       entered < duration_
