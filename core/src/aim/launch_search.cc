@@ -79,16 +79,20 @@ LaunchSearch::Sample LaunchSearch::SampleAt(double time) {
 }
 
 double LaunchSearch::FineStep(double time) const {
+  if (shot_.features.HasAny({Feature::kTargetCurve, Feature::kMovingMount})) return kShortestChance;
   const Motion target = shot_.TargetAt(time).start;
-  if (target.acceleration != Vec3{} ||
-      shot_.features.HasAny({Feature::kTargetCurve, Feature::kMovingMount}))
-    return kShortestChance;
-  // The target's least distance from the pivot during any flight.
-  const double ahead = std::clamp(
-      -Dot(target.position, target.velocity) / (Dot(target.velocity, target.velocity) + kTiny), 0.0,
-      shot_.model.max_time);
-  const double speed = Length(target.velocity - shot_.shooter.velocity);
-  return std::max(kShortestChance, kFineShare * Length(target.PositionAt(ahead)) / (speed + kTiny));
+  const double push = Length(target.acceleration);
+  // The target moves by at most kFineShare of its distance from the pivot, at every flight time.
+  // From one of those to the next, that distance changes by at most a tenth.
+  double step = kInfinity;
+  for (double ahead = 0; ahead < shot_.model.max_time && step > kShortestChance;) {
+    const Motion then = target.From(ahead);
+    const double distance = Length(then.position);
+    step = std::min(step, TimeToCover(0.9 * kFineShare * distance,
+                                      Length(then.velocity - shot_.shooter.velocity), push));
+    ahead += std::max(kShortestChance, TimeToCover(distance / 10, Length(then.velocity), push));
+  }
+  return std::max(kShortestChance, step);
 }
 
 double LaunchSearch::NextOnGrid(const Sample& sample) const {
@@ -224,18 +228,42 @@ LaunchSearch::Sample LaunchSearch::PastTheLimit(const Sample& ready) {
   return inside;
 }
 
-std::optional<Chance> LaunchSearch::FirstChance(int rank) {
+std::vector<Span> LaunchSearch::GapsUntil(double until) const {
+  std::vector<Span> gaps;
+  bool in_gap = false;
+  for (const auto& [time, arcs] : solved_) {
+    if (time > until) break;
+    if (arcs.count == 0 && in_gap) gaps.back().to = time;
+    if (arcs.count == 0 && !in_gap) gaps.push_back({time, time});
+    in_gap = arcs.count == 0;
+  }
+  return gaps;
+}
+
+std::optional<double> LaunchSearch::EndOfGapAt(double time) const {
+  if (!gaps_) return std::nullopt;
+  const auto gap = std::ranges::upper_bound(*gaps_, time, {}, &Span::to);
+  return gap != gaps_->end() && gap->from <= time ? std::optional(gap->to) : std::nullopt;
+}
+
+std::optional<Chance> LaunchSearch::FirstChance(int rank, double until) {
   rank_ = rank;
   almost_.reset();
   Sample early = SampleAt(first_);
   std::optional<Sample> ready;
   if (early.ready()) ready = early;
-  while (!ready && early.time < last_ && !budget_.spent() && !IsPastAlmost(early.time)) {
+  until = std::min(until, last_);
+  while (!ready && early.time < until && !budget_.spent() && !IsPastAlmost(early.time)) {
+    if (const std::optional<double> end = EndOfGapAt(early.time)) {
+      early = SampleAt(*end);
+      continue;
+    }
     const Sample late = SampleAt(NextOnGrid(early));
     ready = FirstReady(early, late, 0);
     early = late;
   }
   ready = !ready || IsPastAlmost(ready->time) ? almost_ : PastTheLimit(*ready);
+  if (!gaps_) gaps_ = GapsUntil(ready ? ready->time : until);
   if (!ready || !ready->arc || budget_.spent()) return std::nullopt;
   return Chance{ready->time, *ready->arc};
 }

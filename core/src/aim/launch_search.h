@@ -6,6 +6,7 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "aim/mount.h"
 #include "aim/turret.h"
@@ -37,8 +38,9 @@ class LaunchSearch {
 
   const Arcs& ArcsAt(double time, Wanted wanted);
 
-  // Empty also if the budget is spent. For rank 0 it needs only the first arc of each launch.
-  std::optional<Chance> FirstChance(int rank);
+  // Empty also if the budget is spent. For rank 0 it needs only the first arc of each launch. It
+  // may overlook a chance that comes after `until`.
+  std::optional<Chance> FirstChance(int rank, double until);
 
   // Whether a later arc might be ready sooner than `first` and also have a shorter flight.
   bool MayHaveRival(const Chance& first);
@@ -75,6 +77,8 @@ class LaunchSearch {
   std::optional<double> SplitAtGap(const Sample& early, const Sample& late) const;
   std::optional<double> SplitAlongArc(const Sample& early, const Sample& late, int guesses) const;
   Sample PastTheLimit(const Sample& ready);
+  std::vector<Span> GapsUntil(double until) const;
+  std::optional<double> EndOfGapAt(double time) const;
   // Whether the search may settle for `almost_`.
   bool IsPastAlmost(double time) const;
 
@@ -90,6 +94,8 @@ class LaunchSearch {
   double fine_until_ = -kInfinity;
   int fine_from_rank_ = 0;
   std::map<double, Arcs> solved_;
+  // The launches at which the first call of FirstChance found no arc at all. Later calls skip them.
+  std::optional<std::vector<Span>> gaps_;
   int most_arcs_ = 0;
   bool unfinished_ = false;
 

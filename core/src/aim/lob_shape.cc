@@ -9,6 +9,22 @@
 
 namespace vorhalt::internal {
 
+bool MayHaveShape(const Shot& shot, const ArcProblem& problem, const LobShape& shape) {
+  // Far more than the tolerance of a shape, in radians or as a share of the throw's size.
+  constexpr double kSpare = 1e-3;
+  const Vec3& up = shot.scene.compass().up();
+  if (const auto* elevation = std::get_if<LobElevation>(&shape)) {
+    const bool is_top_down = shot.scene.planar() && up.x == 0 && up.y == 0;
+    return !is_top_down || std::abs(elevation->degrees) * kRadiansPerDegree <= kSpare;
+  }
+  const auto* apex = std::get_if<LobApexHeight>(&shape);
+  if (apex == nullptr || problem.target.curve != nullptr) return true;
+  // No hit is higher than the apex.
+  const Motion& target = problem.target.start;
+  const double highest = apex->height + kSpare * (apex->height + Length(target.position));
+  return !target.Along(up).Minus(highest).IsPositiveUntil(shot.model.max_time);
+}
+
 ShapeFit::ShapeFit(const LobShape& shape, const ThrowSolver& solver)
     : shape_(shape), solver_(solver), tolerance_(solver.flown() ? 2e-6 : 1e-11) {
   // The answer gets the very time that was asked for, so this offset adds to its miss.

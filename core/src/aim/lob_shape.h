@@ -8,6 +8,9 @@
 
 namespace vorhalt::internal {
 
+// False only where it is plain, without any flight, that no throw of this launch has the shape.
+bool MayHaveShape(const Shot& shot, const ArcProblem& problem, const LobShape& shape);
+
 class ShapeFit {
  public:
   // `shape` is not LobLeastSpeed. Both must outlive the fit.

@@ -162,7 +162,7 @@ LobArcs FindByFlightTime(const Shot& shot, const ArcProblem& problem, const LobF
 LobArcs FindLobArcs(const Shot& shot, const LobShape& shape, double top_speed, double launch_time,
                     Budget& budget) {
   const ArcProblem problem = ArcProblemOf(shot, top_speed, launch_time);
-  if (problem.point_blank()) return {};
+  if (problem.point_blank() || !MayHaveShape(shot, problem, shape)) return {};
   if (const auto* time = std::get_if<LobFlightTime>(&shape)) {
     return FindByFlightTime(shot, problem, *time, launch_time, budget);
   }
@@ -197,18 +197,20 @@ Choice ChooseLobWithTurret(const Shot& shot, const LobShape& shape, Selection se
   const auto may_have_any = [&](double from, double to) {
     return MayHaveArcs(shot, top_speed, from, to, budget);
   };
+  const bool is_slowest = std::holds_alternative<LobLeastSpeed>(shape);
   Choice choice;
-  ChooseWithTurret(shot, selection, {arcs_at, may_have_any}, fire_delay, budget, choice);
+  ChooseWithTurret(shot, selection, {arcs_at, may_have_any, is_slowest}, fire_delay, budget,
+                   choice);
   const bool caught =
       choice.outcome != Outcome::kOutsideLimits && choice.outcome != Outcome::kOutOfReach;
-  if (caught || !std::holds_alternative<LobLeastSpeed>(shape)) return choice;
+  if (caught || !is_slowest) return choice;
 
   // The barrel never catches the slowest throw, but it may catch a faster one.
   const auto faster_at = [&](double launch_time, Wanted /*wanted*/) {
     return SlowestInReachOfTurret(shot, top_speed, launch_time, budget);
   };
   Choice faster;
-  ChooseWithTurret(shot, selection, {faster_at, may_have_any}, fire_delay, budget, faster);
+  ChooseWithTurret(shot, selection, {faster_at, may_have_any, true}, fire_delay, budget, faster);
   if (faster.outcome == Outcome::kOutOfReach) return choice;
   faster.others = std::move(choice.others);
   return faster;

@@ -35,22 +35,36 @@ bool OutrunsTheCurve(const Shot& shot, const Candidate& candidate) {
   return slowest > 1.5 * shot.curve->TopSpeedUntil(launch.time + time);
 }
 
+// Which arcs are followed.
+struct Scope {
+  int ranks = 0;
+  // Only the shortest usable flight is wanted. Once an arc is usable, a later one matters only if
+  // it is ready sooner: otherwise it is either longer or overtaken.
+  bool earliest_only = false;
+  // Whether the samples of the first arc may be trusted to show such a rival.
+  bool trusts_first_arc = true;
+};
+
 // Adds each arc at its first chance, or else as it is at the first launch. Returns whether each
 // arc that was seen had a chance.
-bool AddCandidates(const Shot& shot, int ranks, bool earliest_only, double fire_delay,
-                   LaunchSearch& search, Budget& budget, std::vector<Candidate>& candidates) {
+bool AddCandidates(const Shot& shot, const Scope& scope, double fire_delay, LaunchSearch& search,
+                   Budget& budget, std::vector<Candidate>& candidates) {
   bool all_had_chances = true;
-  for (int rank = 0; rank < ranks && (rank == 0 || search.HasSeen(rank - 1)); ++rank) {
-    const std::optional<Chance> chance = search.FirstChance(rank);
+  double until = kInfinity;
+  for (int rank = 0; rank < scope.ranks && (rank == 0 || search.HasSeen(rank - 1)); ++rank) {
+    const std::optional<Chance> chance = search.FirstChance(rank, until);
     if (budget.spent()) break;
     if (chance) {
       const auto candidate = Judge(shot, search.mount().At(chance->launch_time), chance->arc,
                                    chance->launch_time, budget);
       if (!candidate) break;
       if (!IsOvertaken(*candidate, candidates)) candidates.push_back(*candidate);
-      if (earliest_only && rank == 0 && candidate->usable() && !search.MayHaveRival(*chance)) break;
+      if (!scope.earliest_only || !candidate->usable()) continue;
+      if (rank == 0 && scope.trusts_first_arc && !search.MayHaveRival(*chance)) break;
+      until = std::min(until, chance->launch_time);
       continue;
     }
+    if (until < kInfinity) continue;
     all_had_chances = all_had_chances && !search.HasSeen(rank);
     const Arcs& now = search.ArcsAt(fire_delay, rank == 0 ? Wanted::kFirst : Wanted::kAll);
     if (rank >= now.count) continue;
@@ -67,31 +81,32 @@ bool AddCandidates(const Shot& shot, int ranks, bool earliest_only, double fire_
 
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsOverTime& arcs,
                       double fire_delay, Budget& budget, Choice& choice) {
-  const bool earliest_only = selection != Selection::kLatest && selection != Selection::kAll;
-  const int ranks =
-      selection == Selection::kLatest ? std::numeric_limits<int>::max() : shot.arcs_wanted;
+  Scope scope = {
+      .ranks = selection == Selection::kLatest ? std::numeric_limits<int>::max() : shot.arcs_wanted,
+      .earliest_only = selection != Selection::kLatest && selection != Selection::kAll};
+  if (arcs.is_single) scope.ranks = 1;
   LaunchSearch search(shot, arcs, fire_delay, budget);
   std::vector<Candidate>& candidates = choice.others;
   choice.Clear();
-  const bool settled =
-      AddCandidates(shot, ranks, earliest_only, fire_delay, search, budget, candidates);
+  const bool settled = AddCandidates(shot, scope, fire_delay, search, budget, candidates);
   const auto usable = [](const Candidate& candidate) { return candidate.usable(); };
   const auto found = std::ranges::find_if(candidates, usable);
   if (found == candidates.end()) {
     // A "no" has to be certain.
-    if (!settled && !budget.spent() && search.RefineGrid()) {
+    if (!settled && !arcs.is_single && !budget.spent() && search.RefineGrid()) {
       candidates.clear();
-      AddCandidates(shot, ranks, earliest_only, fire_delay, search, budget, candidates);
+      AddCandidates(shot, scope, fire_delay, search, budget, candidates);
     }
   } else if (shot.curve != nullptr && found->launch.time > fire_delay + kShortestChance) {
     // Each bend of a curve can bring arcs that last only a moment, and one may be ready sooner.
     const Arcs& then = search.ArcsAt(found->launch.time, Wanted::kFirst);
     const bool stays_first = then.count > 0 && then.arcs[0].flight_time == found->flight_time &&
                              OutrunsTheCurve(shot, *found);
-    if (!(stays_first && earliest_only && candidates.size() == 1) && !budget.spent()) {
+    if (!(stays_first && scope.earliest_only && candidates.size() == 1) && !budget.spent()) {
       search.RefineGridUntil(found->launch.time, stays_first ? 1 : 0);
       candidates.clear();
-      AddCandidates(shot, ranks, /*earliest_only=*/false, fire_delay, search, budget, candidates);
+      scope.trusts_first_arc = false;
+      AddCandidates(shot, scope, fire_delay, search, budget, candidates);
     }
   }
   std::stable_sort(

@@ -15,6 +15,9 @@ struct ArcsOverTime {
   std::function<Arcs(double launch_time, Wanted wanted)> at;
   // False only if no launch between the two times has an arc. It may be empty.
   std::function<bool(double from, double to)> may_have_any = {};
+  // Each launch has at most one arc, the best of a range of throws. No pair of arcs can then appear
+  // for a moment, so a "no" needs no second look.
+  bool is_single = false;
 };
 
 // Follows each arc (the first, the second, ...) from `fire_delay` on, for as long as the turret's
