@@ -92,7 +92,7 @@ TEST(Samples, KeepTheStandardErrorWithinAPointByDefault) {
 // Each takes up to about a second, so a quick run tries only the first three.
 TEST(Work, IsBoundedAndNeverEndsInHalfAnAnswer) {
   const std::vector<CostlyRequest> requests = CostlyRequests();
-  const std::set<std::string> within_the_limit = {"Vacuum", "Drag"};
+  const std::set<std::string> within_the_limit = {"Vacuum", "Drag", "EdgeOfReach"};
   for (int i = 0; i < ShotCount(3, 100) && i < std::ssize(requests); ++i) {
     const HitChanceAnswer answer = Answer(MaximizeHitChance(requests[i].make()));
     if (i == 0) {

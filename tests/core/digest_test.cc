@@ -32,7 +32,7 @@ const std::map<std::string_view, std::uint64_t> kPinned = {
     {"Vacuum", 0x1120bf9e74cf6765}, {"Damped", 0xf6a8499f9e505b2},
     {"Drag", 0xf270c649d252e09b},   {"DampedDrag", 0x7add7bef21d7607a},
     {"Stepped", 0x53cc23be006fc30}, {"SteppedDrag", 0x7c997d3b1b75741},
-    {"Capped", 0x3bd5971527ab1d60},
+    {"Capped", 0x88ced654a4c1afb9},
 };
 
 void AddAim(const std::optional<Aim>& aim, Digest& digest) {
@@ -144,9 +144,9 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0x39b127e2f24ce758},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0x898dac1244bfce6b},
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
-    PinnedCall{"Batch", DigestBatch, 150, 0x72180fbba8ed9ae3},
+    PinnedCall{"Batch", DigestBatch, 150, 0x583ded042b15a0f4},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xbf8c38e28f7c606d},
     PinnedCall{"Lob", DigestLob, 400, 0xcb5944a3edba975b},
     PinnedCall{"Trajectory", DigestTrajectory, 600, 0x5a95a93fc2b4dc6a},

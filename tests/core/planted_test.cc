@@ -178,6 +178,51 @@ TEST_F(HardShotTest, AGrazeInStrongDragIsFound) {
   EXPECT_EQ(found(), 1);
 }
 
+TEST_F(HardShotTest, ATargetThatEntersBelowTheCapIsFoundLeavingThroughIt) {
+  const InterceptRequest request = {
+      .world = {.gravity = Vec3{0, -9.81, 0},
+                .wind = {-1.9648504285936363, -8.440008843627734, 0.08960178527395879},
+                .stepping = Stepping{Integrator::kBox2dV2}},
+      .shooter = {{4.038244576216732, 34.15836529493432, 64.70003024837878},
+                  {19.840186140401382, -44.489465005491574, 35.94607343282239}},
+      .weapon = {.muzzle_speed = 58.59031038811695,
+                 .projectile = {.mass = 0.05314867884771293,
+                                .drag_factor = 2.90280761658191e-05,
+                                .max_speed = 58.59031038811695,
+                                .max_flight_time = 60},
+                 .charge = 0.6052889132228756,
+                 .barrel_length = 1.6941054826488249},
+      .target = {{-29.323890070212755, 177.7273763364384, 69.4810562600501},
+                 {49.19249385358305, -114.39818400526971, 49.79449189815333},
+                 {-6.08943213559066, 20.75601499319924, -9.83633942052337}},
+      .skip_near_miss = true};
+  CheckGroup(
+      {{request, {0.7682838279568612, 0.23975510129260202, 0.593512806183764}, 3.287462454761068}});
+  EXPECT_EQ(found(), 1);
+}
+
+TEST_F(HardShotTest, BothCrossingsAtACornerBetweenStepsAreFound) {
+  const InterceptRequest request = {
+      .world = {.gravity = Vec3{0, -9.81, 0},
+                .wind = {6.586759213463536, -8.093348771794009, 5.831384074311505},
+                .stepping = Stepping{Integrator::kSemiImplicitEuler}},
+      .shooter = {{-43.80148085010587, -12.882409953885364, 20.743264190681955},
+                  {9.055367916727137, -18.09141295313803, 3.1935608149798345}},
+      .weapon = {.muzzle_speed = 20.715649630284833,
+                 .projectile = {.linear_damping = 0.00722732697797361,
+                                .max_speed = 21.751432111799076},
+                 .charge = 0.8280344825401658,
+                 .fire_delay = 0.4086517358698384},
+      .target = {{-28.348523402885903, -99.08131218996203, -4.08530247666118},
+                 {0.5376758342021493, -8.45372283107325, -2.847890696878058},
+                 {2.831671278476252, 2.754602560072772, 2.813768562343899}},
+      .skip_near_miss = true};
+  CheckGroup({{request,
+               {0.6294667841088405, 0.7454856064343078, -0.21914100096272895},
+               4.904079348932343}});
+  EXPECT_EQ(found(), 1);
+}
+
 // Each of these requests gets its target's position from the planted shot.
 class CornerTest : public PlantedTest {
  protected:
@@ -248,6 +293,28 @@ TEST_F(CornerTest, ATargetThatOutrunsACappedFallIsFoundLeaving) {
                   .projectile = {.max_speed = 187.2063551, .max_flight_time = 17.525}},
        .target = {.velocity = {123.8403638, -171.5069327, -43.786808}}},
       Unit({0.7775363418, -0.5893014787, -0.2194561559}), 17.5029567);
+}
+
+TEST(CappedShot, FollowsATargetThroughTheShellThatALongBarrelSweeps) {
+  const InterceptRequest request = {
+      .world = {.gravity = Vec3{0, -9.81, 0},
+                .wind = {-4.59, -9.31, -0.57},
+                .stepping = Stepping{Integrator::kExplicitEuler, 1.0 / 30}},
+      .shooter = {.velocity = {5.723, 17.041, -1.395}},
+      .weapon = {.muzzle_speed = 16.703,
+                 .projectile = {.mass = 0.5,
+                                .drag_factor = 0.00556,
+                                .linear_damping = 0.4573,
+                                .max_speed = 17.538},
+                 .barrel_length = 2.189},
+      .target = {{-6.014, 7.666, 5.202}, {7.028, -2.251, -2.134}},
+      .selection = Selection::kAll};
+  const InterceptAnswer answer = *SolveIntercept(request);
+  EXPECT_FALSE(answer.incomplete);
+  // The target comes into reach, and so has to leave it again.
+  ASSERT_GE(answer.aims.size(), 2U);
+  for (const Aim& aim : answer.aims)
+    EXPECT_LE(RelativeMiss(request, aim.direction, aim.flight_time), kAimTolerance);
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, PlantedTest, testing::ValuesIn(PlantedFamilies()),

@@ -189,6 +189,23 @@ TEST(Lob, WithDragAndNoTopSpeedNoThrowIsAbsurd) {
   EXPECT_GT(Throw(scene, LobLeastSpeed{}).muzzle_speed, 1e4);
 }
 
+TEST(Lob, ASlowTurretRulesOutAnImpossibleShapeWithinTheWorkLimit) {
+  Scene scene = SceneOnEarth(0, {-2, 15, -18});
+  scene.world.stepping = Stepping{Integrator::kRapier};
+  scene.target.acceleration = {0, 0.3, 0.6};
+  scene.weapon.projectile = {.mass = 1, .drag_factor = 0.002, .max_flight_time = 15};
+  scene.weapon.yaw_degrees_per_second = 10;
+  EXPECT_EQ(OutcomeOf(scene, LobApexHeight{10}), Outcome::kOutOfReach);
+
+  // Seen from above, every throw is level.
+  scene.world.gravity = Vec3{};
+  scene.world.up = Vec3{0, 0, 1};
+  scene.world.planar = true;
+  scene.target.position.z = scene.target.acceleration.z = 0;
+  EXPECT_EQ(OutcomeOf(scene, LobElevation{50}), Outcome::kOutOfReach);
+  EXPECT_EQ(OutcomeOf(scene, LobElevation{0}), Outcome::kHit);
+}
+
 TEST(Lob, AtATargetStraightAbove) {
   const Scene scene = SceneOnEarth(0, {0, 10, 0});
   ExpectThrowOf(1, scene, LobFlightTime{1});

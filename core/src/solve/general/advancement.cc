@@ -21,8 +21,8 @@ bool ConservativeAdvancement::Take(const Proximity& proximity) {
 
   // A target that grazes the boundary stays within the tolerance for several queries, and may then
   // turn up just outside the tolerance, on either side. All of that is one crossing.
-  const bool grazing =
-      std::max(crossing_speed_, std::abs(proximity.gap_rate)) * since < 16 * proximity.tolerance;
+  const bool grazing = std::max(crossing_speed_, std::abs(proximity.gap_rate)) * since <
+                       graze_ * proximity.tolerance;
   if (proximity.side == Proximity::Side::kOnBoundary) {
     outside_ = proximity.gap_rate > 0;
     crossed_ = kInfinity;

@@ -10,9 +10,10 @@ namespace vorhalt::internal {
 
 class ConservativeAdvancement {
  public:
-  // No crossing may come before `start`.
-  explicit ConservativeAdvancement(double horizon, double start = 0)
-      : horizon_(horizon), time_(start) {}
+  // No crossing may come before `start`. With `has_corners`, as in an engine's steps, the gap may
+  // turn back at once.
+  explicit ConservativeAdvancement(double horizon, double start = 0, bool has_corners = false)
+      : horizon_(horizon), time_(start), graze_(has_corners ? 8 : 16) {}
 
   // Whether all crossings up to the horizon have been found.
   bool done() const { return done_; }
@@ -28,6 +29,9 @@ class ConservativeAdvancement {
 
   double horizon_;
   double time_;
+  // In tolerances, the most that the speed of a crossing times the time until the next may be, for
+  // both to count as one. Either way the target dips in by at most 4 tolerances.
+  double graze_;
   // All crossings up to this time are known, and the target is on this side just after it.
   double cleared_ = 0;
   bool outside_ = true;

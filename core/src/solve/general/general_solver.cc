@@ -27,7 +27,7 @@ class Search {
   Search(const FlightModel& model, const ArcProblem& problem, Wanted wanted, Arcs& arcs)
       : shooting_(model, problem),
         advancement_(HorizonOf(model, problem),
-                     arcs.count > 0 ? arcs.found().back().flight_time : 0),
+                     arcs.count > 0 ? arcs.found().back().flight_time : 0, model.rule.has_value()),
         speed_(problem.speed),
         max_queries_(problem.target.curve != nullptr ? kMaxQueriesOnCurve : kMaxQueries),
         sphere_tolerance_(model.is_parabola() ? kVacuumTolerance / 4 : kSphereTolerance),

@@ -341,7 +341,8 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   // No launch gets past the cap either, which is a second sphere.
   const bool below_cap = model_->cap() > 0 && !iterate.full_speed;
   const Vec3 launch = problem_->launcher.Velocity(needed);
-  const double cap_spare = below_cap ? model_->cap() - Length(launch) : kInfinity;
+  const double under_cap = model_->cap() - Length(launch);
+  const double cap_spare = below_cap ? under_cap : kInfinity;
   // A cap that clips the shot's fall can take all effect from a faster launch, which this trial's
   // derivatives do not show. Only a trial that almost hits proves anything then.
   const double doubt =
@@ -352,7 +353,10 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   if (!on_boundary) {
     const double spare = speed - Length(needed);
     const bool sure = std::min(spare, cap_spare) > 2 * doubt + depth / 4;
-    if (!sure || Length(change) * iterate.nonlinearity > 0.5) return;
+    if (!sure || Length(change) * iterate.nonlinearity > 0.5) {
+      ReadWithinBarrel(proximity);
+      return;
+    }
     depth = spare - doubt;
     proximity.side = Proximity::Side::kInside;
     proximity.gap = -spare / exchange;
@@ -386,9 +390,30 @@ void ShootingSolver::ReadFromInside(Proximity& proximity) const {
   proximity.safe_step =
       SafeStepOnCurve(*model_, problem_->target, proximity, gap, [&](double share) {
         const double step = SafeStepInside(*model_, sphere, share * depth, iterate.time);
-        if (!below_cap) return step;
+        // A target that enters at full speed may still leave through the cap.
+        if (!below_cap && under_cap <= 2 * doubt + 1e-3 * model_->cap()) return step;
         return std::min(step,
-                        SafeStepInside(*model_, cap, share * (cap_spare - doubt), iterate.time));
+                        SafeStepInside(*model_, cap, share * (under_cap - doubt), iterate.time));
+      });
+}
+
+// Clipped launches along one line fly alike, but leave a barrel from different points. So just
+// inside the boundary lies a shell, up to two barrels thick, that no launch below the cap reaches
+// and in which Newton's method finds nothing. There the gap is taken from the full-speed trial, and
+// the target may close half of it at the speeds of both.
+void ShootingSolver::ReadWithinBarrel(Proximity& proximity) const {
+  const double depth = -proximity.gap;
+  if (!latest_.full_speed || model_->cap() == 0 || Length(trial_.launch_velocity) < model_->cap() ||
+      depth > 2 * problem_->launcher.barrel || Length(latest_.miss) > 1.1 * depth) {
+    return;
+  }
+  const Motion target = problem_->target.From(latest_.time);
+  proximity.side = Proximity::Side::kInside;
+  proximity.safe_step =
+      SafeStepOnCurve(*model_, problem_->target, proximity, depth / 2, [&](double share) {
+        return Parabola{share * depth / 2, -Length(target.velocity) - model_->cap(),
+                        -Length(target.acceleration) / 2}
+            .FirstFall();
       });
 }
 

@@ -61,6 +61,7 @@ class ShootingSolver {
   double SafeStepFrom(const SupportPlane& plane, const Proximity& proximity, double lead) const;
   SupportPlane SupportPlaneAt(const Tangent& tangent) const;
   void ReadFromInside(Proximity& proximity) const;
+  void ReadWithinBarrel(Proximity& proximity) const;
 
   const FlightModel* model_;
   const ArcProblem* problem_;
