@@ -237,6 +237,21 @@ TEST(Turret, WaitsForATargetToComeIntoRangeNoLongerThanItsLongestTurn) {
 }
 
 // A fast target brushes the reach of a slow shot, long after the turret has turned to that side.
+TEST(Turret, FindsATargetThatTurnsBackJustWithinRange) {
+  for (int tenths = 20; tenths < 60; ++tenths) {
+    // The shot flies for 1 s and 100 m. The target is nearer than that for 0.1 s around `turn`.
+    const double turn = tenths / 10.0;
+    Scene scene = SceneInSpace(100, {0, 0, 100 - 0.05 * 0.05 / 2 + turn * turn / 2});
+    scene.target.velocity = {0, 0, -turn};
+    scene.target.acceleration = {0, 0, 1};
+    scene.weapon.projectile.max_flight_time = 1;
+    scene.weapon.yaw_degrees_per_second = 30;
+    const InterceptAnswer answer = Solved(scene);
+    ASSERT_EQ(answer.outcome, Outcome::kHit) << turn;
+    EXPECT_NEAR(answer.aims[0].launch_time, turn - 1.05, 1e-4);
+  }
+}
+
 TEST(Turret, FindsAChanceOf30Milliseconds) {
   for (int shift = 0; shift < 20; ++shift) {
     // The shot lives for 10 m, and the target is that near for 0.9 m of its way.

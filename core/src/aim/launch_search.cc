@@ -90,6 +90,8 @@ double LaunchSearch::FineStep(double time) const {
     const double distance = Length(then.position);
     step = std::min(step, TimeToCover(0.9 * kFineShare * distance,
                                       Length(then.velocity - shot_.shooter.velocity), push));
+    // A target that turns back dips into reach by push step^2 / 8.
+    step = std::min(step, kFineShare * std::sqrt(distance / (push + kTiny)));
     ahead += std::max(kShortestChance, TimeToCover(distance / 10, Length(then.velocity), push));
   }
   return std::max(kShortestChance, step);

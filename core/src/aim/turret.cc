@@ -45,8 +45,8 @@ struct Scope {
   bool trusts_first_arc = true;
 };
 
-// Adds each arc at its first chance, or else as it is at the first launch. Returns whether each
-// arc that was seen had a chance.
+// Adds each arc that matters at its first chance, or else as it is at the first launch. Returns
+// whether each of those that was seen had a chance.
 bool AddCandidates(const Shot& shot, const Scope& scope, double fire_delay, LaunchSearch& search,
                    Budget& budget, std::vector<Candidate>& candidates) {
   bool all_had_chances = true;

@@ -22,7 +22,7 @@ struct ArcsOverTime {
 
 // Follows each arc (the first, the second, ...) from `fire_delay` on, for as long as the turret's
 // longest turn takes, to the first launch at which the barrel may and can be on it. Cover is then
-// judged at that launch.
+// judged at that launch. For the earliest aim, no arc is followed past the first usable launch.
 void ChooseWithTurret(const Shot& shot, Selection selection, const ArcsOverTime& arcs,
                       double fire_delay, Budget& budget, Choice& choice);
 
