@@ -1,5 +1,6 @@
 find_package(benchmark CONFIG REQUIRED)
 find_package(GSL REQUIRED)
+find_package(hwy CONFIG REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 
 add_library(vorhalt_bench_support STATIC gsl_intercept.cc gsl_shooting.cc workloads.cc)
@@ -8,7 +9,7 @@ target_link_libraries(vorhalt_bench_support
 vorhalt_warnings(vorhalt_bench_support)
 
 add_executable(solver_bench path_batch.cc solver_bench.cc varying_shots.cc)
-target_link_libraries(solver_bench PRIVATE vorhalt_bench_support)
+target_link_libraries(solver_bench PRIVATE vorhalt_bench_support hwy::hwy)
 vorhalt_warnings(solver_bench)
 
 add_executable(cover_bench cover_bench.cc)

@@ -1,6 +1,8 @@
 // Time per shot for each flight model, against baselines in the same run. Each solver's answers
-// are checked against the references, and a wrong one fails the program.
+// are checked against the references, and a wrong one fails the program. With --avx2 as its
+// first flag it leaves AVX-512 unused.
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <chrono>
@@ -12,6 +14,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tests/bench/medians.h"
@@ -218,6 +221,12 @@ void Print(const Medians& medians) {
 }  // namespace vorhalt::test
 
 int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "--avx2") {
+    // Highway gives the better of two targets the lower bit.
+    hwy::DisableTargets(HWY_AVX2 - 1);
+    --argc;
+    ++argv;
+  }
   std::map<std::string, vorhalt::test::Contest> contests;
   vorhalt::test::RegisterAll(contests);
   std::optional<vorhalt::test::PathBatch> path_batch;
