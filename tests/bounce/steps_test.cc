@@ -13,6 +13,8 @@ namespace {
 
 constexpr double kStep = 1.0 / 60;
 constexpr double kWall = 6;
+// Slower strikes make hops of a step or two, which become a slide.
+constexpr double kSlowestStrike = 0.8;
 
 struct Plane {
   Vec3 normal;
@@ -45,7 +47,8 @@ void Tick(double before, const Bounce& bounce, Vec3& position, Vec3& velocity,
     const Vec3 along = struck->normal * Dot(velocity, struck->normal);
     velocity = (velocity - along) * (1 - bounce.friction) - along * bounce.restitution;
     strikes.push_back(Length(along));
-    if (bounce.drop_rest_of_step) break;
+    // Ever smaller hops would never end the tick.
+    if (bounce.drop_rest_of_step || strikes.back() < kSlowestStrike) break;
   }
   if (before == 0) velocity = velocity + kEarthGravity * kStep;
 }
@@ -69,8 +72,7 @@ TEST(ScriptedBounces, FollowAGamesLoop) {
     request.weapon.projectile.fuse_time = 90 * kStep;
     std::vector<double> strikes;
     for (int tick = 0; tick < 90; ++tick) Tick(rule / 2.0, bounce, position, velocity, strikes);
-    // Hops of a step or two become a slide.
-    if (std::ranges::any_of(strikes, [](double speed) { return speed < 0.8; })) continue;
+    if (std::ranges::any_of(strikes, [](double speed) { return speed < kSlowestStrike; })) continue;
     const Trajectory flight = Flown(request);
     EXPECT_EQ(flight.bounces.size(), strikes.size()) << draw;
     EXPECT_TRUE(IsNear(flight.end.position, position, 1e-6)) << draw;

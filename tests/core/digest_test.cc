@@ -144,7 +144,7 @@ struct PinnedCall {
 };
 
 constexpr std::array kPinnedCalls = {
-    PinnedCall{"Intercept", DigestIntercept, 1500, 0x30cadbae02c0a8a9},
+    PinnedCall{"Intercept", DigestIntercept, 1500, 0xd679fa2fc6395cb0},
     PinnedCall{"NearMiss", DigestNearMiss, 40, 0x391c961bc91ad4a},
     PinnedCall{"Batch", DigestBatch, 150, 0x583ded042b15a0f4},
     PinnedCall{"PreparedWeapon", DigestPreparedWeapon, 500, 0xbf8c38e28f7c606d},

@@ -82,13 +82,13 @@ double LaunchSearch::FineStep(double time) const {
   if (shot_.features.HasAny({Feature::kTargetCurve, Feature::kMovingMount})) return kShortestChance;
   const Motion target = shot_.TargetAt(time).start;
   const double push = Length(target.acceleration);
-  // The target moves by at most kFineShare of its distance from the pivot, at every flight time.
-  // From one of those to the next, that distance changes by at most a tenth.
+  // The target moves by about kFineShare of its distance from the pivot at most, at any flight
+  // time. From one of those to the next, that distance changes by at most a tenth.
   double step = kInfinity;
   for (double ahead = 0; ahead < shot_.model.max_time && step > kShortestChance;) {
     const Motion then = target.From(ahead);
     const double distance = Length(then.position);
-    step = std::min(step, TimeToCover(0.9 * kFineShare * distance,
+    step = std::min(step, TimeToCover(kFineShare * distance,
                                       Length(then.velocity - shot_.shooter.velocity), push));
     // A target that turns back dips into reach by push step^2 / 8.
     step = std::min(step, kFineShare * std::sqrt(distance / (push + kTiny)));
