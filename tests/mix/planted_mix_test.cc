@@ -115,7 +115,7 @@ TEST(PlantedMix, HasNoWrongVerdictInRareDraws) {
       {"Intercepts", {405'782, 450'558, 550'759, 634'408, 686'912, 709'483, 824'767}},
       {"Lobs", {15'447, 26'981, 77'512, 98'838}},
       {"ClippedLobs", {560, 3'708}},
-      {"MovingIntercepts", {29'378, 29'624}},
+      {"MovingIntercepts", {8'043, 12'872, 29'378, 29'624}},
       {"MovingLobs", {5'347}},
       {"BodyIntercepts", {325, 787, 989}},
       {"BodyLobs", {779}},

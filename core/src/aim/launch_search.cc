@@ -243,7 +243,8 @@ std::vector<Span> LaunchSearch::GapsUntil(double until) const {
 }
 
 std::optional<double> LaunchSearch::EndOfGapAt(double time) const {
-  if (!gaps_) return std::nullopt;
+  // The first arc keeps its samples, and so its bits, where only later arcs get a finer grid.
+  if (!gaps_ || rank_ < fine_from_rank_) return std::nullopt;
   const auto gap = std::ranges::upper_bound(*gaps_, time, {}, &Span::to);
   return gap != gaps_->end() && gap->from <= time ? std::optional(gap->to) : std::nullopt;
 }
