@@ -244,8 +244,11 @@ std::vector<FilteredState> FilterHistory(const PreparedHistory& history) {
     across.observations.push_back({time, Across(position, history.up)});
     along.observations.push_back({time, position - across.observations.back().position});
   }
-  std::vector<FilteredState> states = LikeliestFilter(across).states();
+  const Filter level = LikeliestFilter(across);
   const Filter heights = LikeliestFilter(along);
+  // After a huge jump, rounding can leave a covariance that no distribution has.
+  if (!std::isfinite(level.log_likelihood() + heights.log_likelihood())) return {};
+  std::vector<FilteredState> states = level.states();
   for (std::size_t i = 0; i < states.size(); ++i) {
     const auto& [motion, velocity_variance] = heights.states()[i];
     Motion& sum = states[i].motion;

@@ -36,6 +36,7 @@ double Series(const std::array<double, kTerms>& terms, double x) {
 }  // namespace
 
 double Exp(double x) {
+  if (std::isnan(x)) return x;
   if (x < -700) return 0;
   const double twos = std::floor(x / kLog2High + 0.5);
   const double rest = (x - twos * kLog2High) - twos * kLog2Low;
