@@ -39,7 +39,8 @@ elseif(VORHALT_SANITIZERS AND NOT VORHALT_BUILD_FUZZER)
   # Instrumented kernels take long to compile, and all widths share their source.
   set(left_out "(HWY_SSSE3|HWY_SSE4|HWY_AVX3)")
 endif()
-target_compile_definitions(vorhalt_core PRIVATE HWY_DISABLED_TARGETS=${left_out})
+# Highway 1.0.3 does not compile where -march=native makes AVX3_DL its baseline.
+target_compile_definitions(vorhalt_core PRIVATE "HWY_DISABLED_TARGETS=(${left_out}|HWY_AVX3_DL)")
 set_source_files_properties(src/api/version.cc PROPERTIES
   COMPILE_DEFINITIONS VORHALT_VERSION="${PROJECT_VERSION}")
 vorhalt_precompile(vorhalt_core)
