@@ -236,7 +236,6 @@ TEST(Turret, WaitsForATargetToComeIntoRangeNoLongerThanItsLongestTurn) {
   EXPECT_EQ(Judged(scene).outcome, Outcome::kOutOfReach);
 }
 
-// A fast target brushes the reach of a slow shot, long after the turret has turned to that side.
 TEST(Turret, FindsATargetThatTurnsBackJustWithinRange) {
   for (int tenths = 20; tenths < 60; ++tenths) {
     // The shot flies for 1 s and 100 m. The target is nearer than that for 0.1 s around `turn`.
@@ -252,6 +251,7 @@ TEST(Turret, FindsATargetThatTurnsBackJustWithinRange) {
   }
 }
 
+// A fast target brushes the reach of a slow shot, long after the turret has turned to that side.
 TEST(Turret, FindsAChanceOf30Milliseconds) {
   for (int shift = 0; shift < 20; ++shift) {
     // The shot lives for 10 m, and the target is that near for 0.9 m of its way.
