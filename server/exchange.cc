@@ -149,6 +149,7 @@ bool Exchange::StartsLong() const { return request_bytes_ >= kLongRequestBytes; 
 
 absl::Status Exchange::Hold(std::int64_t bytes) {
   if (setting_.memory.Grow(setting_.call.Caller(), bytes)) return absl::OkStatus();
+  setting_.pool.NoteNoMemory(setting_.call.Caller());
   return Overloaded(setting_.metrics, Refusal::kMemory);
 }
 

@@ -22,12 +22,13 @@ bool MemoryBudget::Share::Grow(const std::string& caller, std::int64_t bytes) {
   const std::lock_guard lock(budget_.mutex_);
   const auto account = budget_.accounts_.try_emplace(caller).first;
   const bool alone = budget_.held_ == bytes_;
-  if (!alone && !Fits(bytes, account->second, budget_.held_, budget_.limit_)) {
-    if (account->second == 0) budget_.accounts_.erase(account);
+  if (!alone && !Fits(bytes, account->second.held, budget_.held_, budget_.limit_)) {
+    account->second.refused = bytes_ + bytes;
+    if (account->second.held == 0) budget_.accounts_.erase(account);
     return false;
   }
   account_ = &*account;
-  account_->second += bytes;
+  account_->second.held += bytes;
   budget_.held_ += bytes;
   bytes_ += bytes;
   return true;
@@ -36,10 +37,10 @@ bool MemoryBudget::Share::Grow(const std::string& caller, std::int64_t bytes) {
 void MemoryBudget::Share::ShrinkTo(std::int64_t bytes) {
   if (bytes >= bytes_) return;
   const std::lock_guard lock(budget_.mutex_);
-  account_->second -= bytes_ - bytes;
+  account_->second.held -= bytes_ - bytes;
   budget_.held_ -= bytes_ - bytes;
   bytes_ = bytes;
-  if (account_->second == 0) budget_.accounts_.erase(budget_.accounts_.find(account_->first));
+  if (account_->second.held == 0) budget_.accounts_.erase(budget_.accounts_.find(account_->first));
   if (bytes_ == 0) account_ = nullptr;
 }
 
@@ -47,8 +48,16 @@ bool MemoryBudget::IsShortFor(const std::string& caller) const {
   const std::lock_guard lock(mutex_);
   const auto account = accounts_.find(caller);
   if (account == accounts_.end()) return false;
-  const std::int64_t own = account->second;
+  const std::int64_t own = account->second.held;
   return own <= limit_ / kLightCallerDivisor && !Fits(own, own, held_, limit_);
+}
+
+bool MemoryBudget::WouldRefuseAgain(const std::string& caller) const {
+  const std::lock_guard lock(mutex_);
+  const auto account = accounts_.find(caller);
+  if (account == accounts_.end()) return false;
+  const auto [own, refused] = account->second;
+  return refused > 0 && refused <= own && !Fits(refused, own, held_, limit_);
 }
 
 std::int64_t MemoryBudget::held() const {

@@ -10,6 +10,13 @@
 namespace vorhalt::server {
 
 class MemoryBudget {
+  // Of a caller that holds any bytes.
+  struct Account {
+    std::int64_t held = 0;
+    // The size that the last of its shares to be refused would have had.
+    std::int64_t refused = 0;
+  };
+
  public:
   // The bytes charged for one request and its reply, which the destructor gives back. One share
   // must not be used by two threads at once.
@@ -20,7 +27,7 @@ class MemoryBudget {
     Share& operator=(const Share&) = delete;
     ~Share() { ShrinkTo(0); }
 
-    // Returns false, and changes nothing, if the caller may not have that much more. While no other
+    // Returns false, and stays as it is, if the caller may not have that much more. While no other
     // share holds anything this one may exceed the limit, so that an idle server accepts every
     // valid request. `caller` must be the same each time.
     bool Grow(const std::string& caller, std::int64_t bytes);
@@ -31,7 +38,7 @@ class MemoryBudget {
    private:
     MemoryBudget& budget_;
     // The caller's entry in accounts_. Null while the share is empty.
-    std::pair<const std::string, std::int64_t>* account_ = nullptr;
+    std::pair<const std::string, Account>* account_ = nullptr;
     std::int64_t bytes_ = 0;
   };
 
@@ -41,13 +48,15 @@ class MemoryBudget {
   std::int64_t held() const;
   // Whether the caller holds little, and yet could not have as much again.
   bool IsShortFor(const std::string& caller) const;
+  // Whether another request like the caller's last refused one would not fit either. One that was
+  // larger than all it holds, as a level is beside ticks, says nothing of the next.
+  bool WouldRefuseAgain(const std::string& caller) const;
 
  private:
   const std::int64_t limit_;
   mutable std::mutex mutex_;
   std::int64_t held_ = 0;
-  // The bytes of each caller that holds any.
-  std::unordered_map<std::string, std::int64_t> accounts_;
+  std::unordered_map<std::string, Account> accounts_;
 };
 
 }  // namespace vorhalt::server

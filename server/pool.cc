@@ -33,6 +33,9 @@ constexpr milliseconds kTurnCheckPeriod(2);
 constexpr int kMaxBackgroundPerWorker = 32;
 // A job that nobody wants any more is noticed within this time.
 constexpr milliseconds kSweepPeriod(5);
+// But asking a queued job whether it was cancelled takes a lock and several cache misses, nearly a
+// microsecond. So a long queue is asked only once in this time for each of its jobs.
+constexpr microseconds kPollPeriodPerJob(100);
 // How long an idle flow's correction of estimates lasts.
 constexpr milliseconds kFlowMemory(1000);
 // A job's measured time counts as at most so many times its CPU time. Sharing a CPU slows all jobs
@@ -85,6 +88,15 @@ struct Pool::Turn {
   bool priority_lowered = false;
 };
 
+void Pool::Refusals::Count(Clock::time_point now) {
+  count = std::min(count + 1, kFloodRefusals);
+  last = now;
+}
+
+bool Pool::Refusals::IsFlood(Clock::time_point now) const {
+  return count == kFloodRefusals && now < last + kFlowMemory;
+}
+
 Pool::Pool(int workers, Clock::duration backlog) : workers_(workers), limit_(workers * backlog) {
   const std::lock_guard lock(mutex_);
   for (int worker = 0; worker < workers; ++worker) StartWorker();
@@ -117,9 +129,9 @@ Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duratio
   const Clock::duration charge(static_cast<Clock::rep>(std::clamp<double>(
       (correction * estimate + kTaskOverhead).count(), 1, FitsTwice(limit_.count()))));
   if (const Verdict verdict = Judge(flow, charge, deadline, now); verdict != Verdict::kAdmitted) {
-    flow.refusals = std::min(flow.refusals + 1, kFloodRefusals);
+    flow.for_work.Count(now);
     flow.refused_charge = charge;
-    refused_at_ = flow.refused_at = flow.last_used = now;
+    refused_at_ = flow.last_used = now;
     // No job is left that could mend its correction, so one costly task would shut it out for good.
     if (flow.jobs == 0 && correction > 1) flow.measured = (flow.measured + flow.estimated) / 2;
     return verdict;
@@ -151,7 +163,23 @@ void Pool::Add(Job* job, Lock& lock) {
   if (sweep_sooner) sweep_due_.notify_one();
 }
 
-Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline) const {
+void Pool::NoteNoMemory(const std::string& caller) {
+  const Clock::time_point now = Clock::now();
+  const std::lock_guard lock(mutex_);
+  // The task may not have been parsed, so it is taken to be like most of the caller's work.
+  Flow* fullest = nullptr;
+  for (const char* kind : {kShort, kLong}) {
+    const auto entry = flows_.find(kind + caller);
+    if (entry == flows_.end() || entry->second.jobs == 0) continue;
+    if (fullest == nullptr || entry->second.charge > fullest->charge) fullest = &entry->second;
+  }
+  if (fullest == nullptr) return;
+  fullest->for_memory.Count(now);
+  refused_at_ = now;
+}
+
+Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline,
+                            bool fits_memory) const {
   const Clock::time_point now = Clock::now();
   const std::lock_guard lock(mutex_);
   Verdict verdict = Verdict::kAdmitted;
@@ -160,8 +188,9 @@ Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadlin
     const auto entry = flows_.find(kind + caller);
     if (entry == flows_.end()) continue;
     const Flow& flow = entry->second;
-    const bool flood = flow.refusals == kFloodRefusals && now < flow.refused_at + kFlowMemory;
-    verdict = flood ? Judge(flow, flow.refused_charge, deadline, now) : Verdict::kAdmitted;
+    verdict = flow.for_work.IsFlood(now) ? Judge(flow, flow.refused_charge, deadline, now)
+                                         : Verdict::kAdmitted;
+    if (!fits_memory && flow.for_memory.IsFlood(now)) verdict = Verdict::kNoMemory;
     if (verdict == Verdict::kAdmitted) break;
   }
   return verdict;
@@ -390,12 +419,14 @@ void Pool::Sweep(Clock::time_point now, Lock& lock) {
     }
   }
 
+  const bool polls = now >= next_poll_;
+  if (polls) next_poll_ = now + jobs_ * kPollPeriodPerJob;
   std::vector<Job*> unwanted;
   for (const Flow* flow : ready_) {
     for (Job* job : flow->queue) {
       if (job->running > 0) continue;
-      if (const auto ending = WhyAbandon(*job->task, job->deadline, now)) {
-        job->report.ending = *ending;
+      if (const bool late = now > job->deadline; late || (polls && job->task->Cancelled())) {
+        job->report.ending = late ? Task::Ending::kExpired : Task::Ending::kCancelled;
         unwanted.push_back(job);
       } else {
         next_sweep_ = std::min(next_sweep_, std::max(job->deadline, now + milliseconds(1)));

@@ -62,7 +62,7 @@ class Task {
 
 class Pool {
  public:
-  enum class Verdict { kAdmitted, kTooMuchWork, kTooLate };
+  enum class Verdict { kAdmitted, kTooMuchWork, kTooLate, kNoMemory };
 
   // It admits up to `backlog` of work for each worker.
   Pool(int workers, Clock::duration backlog);
@@ -80,8 +80,11 @@ class Pool {
 
   // For a task whose size is not known yet. If the caller keeps having tasks refused, and has
   // none of another size that pass, this is the verdict on one more like them. Otherwise it is
-  // kAdmitted.
-  Verdict Foresee(const std::string& caller, Clock::time_point deadline) const;
+  // kAdmitted. `fits_memory` says whether the memory budget would let such a task in.
+  Verdict Foresee(const std::string& caller, Clock::time_point deadline,
+                  bool fits_memory = true) const;
+  // The caller had a task refused for memory. Where work is cheap, that fills before the queue.
+  void NoteNoMemory(const std::string& caller);
   // The caller had a task that was too small for the pool.
   void NoteSmall(const std::string& caller);
 
@@ -97,6 +100,16 @@ class Pool {
  private:
   struct Job;
   struct Turn;
+
+  // Of one flow, for one cause.
+  struct Refusals {
+    void Count(Clock::time_point now);
+    // Whether the flow's next task is taken to be like its last refused one.
+    bool IsFlood(Clock::time_point now) const;
+
+    int count = 0;
+    Clock::time_point last;
+  };
 
   // The tasks of one caller. Short and long tasks have separate flows, so that the short ones need
   // not wait for the long ones.
@@ -117,10 +130,10 @@ class Pool {
     Clock::duration estimated = {};
     Clock::duration measured = {};
     Clock::time_point last_used;
-    int refusals = 0;
-    // Of the last task that was refused.
+    Refusals for_work;
+    Refusals for_memory;
+    // Of the last task that was refused for work.
     Clock::duration refused_charge = {};
-    Clock::time_point refused_at;
   };
 
   using Lock = std::unique_lock<std::mutex>;
@@ -178,6 +191,8 @@ class Pool {
   // The last refusal in any flow.
   Clock::time_point refused_at_ = Clock::time_point::min();
   Clock::time_point next_sweep_ = Clock::time_point::max();
+  // When the queued jobs are next asked whether they were cancelled.
+  Clock::time_point next_poll_ = Clock::time_point::min();
   std::thread supervisor_;
 };
 

@@ -38,6 +38,7 @@ absl::Status Overloaded(const Metrics& metrics, Refusal reason) {
 
 absl::Status StatusOf(const Metrics& metrics, Pool::Verdict verdict) {
   if (verdict == Pool::Verdict::kAdmitted) return absl::OkStatus();
+  if (verdict == Pool::Verdict::kNoMemory) return Overloaded(metrics, Refusal::kMemory);
   return Overloaded(metrics,
                     verdict == Pool::Verdict::kTooLate ? Refusal::kDeadline : Refusal::kWork);
 }

@@ -25,6 +25,11 @@ absl::Status ServedCall::CheckToken() const {
   return status;
 }
 
+absl::Status ServedCall::ForeseeOverload() const {
+  const bool fits_memory = !backend_.memory.WouldRefuseAgain(caller_);
+  return StatusOf(backend_.metrics, backend_.pool.Foresee(caller_, Deadline(), fits_memory));
+}
+
 absl::Status ServedCall::RefuseRead(TransferMonitor::Fault fault) const {
   if (fault == TransferMonitor::Fault::kOverrun) {
     return Overloaded(backend_.metrics, Refusal::kArriving);

@@ -30,6 +30,8 @@ class ServedCall : protected TransferMonitor::Call {
   Clock::time_point Deadline() const;
   bool Cancelled() const { return context_.IsCancelled(); }
   absl::Status CheckToken() const;
+  // The refusal that a batch is sure to get, since its caller keeps having such batches refused.
+  absl::Status ForeseeOverload() const;
 
   // Counts an eviction for kOverrun or kSlowRequest, and returns the status to end the call with.
   absl::Status RefuseRead(TransferMonitor::Fault fault) const;

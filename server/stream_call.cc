@@ -176,9 +176,7 @@ class StreamCall final : public RawStream, ServedCall {
     const bool like_refused = refused_bytes_ > 0 && 2 * batch.request_bytes >= refused_bytes_;
     lock.unlock();
     // Parsing a batch only to refuse it would take the workers' CPU.
-    const Pool::Verdict verdict =
-        like_refused ? backend_.pool.Foresee(caller_, Deadline()) : Pool::Verdict::kAdmitted;
-    batch.handler.Begin(request_, StatusOf(backend_.metrics, verdict), [this] {
+    batch.handler.Begin(request_, like_refused ? ForeseeOverload() : absl::OkStatus(), [this] {
       Lock admitted(mutex_);
       admitting_ = false;
       Advance(std::move(admitted));

@@ -22,9 +22,7 @@ class UnaryCall final : public RawStream, ServedCall, server::Call, ReadLimiter:
     backend_.transfers.Add(caller_, this);
     absl::Status status = CheckToken();
     // Reading a batch only to refuse it would cost a fifth of what solving it does.
-    if (status.ok() && is_batch_) {
-      status = StatusOf(backend_.metrics, backend_.pool.Foresee(caller_, Deadline()));
-    }
+    if (status.ok() && is_batch_) status = ForeseeOverload();
     if (status.ok() && is_batch_ && WouldWaitTooLong()) {
       status = Overloaded(backend_.metrics, Refusal::kBurst);
     }

@@ -176,7 +176,7 @@ class Lane {
     if (!ok || stream_->written == 0) return;
     const Owed& batch = owed_.front();
     const absl::Status status = Judge(*batch.sample, stream_->reply);
-    backoff_.Note(status, batch.due, Clock::now());
+    backoff_.NoteStreamed(status, batch.due, Clock::now());
     ledger_.Close(batch.due, batch.sample->shots, status);
     owed_.pop_front();
     --stream_->written;

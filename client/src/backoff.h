@@ -59,6 +59,12 @@ class Backoff {
     pause_ = 2 * pause;
   }
 
+  // The same for a batch on a stream, whose refusal names no pause. But it has waited behind the
+  // earlier batches, so its round trip shows how long the queue takes.
+  void NoteStreamed(const absl::Status& status, Clock::time_point sent, Clock::time_point now) {
+    Note(status, sent, now, now - sent);
+  }
+
  private:
   // About a tick, so that one refusal costs a game little more than that.
   static constexpr Clock::duration kFirstPause = std::chrono::milliseconds(20);

@@ -275,7 +275,7 @@ class Link::Loop {
     if (absl::IsFailedPrecondition(status) && parcel.world.level) {
       return SupplyLevel(stream, std::move(parcel));
     }
-    batch_backoff_.Note(status, parcel.sent, Clock::now());
+    batch_backoff_.NoteStreamed(status, parcel.sent, Clock::now());
     const std::shared_ptr<Exchange> exchange = parcel.exchange.lock();
     if (exchange != nullptr && !exchange->settled()) {
       absl::StatusOr<Solutions> solutions = ReadReply(reply, exchange->batch());

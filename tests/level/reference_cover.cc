@@ -348,8 +348,9 @@ std::optional<Contact> FlownShot::FirstContact(double until, double margin) cons
   const double arrival = margin < 0 && hits && radius > 0 ? ArrivalTime(0) : duration_;
   double entered = margin < 0 && hits ? Leaving(duration_, 0) : duration_;
   // A high arc may brush the target on its way up.
-  if (const double on_the_way = Leaving(arrival, 0); arrival < entered && on_the_way < arrival)
-    entered = on_the_way;
+  if (arrival < entered) {
+    if (const double on_the_way = Leaving(arrival, 0); on_the_way < arrival) entered = on_the_way;
+  }
   const double rounding = RoundingOfCoordinates();
   const double at_muzzle =
       left > 0 ? std::clamp(Clearance(launch_.position, 0) - rounding, 0.0, radius) : radius;

@@ -42,5 +42,15 @@ TEST(Backoff, TakesTheServersPauseAndIgnoresOtherFailures) {
   ExpectPause(backoff, now, 300);
 }
 
+TEST(Backoff, OnAStreamPausesForAsLongAsTheRefusalTook) {
+  Backoff backoff(milliseconds(1000));
+  const Backoff::Clock::time_point sent;
+  const Backoff::Clock::time_point now = sent + milliseconds(300);
+  backoff.NoteStreamed(absl::OkStatus(), sent, now);
+  EXPECT_FALSE(backoff.Paused(now));
+  backoff.NoteStreamed(Overload(), sent, now);
+  ExpectPause(backoff, now, 300);
+}
+
 }  // namespace
 }  // namespace vorhalt::internal

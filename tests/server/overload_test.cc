@@ -7,6 +7,7 @@
 #include <cmath>
 #include <csignal>
 #include <deque>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -182,6 +183,24 @@ TEST(Overload, AFloodIsRefusedUnread) {
     return heavy.Solve(too_long).error_code() == grpc::RESOURCE_EXHAUSTED;
   }));
   EXPECT_EQ(Connection(server.address()).Solve(too_long).error_code(), grpc::INVALID_ARGUMENT);
+  EXPECT_TRUE(Eventually([&] { return heavy.Solve(CannonBatch(1)).ok(); }));
+}
+
+TEST(Overload, AFloodThatFillsTheMemoryIsRefusedUnread) {
+  const ServerProcess server("--workers=1 --max_held_mib=1 --max_backlog=1h");
+  const Connection heavy(server.address());
+  // Once it is read, this is answered on the spot and takes no memory.
+  Batch invalid = CannonBatch(1);
+  invalid.mutable_world()->mutable_gravity()->set_y(NAN);
+  EXPECT_EQ(heavy.Solve(invalid).error_code(), grpc::INVALID_ARGUMENT);
+  std::deque<Pending> flood;
+  EXPECT_TRUE(Eventually([&] {
+    for (int i = 0; i < 3; ++i) flood.emplace_back(heavy, SlowBatch(1000));
+    const grpc::Status status = heavy.Solve(invalid);
+    return status.error_message().find("share of the memory") != std::string::npos;
+  }));
+  EXPECT_EQ(Connection(server.address()).Solve(invalid).error_code(), grpc::INVALID_ARGUMENT);
+  flood.clear();
   EXPECT_TRUE(Eventually([&] { return heavy.Solve(CannonBatch(1)).ok(); }));
 }
 

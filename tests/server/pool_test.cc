@@ -189,6 +189,34 @@ TEST_F(PoolTest, ForeseesForShortTasksToo) {
   }));
 }
 
+TEST_F(PoolTest, ForeseesAFloodThatFillsTheMemoryFirst) {
+  Pool pool(1, hours(100));
+  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
+  const auto refuse = [&](const std::string& caller) {
+    pool.NoteNoMemory(caller);
+    return pool.Foresee(caller, Clock::time_point::max(), /*fits_memory=*/false) ==
+           Verdict::kNoMemory;
+  };
+  EXPECT_FALSE(refuse("a"));
+  EXPECT_FALSE(refuse("a"));
+  EXPECT_TRUE(Await([&] { return refuse("a"); }));
+  // It may be a tick that is solved on the spot, so the work ahead says nothing of its deadline.
+  EXPECT_EQ(pool.Foresee("a", Clock::now() + seconds(1), /*fits_memory=*/true), Verdict::kAdmitted);
+  pool.NoteSmall("a");
+  EXPECT_FALSE(refuse("a"));
+
+  // Others have taken the memory, and this caller has no work to wait for.
+  FakeTask* done = Quick();
+  pool.Submit(done, "b", seconds(1));
+  ASSERT_TRUE(done->EndsAs(Ending::kDone));
+  for (int i = 0; i < 5; ++i) EXPECT_FALSE(refuse("b"));
+
+  // The flood is of the long tasks, so a short one may pass.
+  pool.Submit(Endless(), "c", hours(1));
+  pool.Submit(Endless(), "c", std::chrono::microseconds(100));
+  for (int i = 0; i < 5; ++i) EXPECT_FALSE(refuse("c"));
+}
+
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
   Pool pool(2, hours(1));
   FakeTask* slow = Costly(milliseconds(20));
@@ -372,6 +400,17 @@ TEST_F(PoolTest, QueuedWorkEndsWithoutAWorker) {
   EXPECT_TRUE(late->EndsAs(Ending::kExpired));
   EXPECT_TRUE(cancelled->EndsAs(Ending::kCancelled));
   EXPECT_EQ(late->steps + cancelled->steps, 0);
+  released_ = true;
+}
+
+TEST_F(PoolTest, ALongQueueLosesItsCancelledTasksToo) {
+  Pool pool(1, hours(1));
+  pool.Submit(Stuck(), "a", seconds(1));
+  for (int i = 0; i < 500; ++i) pool.Submit(Quick(), "a", seconds(1));
+  for (const int index : {250, 500, 1}) {
+    tasks_[index].cancelled = true;
+    EXPECT_TRUE(tasks_[index].EndsAs(Ending::kCancelled));
+  }
   released_ = true;
 }
 

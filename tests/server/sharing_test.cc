@@ -66,6 +66,27 @@ TEST(Memory, IsShortOnlyForALightCallerWhoCouldNotHaveAsMuchAgain) {
   EXPECT_FALSE(budget.IsShortFor("game"));
 }
 
+TEST(Memory, WouldRefuseAgainUntilThereIsRoom) {
+  MemoryBudget budget(900);
+  MemoryBudget::Share first(budget);
+  MemoryBudget::Share next(budget);
+  ASSERT_TRUE(first.Grow("a", 550));
+  EXPECT_FALSE(budget.WouldRefuseAgain("a"));
+  // A request grows in stages, and it is the whole that must fit.
+  ASSERT_TRUE(next.Grow("a", 50));
+  ASSERT_FALSE(next.Grow("a", 50));
+  next.ShrinkTo(0);
+  EXPECT_TRUE(budget.WouldRefuseAgain("a"));
+  EXPECT_FALSE(budget.WouldRefuseAgain("b"));
+  first.ShrinkTo(501);
+  EXPECT_TRUE(budget.WouldRefuseAgain("a"));
+  first.ShrinkTo(500);
+  EXPECT_FALSE(budget.WouldRefuseAgain("a"));
+
+  ASSERT_FALSE(next.Grow("a", 501));
+  EXPECT_FALSE(budget.WouldRefuseAgain("a"));
+}
+
 TEST(Memory, TheOnlyHolderMayExceedTheLimit) {
   MemoryBudget budget(100);
   MemoryBudget::Share first(budget);

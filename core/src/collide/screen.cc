@@ -68,7 +68,7 @@ class Screen {
 
     path_ += piece.motion.MostTravel(piece.duration);
     const double error = sphere.radius - radius - shot_.weapon.clearance;
-    const double doubt = error + slack_ + 2 * MostTolerance();
+    const double doubt = error + slack_ + 2 * tracer_.MostTolerance(path_, until_);
     std::optional<Meshes::Ball> ball;
     if (may_block_) ball = {radius - error, doubt};
     const Meshes::Encounter met = meshes_->Screen(sphere, ball, budget_);
@@ -81,13 +81,6 @@ class Screen {
     // Whatever blocks it later may not be the first thing to do so.
     if (other) may_block_ = false;
     return false;
-  }
-
-  // Of the aim, up to the end of the present piece: no less than Tracer::ToleranceAt.
-  double MostTolerance() const {
-    const double length = path_ + SumOfSizes(target_.position);
-    if (!shot_.model.is_parabola() || launch_.on_limit) return kFlightTolerance * length;
-    return kVacuumTolerance * (length + (launch_.speed + SumOfSizes(target_.velocity)) * until_);
   }
 
   bool MayTouchTarget(const CoarsePiece& piece, double duration, double doubt) const {

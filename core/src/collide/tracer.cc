@@ -58,6 +58,13 @@ double Tracer::ToleranceAt(const Flight& flight, double time) const {
   return ToleranceOn(flight).At(time - flight.piece().start);
 }
 
+double Tracer::MostTolerance(double path, double time) const {
+  const Motion& target = target_.start;
+  const double length = path + SumOfSizes(target.position);
+  if (!shot_.model.is_parabola() || launch_.on_limit) return kFlightTolerance * length;
+  return kVacuumTolerance * (length + (launch_.speed + SumOfSizes(target.velocity)) * time);
+}
+
 Vec3 Tracer::NearestPartOfTarget(const Vec3& position, double time) const {
   const Vec3 center = target_.PositionAt(time);
   Vec3 nearest = center;

@@ -57,6 +57,8 @@ class Tracer {
 
   // How far from the target an aim may pass, on the flight's present piece.
   double ToleranceAt(const Flight& flight, double time) const;
+  // No less than that, for any flight with at most this length of path and this time.
+  double MostTolerance(double path, double time) const;
 
   // Holds a ball of this radius on every flight that the piece stands for.
   SweptSphere SphereAround(const CoarsePiece& piece, double radius) const;
