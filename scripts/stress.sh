@@ -101,6 +101,8 @@ overload() {
     stop_all
     overload --call stream --shots drag --rows 1024 --connections 4
     stop_all
+    overload --call stream --shots drag --rows 1024 --connections 4 --backoff
+    stop_all
     overload --call batch --shots drag --rows 1024 --connections 4 --backoff
     stop_all
     set -- --call batch --shots mixed --rows 256 --connections 4 --backoff

@@ -58,7 +58,7 @@ class Contest {
     if (way_ != Way::kBaseline && shots_.size() >= kShots) {
       right_ = right_ && hits_ >= what.workload.least_hits && hits_ <= what.workload.most_hits;
     }
-    if (way_ == Way::kSingle || way_ == Way::kBaseline) slowest_ = SlowestShot();
+    if (way_ == Way::kSingle || way_ == Way::kBaseline) tail_ = TailOfShots();
   }
 
   void Measure(benchmark::State& state) {
@@ -67,10 +67,17 @@ class Contest {
       for (Answers& group : groups_) Solve(group);
       benchmark::ClobberMemory();
     }
-    state.counters = {{"hits", hits_}, {"slowest", slowest_}, {"tolerance", tolerance_}};
+    state.counters = {
+        {"hits", hits_}, {"p99", tail_.p99}, {"slowest", tail_.slowest}, {"tolerance", tolerance_}};
   }
 
  private:
+  // In nanoseconds.
+  struct Tail {
+    double p99 = 0;
+    double slowest = 0;
+  };
+
   void Solve(Answers& answers) const {
     if (way_ == Way::kBatch) answers.SolveAsBatch();
     if (way_ == Way::kSingle) answers.SolveSingly();
@@ -78,10 +85,10 @@ class Contest {
     if (way_ == Way::kBaseline) answers.SolveByBaseline(tolerance_);
   }
 
-  // In nanoseconds. Each shot counts with the best of a few tries, which leaves out interruptions.
-  double SlowestShot() const {
+  // Each shot counts with the best of a few tries, which leaves out interruptions.
+  Tail TailOfShots() const {
     using Clock = std::chrono::steady_clock;
-    Clock::duration slowest = {};
+    std::vector<double> times;
     for (const InterceptRequest& shot : shots_) {
       Answers answers({&shot, 1});
       Clock::duration best = Clock::duration::max();
@@ -90,9 +97,10 @@ class Contest {
         Solve(answers);
         best = std::min(best, Clock::now() - start);
       }
-      slowest = std::max(slowest, best);
+      times.push_back(std::chrono::duration<double, std::nano>(best).count());
     }
-    return std::chrono::duration<double, std::nano>(slowest).count();
+    std::ranges::sort(times);
+    return {times[times.size() * 99 / 100], times.back()};
   }
 
   Way way_;
@@ -101,7 +109,7 @@ class Contest {
   double tolerance_ = 0;
   bool right_ = true;
   double hits_ = 0;
-  double slowest_ = 0;
+  Tail tail_;
 };
 
 bool IsMeasuredBySize(const Workload& workload) {
@@ -176,9 +184,9 @@ void PrintRow(const Medians& medians, const Workload& workload) {
   const double single = medians.Of(name + "/Single") / kShots;
   const double full = medians.Of(name + "/Full") / kShots;
   if (std::isnan(batch) && std::isnan(single)) return;
-  std::printf("%-16s %4.0f%% %7.1f %7.0f %7.0f %8.0f", name.c_str(),
+  std::printf("%-16s %4.0f%% %7.1f %7.0f %7.0f %8.0f %8.0f", name.c_str(),
               100 * medians.Of(name + "/Batch", "hits"), batch, single, full,
-              medians.Of(name + "/Single", "slowest"));
+              medians.Of(name + "/Single", "p99"), medians.Of(name + "/Single", "slowest"));
   if (!workload.has_baseline()) {
     std::printf("   the batch runs at %.2f of the vacuum rate\n",
                 medians.Of("Vacuum/Batch") / kShots / batch);
@@ -199,10 +207,10 @@ void PrintRow(const Medians& medians, const Workload& workload) {
 void Print(const Medians& medians) {
   std::printf("Nanoseconds of CPU a shot: medians on %d shots, with %s\n", kShots, SimdTarget());
   std::printf("Single is PreparedWeapon::Solve, and Full is SolveIntercept\n\n");
-  std::printf("%-17s%-40s%-35s%s\n", "", "vorhalt", "Baseline", "Times as fast");
-  std::printf("%-16s %5s %7s %7s %7s %8s   %5s %7s %8s %9s   %6s %6s %5s\n", "", "Hits", "Batch",
-              "Single", "Full", "Slowest", "Hits", "Mean", "Slowest", "Tolerance", "Batch",
-              "Single", "Full");
+  std::printf("%-17s%-49s%-35s%s\n", "", "vorhalt", "Baseline", "Times as fast");
+  std::printf("%-16s %5s %7s %7s %7s %8s %8s   %5s %7s %8s %9s   %6s %6s %5s\n", "", "Hits",
+              "Batch", "Single", "Full", "p99", "Slowest", "Hits", "Mean", "Slowest", "Tolerance",
+              "Batch", "Single", "Full");
   for (const Workload& workload : Workloads()) PrintRow(medians, workload);
   PrintPaths(medians);
   PrintVarying(medians);

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/client/folder.h"
+#include "tests/client/in_folder.h"
 
 namespace vorhalt::test {
 namespace {
@@ -60,7 +60,7 @@ class GltfTest : public InFolder {
 TEST_F(GltfTest, EveryContainerGivesTheSameBytes) {
   EXPECT_THAT(Convert("a.gltf", Gltf()).meshes.at(0).vertices,
               ElementsAre(1, 0, 0, 0, 1, 0, 1, 1, 0));
-  const std::string clean = Load("out.level");
+  const std::string clean = ReadFile("out.level");
   for (const auto& [name, bytes] : std::vector<std::pair<std::string, std::string>>{
            {"b.GLB", Glb()},
            {"c.gltf", "\xEF\xBB\xBF" + Gltf()},
@@ -69,7 +69,7 @@ TEST_F(GltfTest, EveryContainerGivesTheSameBytes) {
            {"e.gltf", Gltf(R"({"extensionsRequired": ["KHR_texture_basisu"]})")},
            {"f.obj", "v 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"}}) {
     Convert(name, bytes);
-    EXPECT_EQ(Load("out.level"), clean) << name;
+    EXPECT_EQ(ReadFile("out.level"), clean) << name;
   }
 }
 

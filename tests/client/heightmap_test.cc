@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/client/folder.h"
+#include "tests/client/in_folder.h"
 
 namespace vorhalt::test {
 namespace {
@@ -39,18 +39,18 @@ class HeightmapTest : public InFolder {
 
 TEST_F(HeightmapTest, EveryFormatGivesTheSameBytes) {
   EXPECT_THAT(Field(plain_).float_heights, testing::ElementsAreArray(samples_));
-  const std::string clean = Load("out.level");
+  const std::string clean = ReadFile("out.level");
   std::vector<std::uint16_t> grey, swapped;
   for (const std::uint16_t sample : samples_) {
     grey.insert(grey.end(), 3, sample);
     swapped.push_back(sample >> 8 | sample << 8);
   }
   Convert("b.PNG", Png(PNG_FORMAT_LINEAR_RGB, grey), plain_);
-  EXPECT_EQ(Load("out.level"), clean);
+  EXPECT_EQ(ReadFile("out.level"), clean);
   Convert("c.r16", BytesOf(samples_), plain_ + " --columns 3");
-  EXPECT_EQ(Load("out.level"), clean);
+  EXPECT_EQ(ReadFile("out.level"), clean);
   Convert("d.raw", BytesOf(swapped), plain_ + " --columns 3 --big_endian");
-  EXPECT_EQ(Load("out.level"), clean);
+  EXPECT_EQ(ReadFile("out.level"), clean);
 }
 
 TEST_F(HeightmapTest, IsPlacedAsTheEnginesDo) {

@@ -9,7 +9,7 @@
 #include "client/cli/plot/section.h"
 #include "proto/wire/level_file.h"
 #include "proto/wire/request_levels.h"
-#include "tests/client/folder.h"
+#include "tests/client/in_folder.h"
 
 namespace vorhalt::test {
 namespace {
@@ -21,8 +21,8 @@ class LevelCallsTest : public InFolder {
  protected:
   void SetUp() override {
     InFolder::SetUp();
-    Save("house.level", Load(VORHALT_SOURCE_DIR "/tests/data/format1.level"));
-    Save("tick.json", Load(VORHALT_SOURCE_DIR "/docs/examples/tick.json"));
+    Save("house.level", ReadFile(VORHALT_SOURCE_DIR "/tests/data/format1.level"));
+    Save("tick.json", ReadFile(VORHALT_SOURCE_DIR "/docs/examples/tick.json"));
   }
 
   template <typename Response>
@@ -92,7 +92,7 @@ TEST_F(LevelCallsTest, EverySolvingCommandIsBlocked) {
 }
 
 TEST_F(LevelCallsTest, SendsTheDataOnlyWhenAskedAndOnlyOnce) {
-  const std::string data = Load("house.level");
+  const std::string data = ReadFile("house.level");
   const std::string id = wire::LevelIdOf(data);
   const auto references = [&](int call) {
     std::vector<std::pair<std::string, std::string>> found;
@@ -155,8 +155,8 @@ TEST_F(LevelCallsTest, JsonHoldsLevelsFloatsAndColumnsOfIndices) {
 
 TEST_F(LevelCallsTest, ReplayTakesTheLevelThatACaptureNames) {
   v1::SolveInterceptBatchRequest batch;
-  ASSERT_TRUE(cli::ParseJson(Load("tick.json"), &batch).ok());
-  batch.mutable_world()->mutable_level()->set_id(wire::LevelIdOf(Load("house.level")));
+  ASSERT_TRUE(cli::ParseJson(ReadFile("tick.json"), &batch).ok());
+  batch.mutable_world()->mutable_level()->set_id(wire::LevelIdOf(ReadFile("house.level")));
   batch.mutable_groups(0)->set_include_details(true);
   const std::string capture = "1-SolveInterceptBatchRequest.binpb";
   Save(capture, batch.SerializeAsString());
@@ -165,7 +165,7 @@ TEST_F(LevelCallsTest, ReplayTakesTheLevelThatACaptureNames) {
   const std::string replay = "replay --level out.level --level house.level " + capture;
   EXPECT_THAT(Type(replay).out, HasSubstr("--row 1: blocked"));
   EXPECT_THAT(Type(replay + " --row 1 --plot a.svg").out, HasSubstr("level mesh 1, triangle 2"));
-  EXPECT_THAT(Load("a.svg"), HasSubstr("<path class=\"level\""));
+  EXPECT_THAT(ReadFile("a.svg"), HasSubstr("<path class=\"level\""));
 }
 
 TEST_F(LevelCallsTest, BothCutsShowTheWindow) {
@@ -191,8 +191,8 @@ TEST_F(LevelCallsTest, APlotShowsMeshesAndTerrainAndStaysSmall) {
       "simulate --local --plot a.svg --gravity 0,-9.81,0 --shooter 0,1.5,0 "
       "--launch_velocity -34,7.405,0 --level ";
   EXPECT_EQ(Type(shot + "house.level").errors, "");
-  EXPECT_THAT(Load("a.svg"), HasSubstr("<polygon class=\"terrain\""));
-  EXPECT_THAT(Load("a.svg"), HasSubstr("<path class=\"level\""));
+  EXPECT_THAT(ReadFile("a.svg"), HasSubstr("<polygon class=\"terrain\""));
+  EXPECT_THAT(ReadFile("a.svg"), HasSubstr("<path class=\"level\""));
 
   // Each of these slivers crosses the plane of the shot, and all boxes are in view.
   Level dense = {.meshes = {{}}};
@@ -205,8 +205,8 @@ TEST_F(LevelCallsTest, APlotShowsMeshesAndTerrainAndStaysSmall) {
   }
   Save("dense.level", wire::Serialize(dense).data);
   EXPECT_EQ(Type(shot + "dense.level").errors, "");
-  EXPECT_THAT(Load("a.svg"), HasSubstr("<polygon class=\"aside\""));
-  EXPECT_LT(Load("a.svg").size(), 150'000);
+  EXPECT_THAT(ReadFile("a.svg"), HasSubstr("<polygon class=\"aside\""));
+  EXPECT_LT(ReadFile("a.svg").size(), 150'000);
 }
 
 }  // namespace

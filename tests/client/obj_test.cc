@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "proto/wire/level_file.h"
-#include "tests/client/folder.h"
+#include "tests/client/in_folder.h"
 
 namespace vorhalt::test {
 namespace {
@@ -25,7 +25,7 @@ const std::string kTriangle = kCorners + "f 1 2 3\n";
 TEST_F(ObjTest, MakesAMeshOfEachObjectAndGroup) {
   Save("a.obj", kCorners + "v 0 0 0\no empty\no door\nf 4 1 2\ng kn\x1b[2Job\nf 1 2 3 4\n");
   const Transcript result = Type("level a.obj -o a.level --list");
-  const std::string data = Load("a.level");
+  const std::string data = ReadFile("a.level");
   const std::string summary = absl::StrCat(
       "Level\n  id         ", wire::LevelIdOf(data), "\n  bytes      ", data.size(),
       "\n  meshes     2\n  triangles  3\n  vertices   7\n  bounds     0,0,0 to 7,8,10\n");
@@ -41,7 +41,7 @@ TEST_F(ObjTest, ReadsFilesAsTheyAreSaved) {
   const Level level = Convert("a.obj", kTriangle);
   EXPECT_THAT(level.meshes.at(0).vertices, ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 10));
   EXPECT_THAT(level.meshes.at(0).triangles, ElementsAre(0, 1, 2));
-  const std::string clean = Load("out.level");
+  const std::string clean = ReadFile("out.level");
   for (const std::string& text : std::vector<std::string>{
            absl::StrReplaceAll(kTriangle, {{"\n", "\r\n"}}),
            absl::StrReplaceAll(kTriangle, {{" ", " \t"}, {"\n", " # note\n\n  "}}),
@@ -54,7 +54,7 @@ TEST_F(ObjTest, ReadsFilesAsTheyAreSaved) {
            "v +1 2. 3e0 1 0 0\nv 4 5 6 1\nv 7 8 .1E2\nf 1 2 3\n",
        }) {
     Convert("B.OBJ", text);
-    EXPECT_EQ(Load("out.level"), clean) << text;
+    EXPECT_EQ(ReadFile("out.level"), clean) << text;
   }
 }
 
@@ -144,7 +144,7 @@ TEST_F(ObjTest, ReplacesTheOutputWholeOrNotAtAll) {
   Save("out.level", "old");
   std::filesystem::create_hard_link("out.level", "reader");
   Convert("a.obj", kTriangle);
-  EXPECT_EQ(Load("reader"), "old");
+  EXPECT_EQ(ReadFile("reader"), "old");
   std::filesystem::create_directory("folder.level");
   ExpectRefused("level a.obj -o folder.level", "cannot write 'folder.level'");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator("."), {}), 4);

@@ -3,7 +3,7 @@
 #include "proto/wire/answer.h"
 #include "tests/client/typing.h"
 #include "tests/proto/messages.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

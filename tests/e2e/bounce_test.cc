@@ -6,7 +6,7 @@
 
 #include "proto/wire/answer.h"
 #include "tests/server/connection.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "tests/e2e/client_fixture.h"
-#include "tests/server/folder.h"
 #include "tests/support/eventually.h"
+#include "tests/support/folder.h"
 #include "tests/support/process.h"
 #include "tests/support/server_process.h"
 

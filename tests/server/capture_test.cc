@@ -7,7 +7,7 @@
 #include <string>
 
 #include "tests/server/connection.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <thread>
 
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

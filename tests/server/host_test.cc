@@ -12,7 +12,7 @@
 
 #include "tests/load/slow_link.h"
 #include "tests/server/connection.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

@@ -8,7 +8,7 @@
 #include "proto/wire/level_file.h"
 #include "tests/load/careless_requests.h"
 #include "tests/server/connection.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 
 namespace vorhalt::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tests/server/connection.h"
-#include "tests/server/folder.h"
+#include "tests/support/folder.h"
 #include "tests/support/process.h"
 #include "tests/support/server_process.h"
 

@@ -1,13 +1,14 @@
 // A scratch folder that lasts as long as the object.
-#ifndef VORHALT_TESTS_SERVER_FOLDER_H_
-#define VORHALT_TESTS_SERVER_FOLDER_H_
+#ifndef VORHALT_TESTS_SUPPORT_FOLDER_H_
+#define VORHALT_TESTS_SUPPORT_FOLDER_H_
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
 #include <string>
+
+#include "tests/support/read_file.h"
 
 namespace vorhalt::test {
 
@@ -29,11 +30,7 @@ class Folder {
     std::filesystem::rename(Path("new"), Path(name));
   }
 
-  std::string Read(const std::string& name) const {
-    std::ostringstream text;
-    text << std::ifstream(Path(name)).rdbuf();
-    return text.str();
-  }
+  std::string Read(const std::string& name) const { return ReadFile(Path(name)); }
 
  private:
   std::string path_;
@@ -41,4 +38,4 @@ class Folder {
 
 }  // namespace vorhalt::test
 
-#endif  // VORHALT_TESTS_SERVER_FOLDER_H_
+#endif  // VORHALT_TESTS_SUPPORT_FOLDER_H_

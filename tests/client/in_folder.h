@@ -1,38 +1,28 @@
-// A folder of files for one test.
-#ifndef VORHALT_TESTS_CLIENT_FOLDER_H_
-#define VORHALT_TESTS_CLIENT_FOLDER_H_
+// A fixture for tests of the commands that read and write level files.
+#ifndef VORHALT_TESTS_CLIENT_IN_FOLDER_H_
+#define VORHALT_TESTS_CLIENT_IN_FOLDER_H_
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <string>
 
 #include "client/cli/level_reference.h"
 #include "tests/client/typing.h"
+#include "tests/support/folder.h"
+#include "tests/support/read_file.h"
 
 namespace vorhalt::test {
 
 // Each test runs with an empty folder as its working directory.
 class InFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    std::filesystem::create_directories(folder_);
-    std::filesystem::current_path(folder_);
-  }
-  void TearDown() override {
-    std::filesystem::current_path(before_);
-    std::filesystem::remove_all(folder_);
-  }
+  void SetUp() override { std::filesystem::current_path(folder_.Path()); }
+  void TearDown() override { std::filesystem::current_path(before_); }
 
   static void Save(const std::string& name, const std::string& bytes) {
     std::ofstream(name, std::ios::binary) << bytes;
-  }
-  static std::string Load(const std::string& name) {
-    std::ifstream file(name, std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
   }
 
   // Saves a file, and converts it to out.level.
@@ -54,7 +44,7 @@ class InFolder : public testing::Test {
 
  private:
   const std::filesystem::path before_ = std::filesystem::current_path();
-  const std::filesystem::path folder_ = testing::TempDir() + "vorhalt-" + std::to_string(getpid());
+  const Folder folder_;
 };
 
 template <typename T>
@@ -64,4 +54,4 @@ std::string BytesOf(const std::vector<T>& numbers) {
 
 }  // namespace vorhalt::test
 
-#endif  // VORHALT_TESTS_CLIENT_FOLDER_H_
+#endif  // VORHALT_TESTS_CLIENT_IN_FOLDER_H_
