@@ -48,9 +48,13 @@ class Security : public testing::Test {
   // Trusts the authority of `server`, and shows the certificate of `own` if there is one.
   Connection Secure(const ServerProcess& process, const std::string& server,
                     const std::string& own = "") const {
-    return Connection(process.address(),
-                      grpc::SslCredentials({files_.Read(server + "-ca.pem"),
-                                            files_.Read(own + ".key"), files_.Read(own + ".pem")}));
+    grpc::SslCredentialsOptions options;
+    options.pem_root_certs = files_.Read(server + "-ca.pem");
+    if (!own.empty()) {
+      options.pem_private_key = files_.Read(own + ".key");
+      options.pem_cert_chain = files_.Read(own + ".pem");
+    }
+    return Connection(process.address(), grpc::SslCredentials(options));
   }
 
   // The status codes of a call to each method. The requests are empty, so one that gets as far as
@@ -72,6 +76,7 @@ class Security : public testing::Test {
     call(&Stub::SolveInterceptBatch);
     call(&Stub::SimulateTrajectory);
     call(&Stub::SolveLob);
+    call(&Stub::SolveBounce);
     call(&Stub::MaximizeHitChance);
     return codes;
   }
