@@ -103,7 +103,7 @@ TEST_F(Security, OnlyAListedTokenIsAccepted) {
         "Bearer first-secrets", "Basic first-secret", "Bearer #comment"}) {
     EXPECT_THAT(CallAll(connection, wrong), Each(grpc::UNAUTHENTICATED)) << wrong;
   }
-  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="token"})"), 8 * 6);
+  EXPECT_EQ(server.Metric(R"(vorhalt_refusals_total{reason="token"})"), 8 * 7);
   EXPECT_EQ(Shell("vorhalt health --server " + server.address()).exit_code, 0);
   const std::string log = server.Stop(SIGTERM).output;
   EXPECT_THAT(log, HasSubstr("the token is not accepted"));
