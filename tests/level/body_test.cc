@@ -60,6 +60,14 @@ std::vector<Scene> Among(const std::vector<Box>& boxes, Scene scene = Runner()) 
 
 constexpr double kClose = 1e-3;
 
+// With nothing to land on, its way is one piece, in which it turns a billion times.
+TEST(Body, ThatTurnsOnTheSpotFallsStraight) {
+  Scene scene = Runner();
+  scene.target.velocity = {};
+  scene.target.turn_degrees_per_second = {0, 1000, 0};
+  EXPECT_TRUE(IsNear(PlaceAt(1, scene), {0, 0.9 - 4.905, 0}, kClose));
+}
+
 TEST(Body, JumpsLandsAndRunsOn) {
   Scene jumper = Runner();
   jumper.target.velocity.y = 4.905;

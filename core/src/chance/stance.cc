@@ -148,9 +148,10 @@ class StanceFinder {
         xy += x * y;
         yy += y * y;
       }
+      // Rounding can make the sum of squares negative, and far more so than a tiny variance.
+      const double squares = std::max(yy - xy * xy / xx, 0.0);
       // Chi-squared has a mean of one for each observation, so three is far beyond noise.
-      const double excess =
-          (yy - xy * xy / xx) / variance - 3 * static_cast<double>(heights_.size() - first);
+      const double excess = squares / variance - 3 * static_cast<double>(heights_.size() - first);
       if (!(excess < 10)) continue;
       const double weight = Exp(-excess / 2) / std::sqrt(xx);
       total += weight;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #include "math/decay-inl.h"
 #include "math/series.h"
@@ -38,6 +39,7 @@ double Series(const std::array<double, kTerms>& terms, double x) {
 double Exp(double x) {
   if (std::isnan(x)) return x;
   if (x < -700) return 0;
+  if (x > 710) return std::numeric_limits<double>::infinity();
   const double twos = std::floor(x / kLog2High + 0.5);
   const double rest = (x - twos * kLog2High) - twos * kLog2Low;
   return std::ldexp(1 + (rest + rest * rest * Series(kExpTailTerms, rest)), static_cast<int>(twos));
@@ -66,6 +68,11 @@ Decay DecayOver(double x) {
 SinCos SinCosDegrees(double degrees) {
   static constexpr auto kSinTerms = InverseFactorials<10>(1, 2);
   static constexpr auto kCosTerms = InverseFactorials<10>(0, 2);
+  if (!(std::abs(degrees) < 1e9)) {
+    // So that the quarters fit an int. A remainder is exact, and so the same on every processor.
+    degrees = std::fmod(degrees, 360);
+    if (std::isnan(degrees)) return {degrees, degrees};
+  }
   const double quarters = std::floor(degrees / 90 + 0.5);
   const double x = (degrees - quarters * 90) * kRadiansPerDegree;
   const double sin = x * Series(kSinTerms, -x * x);

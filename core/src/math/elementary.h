@@ -8,7 +8,7 @@ namespace vorhalt::internal {
 inline constexpr double kPi = 3.141592653589793;
 inline constexpr double kRadiansPerDegree = kPi / 180;
 
-// 0 below -700, and meant for nothing above 700.
+// 0 below -700, and infinite where it overflows.
 double Exp(double x);
 
 // For x > 0.
@@ -29,7 +29,7 @@ struct SinCos {
   double cos = 1;
 };
 
-// Exact at multiples of 90.
+// Exact at multiples of 90, however many turns that is. NaN for an angle that is not finite.
 SinCos SinCosDegrees(double degrees);
 
 // The angle of the point (x, y), in (-180, 180]. 0 for the origin.
