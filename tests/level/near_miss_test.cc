@@ -78,6 +78,22 @@ TEST(NearMiss, OfARocketThatHoversIsAtTheMuzzle) {
   EXPECT_NEAR(Solved(scene).near_miss.value_or(NearMiss{}).distance, 500, 1e-6);
 }
 
+// Only the aim point keeps this from being point blank.
+TEST(NearMiss, OfARocketIsFoundWhereTheTargetsCentreIsAtThePivot) {
+  for (const double blast_radius : {0.0, 2.0}) {
+    Scene scene = SceneOnEarth(20, {});
+    scene.world.ground_height = -1;
+    scene.weapon.projectile.max_flight_time = 2;
+    scene.weapon.projectile.motor = Motor{.acceleration = 30, .burn_time = 1};
+    scene.weapon.projectile.blast_radius = blast_radius;
+    scene.target.aim_points = {{0, 500, 0}};
+    const InterceptAnswer answer = Solved(scene);
+    EXPECT_EQ(answer.outcome, Outcome::kOutOfReach);
+    const double climb = 20 * 2 + 30 * (0.5 + 1) - kGravity * 2;
+    EXPECT_NEAR(answer.near_miss.value().distance, 500 - climb, 1e-3);
+  }
+}
+
 TEST(NearMiss, CanBeSkipped) {
   Scene scene = SceneOnEarth(30, {100, 0, 0});
   scene.skip_near_miss = true;

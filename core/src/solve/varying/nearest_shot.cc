@@ -13,6 +13,8 @@ namespace {
 // Degrees: the spacing of the fan of aims that the search starts from, and its last step.
 constexpr int kFanSpacing = 30;
 constexpr double kLastStep = 1e-3;
+// Seconds. Times grow by a ratio, so they cannot start at 0, as for a target that is at the pivot.
+constexpr double kEarliestTime = 1e-12;
 
 struct Attempt {
   Angles angles = {};
@@ -44,7 +46,8 @@ Proximity FindNearestShot(const FlightModel& model, const ArcProblem& problem, B
   std::int64_t work = 0;
   const ShotFamily family = {model, problem, CompassAbout(model, Unit(start)), work, budget};
   const double ahead = family.compass.AnglesOf(start).yaw_degrees;
-  const Span all_times = {SoonestMeeting(model, problem) / 64, model.max_time};
+  const Span all_times = {std::max(SoonestMeeting(model, problem) / 64, kEarliestTime),
+                          model.max_time};
 
   Attempt best;
   const auto improves = [&](const Attempt& attempt) {
