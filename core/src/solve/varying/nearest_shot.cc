@@ -13,7 +13,8 @@ namespace {
 // Degrees: the spacing of the fan of aims that the search starts from, and its last step.
 constexpr int kFanSpacing = 30;
 constexpr double kLastStep = 1e-3;
-// Seconds. Times grow by a ratio, so they cannot start at 0, as for a target that is at the pivot.
+// Seconds. Times grow by a ratio, so they cannot start at or next to 0. They would for a target at
+// the pivot, and where the search follows a nearest point back to the launch.
 constexpr double kEarliestTime = 1e-12;
 
 struct Attempt {
@@ -28,8 +29,9 @@ Attempt Try(const ShotFamily& family, const Angles& angles, const Span& times, d
   const auto distance = [&](double time) {
     return Length(flight.At(time).position - family.problem.target.PositionAt(time));
   };
-  Point best = {times.from, distance(times.from)};
-  for (double time = times.from; time < times.to;) {
+  const double first = std::max(times.from, kEarliestTime);
+  Point best = {first, distance(first)};
+  for (double time = first; time < times.to;) {
     time = std::min(time * ratio, times.to);
     const Point next = {time, distance(time)};
     if (next.y < best.y) best = next;
@@ -46,8 +48,7 @@ Proximity FindNearestShot(const FlightModel& model, const ArcProblem& problem, B
   std::int64_t work = 0;
   const ShotFamily family = {model, problem, CompassAbout(model, Unit(start)), work, budget};
   const double ahead = family.compass.AnglesOf(start).yaw_degrees;
-  const Span all_times = {std::max(SoonestMeeting(model, problem) / 64, kEarliestTime),
-                          model.max_time};
+  const Span all_times = {SoonestMeeting(model, problem) / 64, model.max_time};
 
   Attempt best;
   const auto improves = [&](const Attempt& attempt) {
