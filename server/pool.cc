@@ -425,8 +425,9 @@ void Pool::Sweep(Clock::time_point now, Lock& lock) {
   for (const Flow* flow : ready_) {
     for (Job* job : flow->queue) {
       if (job->running > 0) continue;
-      if (const bool late = now > job->deadline; late || (polls && job->task->Cancelled())) {
-        job->report.ending = late ? Task::Ending::kExpired : Task::Ending::kCancelled;
+      const bool asks = polls || now > job->deadline;
+      if (const auto ending = asks ? WhyAbandon(*job->task, job->deadline, now) : std::nullopt) {
+        job->report.ending = *ending;
         unwanted.push_back(job);
       } else {
         next_sweep_ = std::min(next_sweep_, std::max(job->deadline, now + milliseconds(1)));

@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 
 #include "math/decay-inl.h"
 #include "math/series.h"
+#include "math/vector.h"
 
 namespace vorhalt::internal {
 namespace {
@@ -39,7 +39,7 @@ double Series(const std::array<double, kTerms>& terms, double x) {
 double Exp(double x) {
   if (std::isnan(x)) return x;
   if (x < -700) return 0;
-  if (x > 710) return std::numeric_limits<double>::infinity();
+  if (x > 710) return kInfinity;
   const double twos = std::floor(x / kLog2High + 0.5);
   const double rest = (x - twos * kLog2High) - twos * kLog2Low;
   return std::ldexp(1 + (rest + rest * rest * Series(kExpTailTerms, rest)), static_cast<int>(twos));
