@@ -8,8 +8,9 @@ source scripts/install.sh
 need_packages g++ libgtest-dev
 mkdir -p build/tsan
 # As one file, which compiles several times as fast.
-printf '#include "%s"\n' server/{memory_budget,output_queue,pool,read_limiter,transfer_monitor}.cc \
-  tests/server/{output_queue,pool,sharing,transfer_monitor}_test.cc >build/tsan/all.cc
+printf '#include "%s"\n' \
+  server/{admission,memory_budget,output_queue,pool,read_limiter,transfer_monitor}.cc \
+  tests/server/{admission,output_queue,pool,sharing,transfer_monitor}_test.cc >build/tsan/all.cc
 "${CXX:-g++}" -std=c++20 -fsanitize=thread -g1 -I. build/tsan/all.cc -lgtest_main -lgtest -pthread \
   -o build/tsan/scheduling_test
 

@@ -6,7 +6,8 @@ find_package(Threads REQUIRED)
 # Admission and scheduling. These files need only the standard library, so that scripts/tsan.sh can
 # check them with ThreadSanitizer.
 add_library(vorhalt_scheduling STATIC
-  cpus.cc memory_budget.cc output_queue.cc pool.cc read_limiter.cc transfer_monitor.cc)
+  admission.cc cpus.cc memory_budget.cc output_queue.cc pool.cc read_limiter.cc
+  transfer_monitor.cc)
 target_include_directories(vorhalt_scheduling PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(vorhalt_scheduling PUBLIC Threads::Threads)
 vorhalt_service_target(vorhalt_scheduling)

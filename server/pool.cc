@@ -5,8 +5,6 @@
 #include <optional>
 #include <system_error>
 
-#include "server/fair_share.h"
-
 namespace vorhalt::server {
 namespace {
 
@@ -16,10 +14,6 @@ using std::chrono::milliseconds;
 constexpr Clock::time_point kNever = Clock::time_point::max();
 // A turn ends with the first step that ends after this.
 constexpr microseconds kTurn(500);
-// A task is short if its estimate is at most this.
-constexpr microseconds kShortTask(500);
-// What a task costs its worker beside its steps: the wake-up and the reply.
-constexpr microseconds kTaskOverhead(50);
 // A turn goes to the background when it has used this much CPU time, or has lasted this long. The
 // first is twice what a batch's turn takes, and well within a tick: `./dev stress neighbours` shows
 // a value that is too high.
@@ -36,22 +30,11 @@ constexpr milliseconds kSweepPeriod(5);
 // But asking a queued job whether it was cancelled takes a lock and several cache misses, nearly a
 // microsecond. So a long queue is asked only once in this time for each of its jobs.
 constexpr microseconds kPollPeriodPerJob(100);
-// How long an idle flow's correction of estimates lasts.
-constexpr milliseconds kFlowMemory(1000);
 // A job's measured time counts as at most so many times its CPU time. Sharing a CPU slows all jobs
 // alike, but a thread that the host has stopped for a while says nothing of the next job.
 constexpr int kMaxSlowdown = 4;
-// A flow is light while it has at most this part of the limit on work.
-constexpr int kLightFlowDivisor = 4;
-// From so many refusals on, a flow's next task is taken to be like its last.
-constexpr int kFloodRefusals = 3;
-
-// The prefixes of a flow's name, before the caller. The last marks a caller with tasks too small
-// for the pool, and never has a job.
+// Stands before the caller in the name of its exempt flow.
 constexpr char kExempt[] = "exempt ";
-constexpr char kShort[] = "short ";
-constexpr char kLong[] = "long ";
-constexpr char kSmall[] = "small ";
 
 std::optional<Task::Ending> WhyAbandon(const Task& task, Clock::time_point deadline,
                                        Clock::time_point now) {
@@ -65,9 +48,8 @@ std::optional<Task::Ending> WhyAbandon(const Task& task, Clock::time_point deadl
 struct Pool::Job {
   Task* task;
   Flow* flow;
-  Clock::duration estimate;
-  // What admission counted. 0 only for an exempt job.
-  Clock::duration charge;
+  // Empty for an exempt job.
+  std::optional<Admission::Ticket> ticket;
   Clock::time_point deadline;
   Clock::time_point admitted;
   Task::Report report = {};
@@ -88,16 +70,7 @@ struct Pool::Turn {
   bool priority_lowered = false;
 };
 
-void Pool::Refusals::Count(Clock::time_point now) {
-  count = std::min(count + 1, kFloodRefusals);
-  last = now;
-}
-
-bool Pool::Refusals::IsFlood(Clock::time_point now) const {
-  return count == kFloodRefusals && now < last + kFlowMemory;
-}
-
-Pool::Pool(int workers, Clock::duration backlog) : workers_(workers), limit_(workers * backlog) {
+Pool::Pool(int workers, Clock::duration backlog) : workers_(workers), admission_(workers, backlog) {
   const std::lock_guard lock(mutex_);
   for (int worker = 0; worker < workers; ++worker) StartWorker();
   supervisor_ = std::thread(&Pool::Supervise, this);
@@ -121,39 +94,24 @@ Pool::~Pool() {
 
 Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duration estimate,
                            Clock::time_point deadline) {
-  const std::string key = (estimate <= kShortTask ? kShort : kLong) + caller;
+  const std::string flow = FlowName(caller, estimate);
   const Clock::time_point now = Clock::now();
   Lock lock(mutex_);
-  Flow& flow = flows_[key];
-  const double correction = flow.estimated.count() > 0 ? 1.0 * flow.measured / flow.estimated : 1.0;
-  const Clock::duration charge(static_cast<Clock::rep>(std::clamp<double>(
-      (correction * estimate + kTaskOverhead).count(), 1, FitsTwice(limit_.count()))));
-  if (const Verdict verdict = Judge(flow, charge, deadline, now); verdict != Verdict::kAdmitted) {
-    flow.for_work.Count(now);
-    flow.refused_charge = charge;
-    refused_at_ = flow.last_used = now;
-    // No job is left that could mend its correction, so one costly task would shut it out for good.
-    if (flow.jobs == 0 && correction > 1) flow.measured = (flow.measured + flow.estimated) / 2;
-    return verdict;
-  }
-
-  ++jobs_;
-  if (flow.charge.count() == 0) ++flows_with_jobs_;
-  flow.charge += charge;
-  in_flight_ += charge;
-  Add(new Job{task, &flow, estimate, charge, deadline, now}, lock);
+  const Admission::Ticket ticket = admission_.Admit(flow, estimate, deadline, now);
+  if (ticket.verdict != Verdict::kAdmitted) return ticket.verdict;
+  Add(new Job{task, &flows_[flow], ticket, deadline, now}, lock);
   return Verdict::kAdmitted;
 }
 
 void Pool::SubmitExempt(Task* task, const std::string& caller, Clock::time_point deadline) {
   Lock lock(mutex_);
-  Add(new Job{task, &flows_[kExempt + caller], {}, {}, deadline, Clock::now()}, lock);
+  Add(new Job{task, &flows_[kExempt + caller], std::nullopt, deadline, Clock::now()}, lock);
 }
 
 void Pool::Add(Job* job, Lock& lock) {
   ++job->flow->jobs;
   Enqueue(job, false);
-  const bool must_wait = jobs_ > 1;
+  const bool must_wait = admission_.tasks() > 1;
   const Clock::time_point sweep =
       std::min(job->admitted + kSweepPeriod, must_wait ? job->deadline : kNever);
   const bool sweep_sooner = sweep < next_sweep_;
@@ -163,77 +121,20 @@ void Pool::Add(Job* job, Lock& lock) {
   if (sweep_sooner) sweep_due_.notify_one();
 }
 
-void Pool::NoteNoMemory(const std::string& caller) {
-  const Clock::time_point now = Clock::now();
+Pool::Verdict Pool::Foresee(const std::string& caller, bool fits_memory,
+                            Clock::time_point deadline) const {
   const std::lock_guard lock(mutex_);
-  // The task may not have been parsed, so it is taken to be like most of the caller's work.
-  Flow* fullest = nullptr;
-  for (const char* kind : {kShort, kLong}) {
-    const auto entry = flows_.find(kind + caller);
-    if (entry == flows_.end() || entry->second.jobs == 0) continue;
-    if (fullest == nullptr || entry->second.charge > fullest->charge) fullest = &entry->second;
-  }
-  if (fullest == nullptr) return;
-  fullest->for_memory.Count(now);
-  refused_at_ = now;
+  return admission_.Foresee(caller, fits_memory, deadline, Clock::now());
 }
 
-Pool::Verdict Pool::Foresee(const std::string& caller, Clock::time_point deadline,
-                            bool fits_memory) const {
-  const Clock::time_point now = Clock::now();
+void Pool::NoteNoMemory(const std::string& caller) {
   const std::lock_guard lock(mutex_);
-  Verdict verdict = Verdict::kAdmitted;
-  if (now > refused_at_ + kFlowMemory) return verdict;
-  for (const char* kind : {kSmall, kShort, kLong}) {
-    const auto entry = flows_.find(kind + caller);
-    if (entry == flows_.end()) continue;
-    const Flow& flow = entry->second;
-    verdict = flow.for_work.IsFlood(now) ? Judge(flow, flow.refused_charge, deadline, now)
-                                         : Verdict::kAdmitted;
-    if (!fits_memory && flow.for_memory.IsFlood(now)) verdict = Verdict::kNoMemory;
-    if (verdict == Verdict::kAdmitted) break;
-  }
-  return verdict;
+  admission_.NoteNoMemory(caller, Clock::now());
 }
 
 void Pool::NoteSmall(const std::string& caller) {
-  const Clock::time_point now = Clock::now();
   const std::lock_guard lock(mutex_);
-  // The refused flow is still there, so the sweep that will forget this one is still running.
-  if (now < refused_at_ + kFlowMemory) flows_[kSmall + caller].last_used = now;
-}
-
-Pool::Verdict Pool::Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
-                          Clock::time_point now) const {
-  if (!HasRoom(flow, charge)) return Verdict::kTooMuchWork;
-  const bool late = deadline != kNever && WouldBeLate(flow, charge, deadline - now);
-  return late ? Verdict::kTooLate : Verdict::kAdmitted;
-}
-
-bool Pool::HasRoom(const Flow& flow, Clock::duration charge) const {
-  const auto fits_beside = [&](Clock::duration total) {
-    return FitsFairly(charge.count(), flow.charge.count(), total.count(), limit_.count());
-  };
-  if (fits_beside(in_flight_)) return true;
-  // A few callers with long work can leave less free than a game's ticks need after a hiccup. But
-  // flows get equal time, so of each other's work only as much as its own is ahead of a light one.
-  const Clock::duration own = flow.charge + charge;
-  if (own > limit_ / kLightFlowDivisor) return false;
-  Clock::duration ahead = {};
-  for (const auto& [name, other] : flows_) ahead += std::min(other.charge, own);
-  return fits_beside(ahead);
-}
-
-// Without this, a queue that is longer than its callers' deadlines would have the workers start
-// every task and finish none.
-bool Pool::WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const {
-  const bool idle = flow.charge.count() == 0;
-  // A bare estimate may be far too high, and a caller who never runs would never correct it.
-  if (jobs_ < 2 || (idle && flow.estimated.count() == 0)) return false;
-  // Until the flow has had its work done, each other one gets as much, or all that it has.
-  const Clock::duration work =
-      std::min(in_flight_ + charge, (flow.charge + charge) * (flows_with_jobs_ + (idle ? 1 : 0)));
-  return 1.25 * work / workers() > time_left;
+  admission_.NoteSmall(caller, Clock::now());
 }
 
 void Pool::Enqueue(Job* job, bool in_front) {
@@ -378,7 +279,7 @@ void Pool::MoveLongTurnsToBackground(Clock::time_point now) {
     // that is charged for the host's page faults and interrupts, so a flow whose last turn was
     // short keeps its priority for longer.
     const Flow& flow = *turn->job->flow;
-    const bool was_short = flow.long_turns == 0 && flow.estimated.count() > 0;
+    const bool was_short = flow.long_turns == 0 && flow.known;
     turn->priority_lowered = cpu >= (was_short ? kLongTurn : kLongTurnCpu);
     if (turn->priority_lowered) turn->thread.LowerPriority();
   }
@@ -389,18 +290,12 @@ void Pool::Retire(Job* job, Lock& lock) {
   Flow& flow = *job->flow;
   flow.last_used = Clock::now();
   if (!job->started) job->report.waited = flow.last_used - job->admitted;
-  const Clock::duration measured = std::min(job->report.worked, kMaxSlowdown * job->cpu);
-  // An abandoned job shows only that it would have taken longer than it ran.
-  if (job->report.ending == Task::Ending::kDone || measured > job->charge) {
-    flow.estimated += job->estimate - flow.estimated / 8;
-    flow.measured += measured - flow.measured / 8;
-  }
   --flow.jobs;
-  if (job->charge.count() > 0) {
-    --jobs_;
-    flow.charge -= job->charge;
-    in_flight_ -= job->charge;
-    if (flow.charge.count() == 0) --flows_with_jobs_;
+  if (job->ticket) {
+    const bool done = job->report.ending == Task::Ending::kDone;
+    const Clock::duration measured = std::min(job->report.worked, kMaxSlowdown * job->cpu);
+    admission_.Release(*job->ticket, measured, done, flow.last_used);
+    flow.known = flow.known || done;
   }
   lock.unlock();
   job->task->Finish(job->report);
@@ -411,7 +306,8 @@ void Pool::Sweep(Clock::time_point now, Lock& lock) {
   std::erase_if(flows_, [&](const auto& entry) {
     return entry.second.jobs == 0 && entry.second.last_used < now - kFlowMemory;
   });
-  next_sweep_ = flows_.empty() ? kNever : now + kSweepPeriod;
+  admission_.Sweep(now);
+  next_sweep_ = flows_.empty() && admission_.idle() ? kNever : now + kSweepPeriod;
   for (const Turn* turn : turns_) {
     if (const auto ending = WhyAbandon(*turn->job->task, turn->job->deadline, now)) {
       turn->job->report.ending = *ending;
@@ -420,7 +316,7 @@ void Pool::Sweep(Clock::time_point now, Lock& lock) {
   }
 
   const bool polls = now >= next_poll_;
-  if (polls) next_poll_ = now + jobs_ * kPollPeriodPerJob;
+  if (polls) next_poll_ = now + admission_.tasks() * kPollPeriodPerJob;
   std::vector<Job*> unwanted;
   for (const Flow* flow : ready_) {
     for (Job* job : flow->queue) {
@@ -462,7 +358,7 @@ int Pool::background_turns() const {
 
 Clock::duration Pool::in_flight() const {
   const std::lock_guard lock(mutex_);
-  return in_flight_;
+  return admission_.in_flight();
 }
 
 Clock::duration Pool::busy() const {

@@ -1,5 +1,5 @@
-// The workers, their queue, and the admission to it. It needs only the standard library, so that
-// ThreadSanitizer can check it.
+// The workers and their queue, to which Admission lets tasks in. It needs only the standard
+// library, so that ThreadSanitizer can check it.
 //
 // Callers get equal shares of the workers' time, in turns of about a millisecond. One caller's
 // tasks start in order, and the oldest takes every worker that it can use.
@@ -21,11 +21,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/admission.h"
 #include "server/os_thread.h"
 
 namespace vorhalt::server {
-
-using Clock = std::chrono::steady_clock;
 
 class Task {
  public:
@@ -62,15 +61,14 @@ class Task {
 
 class Pool {
  public:
-  enum class Verdict { kAdmitted, kTooMuchWork, kTooLate, kNoMemory };
+  using Verdict = Admission::Verdict;
 
   // It admits up to `backlog` of work for each worker.
   Pool(int workers, Clock::duration backlog);
   // Tasks that are left end as cancelled.
   ~Pool();
 
-  // `estimate` is the task's time on one worker. It is corrected by how far off the caller's last
-  // ones were. While fewer than two tasks are in the pool, any task is admitted.
+  // Queues the task if it is admitted. `estimate` is its time on one worker.
   Verdict Submit(Task* task, const std::string& caller, Clock::duration estimate,
                  Clock::time_point deadline = Clock::time_point::max());
 
@@ -78,20 +76,15 @@ class Pool {
   // not counted as work in flight, and does not wait behind the caller's other tasks.
   void SubmitExempt(Task* task, const std::string& caller, Clock::time_point deadline);
 
-  // For a task whose size is not known yet. If the caller keeps having tasks refused, and has
-  // none of another size that pass, this is the verdict on one more like them. Otherwise it is
-  // kAdmitted. `fits_memory` says whether the memory budget would let such a task in.
-  Verdict Foresee(const std::string& caller, Clock::time_point deadline,
-                  bool fits_memory = true) const;
-  // The caller had a task refused for memory. Where work is cheap, that fills before the queue.
+  // These three are Admission's, under the pool's lock.
+  Verdict Foresee(const std::string& caller, bool fits_memory, Clock::time_point deadline) const;
   void NoteNoMemory(const std::string& caller);
-  // The caller had a task that was too small for the pool.
   void NoteSmall(const std::string& caller);
 
   int workers() const { return workers_; }
   // The turns that are running in the background.
   int background_turns() const;
-  Clock::duration limit() const { return limit_; }
+  Clock::duration limit() const { return admission_.limit(); }
   // The work of the tasks that are admitted and not finished, as it was counted at admission.
   Clock::duration in_flight() const;
   // The time that the workers have spent on tasks.
@@ -101,23 +94,11 @@ class Pool {
   struct Job;
   struct Turn;
 
-  // Of one flow, for one cause.
-  struct Refusals {
-    void Count(Clock::time_point now);
-    // Whether the flow's next task is taken to be like its last refused one.
-    bool IsFlood(Clock::time_point now) const;
-
-    int count = 0;
-    Clock::time_point last;
-  };
-
-  // The tasks of one caller. Short and long tasks have separate flows, so that the short ones need
-  // not wait for the long ones.
+  // The jobs that share a FlowName, or one caller's exempt ones.
   struct Flow {
     // The jobs that can use a worker.
     std::deque<Job*> queue;
-    // The estimated work of all its jobs, queued or running.
-    Clock::duration charge = {};
+    // Queued or running.
     int jobs = 0;
     // Its turns, and how many of those are in the background.
     int running = 0;
@@ -126,22 +107,13 @@ class Pool {
     int long_turns = 0;
     // The workers' time that it has had. The flow with the least goes next.
     Clock::duration served = {};
-    // Exponentially weighted sums over its finished jobs. Their ratio corrects the next estimate.
-    Clock::duration estimated = {};
-    Clock::duration measured = {};
+    // Whether an admitted job of its has run to the end.
+    bool known = false;
     Clock::time_point last_used;
-    Refusals for_work;
-    Refusals for_memory;
-    // Of the last task that was refused for work.
-    Clock::duration refused_charge = {};
   };
 
   using Lock = std::unique_lock<std::mutex>;
 
-  Verdict Judge(const Flow& flow, Clock::duration charge, Clock::time_point deadline,
-                Clock::time_point now) const;
-  bool HasRoom(const Flow& flow, Clock::duration charge) const;
-  bool WouldBeLate(const Flow& flow, Clock::duration charge, Clock::duration time_left) const;
   // Queues a new job, unlocks, and wakes the threads that must know.
   void Add(Job* job, Lock& lock);
   void Enqueue(Job* job, bool in_front);
@@ -167,13 +139,13 @@ class Pool {
   void Supervise();
 
   const int workers_;
-  const Clock::duration limit_;
 
   mutable std::mutex mutex_;
   std::condition_variable work_ready_;
   std::condition_variable thread_ended_;
   std::condition_variable sweep_due_;
   bool stopping_ = false;
+  Admission admission_;
   std::unordered_map<std::string, Flow> flows_;
   // The flows whose queues are not empty.
   std::vector<Flow*> ready_;
@@ -181,15 +153,9 @@ class Pool {
   int background_ = 0;
   // The workers and the threads in the background. They are detached, since they come and go.
   int threads_ = 0;
-  // These two leave out the exempt jobs.
-  int jobs_ = 0;
-  int flows_with_jobs_ = 0;
-  Clock::duration in_flight_ = {};
   Clock::duration busy_ = {};
   // The `served` at which an idle flow resumes, so that it gains no credit by idling.
   Clock::duration served_ = {};
-  // The last refusal in any flow.
-  Clock::time_point refused_at_ = Clock::time_point::min();
   Clock::time_point next_sweep_ = Clock::time_point::max();
   // When the queued jobs are next asked whether they were cancelled.
   Clock::time_point next_poll_ = Clock::time_point::min();

@@ -27,7 +27,7 @@ absl::Status ServedCall::CheckToken() const {
 
 absl::Status ServedCall::ForeseeOverload() const {
   const bool fits_memory = !backend_.memory.WouldRefuseAgain(caller_);
-  return StatusOf(backend_.metrics, backend_.pool.Foresee(caller_, Deadline(), fits_memory));
+  return StatusOf(backend_.metrics, backend_.pool.Foresee(caller_, fits_memory, Deadline()));
 }
 
 absl::Status ServedCall::RefuseRead(TransferMonitor::Fault fault) const {

@@ -1,6 +1,7 @@
 # scripts/tsan.sh compiles the same files.
 vorhalt_test(scheduling_test
-  SOURCES cpus_test.cc output_queue_test.cc pool_test.cc sharing_test.cc transfer_monitor_test.cc
+  SOURCES admission_test.cc cpus_test.cc output_queue_test.cc pool_test.cc sharing_test.cc
+          transfer_monitor_test.cc
   LIBRARIES vorhalt_scheduling)
 vorhalt_service_target(scheduling_test)
 

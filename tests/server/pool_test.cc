@@ -95,27 +95,15 @@ class PoolTest : public testing::Test {
   std::deque<FakeTask> tasks_;
 };
 
-TEST_F(PoolTest, AdmitsByWorkAndNotByCalls) {
-  Pool pool(2, seconds(150));
-  int admitted = 0;
-  while (pool.Submit(Endless(), "heavy", milliseconds(999)) == Verdict::kAdmitted) ++admitted;
-  EXPECT_EQ(admitted, 200);
-  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(80)), Verdict::kTooMuchWork);
-  EXPECT_EQ(pool.Submit(Endless(), "other", seconds(60)), Verdict::kAdmitted);
+TEST_F(PoolTest, HoldsATasksChargeUntilItEnds) {
+  Pool pool(1, hours(3));
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(pool.Submit(Endless(), "a", hours(1)), Verdict::kAdmitted);
+  FakeTask* refused = Quick();
+  EXPECT_EQ(pool.Submit(refused, "a", hours(1)), Verdict::kTooMuchWork);
+  EXPECT_EQ(pool.in_flight(), hours(2));
   released_ = true;
   EXPECT_TRUE(Await([&] { return pool.in_flight().count() == 0; }));
-}
-
-TEST_F(PoolTest, LongWorkLeavesALightCallerAQuarterOfTheLimit) {
-  Pool pool(1, seconds(120));
-  // Each takes much of what is left, until 9 s are free.
-  for (const auto& [caller, time] : {std::pair("a", 39), {"a", 39}, {"b", 24}, {"c", 9}}) {
-    ASSERT_EQ(pool.Submit(Endless(), caller, seconds(time)), Verdict::kAdmitted);
-  }
-  int admitted = 0;
-  while (pool.Submit(Endless(), "game", milliseconds(990)) == Verdict::kAdmitted) ++admitted;
-  // The most n with n <= 2 (120 - n - n - 24 - 9) is 34, so the quarter is what stops it.
-  EXPECT_EQ(admitted, 30);
+  EXPECT_EQ(refused->steps + refused->finishes, 0);
 }
 
 TEST_F(PoolTest, InterruptsTheStepOfATaskThatNobodyWants) {
@@ -135,86 +123,6 @@ TEST_F(PoolTest, InterruptsTheStepOfATaskThatNobodyWants) {
       [&] { return expiring->steps > 0 ? expiring->interrupted.load() : expiring->finishes > 0; }));
   EXPECT_FALSE(wanted->interrupted);
   released_ = true;
-}
-
-TEST_F(PoolTest, AdmitsAnyTwo) {
-  for (const char* second : {"a", "b"}) {
-    Pool pool(1, milliseconds(1));
-    EXPECT_EQ(pool.Submit(Endless(), "a", hours(9)), Verdict::kAdmitted);
-    EXPECT_EQ(pool.Submit(Endless(), second, hours(9), Clock::now() + seconds(100)),
-              Verdict::kAdmitted);
-    EXPECT_EQ(pool.Submit(Endless(), "a", hours(9)), Verdict::kTooMuchWork);
-  }
-}
-
-TEST_F(PoolTest, RefusesWhatWouldBeLate) {
-  Pool pool(1, hours(100));
-  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
-  const Clock::time_point now = Clock::now();
-  EXPECT_EQ(pool.Submit(Endless(), "a", hours(1), now + hours(3)), Verdict::kTooLate);
-  EXPECT_EQ(pool.Submit(Endless(), "a", hours(1), now + hours(4)), Verdict::kAdmitted);
-  // Another caller does not stand in that line.
-  EXPECT_EQ(pool.Submit(Endless(), "b", seconds(1), now + seconds(100)), Verdict::kAdmitted);
-  EXPECT_EQ(pool.Submit(Endless(), "b", seconds(1), now + seconds(100)), Verdict::kAdmitted);
-}
-
-TEST_F(PoolTest, ForeseesTheRefusalsOfAFloodAlone) {
-  constexpr Clock::time_point kNever = Clock::time_point::max();
-  Pool pool(1, hours(3));
-  FakeTask* first = Endless();
-  for (FakeTask* task : {first, Endless()}) pool.Submit(task, "a", hours(1));
-  const auto refuse = [&] {
-    EXPECT_EQ(pool.Submit(Endless(), "a", hours(1)), Verdict::kTooMuchWork);
-    return pool.Foresee("a", kNever) == Verdict::kTooMuchWork;
-  };
-  EXPECT_FALSE(refuse());
-  EXPECT_FALSE(refuse());
-  EXPECT_TRUE(Await(refuse));
-  EXPECT_EQ(pool.Foresee("b", kNever), Verdict::kAdmitted);
-
-  pool.NoteSmall("a");
-  EXPECT_EQ(pool.Foresee("a", kNever), Verdict::kAdmitted);
-  EXPECT_TRUE(Await(refuse));
-
-  first->cancelled = true;
-  ASSERT_TRUE(first->EndsAs(Ending::kCancelled));
-  EXPECT_EQ(pool.Foresee("a", kNever), Verdict::kAdmitted);
-}
-
-TEST_F(PoolTest, ForeseesForShortTasksToo) {
-  Pool pool(1, milliseconds(3));
-  EXPECT_TRUE(Await([&] {
-    pool.Submit(Endless(), "a", std::chrono::microseconds(400));
-    return pool.Foresee("a", Clock::time_point::max()) == Verdict::kTooMuchWork;
-  }));
-}
-
-TEST_F(PoolTest, ForeseesAFloodThatFillsTheMemoryFirst) {
-  Pool pool(1, hours(100));
-  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
-  const auto refuse = [&](const std::string& caller) {
-    pool.NoteNoMemory(caller);
-    return pool.Foresee(caller, Clock::time_point::max(), /*fits_memory=*/false) ==
-           Verdict::kNoMemory;
-  };
-  EXPECT_FALSE(refuse("a"));
-  EXPECT_FALSE(refuse("a"));
-  EXPECT_TRUE(Await([&] { return refuse("a"); }));
-  // It may be a tick that is solved on the spot, so the work ahead says nothing of its deadline.
-  EXPECT_EQ(pool.Foresee("a", Clock::now() + seconds(1), /*fits_memory=*/true), Verdict::kAdmitted);
-  pool.NoteSmall("a");
-  EXPECT_FALSE(refuse("a"));
-
-  // Others have taken the memory, and this caller has no work to wait for.
-  FakeTask* done = Quick();
-  pool.Submit(done, "b", seconds(1));
-  ASSERT_TRUE(done->EndsAs(Ending::kDone));
-  for (int i = 0; i < 5; ++i) EXPECT_FALSE(refuse("b"));
-
-  // The flood is of the long tasks, so a short one may pass.
-  pool.Submit(Endless(), "c", hours(1));
-  pool.Submit(Endless(), "c", std::chrono::microseconds(100));
-  for (int i = 0; i < 5; ++i) EXPECT_FALSE(refuse("c"));
 }
 
 TEST_F(PoolTest, CorrectsEstimatesThatWereTooLow) {
@@ -243,19 +151,6 @@ TEST_F(PoolTest, AStoppedThreadDoesNotMakeTheNextTaskSeemCostly) {
   const Clock::duration before = pool.in_flight();
   pool.Submit(Endless(), "a", seconds(1));
   EXPECT_LT(pool.in_flight() - before, seconds(2));
-}
-
-TEST_F(PoolTest, OneCostlyTaskDoesNotShutItsCallerOut) {
-  Pool pool(1, milliseconds(30));
-  FakeTask* costly = Costly(milliseconds(20));
-  pool.Submit(costly, "game", milliseconds(1));
-  ASSERT_TRUE(costly->EndsAs(Ending::kDone));
-  // These leave room for a task of 7.5 ms.
-  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "neighbour", hours(1));
-  // Each refusal halves the correction's excess, so ten would undo a task of several seconds.
-  for (int refusals = 0; pool.Submit(Quick(), "game", milliseconds(1)) != Verdict::kAdmitted;) {
-    ASSERT_LT(++refusals, 10);
-  }
 }
 
 TEST_F(PoolTest, OneTaskTakesEveryWorkerButStartsAlone) {
