@@ -94,6 +94,16 @@ TEST(NearMiss, OfARocketIsFoundWhereTheTargetsCentreIsAtThePivot) {
   }
 }
 
+// The search follows the nearest point back toward time 0, and must stop short of it.
+TEST(NearMiss, OfASpinningShotInStiffDragIsAtTheLaunch) {
+  Scene scene = SceneOnEarth(1, {0, 0, 7});
+  scene.weapon.projectile.mass = 1;
+  scene.weapon.projectile.drag_factor = 10;
+  scene.weapon.projectile.spin = Spin{.sidespin = 1e-3};
+  scene.target.velocity = {0, 0, 20};
+  EXPECT_NEAR(Solved(scene).near_miss.value().distance, 7, 1e-4);
+}
+
 TEST(NearMiss, CanBeSkipped) {
   Scene scene = SceneOnEarth(30, {100, 0, 0});
   scene.skip_near_miss = true;

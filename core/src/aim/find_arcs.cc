@@ -72,7 +72,9 @@ bool MayHaveArcs(const Shot& shot, double speed, double from, double to, Budget&
                 Length(target.acceleration) * (shot.model.max_time + half);
   Launcher& launcher = problem.launcher;
   const double shift = 2 * (speed_apart * half + std::sqrt(launcher.offset_squared()));
-  if (shot.model.varies()) return MayComeWithin(shot.model, problem, shift, budget);
+  if (shot.model.varies()) {
+    return problem.point_blank() || MayComeWithin(shot.model, problem, shift, budget);
+  }
   launcher.barrel += shift;
   launcher.side = launcher.up = 0;
   if (problem.point_blank()) return true;
