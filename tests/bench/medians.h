@@ -4,12 +4,13 @@
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <map>
 #include <string>
 #include <vector>
+
+#include "tests/support/percentile.h"
 
 namespace vorhalt::test {
 
@@ -35,9 +36,7 @@ class Medians : public benchmark::BenchmarkReporter {
   double Of(const std::string& name, const std::string& counter = "") const {
     const auto found = rounds_.find(name + " " + counter);
     if (found == rounds_.end()) return std::nan("");
-    std::vector<double> values = found->second;
-    std::ranges::sort(values);
-    return values[values.size() / 2];
+    return Percentile(found->second, 50);
   }
 
  private:

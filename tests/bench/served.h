@@ -5,7 +5,6 @@
 #include <benchmark/benchmark.h>
 #include <grpcpp/create_channel.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <memory>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "proto/wire/answer.h"
+#include "tests/support/percentile.h"
 #include "tests/support/process.h"
 #include "vorhalt/v1/aiming.grpc.pb.h"
 
@@ -91,11 +91,10 @@ class Server {
       right = send(&response) && right;
       trips.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
     }
-    std::ranges::sort(trips);
     state.counters = {
         {"cpu", (process_.CpuNanoseconds() - cpu) / static_cast<double>(trips.size())},
-        {"p50", trips[trips.size() / 2]},
-        {"p99", trips[trips.size() * 99 / 100]}};
+        {"p50", Percentile(trips, 50)},
+        {"p99", Percentile(trips, 99)}};
     if (!right || response.SerializeAsString() != expected.SerializeAsString()) {
       state.SkipWithError("wrong answers");
     }

@@ -21,6 +21,7 @@
 #include "tests/bench/path_batch.h"
 #include "tests/bench/varying_shots.h"
 #include "tests/bench/workloads.h"
+#include "tests/support/percentile.h"
 #include "vorhalt/version.h"
 
 namespace vorhalt::test {
@@ -99,8 +100,7 @@ class Contest {
       }
       times.push_back(std::chrono::duration<double, std::nano>(best).count());
     }
-    std::ranges::sort(times);
-    return {times[times.size() * 99 / 100], times.back()};
+    return {Percentile(times, 99), Percentile(times, 100)};
   }
 
   Way way_;

@@ -7,6 +7,7 @@
 
 #include "tests/support/aim_judge.h"
 #include "tests/support/mixed_shots.h"
+#include "tests/support/percentile.h"
 
 namespace vorhalt::test {
 
@@ -47,8 +48,7 @@ double VaryingShots::MedianTime() const {
     benchmark::DoNotOptimize(SolveIntercept(shot));
     times.push_back(Clock::now() - start);
   }
-  std::ranges::sort(times);
-  return std::chrono::duration<double, std::nano>(times[times.size() / 2]).count();
+  return std::chrono::duration<double, std::nano>(Percentile(times, 50)).count();
 }
 
 }  // namespace vorhalt::test

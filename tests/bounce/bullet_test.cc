@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tests/bounce/bounce_test.h"
+#include "tests/support/percentile.h"
 
 namespace vorhalt::test {
 namespace {
@@ -87,11 +88,9 @@ TEST_P(RigidBallInBullet, MostlyBurstsWithinReach) {
       within += Distance(burst, planted.request.target.position) <= 1 ? 1 : 0;
     }
   }
-  std::ranges::sort(errors);
   const double share = within / static_cast<double>(errors.size());
   std::printf("%d Hz: %.1f%% burst within reach; off by %.2f m at the median, %.2f m at p90\n",
-              GetParam().hertz, 100 * share, errors[errors.size() / 2],
-              errors[errors.size() * 9 / 10]);
+              GetParam().hertz, 100 * share, Percentile(errors, 50), Percentile(errors, 90));
   EXPECT_GE(share, GetParam().least_share);
 }
 

@@ -19,6 +19,7 @@
 #include "tests/level/judge.h"
 #include "tests/mix/reworded.h"
 #include "tests/support/describe.h"
+#include "tests/support/percentile.h"
 #include "tests/support/vectors.h"
 #include "vorhalt/hit_chance.h"
 
@@ -95,17 +96,15 @@ class Tails {
     return fault + MeasureIntercept("NearMiss", scene, mixed);
   }
 
-  void Print() {
-    std::ranges::sort(baselines_);
-    const double unit = baselines_[baselines_.size() / 2];
+  void Print() const {
+    const double unit = Percentile(baselines_, 50);
     std::printf("In solves of the vacuum baseline, which takes %.0f ns\n", 1e9 * unit);
     std::printf("%d intercepts and lobs are undecided\n", undecided_);
     std::printf("%-42s %6s %8s %9s %9s\n", "", "Calls", "Median", "p99", "Worst");
-    for (auto& [name, times] : times_) {
-      std::ranges::sort(times);
+    for (const auto& [name, times] : times_) {
       std::printf("%-42s %6zu %8.0f %9.0f %9.0f\n", name.c_str(), times.size(),
-                  times[times.size() / 2] / unit, times[times.size() * 99 / 100] / unit,
-                  times.back() / unit);
+                  Percentile(times, 50) / unit, Percentile(times, 99) / unit,
+                  Percentile(times, 100) / unit);
     }
   }
 
