@@ -74,7 +74,8 @@ class WideBvh {
 
   using Lanes = std::array<float, kWidth>;
 
-  struct Node {
+  // Aligned so that no load of eight lanes spans two cache lines.
+  struct alignas(sizeof(Lanes)) Node {
     // By side (low, high), axis and child. A child that is not there has an empty box.
     std::array<std::array<Lanes, 3>, 2> planes = {};
     std::array<std::uint32_t, kWidth> children = {};

@@ -1,6 +1,8 @@
 // WideBvh::SearchAny. A node costs nothing but the work on its lanes: the path is taken as straight
 // along two axes, where the slab test gives the times at which it is over a box. Along the axis of
 // its largest bend, which is gravity's, its range over those times must then meet the box's.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -110,6 +112,14 @@ class FatPath {
   int bent_;
 };
 
+// A level's tree outgrows a core's own cache.
+HWY_INLINE void Prefetch(const WideBvh::Node& node) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t offset = 0; offset < sizeof node; offset += kCacheLine) {
+    hwy::Prefetch(reinterpret_cast<const char*>(&node) + offset);
+  }
+}
+
 }  // namespace
 
 void SearchNodes(const WideBvh::Node* nodes, const Motion& path, double reach, double until,
@@ -127,8 +137,10 @@ void SearchNodes(const WideBvh::Node* nodes, const Motion& path, double reach, d
       const int child = std::countr_zero(met);
       const std::uint32_t index = node.children[child] >> WideBvh::kCountBits;
       const std::uint32_t count = node.children[child] % (1U << WideBvh::kCountBits);
-      stack[top] = index;
-      top += count == 0 ? 1 : 0;
+      if (count == 0) {
+        stack[top++] = index;
+        Prefetch(nodes[index]);
+      }
       for (std::uint32_t i = index; i < index + count; ++i) {
         if (!visit(i, {enter[child] * until, leave[child] * until})) return;
       }
