@@ -104,6 +104,21 @@ TEST(NearMiss, OfASpinningShotInStiffDragIsAtTheLaunch) {
   EXPECT_NEAR(Solved(scene).near_miss.value().distance, 7, 1e-4);
 }
 
+// The time that the barrel needs for its turn is denormal.
+TEST(NearMiss, OnATurningHullIsFoundFromAHairBesideItsAim) {
+  Scene scene = SceneOnEarth(30, {0, 0, 200});
+  scene.weapon.max_elevation_degrees = 0;
+  scene.weapon.elevation_degrees_per_second = 10;
+  scene.shooter.hull_degrees_per_second = {0, 10, 0};
+  scene.shooter.present_aim = Angles{.elevation_degrees = -1e-320};
+  // The level shot is nearest where this is least.
+  double least = 200;
+  for (double time = 0; time < 10; time += 1e-4) {
+    least = std::min(least, std::hypot(200 - 30 * time, kGravity * time * time / 2));
+  }
+  EXPECT_NEAR(Solved(scene).near_miss.value().distance, least, 1e-3);
+}
+
 TEST(NearMiss, CanBeSkipped) {
   Scene scene = SceneOnEarth(30, {100, 0, 0});
   scene.skip_near_miss = true;

@@ -144,7 +144,8 @@ std::optional<Launch> Mount::LaunchToward(const Launch& wanted) const {
     const double step = std::clamp(kStepDegrees / rate, LongestTurn() / kMostSteps, LongestTurn());
     double early = time;
     while (time < LongestTurn() && lateness(time) > 0) early = std::exchange(time, time + step);
-    while (time - early > 1e-9 * time) {
+    // A share of a denormal time rounds to 0.
+    while (time - early > 1e-9 * time + kTiny) {
       const double middle = (early + time) / 2;
       (lateness(middle) > 0 ? early : time) = middle;
     }
