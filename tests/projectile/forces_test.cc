@@ -136,6 +136,16 @@ TEST(Air, HasNoEffectOnAProjectileWithoutDragOrSpin) {
   EXPECT_EQ(Solved(scene).aims, plain.aims);
 }
 
+// The terminal speed lies on the steep stretch, so the shot never leaves it.
+TEST(DragCurve, IsNamedWhereItsSteepnessUsesUpTheWork) {
+  Scene scene = SceneOnEarth(30, {20, -50, 0});
+  scene.weapon.projectile.mass = 1;
+  scene.weapon.projectile.drag_factor = 0.01;
+  scene.weapon.projectile.drag_curve = {{10, 10.000001}, {1, 100}};
+  EXPECT_THAT(MessageOf(SimulateTrajectory(Replay(scene, {1, 0, 0}))),
+              ::testing::HasSubstr("too steep a stretch of its drag_curve"));
+}
+
 TEST(VaryingForces, AreRefusedByNameWhereTheyMakeNoSense) {
   const auto message = [](const auto& change) {
     Scene scene = SceneOnEarth(30, {40, 0, 0});

@@ -115,10 +115,12 @@ Result<Trajectory> Simulate(const TrajectoryRequest& request, const Shot& shot,
       bounced ? bounced->ending : Sweep(shot, launch, target_is, until, for_sweep);
   // A simulation has no outcome for giving up, and part of a flight must not pass for the whole.
   if (ending.by == FlightEnd::kUnspecified) {
-    return Error{"weapon.projectile.max_flight_time",
-                 "is " + Text(shot.model.max_time) + ", but the work limit ran out after " +
-                     RoughText(ending.time) +
-                     " s of a flight that stays near too many obstacles or cells; lower it"};
+    const bool follows_curve = !shot.model.rule && !shot.model.varying.airspeeds.empty();
+    return Error{
+        "weapon.projectile.max_flight_time",
+        "is " + Text(shot.model.max_time) + ", but the work limit ran out after " +
+            RoughText(ending.time) + " s of a flight that stays near too many obstacles or cells" +
+            (follows_curve ? ", or on too steep a stretch of its drag_curve" : "") + "; lower it"};
   }
   Recorder recorder(request, shot, launch, ending.time);
   if (!bounced) {
