@@ -94,12 +94,15 @@ Pool::~Pool() {
 
 Pool::Verdict Pool::Submit(Task* task, const std::string& caller, Clock::duration estimate,
                            Clock::time_point deadline) {
-  const std::string flow = FlowName(caller, estimate);
+  const std::string name = FlowName(caller, estimate);
   const Clock::time_point now = Clock::now();
   Lock lock(mutex_);
-  const Admission::Ticket ticket = admission_.Admit(flow, estimate, deadline, now);
+  const Admission::Ticket ticket = admission_.Admit(name, estimate, deadline, now);
+  // A caller who is only being refused is remembered too.
+  Flow& flow = flows_[name];
+  flow.last_used = now;
   if (ticket.verdict != Verdict::kAdmitted) return ticket.verdict;
-  Add(new Job{task, &flows_[flow], ticket, deadline, now}, lock);
+  Add(new Job{task, &flow, ticket, deadline, now}, lock);
   return Verdict::kAdmitted;
 }
 

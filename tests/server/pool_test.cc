@@ -106,6 +106,22 @@ TEST_F(PoolTest, HoldsATasksChargeUntilItEnds) {
   EXPECT_EQ(refused->steps + refused->finishes, 0);
 }
 
+TEST_F(PoolTest, ForeseesAFloodOnceItsCallersSmallTaskIsForgotten) {
+  Pool pool(1, hours(100));
+  for (int i = 0; i < 2; ++i) pool.Submit(Endless(), "a", hours(1));
+  const auto refuse = [&] {
+    const Clock::time_point deadline = Clock::now() + hours(1);
+    EXPECT_EQ(pool.Submit(Quick(), "a", hours(1), deadline), Verdict::kTooLate);
+    pool.NoteNoMemory("a");
+    return pool.Foresee("a", /*fits_memory=*/true, deadline) == Verdict::kTooLate;
+  };
+  EXPECT_TRUE(Await(refuse));
+  EXPECT_EQ(pool.Foresee("a", /*fits_memory=*/false, Clock::time_point::max()), Verdict::kNoMemory);
+  pool.NoteSmall("a");
+  EXPECT_FALSE(refuse());
+  EXPECT_TRUE(Await(refuse));
+}
+
 TEST_F(PoolTest, InterruptsTheStepOfATaskThatNobodyWants) {
   Pool pool(3, hours(1));
   FakeTask* wanted = Stuck();
