@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tests/bench/gsl_intercept.h"
+#include "tests/bench/tail.h"
 #include "tests/level/judge.h"
 #include "tests/level/reference_turret.h"
 #include "tests/level/scenes.h"
@@ -125,6 +126,13 @@ class Trial {
     return direct / kShots;
   }
 
+  Tail TailOfRows() const {
+    const PreparedWorld world = *PreparedWorld::Create(scene_.world);
+    return TailOf<ShotBatch>(shots_, [&](ShotBatch& alone) {
+      benchmark::DoNotOptimize(SolveShotGroup(world, alone.group(), alone.aims()));
+    });
+  }
+
   double milliseconds() const { return milliseconds_; }
 
  private:
@@ -166,6 +174,10 @@ void Compare(benchmark::State& state, const LevelPair& pair, const FlightModel& 
   state.counters["ratio"] = large.milliseconds() / small.milliseconds();
   state.counters["direct_1x"] = small.DirectShare();
   state.counters["direct_10x"] = large.DirectShare();
+  const Tail tail = small.TailOfRows();
+  state.counters["row_ns_1x_p50"] = tail.median;
+  state.counters["row_ns_1x_p99"] = tail.p99;
+  state.counters["row_ns_1x_worst"] = tail.worst;
   const std::string fault = small.Fault() + large.Fault();
   if (!fault.empty()) {
     *failed = true;

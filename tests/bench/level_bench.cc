@@ -10,10 +10,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdio>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,6 +27,7 @@
 #include "tests/bench/embree_rays.h"
 #include "tests/bench/medians.h"
 #include "tests/bench/served.h"
+#include "tests/bench/tail.h"
 #include "tests/mesh/bullet_mesh.h"
 #include "tests/mesh/floor_shots.h"
 #include "tests/mesh/read_level.h"
@@ -43,6 +46,8 @@ constexpr int kCheckEvery = 16;
 // Bullet's casts in floats are good to about this.
 constexpr double kBulletSlack = 0.01;
 
+// The same shots, over and over, are also solved in groups of these sizes.
+constexpr std::array kGroupSizes = {1024, 16384};
 // Of the same town.
 constexpr std::array kShotSizes = {10'000, 100'000, 1'000'000};
 constexpr std::array kBuildSizes = {1'000'000, 4'000'000};
@@ -122,6 +127,35 @@ class Batch {
     }
     const auto hits = std::ranges::count(batch_.aims().outcomes, Outcome::kHit);
     state.counters["hits"] = static_cast<double>(hits) / kShots;
+  }
+
+  // Each row as a batch of its own.
+  void RunAlone(benchmark::State& state) const {
+    if (!fault_.empty()) return state.SkipWithError(fault_.c_str());
+    for ([[maybe_unused]] const auto& iteration : state) {
+      const Tail tail = TailOf<ShotBatch>(shots_, [](ShotBatch& alone) {
+        benchmark::DoNotOptimize(alone.Solve(Selection::kEarliest));
+      });
+      state.counters = {{"p50", tail.median}, {"p99", tail.p99}, {"worst", tail.worst}};
+    }
+  }
+
+  // As many rows as the largest group has, in groups of `size`.
+  void RunInGroups(benchmark::State& state, int size) const {
+    std::vector<InterceptRequest> shots;
+    while (std::ssize(shots) < kGroupSizes.back()) shots.push_back(shots_[shots.size() % kShots]);
+    std::deque<ShotBatch> groups;
+    for (int first = 0; first < kGroupSizes.back(); first += size) {
+      groups.emplace_back(std::span(shots).subspan(first, size));
+    }
+    for ([[maybe_unused]] const auto& iteration : state) {
+      for (ShotBatch& group : groups) benchmark::DoNotOptimize(group.Solve(Selection::kEarliest));
+    }
+    for (int row = 0; row < kGroupSizes.back(); ++row) {
+      if (groups[row / size].Row(row % size).Bits() != batch_.Row(row % kShots).Bits()) {
+        return state.SkipWithError("a row differs from that of the checked batch");
+      }
+    }
   }
 
   // The level is uploaded first, and then named by its id.
@@ -216,8 +250,8 @@ void RunBuild(benchmark::State& state, const Level& level, int triangles) {
 
 Level TownOf(int triangles) { return Triangulate(arena::LayOut({}), {triangles, true}); }
 
-std::string NameOf(const char* kind, int triangles) {
-  return std::string(kind) + "/" + std::to_string(triangles);
+std::string NameOf(const char* kind, int count) {
+  return std::string(kind) + "/" + std::to_string(count);
 }
 
 void RegisterAll(const std::string& path, double scale) {
@@ -238,6 +272,15 @@ void RegisterAll(const std::string& path, double scale) {
     add(name, [stage, server, batch = batch](benchmark::State& state) {
       (*batch).RunServed(state, (*stage).level, *server);
     })->Iterations(4);
+  }
+
+  for (const auto& [name, batch] : {std::pair("Alone/Vacuum", vacuum), {"Alone/Drag", drag}}) {
+    add(name, [batch = batch](benchmark::State& state) {
+      (*batch).RunAlone(state);
+    })->Repetitions(3);
+  }
+  for (const int size : kGroupSizes) {
+    add(NameOf("Rows", size), [=](benchmark::State& state) { (*vacuum).RunInGroups(state, size); });
   }
 
   const Lazy<Stage> town([] { return Stage(TownOf(kShotSizes[0])); });
@@ -279,6 +322,18 @@ void Print(const Medians& medians, const std::string& path) {
     if (std::isnan(cpu)) continue;
     std::printf("%-18s %6.2f us a shot of its CPU", name, cpu);
     end_row(baseline / cpu, "as fast as the baseline");
+  }
+  for (const char* name : {"Alone/Vacuum", "Alone/Drag"}) {
+    if (std::isnan(medians.Of(name))) continue;
+    std::printf("%-18s %6.2f us at the median, %.2f at p99, %.2f at worst\n", name,
+                medians.Of(name, "p50") / 1e3, medians.Of(name, "p99") / 1e3,
+                medians.Of(name, "worst") / 1e3);
+  }
+  for (const int size : kGroupSizes) {
+    const std::string name = NameOf("Rows", size);
+    if (std::isnan(medians.Of(name))) continue;
+    std::printf("%-18s %6.2f us a shot in vacuum\n", name.c_str(),
+                medians.Of(name) / kGroupSizes.back() / 1e3);
   }
   for (const int size : kShotSizes) {
     const std::string name = NameOf("Triangles", size);

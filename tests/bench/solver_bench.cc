@@ -5,7 +5,6 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <cstdio>
@@ -19,9 +18,9 @@
 
 #include "tests/bench/medians.h"
 #include "tests/bench/path_batch.h"
+#include "tests/bench/tail.h"
 #include "tests/bench/varying_shots.h"
 #include "tests/bench/workloads.h"
-#include "tests/support/percentile.h"
 #include "vorhalt/version.h"
 
 namespace vorhalt::test {
@@ -59,7 +58,9 @@ class Contest {
     if (way_ != Way::kBaseline && shots_.size() >= kShots) {
       right_ = right_ && hits_ >= what.workload.least_hits && hits_ <= what.workload.most_hits;
     }
-    if (way_ == Way::kSingle || way_ == Way::kBaseline) tail_ = TailOfShots();
+    if (way_ == Way::kSingle || way_ == Way::kBaseline) {
+      tail_ = TailOf<Answers>(shots_, [this](Answers& alone) { Solve(alone); });
+    }
   }
 
   void Measure(benchmark::State& state) {
@@ -69,38 +70,15 @@ class Contest {
       benchmark::ClobberMemory();
     }
     state.counters = {
-        {"hits", hits_}, {"p99", tail_.p99}, {"slowest", tail_.slowest}, {"tolerance", tolerance_}};
+        {"hits", hits_}, {"p99", tail_.p99}, {"slowest", tail_.worst}, {"tolerance", tolerance_}};
   }
 
  private:
-  // In nanoseconds.
-  struct Tail {
-    double p99 = 0;
-    double slowest = 0;
-  };
-
   void Solve(Answers& answers) const {
     if (way_ == Way::kBatch) answers.SolveAsBatch();
     if (way_ == Way::kSingle) answers.SolveSingly();
     if (way_ == Way::kFull) answers.SolveInFull();
     if (way_ == Way::kBaseline) answers.SolveByBaseline(tolerance_);
-  }
-
-  // Each shot counts with the best of a few tries, which leaves out interruptions.
-  Tail TailOfShots() const {
-    using Clock = std::chrono::steady_clock;
-    std::vector<double> times;
-    for (const InterceptRequest& shot : shots_) {
-      Answers answers({&shot, 1});
-      Clock::duration best = Clock::duration::max();
-      for (int i = 0; i < 4; ++i) {
-        const Clock::time_point start = Clock::now();
-        Solve(answers);
-        best = std::min(best, Clock::now() - start);
-      }
-      times.push_back(std::chrono::duration<double, std::nano>(best).count());
-    }
-    return {Percentile(times, 99), Percentile(times, 100)};
   }
 
   Way way_;

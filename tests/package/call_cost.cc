@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tests/support/mixed_shots.h"
+#include "tests/support/percentile.h"
 #include "tests/support/shot_batch.h"
 #include "vorhalt/client.h"
 #include "vorhalt/hit_chance.h"
@@ -42,16 +43,11 @@ class Timings {
     cpu_.push_back(1e6 * (std::clock() - cpu_before) / CLOCKS_PER_SEC);
   }
 
-  double MedianWall() { return Median(wall_); }
+  double MedianWall() const { return Percentile(wall_, 50); }
   // Of all threads of this process.
-  double MedianCpu() { return Median(cpu_); }
+  double MedianCpu() const { return Percentile(cpu_, 50); }
 
  private:
-  static double Median(std::vector<double>& values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-  }
-
   std::vector<double> wall_;
   std::vector<double> cpu_;
 };
