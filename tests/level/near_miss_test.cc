@@ -113,7 +113,8 @@ TEST(NearMiss, OnATurningHullIsFoundFromAHairBesideItsAim) {
   scene.shooter.present_aim = Angles{.elevation_degrees = -1e-320};
   // The level shot is nearest where this is least.
   double least = 200;
-  for (double time = 0; time < 10; time += 1e-4) {
+  for (int step = 0; step < 100000; ++step) {
+    const double time = 1e-4 * step;
     least = std::min(least, std::hypot(200 - 30 * time, kGravity * time * time / 2));
   }
   EXPECT_NEAR(Solved(scene).near_miss.value().distance, least, 1e-3);
