@@ -114,6 +114,16 @@ TEST(Learning, FallsBackWhereTheHistoryIsShort) {
   }
 }
 
+TEST(Learning, TakesNothingFromAHistoryOfAnInstant) {
+  for (const double scale : {1e-8, 1e-30, 1e-100, 1e-160, 1e-300}) {
+    HitChanceRequest request = Watching(Habit::kWeaver, {});
+    for (Observation& observation : request.history) observation.time *= scale;
+    const HitChanceAnswer answer = Answer(MaximizeHitChance(request));
+    EXPECT_EQ(answer.motion_basis, MotionBasis::kPresentCourse) << scale;
+    EXPECT_EQ(answer.aim.value().direction, PlainLead(request)->direction) << scale;
+  }
+}
+
 // The share of the shots that hit, each with noise of its own.
 double ShareOfHits(const Trail& trail, const Sight& sight,
                    const std::function<void(HitChanceRequest&)>& change = nullptr) {

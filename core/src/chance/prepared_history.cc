@@ -112,7 +112,8 @@ PreparedHistory PrepareHistory(const HitChanceRequest& request, const Vec3& up, 
   if (request.velocity_known || target.velocity != Vec3{}) history.velocity = target.velocity;
   const std::span<const Observation> raw =
       Since(request.history, -std::max(kWindowSeconds, kWindowLeadTimes * lead_time));
-  if (raw.empty()) return history;
+  // What moves within an instant would get speeds and frequencies beyond all limits.
+  if (raw.empty() || raw.front().time > -kMinTime) return history;
 
   // A short history gets bins 16 times narrower, which merge only observations at nearly equal
   // times.
